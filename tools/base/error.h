@@ -1,0 +1,33 @@
+/* Failure in the tools. Nothing exits: a function records why it failed and returns
+ * false or NULL, its callers pass that up, and main reports the one line. */
+#ifndef BASE_ERROR_H
+#define BASE_ERROR_H
+
+#include <stdbool.h>
+
+#define PRINTF_LIKE(text, first) __attribute__((format(printf, text, first)))
+#define MUST_CHECK __attribute__((warn_unused_result))
+
+/* Records the cause (and after "; ", the remedy) unless one is recorded already. Any thread. */
+void record_failure(const char *format, ...) PRINTF_LIKE(1, 2);
+
+/* Puts "PLACE: " before the recorded cause. */
+void record_place(const char *format, ...) PRINTF_LIKE(1, 2);
+
+/* For `return fail(...)`. Macros, so that compilers and analysers see the false. */
+#define fail(...) (record_failure(__VA_ARGS__), always_false())
+#define fail_in(...) (record_place(__VA_ARGS__), always_false())
+
+static inline bool always_false(void)
+{
+    return false;
+}
+
+bool has_failed(void);
+
+/* The recorded line, with control characters made visible, or "". */
+const char *failure_text(void);
+
+void clear_failure(void);
+
+#endif

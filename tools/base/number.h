@@ -1,0 +1,23 @@
+/* Numbers to and from text, whatever the locale. */
+#ifndef BASE_NUMBER_H
+#define BASE_NUMBER_H
+
+#include "base/error.h"
+
+#include <stdint.h>
+
+/* The room that any put_ function needs. Each returns the end of its text, and adds no NUL. */
+enum { NUMBER_ROOM = 32 };
+
+char *put_unsigned(char *out, uint64_t value);
+char *put_integer(char *out, int64_t value);
+/* Reads back as exactly `value`; whole numbers have no point. NaN is "NA", infinity "Inf". */
+char *put_real(char *out, double value);
+
+/* The whole of `text` must be the number. These record no failure: callers know the place. */
+MUST_CHECK bool parse_unsigned(const char *text, uint64_t *value);
+MUST_CHECK bool parse_integer(const char *text, int64_t *value);
+/* Decimal and finite only. */
+MUST_CHECK bool parse_real(const char *text, double *value);
+
+#endif

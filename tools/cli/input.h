@@ -1,0 +1,45 @@
+/* A tool's operands, or standard input, as one sequence of .tsb items. */
+#ifndef CLI_INPUT_H
+#define CLI_INPUT_H
+
+#include "cli/source.h"
+#include "cli/tool.h"
+
+#include <tsb.h>
+
+enum {
+    ACCEPT_PROBLEMS = 1 << TSB_PROBLEMS,
+    ACCEPT_TRACES = 1 << TSB_TRACES,
+    ACCEPT_TABLES = 1 << TSB_TABLES, /* binary or TSV; both arrive as TABLE and ROW items */
+};
+
+struct input_request {
+    unsigned accept;   /* anything else fails, naming the tool that belongs in between */
+    unsigned select;   /* as for tsb_reader_select */
+    bool needs_visits; /* a run with totals only fails; one cut short gets a notice */
+    bool salvage;
+};
+
+struct input;
+
+/* Each is NULL on failure. The second reads one source, and takes it over even then. */
+MUST_CHECK struct input *input_open(const struct tool *tool, struct input_request request);
+MUST_CHECK struct input *input_from(struct source *source, struct input_request request);
+
+/* As tsb_read, across all the files. Run labels are made unique, and progress is shown.
+ * The last item is TSB_ITEM_END. */
+MUST_CHECK bool input_next(struct input *input, tsb_item *item);
+
+/* As tsb_reader_select, for this file and those after it. */
+void input_select(struct input *input, unsigned selection);
+
+/* Of the file being read. */
+const char *input_name(const struct input *input);
+
+void input_close(struct input *input);
+
+/* Whether the user gave no input at all: no operand, and standard input is a terminal,
+ * /dev/null, closed, or an empty pipe that was merely inherited. */
+bool input_is_absent(const struct tool *tool);
+
+#endif

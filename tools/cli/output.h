@@ -1,0 +1,32 @@
+/* Where a tool's product goes. It is opened on first use, and tool_finish completes it:
+ * a file named by -o appears whole or not at all. */
+#ifndef CLI_OUTPUT_H
+#define CLI_OUTPUT_H
+
+#include "cli/tool.h"
+
+#include <tsb.h>
+
+/* The one writer of a tool whose product is binary; the tool keeps ownership. NULL on
+ * failure. A terminal is shown a summary of what was written instead. */
+MUST_CHECK tsb_writer *output_writer(struct tool *tool);
+
+/* True for TSB_OK. Otherwise records the writer's error with the output's name. */
+MUST_CHECK bool output_check(struct tool *tool, tsb_status status);
+
+/* Records, for what is written next, the `upstream` commands (may be NULL) and then this one. */
+MUST_CHECK bool output_provenance(struct tool *tool, const char *upstream);
+
+/* Whether the product leaves as a .tsb stream. */
+bool output_is_binary(const struct tool *tool);
+bool output_is_terminal(const struct tool *tool);
+
+/* Text or bytes, buffered. */
+MUST_CHECK bool output_bytes(struct tool *tool, const void *bytes, size_t size);
+MUST_CHECK bool output_printf(struct tool *tool, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* For formatting in place: room for `size` bytes or NULL, then where the text ended. */
+MUST_CHECK char *output_room(struct tool *tool, size_t size);
+void output_advance(struct tool *tool, const char *end);
+
+#endif

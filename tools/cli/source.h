@@ -1,0 +1,45 @@
+/* One opened input file, gzipped or not, read as bytes or as lines. */
+#ifndef CLI_SOURCE_H
+#define CLI_SOURCE_H
+
+#include "base/error.h"
+
+#include <stddef.h>
+#include <stdint.h>
+
+enum { SOURCE_MAX_LINE = 16 << 20 };
+
+struct source;
+
+/* "-" is standard input. NULL on failure. */
+MUST_CHECK struct source *source_open(const char *path);
+/* Reads a copy of bytes that are already in memory. NULL on failure. */
+MUST_CHECK struct source *source_from_memory(const char *name, const void *bytes, size_t size);
+void source_close(struct source *source);
+
+/* The path, or "standard input". */
+const char *source_name(const struct source *source);
+
+/* Shows the next `wanted` bytes, or as many as remain, without consuming them. A UTF-8
+ * byte-order mark at the start of the file is never seen, here or below. */
+MUST_CHECK bool source_peek(struct source *source, size_t wanted, const char **bytes, size_t *size);
+
+/* Whether a .tsb stream comes next. */
+bool source_is_tsb(struct source *source);
+
+/* The bytes read, 0 at the end, or -1 on failure. */
+MUST_CHECK ptrdiff_t source_read(struct source *source, void *buffer, size_t size);
+
+/* The next line without its LF, CRLF or CR, the caller's to alter until the next call.
+ * NULL at the end and on failure (a NUL byte, too long a line): has_failed tells which.
+ * `length` may be NULL. */
+MUST_CHECK char *source_line(struct source *source, size_t *length);
+
+/* Of the latest line, from 1. */
+uint64_t source_line_number(const struct source *source);
+
+/* Fails with "NAME:LINE: cause". */
+#define source_fail(source, ...) (record_failure(__VA_ARGS__), source_blame(source), always_false())
+void source_blame(const struct source *source);
+
+#endif

@@ -1,0 +1,54 @@
+/* The frame of every tool. A main fills in the first fields, then ends with
+ *
+ *     return tool_finish(&tool, tool_start(&tool, argc, argv) && work(&tool, &settings));
+ */
+#ifndef CLI_TOOL_H
+#define CLI_TOOL_H
+
+#include "cli/options.h"
+
+#include <stddef.h>
+
+enum product {
+    PRODUCT_PROBLEMS,    /* binary */
+    PRODUCT_TRACES,      /* binary */
+    PRODUCT_TABLE,       /* TSV, unless binary is asked for */
+    PRODUCT_PIPED_TABLE, /* the same, but binary into a pipe */
+    PRODUCT_BYTES        /* any other text, or an image */
+};
+
+struct output;
+
+struct tool {
+    const char *name;
+    const char *operands_help; /* such as "[FILE...]" */
+    const char *summary;
+    const char *details; /* optional: more text for --help */
+    const char *example;
+    /* --help, --version, -o and -q are added; for tables, --tsv and --binary too. */
+    const struct option_spec *options;
+    /* An option's parser may change this. It is final once output has begun. */
+    enum product product;
+
+    /* Set by tool_start. */
+    char **operands;
+    size_t operand_count;
+    const char *output_path; /* NULL for standard output */
+    char *command;           /* the command line as provenance records it */
+    struct output *output;
+
+    /* Set by the work: the exit status is then 1. */
+    bool found_something;
+};
+
+/* False when there is nothing more to do: after a failure, --help or --version. */
+MUST_CHECK bool tool_start(struct tool *tool, int argc, char **argv);
+
+/* Completes the output, or if anything has failed, abandons it so that later stages
+ * fail too, and prints the error. Returns the exit status. */
+int tool_finish(struct tool *tool, bool done);
+
+/* A line on standard error, after the tool's name, unless -q was given. Any thread. */
+void notice(const char *format, ...) PRINTF_LIKE(1, 2);
+
+#endif
