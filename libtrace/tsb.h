@@ -4,8 +4,8 @@
  * belongs to one thread at a time. Text is UTF-8 and ends with a NUL; a NULL
  * text is written as "". A real that is not known is NaN.
  */
-#ifndef TSB_H
-#define TSB_H
+#ifndef TSB_H_INCLUDED
+#define TSB_H_INCLUDED
 
 #include <stdbool.h>
 #include <stddef.h>
