@@ -1,0 +1,42 @@
+/* Rows of cells, as people and spreadsheets save them. The content shows whether tabs,
+ * semicolons, commas or runs of spaces separate the cells. Cells may be quoted, spaces
+ * around them are dropped, and so are empty rows and empty cells at the end of a row. */
+#ifndef CLI_DELIMITED_H
+#define CLI_DELIMITED_H
+
+#include "cli/source.h"
+
+enum { DELIMITED_MAX_CELLS = 16384 };
+
+/* The caller's to alter, until the next row is read. */
+struct cell {
+    char *text;
+    bool quoted;
+};
+
+struct row {
+    struct cell *cells;
+    size_t count; /* 0 at the end of the file */
+};
+
+/* Optional help in finding the separator: whether a row, so split, is the one that names
+ * the columns. The rows above it are still delivered. */
+typedef bool header_test(const struct row *row);
+
+struct delimited;
+
+/* The source stays the caller's, and gives the line number for messages. NULL on failure. */
+MUST_CHECK struct delimited *delimited_open(struct source *source, header_test *is_header);
+void delimited_close(struct delimited *file);
+
+/* Read to the end, which fails if the file never showed what "1,234" in it means. */
+MUST_CHECK bool delimited_next(struct delimited *file, struct row *row);
+
+/* '\t', ';', ',' or ' '. */
+char delimited_separator(const struct delimited *file);
+
+/* As parse_real, but with a decimal point or a decimal comma. It records no failure for text
+ * that is no number. A file that mixes the two marks fails at the next delimited_next. */
+MUST_CHECK bool delimited_real(struct delimited *file, const char *text, double *value);
+
+#endif
