@@ -3,6 +3,7 @@
 
 // clang-format off
 #define EACH_DOMAIN(X) \
+    X(tiles) \
     /* X(name) stands for `const struct domain name_domain`. */
 // clang-format on
 

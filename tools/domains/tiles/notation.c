@@ -1,0 +1,207 @@
+#include "domains/tiles/notation.h"
+
+#include "domains/tiles/line.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+struct board_reader {
+    struct size size;
+    board_taker *take;
+    void *context;
+    struct tile_line rows; /* of a board that is written a row a line, so far */
+    uint64_t boards;
+};
+
+static unsigned square_side(unsigned cells)
+{
+    for (unsigned side = MIN_SIDE; side <= MAX_SIDE; side++)
+        if (side * side == cells)
+            return side;
+    return 0;
+}
+
+static bool holds(const struct tile_line *line, uint64_t value)
+{
+    for (unsigned i = 0; i < line->count; i++)
+        if (line->values[i] == value)
+            return true;
+    return false;
+}
+
+/* The line's count, when it holds each tile once. */
+static unsigned first_missing(const struct tile_line *line)
+{
+    unsigned tile = 0;
+    while (holds(line, tile))
+        tile++;
+    return tile;
+}
+
+static bool refuse_count(const struct tile_line *line)
+{
+    unsigned count = line->count;
+    if (square_side(count + 1) && first_missing(line) == 0)
+        return fail("%u tiles and no blank; write it as 0 or _ (spreadsheets drop a leading 0)",
+                    count);
+    for (unsigned rows = MIN_SIDE; rows < MAX_SIDE; rows++)
+        if (count % rows == 0 && count / rows > rows && count / rows <= MAX_SIDE &&
+            first_missing(line) == count)
+            return fail("%u cells make no square; give --size %ux%u or --size %ux%u", count, rows,
+                        count / rows, count / rows, rows);
+    return fail("found %u %s; a square board has 4, 9, 16 or 25, and others need --size", count,
+                count == 1 ? "cell" : "cells");
+}
+
+static bool find_size(struct size wanted, const struct tile_line *line, struct size *size)
+{
+    if (line->width && line->width < line->count) {
+        *size = (struct size){line->count / line->width, line->width};
+        if (size->rows > MAX_SIDE || size->columns > MAX_SIDE || size->columns < MIN_SIDE)
+            return fail("found %u rows of %u; boards go from 2x2 to 5x5", size->rows,
+                        size->columns);
+        if (wanted.rows && (wanted.rows != size->rows || wanted.columns != size->columns))
+            return fail("found %u rows of %u, but the size is %ux%u", size->rows, size->columns,
+                        wanted.rows, wanted.columns);
+        return true;
+    }
+    unsigned side = square_side(line->count);
+    *size = wanted.rows ? wanted : (struct size){side, side};
+    if (wanted.rows && line->count != cell_count(wanted))
+        return fail("found %u cells, but a %ux%u board has %u", line->count, wanted.rows,
+                    wanted.columns, cell_count(wanted));
+    return size->rows || refuse_count(line);
+}
+
+static bool fill_board(const struct tile_line *line, struct board *board)
+{
+    uint32_t seen = 0;
+    for (unsigned cell = 0; cell < line->count; cell++) {
+        uint64_t tile = line->values[cell];
+        if (tile >= line->count)
+            return fail("tile %" PRIu64 " is too large; a %ux%u board has 1 to %u, and 0 or _ "
+                        "for the blank",
+                        tile, board->size.rows, board->size.columns, line->count - 1);
+        if (seen >> tile & 1)
+            return fail("tile %" PRIu64 " is repeated, and tile %u is missing", tile,
+                        first_missing(line));
+        seen |= 1U << tile;
+        board->tiles[cell] = (uint8_t)tile;
+    }
+    return true;
+}
+
+static bool take_line(struct board_reader *reader, const struct tile_line *line)
+{
+    struct board board = {0};
+    reader->boards++;
+    return find_size(reader->size, line, &board.size) && fill_board(line, &board) &&
+           reader->take(reader->context, &board, line->instance);
+}
+
+static bool end_rows(struct board_reader *reader)
+{
+    struct tile_line rows = reader->rows;
+    reader->rows = (struct tile_line){0};
+    return rows.count == 0 || take_line(reader, &rows);
+}
+
+/* "0 1 2" and "3 4 5" may be a board or two thirds of one, so only the next row can tell. */
+static bool begins_next_board(const struct tile_line *rows, const struct tile_line *row)
+{
+    if (rows->count < MIN_SIDE * MIN_SIDE || first_missing(rows) < rows->count)
+        return rows->count >= rows->width * MAX_SIDE;
+    bool repeats = false;
+    for (unsigned i = 0; i < row->count; i++)
+        repeats |= holds(rows, row->values[i]);
+    return repeats || row->count != rows->width || rows->count == rows->width * MAX_SIDE;
+}
+
+static bool add_row(struct board_reader *reader, const struct tile_line *row)
+{
+    struct tile_line *rows = &reader->rows;
+    if (begins_next_board(rows, row) && !end_rows(reader))
+        return false;
+    if (rows->count == 0) {
+        *rows = *row;
+        rows->width = row->count;
+        return true;
+    }
+    for (unsigned i = 0; i < row->count; i++)
+        if (holds(rows, row->values[i]))
+            return fail("tile %" PRIu64 " is repeated from an earlier row", row->values[i]);
+    if (row->count != rows->width)
+        return fail("a row of %u follows rows of %u", row->count, rows->width);
+    memcpy(rows->values + rows->count, row->values, row->count * sizeof *row->values);
+    rows->count += row->count;
+    return rows->count != cell_count(reader->size) || end_rows(reader);
+}
+
+/* One number too many is the board's number in a list. */
+static void separate_instance(struct size size, struct tile_line *line)
+{
+    unsigned rest = line->count - 1;
+    bool fits = size.rows ? rest == cell_count(size) : square_side(rest) > MIN_SIDE;
+    if (!fits || line->width || line->instance[0])
+        return;
+    snprintf(line->instance, sizeof line->instance, "%" PRIu64, line->values[0]);
+    memmove(line->values, line->values + 1, rest * sizeof *line->values);
+    line->count = rest;
+}
+
+static bool read_line(struct board_reader *reader, const char *text, size_t length, bool listed)
+{
+    struct tile_line line;
+    if (!split_tile_line(text, length, &line))
+        return false;
+    if (line.count == 0)
+        return true;
+    if (listed || line.count > MAX_DIGIT_CELLS)
+        separate_instance(reader->size, &line);
+    if (line.count <= MAX_SIDE && !line.width && line.count != cell_count(reader->size))
+        return add_row(reader, &line);
+    return end_rows(reader) && take_line(reader, &line);
+}
+
+bool read_boards(struct source *source, struct size size, board_taker *take, void *context)
+{
+    struct board_reader reader = {.size = size, .take = take, .context = context};
+    uint64_t titles = 0;
+    size_t length;
+    for (const char *text; (text = source_line(source, &length));) {
+        if (!reader.boards && !reader.rows.count && is_title_line(text, length))
+            titles++;
+        else if (!read_line(&reader, text, length, true))
+            return source_blame(source), false;
+    }
+    if (has_failed())
+        return false;
+    if (!end_rows(&reader))
+        return source_blame(source), false;
+    if (titles && !reader.boards)
+        return fail("%s: there are words but no boards; expected a board a line",
+                    source_name(source));
+    return true;
+}
+
+static bool keep_board(void *kept, const struct board *board, const char *number)
+{
+    (void)number;
+    *(struct board *)kept = *board;
+    return true;
+}
+
+bool parse_board(const char *text, struct size size, struct board *board)
+{
+    struct board_reader reader = {.size = size, .take = keep_board, .context = board};
+    while (*text) {
+        size_t length = strcspn(text, "\n");
+        if (!read_line(&reader, text, length, false))
+            return false;
+        text += length + (text[length] != '\0');
+    }
+    if (!end_rows(&reader))
+        return false;
+    return reader.boards == 1 || fail("expected one board, such as 724506831");
+}
