@@ -73,6 +73,15 @@ bool generator_emit(struct generator *generator, const tsb_problem *problem)
     return writer && output_check(&generator->tool, tsb_write_problem(writer, problem));
 }
 
+bool generator_emit_numbered(struct generator *generator, const char *stem, tsb_problem problem)
+{
+    char *name = format_text("%s-%" PRIu64, stem, generator->number);
+    problem.name = name;
+    bool emitted = name && generator_emit(generator, &problem);
+    free(name);
+    return emitted;
+}
+
 bool generator_repeat(struct generator *generator, problem_maker *make, void *settings)
 {
     for (uint64_t i = 0; i < generator->count; i++) {

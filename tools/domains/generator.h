@@ -50,6 +50,10 @@ MUST_CHECK bool generator_start(struct generator *generator, const struct option
 /* Offers the next problem. It is written unless --shard or --count leaves it out. */
 MUST_CHECK bool generator_emit(struct generator *generator, const tsb_problem *problem);
 
+/* The same, naming it STEM-N after its place in the stream. */
+MUST_CHECK bool generator_emit_numbered(struct generator *generator, const char *stem,
+                                        tsb_problem problem);
+
 /* Makes one problem from `random` alone, and emits it. */
 typedef bool problem_maker(struct generator *generator, struct random *random, void *settings);
 

@@ -4,6 +4,9 @@
 // clang-format off
 #define EACH_DOMAIN(X) \
     X(tiles) \
+    X(tree) \
+    X(tsp) \
+    X(queens) \
     /* X(name) stands for `const struct domain name_domain`. */
 // clang-format on
 

@@ -10,16 +10,24 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <time.h>
-#include <tsb.h>
 #include <unistd.h>
 
-typedef uint64_t checksum;
+#ifdef HAVE_LIBDEFLATE
+#include <libdeflate.h>
+#define continue_crc libdeflate_crc32
+#else
+#include <zlib.h>
+#define continue_crc crc32_z
+#endif
+
+typedef uint32_t checksum;
 
 struct paths {
     const char *name;
@@ -43,7 +51,8 @@ static bool find_paths(struct paths *paths)
 
 static checksum checksum_of(const char *name, const uint8_t *bytes, size_t size)
 {
-    return tsb_asset_of(bytes, size).digest ^ tsb_asset_of(name, strlen(name)).digest;
+    return (checksum)continue_crc(continue_crc(0, (const uint8_t *)name, strlen(name)), bytes,
+                                  size);
 }
 
 static bool load(struct cached *cached, const struct paths *paths)

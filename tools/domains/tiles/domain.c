@@ -2,6 +2,7 @@
 #include "domains/tiles/rules.h"
 
 #include "base/memory.h"
+#include "domains/fields.h"
 #include "domains/tiles/conflicts.h"
 #include "domains/tiles/notation.h"
 #include "domains/tiles/patterns.h"
@@ -33,12 +34,9 @@ struct shared {
 
 static bool read_board(const tsb_problem *problem, const char *field, struct board *board)
 {
-    const char *size_text = tsb_field_value(problem->fields, "size");
-    const char *text = tsb_field_value(problem->fields, field);
-    if (!size_text || !text)
-        return fail("a tiles problem needs a size and a %s; make it with ts-gen tiles", field);
     struct size size;
-    return (parse_board_size(size_text, &size) && parse_board(text, size, board)) ||
+    return (parse_board_size(problem_text(problem, "size"), &size) &&
+            parse_board(problem_text(problem, field), size, board)) ||
            fail_in("the problem's %s", field);
 }
 

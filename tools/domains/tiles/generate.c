@@ -29,16 +29,14 @@ static bool emit_board(void *context, const struct board *board, const char *num
     const struct settings *settings = context;
     struct board goal = settings->goal_text ? settings->goal : ordered_board(board->size);
     char size[] = {(char)('0' + board->size.rows), 'x', (char)('0' + board->size.columns), '\0'};
-    char start_text[BOARD_TEXT_ROOM], goal_text[BOARD_TEXT_ROOM], numbered[48];
+    char start_text[BOARD_TEXT_ROOM], goal_text[BOARD_TEXT_ROOM];
     const tsb_field fields[] = {{"size", size},
                                 {"start", board_text(board, start_text)},
                                 {"goal", board_text(&goal, goal_text)}};
-    const char *name = number && *number ? number : start_text;
-    if (!number || (!*number && cell_count(board->size) > MAX_DIGIT_CELLS)) {
-        snprintf(numbered, sizeof numbered, "%s-%" PRIu64, size, settings->generator->number);
-        name = numbered;
-    }
-    tsb_problem problem = {.domain = "tiles", .name = name, .fields = {fields, COUNT_OF(fields)}};
+    tsb_problem problem = {.domain = "tiles", .fields = {fields, COUNT_OF(fields)}};
+    if (!number || (!*number && cell_count(board->size) > MAX_DIGIT_CELLS))
+        return generator_emit_numbered(settings->generator, size, problem);
+    problem.name = *number ? number : start_text;
     return generator_emit(settings->generator, &problem);
 }
 
