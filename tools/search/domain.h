@@ -1,6 +1,6 @@
 /* The domain contract: all that the searches know about a kind of problem.
  *
- * A domain is one file, and one line in domains/registry.c. The file holds
+ * A domain is one file, and one line in domains/kinds.def. The file holds
  *
  *     struct maze {                      one problem, ready to search
  *         struct space space;            first, so that the rules can cast to struct maze
@@ -24,6 +24,8 @@
 #define NO_MOVE UINT32_MAX
 
 struct engines;
+struct frontier;
+struct pass;
 struct run;
 
 /* One problem under one heuristic. It belongs to one thread, so it may point to scratch
@@ -35,6 +37,7 @@ struct space {
     uint32_t state_count; /* of numbered states */
     tsb_names actions;    /* written with every run, so keep the list short */
     bool unsolvable;      /* proved without searching */
+    bool exact_costs;     /* sums of costs are never rounded, so the least difference counts */
     /* No optimal solution costs more. Branch and bound starts from it, and needs it where
      * depth-first search could descend for ever. */
     double cost_bound;
@@ -61,7 +64,7 @@ struct rules {
     enum shape shape;
     /* A state is a uint32_t below the space's state_count. Arrays then replace hashing. */
     bool numbered;
-    /* Every move costs 1 and every h is a whole number below 2^16. */
+    /* Every move costs 1 and every h is a whole number: below 256, in a puzzle. */
     bool unit_costs;
     /* Every move is below 255, and so takes one byte to store. */
     bool small_moves;
@@ -100,8 +103,8 @@ struct rules {
  * search applies, `{.rules = &rules}` is enough: the rules are then called through pointers. */
 struct engines {
     const struct rules *rules;
-    bool (*depth_first)(struct run *run);
-    bool (*best_first)(struct run *run);
+    bool (*depth_first)(struct run *run, struct pass *pass);
+    bool (*best_first)(struct run *run, struct frontier *frontier);
 };
 
 struct heuristic {
@@ -135,9 +138,6 @@ struct domain {
     struct space *(*open)(const struct request *request, const void *shared);
     void (*close)(struct space *space); /* by default, free */
 };
-
-/* Every domain; ends with NULL. */
-extern const struct domain *const domains[];
 
 /* A `next_move` for a cursor whose set bits are the moves, lowest first. */
 static inline bool next_move_in_mask(const struct space *space, const void *state, uint64_t *cursor,

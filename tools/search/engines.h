@@ -2,9 +2,19 @@
 #ifndef SEARCH_ENGINES_H
 #define SEARCH_ENGINES_H
 
-#include "search/domain.h"
+#include "search/best_first.h"
+#include "search/depth_first.h"
 
 /* Defines `static const struct engines name` for a `static const struct rules`. */
-#define DEFINE_ENGINES(name, table) static const struct engines name = {.rules = &(table)}
+#define DEFINE_ENGINES(name, table)                                           \
+    static bool name##_depth_first(struct run *run, struct pass *pass)        \
+    {                                                                         \
+        return depth_first_pass(&(table), run, pass);                         \
+    }                                                                         \
+    static bool name##_best_first(struct run *run, struct frontier *frontier) \
+    {                                                                         \
+        return best_first_search(&(table), run, frontier);                    \
+    }                                                                         \
+    static const struct engines name = {&(table), name##_depth_first, name##_best_first}
 
 #endif

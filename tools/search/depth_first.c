@@ -1,0 +1,103 @@
+#include "search/depth_first.h"
+
+#include "search/algorithms.h"
+
+#include <float.h>
+
+bool pass_reach_goal(struct run *run, struct pass *pass, uint32_t depth)
+{
+    struct frame *root = (struct frame *)run->workspace->regions[REGION_NODES].bytes;
+    double cost = frame_at(run->rules, run, root, depth)->g;
+    if (run_improves(run, cost)) {
+        uint32_t *path = run_path(run, depth);
+        if (!path)
+            return false;
+        for (uint32_t level = 1; level <= depth; level++)
+            path[level - 1] = frame_at(run->rules, run, root, level)->move;
+        if (!run_report(run, run->space->start, depth))
+            return false;
+    }
+    if (run->settings->algorithm != ALGORITHM_DFBNB)
+        return run->settings->exhaust || run_stop(run, TSB_SOLVED, NULL);
+    /* From now on only cheaper solutions matter, or with --exhaust those as cheap. */
+    pass->bound = run->settings->exhaust ? run->best_cost * (1 + run_noise(run))
+                                         : nextafter(run->best_cost * (1 - run_noise(run)), -1);
+    return true;
+}
+
+/* `threshold` is what the trace shows for the iteration. */
+static bool make_pass(struct run *run, struct pass *pass, double threshold)
+{
+    pass->least_cut = INFINITY;
+    pass->met_depth_limit = false;
+    if (!run_begin_iteration(run, threshold))
+        return false;
+    const struct engines *engines = run->space->engines;
+    if (!(engines->depth_first ? engines->depth_first(run, pass)
+                               : depth_first_pass(run->rules, run, pass)))
+        return false;
+    run->cut_by_depth |= pass->met_depth_limit && pass->depth_limit == run->depth_limit;
+    return true;
+}
+
+/* Going on past goals ends with their iteration, unless a depth limit says how far to go. */
+static bool wants_another_pass(const struct run *run)
+{
+    return !run->solved || run->settings->max_depth != NO_LIMIT;
+}
+
+static bool deepen_by_depth(struct run *run, struct pass *pass)
+{
+    for (pass->depth_limit = 0;; pass->depth_limit++) {
+        if (!make_pass(run, pass, pass->depth_limit))
+            return false;
+        if (!pass->met_depth_limit || run->cut_by_depth || !wants_another_pass(run))
+            return true;
+    }
+}
+
+static bool deepen_by_cost(struct run *run, struct pass *pass)
+{
+    double threshold = pass->weight * run->rules->estimate(run->space, run->space->start);
+    do {
+        pass->bound = fmin(threshold * (1 + run_noise(run)), DBL_MAX);
+        if (!make_pass(run, pass, threshold))
+            return false;
+        threshold = pass->least_cut;
+    } while (isfinite(threshold) && wants_another_pass(run));
+    return true;
+}
+
+static bool branch_and_bound(struct run *run, struct pass *pass)
+{
+    double known = run->space->cost_bound * fmax(pass->weight, 1);
+    pass->bound = known > 0 ? known : DBL_MAX;
+    return make_pass(run, pass, known > 0 ? known : NAN);
+}
+
+static bool make_passes(struct run *run, struct pass *pass)
+{
+    switch (run->settings->algorithm) {
+    case ALGORITHM_IDS:
+        return deepen_by_depth(run, pass);
+    case ALGORITHM_IDASTAR:
+        return deepen_by_cost(run, pass);
+    case ALGORITHM_DFBNB:
+        return branch_and_bound(run, pass);
+    default:
+        return make_pass(run, pass, NAN);
+    }
+}
+
+bool search_depth_first(struct run *run)
+{
+    struct pass pass = {
+        .weight = run->settings->weight, .bound = INFINITY, .depth_limit = run->depth_limit};
+    if (keeps_closed_set(run->settings, run->rules))
+        pass.duplicates = DUPLICATES_CLOSED;
+    else if (run->rules->shape == SHAPE_GRAPH)
+        pass.duplicates = DUPLICATES_ON_PATH;
+    bool finished = (!pass.duplicates || marks_open(run, &pass.marks)) && make_passes(run, &pass);
+    marks_close(run, &pass.marks);
+    return finished;
+}

@@ -1,0 +1,32 @@
+#include "search/node_queue.h"
+
+bool node_queue_grow_store(struct run *run, struct node_queue *queue)
+{
+    size_t stride = size_with_state(run->rules, run, sizeof(struct open_node));
+    if (queue->node_count == UINT32_MAX)
+        return run_exceed_memory(run);
+    queue->nodes = run_reserve(run, REGION_NODES, (queue->node_count + 1) * stride);
+    size_t capacity = run->workspace->regions[REGION_NODES].size / stride;
+    queue->node_capacity = capacity < UINT32_MAX ? capacity : UINT32_MAX;
+    return queue->nodes;
+}
+
+bool node_queue_grow_heap(struct run *run, struct node_queue *queue)
+{
+    queue->heap = run_reserve(run, REGION_QUEUE, (queue->heap_count + 1) * sizeof *queue->heap);
+    queue->heap_capacity = run->workspace->regions[REGION_QUEUE].size / sizeof *queue->heap;
+    return queue->heap;
+}
+
+void node_queue_fit_ring(struct node_queue *queue)
+{
+    /* A few of the heap's leaves show well enough how far the priorities spread. */
+    uint64_t greatest = 0;
+    for (size_t i = queue->heap_count - LEAST_HEAP_FOR_RING / 2; i < queue->heap_count; i++)
+        if (queue->heap[i] >> 64 > greatest)
+            greatest = (uint64_t)(queue->heap[i] >> 64);
+    queue->origin = real_of((uint64_t)(queue->heap[0] >> 64));
+    double spread = real_of(greatest) - queue->origin;
+    queue->scale = spread > 0 ? RING_BANDS / (2 * spread) : 0;
+    queue->first_band = 1;
+}

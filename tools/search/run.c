@@ -1,0 +1,221 @@
+#include "search/run.h"
+
+#include "base/memory.h"
+#include "cli/interrupt.h"
+#include "cli/progress.h"
+#include "search/successors.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <time.h>
+
+/* Visits between checkpoints where states are as large, and so as slow, as the problem. */
+enum { SHORT_BATCH = 16 };
+
+static double clock_seconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+/* The writer keeps the cause, for whoever owns it to report. */
+static bool written(struct run *run, tsb_status status)
+{
+    run->failed |= status != TSB_OK;
+    return !run->failed;
+}
+
+bool run_begin(struct run *run, const tsb_run *header)
+{
+    const struct settings *settings = run->settings;
+    run->depth_limit =
+        settings->max_depth < TSB_MAX_DEPTH ? (uint32_t)settings->max_depth : TSB_MAX_DEPTH;
+    run->detailed = !settings->record_none && (settings->record_states || settings->record_time);
+    run->events->count = run->events->room = run->events->texts.size = 0;
+    run->began = clock_seconds();
+    workspace_begin_run(run->workspace, settings->memory_budget);
+    return written(run, tsb_begin_run(run->writer, header));
+}
+
+bool run_stop(struct run *run, tsb_ending ending, const char *reason)
+{
+    run->result.ending = ending;
+    run->result.reason = reason;
+    return false;
+}
+
+bool run_exceed_memory(struct run *run)
+{
+    run->out_of_memory = true;
+    return run_stop(run, TSB_LIMIT, "max-memory");
+}
+
+bool run_cut_by_depth(struct run *run)
+{
+    run->cut_by_depth = true;
+    return run->settings->max_depth <= TSB_MAX_DEPTH ||
+           run_stop(run, TSB_LIMIT, "the greatest depth that a trace can hold");
+}
+
+bool run_may_continue(struct run *run)
+{
+    double max_time = run->settings->max_time;
+    if (interrupted())
+        return run_stop(run, TSB_INTERRUPTED, "signal");
+    if (isfinite(max_time) && clock_seconds() - run->began >= max_time)
+        return run_stop(run, TSB_LIMIT, "max-time");
+    progress("%s: %" PRIu64 " visits", run->label, run->result.visits);
+    return true;
+}
+
+void run_add_details(struct run *run, const void *state)
+{
+    struct pending_events *events = run->events;
+    if (run->settings->record_time)
+        events->time[events->count] = clock_seconds() - run->began;
+    if (run->settings->record_states) {
+        run->rules->describe(run->space, state, &events->texts);
+        buffer_append_char(&events->texts, '\0');
+    }
+}
+
+static void count_pending(struct run *run)
+{
+    const struct pending_events *events = run->events;
+    uint32_t expanded = 0, deepest = run->result.max_depth;
+    for (size_t i = 0; i < events->count; i++) {
+        uint32_t depth = tsb_is_visit(events->outcome[i]) ? events->depth[i] : 0;
+        expanded += events->outcome[i] == TSB_EXPANDED;
+        deepest = depth > deepest ? depth : deepest;
+    }
+    run->result.expanded += expanded;
+    run->result.max_depth = deepest;
+}
+
+static bool write_pending(struct run *run)
+{
+    struct pending_events *events = run->events;
+    if (events->texts.failed)
+        return written(run, TSB_ERR_MEMORY);
+    const char *text = events->texts.bytes;
+    for (size_t i = 0; run->settings->record_states && i < events->count; i++) {
+        events->state[i] = text;
+        text += strlen(text) + 1;
+    }
+    tsb_batch batch = {.count = events->count,
+                       .depth = events->depth,
+                       .outcome = events->outcome,
+                       .parent = events->parent,
+                       .g = events->g,
+                       .h = events->h,
+                       .action = events->action,
+                       .state = events->state,
+                       .time = events->time};
+    return written(run, tsb_write_batch(run->writer, &batch));
+}
+
+bool run_flush(struct run *run)
+{
+    struct pending_events *events = run->events;
+    if (run->settings->record_none)
+        count_pending(run);
+    else if (events->count > 0 && !write_pending(run))
+        return false;
+    events->count = events->room = events->texts.size = 0;
+    return true;
+}
+
+bool run_checkpoint(struct run *run)
+{
+    if (!run_flush(run) || !run_may_continue(run))
+        return false;
+    if (run->result.visits >= run->settings->max_nodes)
+        return run_stop(run, TSB_LIMIT, "max-nodes");
+    uint64_t allowed = run->settings->max_nodes - run->result.visits;
+    size_t room = run->rules->state_size ? RUN_BATCH : SHORT_BATCH;
+    run->events->room = allowed < room ? allowed : room;
+    return true;
+}
+
+bool run_note(struct run *run, struct sighting node, tsb_outcome outcome)
+{
+    if (run->events->count == RUN_BATCH && !run_flush(run))
+        return false;
+    run_add_event(run, node, outcome);
+    return true;
+}
+
+bool run_begin_iteration(struct run *run, double threshold)
+{
+    tsb_iteration iteration = {.threshold = threshold, .first_visit = run->result.visits};
+    return run_checkpoint(run) && written(run, tsb_begin_iteration(run->writer, &iteration));
+}
+
+bool run_improves(const struct run *run, double cost)
+{
+    return !run->solved || cost < run->best_cost * (1 - run_noise(run));
+}
+
+/* Makes the moves again, so that no search has to keep more of a path than its moves. */
+static bool replay(struct run *run, char *states, tsb_waypoint *path, size_t length,
+                   struct buffer *texts)
+{
+    const struct rules *rules = run->rules;
+    const uint32_t *moves = (const uint32_t *)run->workspace->regions[REGION_PATH].bytes;
+    char *state = states, *child = states + run->state_size;
+    path[0] = (tsb_waypoint){.h = rules->estimate(run->space, state), .action = TSB_NO_ACTION};
+    for (size_t i = 0;; i++) {
+        rules->describe(run->space, state, texts);
+        buffer_append_char(texts, '\0');
+        if (i == length)
+            break;
+        path[i + 1].action = action_of(rules, run->space, state, moves[i]);
+        path[i + 1].g = path[i].g + rules->apply(run->space, state, moves[i], child);
+        path[i + 1].h = rules->estimate(run->space, child);
+        memcpy(state, child, run->state_size);
+    }
+    const char *text = texts->bytes;
+    for (size_t i = 0; !texts->failed && i <= length; i++) {
+        path[i].state = text;
+        text += strlen(text) + 1;
+    }
+    return !texts->failed;
+}
+
+bool run_report(struct run *run, const void *start, size_t length)
+{
+    struct buffer texts = {0};
+    tsb_waypoint *path = allocate(length + 1, sizeof *path);
+    char *states = allocate(2, run->state_size);
+    if (path && states &&
+        replay(run, memcpy(states, start, run->state_size), path, length, &texts)) {
+        run->solved = true;
+        run->best_cost = run->space->optimising ? path[length].h : path[length].g;
+        tsb_solution solution = {run->best_cost, run->result.visits - 1, path, length + 1};
+        if (run_flush(run))
+            written(run, tsb_write_solution(run->writer, &solution));
+    } else {
+        run->failed = true;
+    }
+    buffer_free(&texts);
+    free(states);
+    free(path);
+    return !run->failed;
+}
+
+bool run_end(struct run *run, bool finished)
+{
+    if (run->failed || !run_flush(run))
+        return false;
+    if (finished && run->solved)
+        run_stop(run, TSB_SOLVED, NULL);
+    else if (finished && run->cut_by_depth)
+        run_stop(run, TSB_LIMIT, "max-depth");
+    else if (finished)
+        run_stop(run, TSB_EXHAUSTED, NULL);
+    run->result.has_generated = true;
+    run->result.has_seconds = run->settings->record_time;
+    run->result.seconds = run->settings->record_time ? clock_seconds() - run->began : NAN;
+    return written(run, tsb_end_run(run->writer, &run->result));
+}

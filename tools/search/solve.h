@@ -1,0 +1,14 @@
+/* The work of ts-solve: a run for each problem of its input. */
+#ifndef SEARCH_SOLVE_H
+#define SEARCH_SOLVE_H
+
+#include "cli/tool.h"
+#include "search/settings.h"
+
+/* Solves the example board instead if `example` is set or the tool was given no input. */
+MUST_CHECK bool solve_input(struct tool *tool, const struct settings *settings, bool example);
+
+/* Prints every domain's heuristics. */
+MUST_CHECK bool list_heuristics(struct tool *tool);
+
+#endif

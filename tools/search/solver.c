@@ -1,0 +1,149 @@
+#include "search/solver.h"
+
+#include "base/memory.h"
+#include "cli/tool.h"
+#include "search/algorithms.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct solver {
+    const struct settings *settings;
+    struct workspace workspace;
+    struct pending_events events;
+    struct buffer label;
+    bool interrupted;
+};
+
+struct solver *solver_new(const struct settings *settings)
+{
+    struct solver *solver = allocate(1, sizeof *solver);
+    if (solver)
+        solver->settings = settings;
+    return solver;
+}
+
+bool solver_was_interrupted(const struct solver *solver)
+{
+    return solver->interrupted;
+}
+
+void solver_free(struct solver *solver)
+{
+    if (!solver)
+        return;
+    workspace_free(&solver->workspace);
+    buffer_free(&solver->events.texts);
+    buffer_free(&solver->label);
+    free(solver);
+}
+
+static const char *label_for(struct solver *solver, const tsb_run *header)
+{
+    struct buffer *label = &solver->label;
+    if (solver->settings->label)
+        return solver->settings->label;
+    label->size = 0;
+    buffer_printf(label, "%s/%s/%s", header->problem.name, header->algorithm, header->heuristic);
+    for (size_t i = 0; i < label->size; i++)
+        if ((unsigned char)label->bytes[i] <= ' ')
+            label->bytes[i] = '_';
+    return buffer_text(label);
+}
+
+static uint64_t hash_text(const char *text)
+{
+    uint64_t hash = 0;
+    while (*text)
+        hash = mix_bits(hash + (unsigned char)*text++);
+    return hash;
+}
+
+static tsb_search kind_of_search(const struct run *run)
+{
+    engine *search = traits_of(run->settings->algorithm)->search;
+    if (search == search_real_time)
+        return TSB_SEARCH_LEARNING;
+    if (search == follow_wall || search == climb_hill)
+        return TSB_SEARCH_LOCAL;
+    return keeps_closed_set(run->settings, run->rules) ? TSB_SEARCH_GRAPH : TSB_SEARCH_TREE;
+}
+
+static unsigned columns_of(const struct settings *settings)
+{
+    engine *search = traits_of(settings->algorithm)->search;
+    unsigned columns = TSB_DEPTH | TSB_OUTCOME | TSB_G | TSB_H | TSB_ACTION;
+    if (search != search_depth_first && search != follow_wall && search != climb_hill)
+        columns |= TSB_PARENT;
+    if (settings->record_states)
+        columns |= TSB_STATE;
+    if (settings->record_time && !settings->record_none)
+        columns |= TSB_TIME;
+    return columns;
+}
+
+static void advise_on_memory(const struct run *run)
+{
+    notice("%s: out of memory after %" PRIu64 " visits and %.3g MiB; try --idastar, a stronger "
+           "--heuristic, --weight 2 or a larger --max-memory",
+           run->label, run->result.visits, (double)run->workspace->charged / (1 << 20));
+}
+
+static bool search_space(struct solver *solver, const struct space *space, tsb_run header,
+                         tsb_writer *writer)
+{
+    const struct settings *settings = solver->settings;
+    const struct rules *rules = space->engines->rules;
+    if (settings->algorithm == ALGORITHM_WALL && !rules->move_toward)
+        return fail("%s problems have no walls to follow; use --wall on a maze or a grid, or "
+                    "--dfs here",
+                    header.problem.domain);
+    struct run run = {.settings = settings,
+                      .space = space,
+                      .rules = rules,
+                      .state_size = rules->state_size ? rules->state_size : space->state_size,
+                      .label = label_for(solver, &header),
+                      .stream = hash_text(header.problem.name),
+                      .writer = writer,
+                      .workspace = &solver->workspace,
+                      .events = &solver->events};
+    header.label = run.label;
+    header.search = kind_of_search(&run);
+    header.actions = space->actions;
+    if (solver->label.failed || !run_begin(&run, &header))
+        return false;
+    bool finished = space->unsolvable && !is_bounded(settings)
+                        ? run_stop(&run, TSB_UNSOLVABLE, NULL)
+                        : traits_of(settings->algorithm)->search(&run);
+    if (run.out_of_memory)
+        advise_on_memory(&run);
+    solver->interrupted = run.result.ending == TSB_INTERRUPTED;
+    return run_end(&run, finished);
+}
+
+bool solver_solve(struct solver *solver, const struct preparation *preparation,
+                  const tsb_problem *problem, tsb_writer *writer)
+{
+    const struct settings *settings = solver->settings;
+    const struct domain *domain = preparation->domain;
+    struct request request = preparation->request;
+    request.problem = problem;
+    struct space *space = domain->open(&request, preparation->shared);
+    if (!space)
+        return false;
+    struct setting_list list;
+    tsb_run header = {.algorithm = traits_of(settings->algorithm)->name,
+                      .heuristic = domain->heuristics[request.heuristic].name,
+                      .problem = *problem,
+                      .settings = list_settings(settings, &list),
+                      .seed = settings->seed,
+                      .columns = columns_of(settings),
+                      .totals_only = settings->record_none};
+    bool solved = search_space(solver, space, header, writer);
+    if (domain->close)
+        domain->close(space);
+    else
+        free(space);
+    return solved;
+}

@@ -1,0 +1,49 @@
+/* The memory of searches: a few growing regions under one budget, reused from run to run. */
+#ifndef SEARCH_WORKSPACE_H
+#define SEARCH_WORKSPACE_H
+
+#include "base/error.h"
+
+#include <stddef.h>
+#include <stdint.h>
+
+enum { HUGE_PAGE = 2 << 20 };
+
+/* Growing may move the bytes. A run is charged for `size`, which starts at 0 whatever is
+ * still mapped, so where it meets its limit does not depend on the runs before it. */
+struct region {
+    char *bytes;
+    size_t size, mapped;
+};
+
+enum region_use {
+    REGION_NODES,
+    REGION_LINKS,
+    REGION_QUEUE,
+    REGION_QUEUE_BITS,
+    REGION_STATES, /* a few to work in */
+    REGION_PATH,   /* the moves of a solution */
+    REGION_TABLE,
+    REGION_OTHER_TABLE,
+    REGION_NUMBERED, /* all zeros between runs */
+    REGION_TOUCHED,
+    REGION_COUNT
+};
+
+/* Start from {0}. */
+struct workspace {
+    struct region regions[REGION_COUNT];
+    uint64_t budget, charged;
+};
+
+void workspace_begin_run(struct workspace *workspace, uint64_t budget);
+void workspace_free(struct workspace *workspace);
+
+/* False, with no failure recorded, when the budget or the system refuses. Bytes that no run
+ * has used yet are zero. */
+MUST_CHECK bool region_grow(struct workspace *workspace, struct region *region, size_t size);
+
+/* Forgets the contents. A large region goes back to the system. */
+void region_drop(struct workspace *workspace, struct region *region);
+
+#endif
