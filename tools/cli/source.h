@@ -40,6 +40,8 @@ uint64_t source_line_number(const struct source *source);
 
 /* Fails with "NAME:LINE: cause". */
 #define source_fail(source, ...) (record_failure(__VA_ARGS__), source_blame(source), always_false())
+/* The same, for a cause that is already recorded. */
+#define source_fail_here(source) (source_blame(source), always_false())
 void source_blame(const struct source *source);
 
 #endif

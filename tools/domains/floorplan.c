@@ -60,10 +60,10 @@ static const char *parse_coordinate(const char *text, uint32_t *value)
     return number <= INT32_MAX ? skip_spaces(end) : NULL;
 }
 
-bool parse_point(const char *text, struct point *point)
+bool parse_pair(const char *text, const char *separators, struct point *point)
 {
     text = parse_coordinate(text, &point->x);
-    if (!text || *text != ',')
+    if (!text || !*text || !strchr(separators, *text))
         return false;
     text = parse_coordinate(text + 1, &point->y);
     return text && !*text;
@@ -71,10 +71,9 @@ bool parse_point(const char *text, struct point *point)
 
 bool floorplan_locate(const struct floorplan *plan, const char *state, struct point *square)
 {
-    if (!state || !parse_point(state, square))
+    if (!state || !parse_pair(state, ",", square))
         return false;
-    if (plan->is_maze)
-        *square = (struct point){2 * square->x + 1, 2 * square->y + 1};
+    *square = floorplan_square(plan, *square);
     return square->x < plan->width && square->y < plan->height;
 }
 

@@ -30,12 +30,23 @@ bool has_floorplan(const tsb_problem *problem);
 /* Checks the problem's asset and points into it, in constant time. There is nothing to free. */
 MUST_CHECK bool floorplan_of(const tsb_problem *problem, struct floorplan *plan);
 
-/* Reads "X,Y". Records no failure. */
-MUST_CHECK bool parse_point(const char *text, struct point *point);
+/* Reads two numbers with one of the separators between them. Records no failure. */
+MUST_CHECK bool parse_pair(const char *text, const char *separators, struct point *point);
 
 /* The square of the cell that `state` names; false, with no failure recorded, if there is none. */
 MUST_CHECK bool floorplan_locate(const struct floorplan *plan, const char *state,
                                  struct point *square);
+
+/* How many cells it has across and down. */
+static inline struct point floorplan_cells(const struct floorplan *plan)
+{
+    return (struct point){plan->width >> plan->is_maze, plan->height >> plan->is_maze};
+}
+
+static inline struct point floorplan_square(const struct floorplan *plan, struct point cell)
+{
+    return plan->is_maze ? (struct point){2 * cell.x + 1, 2 * cell.y + 1} : cell;
+}
 
 /* False outside the plan. */
 static inline bool floorplan_is_open(const struct floorplan *plan, uint32_t x, uint32_t y)

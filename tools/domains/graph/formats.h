@@ -1,0 +1,27 @@
+/* The files that describe a graph. After a failure the draft is only fit to be freed. */
+#ifndef DOMAINS_GRAPH_FORMATS_H
+#define DOMAINS_GRAPH_FORMATS_H
+
+#include "cli/source.h"
+#include "domains/graph/network.h"
+
+/* Rows of from, to and perhaps a cost. */
+MUST_CHECK bool read_edge_list(struct source *source, struct draft *draft);
+
+/* Rows of name and h, once the edges are read. Nodes that are left out get 0. */
+MUST_CHECK bool read_estimates(struct source *source, struct draft *draft);
+
+/* Rows of start and goal, as the edges of `pairs`. */
+MUST_CHECK bool read_pairs(struct source *source, const struct nodes *nodes, struct draft *pairs);
+
+/* Whether a DIMACS problem line follows the opening comments. */
+bool is_dimacs(struct source *source);
+
+/* A DIMACS .gr file. */
+MUST_CHECK bool read_dimacs_arcs(struct source *source, struct draft *draft);
+
+/* A DIMACS .co file, once the arcs are read. The coordinates are rescaled so that no arc is
+ * longer than its cost, which makes straight lines a consistent heuristic in any units. */
+MUST_CHECK bool read_dimacs_coordinates(struct source *source, struct draft *draft);
+
+#endif

@@ -1,0 +1,240 @@
+#include "domains/graph/listing.h"
+
+#include "cli/delimited.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <math.h>
+#include <strings.h>
+
+enum { MAX_TITLE_ROWS = 16, MAX_CAUSE = 200, MAX_SYNONYM = 24 };
+
+#define ABSENT SIZE_MAX
+
+/* A row that is either a title or a mistake. */
+struct title {
+    uint64_t line;
+    char cause[MAX_CAUSE]; /* why it is not data */
+    struct buffer cells;   /* each ends with a NUL */
+};
+
+struct layout {
+    size_t positions[LISTING_MAX_COLUMNS];
+    size_t width;
+};
+
+struct reader {
+    struct source *source;
+    struct delimited *file;
+    const struct listing *listing;
+    struct layout layout;
+    bool has_header, has_numbers;
+    uint64_t first_line; /* of the data, or 0 */
+    struct title titles[MAX_TITLE_ROWS];
+    size_t title_count;
+};
+
+/* Where the cell's first word stands among the synonyms, so that "Cost (km)" is a cost. */
+static const char *find_synonym(const char *synonyms, const char *cell)
+{
+    char word[MAX_SYNONYM + 3] = " ";
+    size_t length = 1;
+
+    while (length <= MAX_SYNONYM && isalnum((unsigned char)*cell))
+        word[length++] = *cell++;
+    word[length] = ' ';
+    return strcasestr(synonyms, word);
+}
+
+static size_t find_column(const struct row *row, const struct listing_column *column)
+{
+    const char *best = NULL;
+    size_t position = ABSENT;
+
+    for (size_t i = 0; i < row->count; i++) {
+        const char *synonym = find_synonym(column->synonyms, row->cells[i].text);
+        if (synonym && (!best || synonym < best)) {
+            best = synonym;
+            position = i;
+        }
+    }
+    return position;
+}
+
+static bool looks_numeric(const char *text)
+{
+    return isdigit((unsigned char)text[strspn(text, "+-.,")]);
+}
+
+static bool is_header(const struct listing *listing, const struct row *row, struct layout *layout)
+{
+    size_t names = listing->name_count, *positions = layout->positions;
+    size_t leftover = names * (names + 1) / 2;
+
+    for (size_t i = 0; i < row->count; i++)
+        if (looks_numeric(row->cells[i].text))
+            return false;
+    for (size_t i = 0; i < names; i++) {
+        if ((positions[i] = find_column(row, &listing->columns[i])) == ABSENT)
+            return false;
+        leftover -= positions[i];
+    }
+    layout->width = row->count;
+    positions[names] =
+        row->count == names + 1 ? leftover : find_column(row, &listing->columns[names]);
+    return positions[names] != ABSENT || (row->count == names && listing->number_optional);
+}
+
+static bool is_comment(const struct row *row)
+{
+    const char *text = row->cells[0].text;
+    return !row->cells[0].quoted && (*text == '#' || *text == '%') &&
+           !isdigit((unsigned char)text[1]);
+}
+
+static const char *cell_for(const struct reader *reader, const struct row *row, size_t column)
+{
+    size_t position = reader->layout.positions[column];
+    return position < row->count ? row->cells[position].text : "";
+}
+
+#define EXPLAIN(cause, ...) (snprintf(cause, MAX_CAUSE, __VA_ARGS__), always_false())
+
+/* Records no failure, since the row may yet prove to be a title. No number gives NaN. */
+static bool parse_row(const struct reader *reader, const struct row *row, const char **names,
+                      double *number, char cause[MAX_CAUSE])
+{
+    const struct listing *listing = reader->listing;
+    const char *text = cell_for(reader, row, listing->name_count);
+    const char *title = listing->columns[listing->name_count].title;
+
+    if (row->count > reader->layout.width)
+        return EXPLAIN(cause,
+                       "%zu cells where at most %zu belong; quote any cell that holds '%c', or "
+                       "name the columns in a header",
+                       row->count, reader->layout.width, delimited_separator(reader->file));
+    for (size_t i = 0; i < listing->name_count; i++)
+        if (!*(names[i] = cell_for(reader, row, i)))
+            return EXPLAIN(cause, "the '%s' cell is missing", listing->columns[i].title);
+    *number = NAN;
+    if (!*text)
+        return listing->number_optional || EXPLAIN(cause, "the %s is missing", title);
+    if (strcasecmp(text, "inf") == 0 || strcasecmp(text, "infinity") == 0)
+        *number = INFINITY;
+    else if (!delimited_real(reader->file, text, number))
+        return EXPLAIN(cause, "the %s '%.40s' is not a number", title, text);
+    return true;
+}
+
+static bool refuse_title(const struct reader *reader, const struct title *title)
+{
+    return fail("%s:%" PRIu64 ": %s", source_name(reader->source), title->line, title->cause);
+}
+
+static bool set_aside(struct reader *reader, const struct row *row, const char *cause)
+{
+    if (reader->title_count == MAX_TITLE_ROWS)
+        return refuse_title(reader, reader->titles);
+
+    struct title *title = &reader->titles[reader->title_count++];
+    title->line = source_line_number(reader->source);
+    snprintf(title->cause, sizeof title->cause, "%s", cause);
+    title->cells.size = 0;
+    for (size_t i = 0; i < row->count; i++)
+        buffer_append(&title->cells, row->cells[i].text, strlen(row->cells[i].text) + 1);
+    return !title->cells.failed;
+}
+
+static bool adopt_header(struct reader *reader, const struct row *row, struct layout layout)
+{
+    size_t names = reader->listing->name_count;
+
+    reader->layout = layout;
+    reader->has_header = true;
+    reader->title_count = 0;
+    /* Nodes may well be called "source" and "target". */
+    return row->count > names || (strcasecmp(row->cells[0].text, "from") == 0) ||
+           set_aside(reader, row,
+                     "this may be a header or data; put the header 'from to' above it");
+}
+
+static bool check_numbers(struct reader *reader, bool has_number)
+{
+    if (!reader->first_line) {
+        reader->first_line = source_line_number(reader->source);
+        reader->has_numbers = has_number;
+    }
+    return has_number == reader->has_numbers ||
+           fail("this row has %s %s but line %" PRIu64 " has %s; give one in every row or in none, "
+                "and begin a title with '#'",
+                has_number ? "a" : "no",
+                reader->listing->columns[reader->listing->name_count].title, reader->first_line,
+                has_number ? "none" : "one");
+}
+
+static bool read_row(struct reader *reader, const struct row *row, void *context)
+{
+    bool above_data = !reader->first_line && !reader->has_header;
+    const char *names[LISTING_MAX_COLUMNS];
+    struct layout layout = {0};
+    char cause[MAX_CAUSE];
+    double number;
+
+    if (above_data && is_header(reader->listing, row, &layout))
+        return adopt_header(reader, row, layout);
+    if (parse_row(reader, row, names, &number, cause))
+        return (check_numbers(reader, !isnan(number)) &&
+                reader->listing->take(context, names, isnan(number) ? 1 : number)) ||
+               source_fail_here(reader->source);
+    if (above_data)
+        return set_aside(reader, row, cause);
+    /* Files that were joined repeat their header. */
+    return (is_header(reader->listing, row, &layout) &&
+            memcmp(&layout, &reader->layout, sizeof layout) == 0) ||
+           source_fail(reader->source, "%s", cause);
+}
+
+static bool names_a_node(const struct title *title, const struct nodes *nodes)
+{
+    const struct buffer *cells = &title->cells;
+    uint32_t node;
+
+    for (size_t at = 0; at < cells->size; at += strlen(cells->bytes + at) + 1)
+        if (find_node(nodes, cells->bytes + at, &node))
+            return true;
+    return false;
+}
+
+static bool read_rows(struct reader *reader, const struct nodes *nodes, void *context)
+{
+    struct row row;
+
+    while (delimited_next(reader->file, &row) && row.count)
+        if (!is_comment(&row) && !read_row(reader, &row, context))
+            return false;
+    if (has_failed())
+        return false;
+    for (size_t i = 0; i < reader->title_count; i++)
+        if ((!reader->first_line && !reader->has_header) || names_a_node(&reader->titles[i], nodes))
+            return refuse_title(reader, &reader->titles[i]);
+    return reader->first_line || fail("%s: the file has no rows", source_name(reader->source));
+}
+
+bool read_listing(struct source *source, const struct listing *listing, const struct nodes *nodes,
+                  void *context)
+{
+    struct reader reader = {.source = source,
+                            .file = delimited_open(source, NULL),
+                            .listing = listing,
+                            .layout.width = listing->name_count + 1};
+    if (!reader.file)
+        return false;
+    for (size_t i = 0; i <= listing->name_count; i++)
+        reader.layout.positions[i] = i;
+
+    bool done = read_rows(&reader, nodes, context);
+    for (size_t i = 0; i < MAX_TITLE_ROWS; i++)
+        buffer_free(&reader.titles[i].cells);
+    delimited_close(reader.file);
+    return done;
+}
