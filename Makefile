@@ -41,7 +41,7 @@ $(BUILD)/obj/%.o: %.c
 	@mkdir -p $(@D)
 	$(COMPILE) -MMD -MP -c -o $@ $<
 
-$(BUILD)/obj/libtrace/%.o: INCLUDES := -fPIC -fvisibility=hidden
+$(BUILD)/obj/libtrace/%.o: INCLUDES := -fPIC -fvisibility=hidden -ftree-vectorize
 
 $(BUILD)/lib/libtsb.a: $(call objects,$(LIBRARY_SOURCES))
 $(BUILD)/obj/modules.a: $(call objects,$(MODULE_SOURCES))

@@ -24,6 +24,7 @@ extern "C" {
 /* No UTF-8 text starts with this byte, so it tells a stream from a text file. */
 #define TSB_FIRST_BYTE 0x89
 
+#define TSB_MAX_COUNT ((uint64_t)1 << 62) /* a visit's or an iteration's number */
 #define TSB_MAX_DEPTH 16777215U
 #define TSB_MAX_EXTRAS 64U     /* numeric columns of the user's own, in a run */
 #define TSB_MAX_STATE 1048575U /* bytes in a state */
@@ -120,7 +121,7 @@ typedef struct tsb_run {
 typedef struct tsb_iteration {
     double threshold;
     uint64_t index;       /* from 0; a writer raises it to follow the one before */
-    uint64_t first_visit; /* a writer raises it to follow the visits written */
+    uint64_t first_visit; /* heeded only in a run that has TSB_VISIT or is totals_only */
 } tsb_iteration;
 
 typedef enum tsb_outcome {
@@ -293,6 +294,48 @@ tsb_status tsb_abort(tsb_writer *writer, const char *message);
 const char *tsb_writer_error(const tsb_writer *writer);
 /* Never finishes the stream. Accepts NULL. */
 void tsb_writer_free(tsb_writer *writer);
+
+/* ---- Writing from several threads ----
+ *
+ * A fast depth-first search can pack stretches of its visits on any thread, and hand
+ * the blocks to the writer in order. The run has g, h and actions, and no other column.
+ */
+
+#define TSB_MAX_SMALL 127U       /* depth, g and h of a small visit */
+#define TSB_MAX_STRETCH 1048576U /* visits */
+#define TSB_MAX_MOVES 65536U
+
+static inline uint32_t tsb_small_visit(unsigned depth, unsigned g, unsigned h, tsb_outcome outcome)
+{
+    return depth << 24 | g << 16 | h << 8 | (unsigned)outcome;
+}
+
+/* Where the moves of a node follow from the moves that led to it, as in most puzzles, a
+ * table of them predicts every action. Entry 0 stands for no move, and entry 1 for the root. */
+typedef struct tsb_move {
+    uint32_t action;
+    uint16_t child;   /* the first move after this one */
+    uint16_t sibling; /* the move that is tried next in its place */
+} tsb_move;
+
+typedef struct tsb_stretch {
+    const uint32_t *visits; /* from tsb_small_visit, in depth-first order */
+    size_t count;
+    const tsb_move *moves;
+    size_t move_count;
+    const uint16_t *path; /* the first visit's moves: its ancestors' from the root, then its own */
+} tsb_stretch;
+
+typedef struct tsb_packer tsb_packer;
+typedef struct tsb_block tsb_block;
+
+/* Working memory for one thread. NULL when out of memory. */
+tsb_packer *tsb_packer_new(void);
+/* Accepts NULL. */
+void tsb_packer_free(tsb_packer *packer);
+/* On success *block is the caller's, to release with free. */
+tsb_status tsb_pack(tsb_packer *packer, const tsb_stretch *stretch, tsb_block **block);
+tsb_status tsb_write_block(tsb_writer *writer, const tsb_block *block);
 
 /* ---- Reading ----
  *

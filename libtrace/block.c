@@ -1,0 +1,34 @@
+#include "block.h"
+
+void tsb_put_block_header(struct sink *sink, const struct block_header *header)
+{
+    tsb_put_uint(sink, header->encoding);
+    tsb_put_uint(sink, header->iteration);
+    tsb_put_uint(sink, header->first_visit);
+    tsb_put_uint(sink, header->events);
+    tsb_put_uint(sink, header->visits);
+    tsb_put_uint(sink, header->columns);
+    tsb_put_uint(sink, header->extras);
+}
+
+bool tsb_get_block_header(struct cursor *cursor, struct block_header *header)
+{
+    uint64_t encoding = tsb_get_uint(cursor);
+    if (encoding > ENCODING_STEPS)
+        return cursor_fail(cursor, TSB_ERR_TOO_NEW);
+    bool steps = encoding == ENCODING_STEPS;
+    header->encoding = (enum encoding)encoding;
+    header->iteration = tsb_get_at_most(cursor, TSB_MAX_COUNT);
+    header->first_visit = tsb_get_at_most(cursor, TSB_MAX_COUNT);
+    uint64_t events = tsb_get_uint(cursor);
+    if (events > (steps ? MOST_STEPS : MOST_PLAIN_EVENTS))
+        return cursor_fail(cursor, TSB_ERR_LIMIT);
+    header->events = (size_t)events;
+    header->visits = (size_t)tsb_get_at_most(cursor, events);
+    unsigned columns = header->columns = (unsigned)tsb_get_at_most(cursor, TSB_ALL_COLUMNS);
+    header->extras = (size_t)tsb_get_at_most(cursor, TSB_MAX_EXTRAS);
+    cursor_require(cursor,
+                   !steps || (header->visits == events && !(columns & ~(unsigned)STEP_COLUMNS)));
+    return cursor_require(cursor, events > 0 && columns & TSB_DEPTH && columns & TSB_OUTCOME &&
+                                      !(columns & TSB_EXTRAS) == !header->extras);
+}

@@ -1,0 +1,25 @@
+/* What begins every block of events, whatever its encoding. */
+#ifndef TSB_BLOCK_H
+#define TSB_BLOCK_H
+
+#include "bytes.h"
+
+enum encoding { ENCODING_PLAIN, ENCODING_STEPS };
+
+enum { MOST_PLAIN_EVENTS = 1 << 16, MOST_STEPS = TSB_MAX_STRETCH };
+
+/* The columns that the steps encoding can hold. */
+enum { STEP_COLUMNS = TSB_DEPTH | TSB_OUTCOME | TSB_G | TSB_H | TSB_ACTION };
+
+struct block_header {
+    enum encoding encoding;
+    uint64_t iteration, first_visit;
+    size_t events, visits;
+    unsigned columns;
+    size_t extras;
+};
+
+void tsb_put_block_header(struct sink *sink, const struct block_header *header);
+bool tsb_get_block_header(struct cursor *cursor, struct block_header *header);
+
+#endif

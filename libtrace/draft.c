@@ -1,0 +1,169 @@
+#include "draft.h"
+
+#include "vectorised.h"
+
+#include <stdlib.h>
+
+enum {
+    DRAFT_STEPS = 1 << 19,
+    DRAFT_PLAIN_EVENTS = 1 << 15,
+    DRAFT_PLAIN_VALUES = 1 << 19, /* keeps a block of many columns within a record's limit */
+    DRAFT_STATE_BYTES = 1 << 20,
+};
+
+void tsb_draft_begin(struct draft *draft, uint64_t iteration, uint64_t first_visit,
+                     unsigned columns, size_t extras)
+{
+    draft->run_columns = columns;
+    columns &= ~(unsigned)IMPLIED_COLUMNS;
+    draft->header = (struct block_header){
+        .encoding = columns & ~(unsigned)STEP_COLUMNS ? ENCODING_PLAIN : ENCODING_STEPS,
+        .iteration = iteration,
+        .first_visit = first_visit,
+        .columns = columns,
+        .extras = extras,
+    };
+}
+
+/* wholes[0] is left for the value before these. False unless all are whole. */
+VECTORISED static bool reals_to_wholes(const double *reals, size_t count, int32_t *restrict wholes)
+{
+    uint64_t differing_bits = 0;
+    for (size_t i = 0; i < count; i++) {
+        wholes[i + 1] = nearest_whole(reals[i]);
+        differing_bits |= bits_of_real(reals[i]) ^ bits_of_real(wholes[i + 1]);
+    }
+    return !differing_bits;
+}
+
+/* Puts each change in its byte of the words. False unless all fit. */
+VECTORISED static bool add_changes(const int32_t *wholes, size_t count, unsigned shift,
+                                   uint32_t *restrict words)
+{
+    uint32_t overflow = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t change = (uint32_t)wholes[i + 1] - (uint32_t)wholes[i];
+        overflow |= change + 0x80;
+        words[i] |= (change & 0xff) << shift;
+    }
+    return overflow <= 0xff;
+}
+
+/* False unless all the actions fit. */
+VECTORISED static bool start_words(const tsb_batch *events, bool has_actions,
+                                   uint32_t *restrict words)
+{
+    const uint8_t *outcome = events->outcome;
+    const uint32_t *action = events->action;
+    uint32_t overflow = 0;
+    for (size_t i = 0, count = events->count; i < count; i++) {
+        uint32_t number = has_actions ? action[i] + 1 : 0;
+        overflow |= number;
+        words[i] = number << STEP_OUTCOME_BITS | outcome[i];
+    }
+    return overflow <= MOST_STEP_ACTIONS;
+}
+
+/* False if the events are not small steps; the draft then holds what it did before. */
+static bool add_steps(struct draft *draft, const tsb_batch *events, uint32_t *words)
+{
+    const unsigned columns = draft->header.columns;
+    const size_t count = events->count;
+    if (!start_words(events, columns & TSB_ACTION, words))
+        return false;
+    int32_t wholes[CHUNK_EVENTS + 1], latest[SUM_COUNT] = {0};
+    for (unsigned sum = 0; sum < SUM_COUNT; sum++) {
+        if (!draft->header.events)
+            draft->origin[sum] = 0;
+        if (sum == SUM_DEPTH)
+            memcpy(wholes + 1, events->depth, count * sizeof *wholes);
+        else if (!(columns & (sum == SUM_G ? TSB_G : TSB_H)))
+            continue;
+        else if (!reals_to_wholes(sum == SUM_G ? events->g : events->h, count, wholes))
+            return false;
+        if (!draft->header.events) {
+            if (wholes[1] < -LARGEST_ORIGIN || wholes[1] > LARGEST_ORIGIN)
+                return false;
+            draft->origin[sum] = draft->latest[sum] = wholes[1];
+        }
+        wholes[0] = draft->latest[sum];
+        if (!add_changes(wholes, count, 24 - 8 * sum, words))
+            return false;
+        latest[sum] = wholes[count];
+    }
+    memcpy(draft->latest, latest, sizeof latest);
+    memset(words + count, 0, LONGEST_PHRASE * sizeof *words);
+    return true;
+}
+
+static enum draft_answer add_plain(struct draft *draft, const struct chunk *chunk)
+{
+    struct block_header *header = &draft->header;
+    size_t capacity = DRAFT_PLAIN_VALUES / (COLUMN_EXTRAS + header->extras);
+    capacity = capacity < DRAFT_PLAIN_EVENTS ? capacity : DRAFT_PLAIN_EVENTS;
+    if (!header->events) {
+        unsigned columns = draft->run_columns & ~(unsigned)TSB_STATE;
+        columns |= columns & TSB_PARENT ? TSB_VISIT : 0U;
+        header->encoding = ENCODING_PLAIN;
+        draft->states.size = 0;
+        if (!tsb_store_reset(&draft->store, columns, header->extras, capacity))
+            return DRAFT_OUT_OF_MEMORY;
+    }
+    if (header->events + chunk->events.count > capacity || draft->states.size > DRAFT_STATE_BYTES)
+        return DRAFT_IS_FULL;
+    tsb_store_append(&draft->store, &chunk->events);
+    for (size_t i = 0; header->columns & TSB_STATE && i < chunk->events.count; i++)
+        tsb_put_text(&draft->states, chunk->events.state[i]);
+    header->columns |= chunk->not_implied;
+    return draft->states.failed ? DRAFT_OUT_OF_MEMORY : DRAFT_TOOK_IT;
+}
+
+/* The first chunk that is not small steps ends a block of steps. A plain block then runs to its
+ * full size, so a trace that wavers between the two does not fall into tiny blocks. */
+static enum draft_answer add_events(struct draft *draft, const struct chunk *chunk)
+{
+    const struct block_header *header = &draft->header;
+    if (header->encoding == ENCODING_PLAIN)
+        return add_plain(draft, chunk);
+    uint32_t *words = tsb_sink_scratch(&draft->words, DRAFT_STEPS + LONGEST_PHRASE, sizeof *words);
+    if (!words)
+        return DRAFT_OUT_OF_MEMORY;
+    if (header->events + chunk->events.count <= DRAFT_STEPS && !chunk->not_implied &&
+        chunk->visits == chunk->events.count &&
+        add_steps(draft, &chunk->events, words + header->events))
+        return DRAFT_TOOK_IT;
+    return header->events ? DRAFT_IS_FULL : add_plain(draft, chunk);
+}
+
+enum draft_answer tsb_draft_add(struct draft *draft, const struct chunk *chunk)
+{
+    enum draft_answer answer = add_events(draft, chunk);
+    if (answer == DRAFT_TOOK_IT) {
+        draft->header.events += chunk->events.count;
+        draft->header.visits += chunk->visits;
+    }
+    return answer;
+}
+
+void tsb_draft_encode(const struct draft *draft, tsb_packer *packer, struct sink *payload)
+{
+    const struct block_header *header = &draft->header;
+    tsb_put_block_header(payload, header);
+    if (header->encoding == ENCODING_PLAIN) {
+        tsb_put_plain(payload, &packer->space, header, &draft->store, &draft->states);
+        return;
+    }
+    struct steps steps = {(void *)draft->words.bytes, header->events, .columns = header->columns};
+    memcpy(steps.origin, draft->origin, sizeof steps.origin);
+    tsb_put_steps(payload, &packer->steps, &packer->space, &steps);
+}
+
+void tsb_draft_free(struct draft *draft)
+{
+    if (!draft)
+        return;
+    free(draft->words.bytes);
+    free(draft->states.bytes);
+    tsb_store_free(&draft->store);
+    free(draft);
+}

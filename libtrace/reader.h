@@ -1,0 +1,67 @@
+/* The inside of a reader. reader.c has the stream, its problems and its tables, and
+ * reader_run.c the records of a run. */
+#ifndef TSB_READER_H
+#define TSB_READER_H
+
+#include "batches.h"
+#include "records.h"
+#include "scanner.h"
+
+/* What a record gave, when it did not fail. */
+enum { NO_ITEM = -1 };
+
+struct run_reading {
+    bool open, has_iteration;
+    tsb_run run;
+    tsb_iteration iteration;
+    tsb_solution solution;
+    tsb_result result; /* counts what was read until the real one comes */
+    size_t action_bytes;
+    struct sink contents, path, waypoints, added_names;
+    struct run_lists lists;
+};
+
+struct tsb_reader {
+    tsb_status status;
+    char error[1200];
+    unsigned selection;
+    bool salvaging, damaged, found_record;
+    struct scanner scanner;
+    struct record record;
+    bool holding; /* the record is to be read again, after the item given in its place */
+
+    bool in_stream;
+    tsb_kind kind;
+    uint64_t visits;
+    uint32_t owner;
+    struct sink commands, contents, asset_bytes, problem_fields;
+    tsb_asset asset;
+    tsb_problem problem;
+
+    struct run_reading run;
+    struct batches batches;
+    tsb_batch batch;
+
+    bool in_table;
+    tsb_table table;
+    struct sink table_contents, row;
+    struct table_lists table_lists;
+    struct cursor rows;
+};
+
+/* A cursor over the record's packed payload, unpacked into `memory`. Give it to
+ * tsb_close_contents, which passes on any failure to the payload. */
+struct cursor tsb_open_contents(tsb_reader *reader, struct cursor *payload, struct sink *memory);
+bool tsb_close_contents(struct cursor *payload, const struct cursor *contents);
+
+/* Gives the problem its asset's bytes. */
+bool tsb_attach_asset(tsb_reader *reader, struct cursor *payload, tsb_problem *problem);
+
+/* Each returns a tsb_item_type or NO_ITEM, and leaves any failure in the payload. */
+int tsb_read_run(tsb_reader *reader, struct cursor *payload);
+int tsb_read_part_of_run(tsb_reader *reader, struct cursor *payload);
+int tsb_give_up_run(tsb_reader *reader);
+
+void tsb_run_reading_free(struct run_reading *reading);
+
+#endif

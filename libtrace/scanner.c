@@ -1,0 +1,175 @@
+#include "scanner.h"
+
+#include "deflate.h"
+
+#include <errno.h>
+#include <inttypes.h>
+
+enum { READ_STEP = 1 << 20, SEARCH_STEP = 1 << 16 };
+
+static tsb_status fail(struct scanner *scanner, tsb_status status, const char *cause)
+{
+    snprintf(scanner->cause, sizeof scanner->cause, "%s", cause);
+    return status;
+}
+
+static tsb_status lose_place(struct scanner *scanner, tsb_status status, const char *cause)
+{
+    scanner->lost = true;
+    return fail(scanner, status, cause);
+}
+
+static size_t available(const struct scanner *scanner)
+{
+    return scanner->window.size - scanner->used;
+}
+
+static const uint8_t *next_bytes(const struct scanner *scanner)
+{
+    return scanner->window.bytes + scanner->used;
+}
+
+static void use(struct scanner *scanner, size_t size)
+{
+    scanner->used += size;
+    scanner->offset += size;
+}
+
+/* Reads until `wanted` bytes are available or the input ends. Never reads ahead, since a live
+ * writer may have no more; and takes memory only as bytes arrive, whatever size was claimed. */
+static tsb_status fill(struct scanner *scanner, size_t wanted)
+{
+    struct sink *window = &scanner->window;
+    if (available(scanner) < wanted && scanner->used) {
+        memmove(window->bytes, next_bytes(scanner), available(scanner));
+        window->size -= scanner->used;
+        scanner->used = 0;
+    }
+    while (available(scanner) < wanted && !scanner->at_end) {
+        size_t size =
+            wanted - available(scanner) < READ_STEP ? wanted - available(scanner) : READ_STEP;
+        uint8_t *room = tsb_sink_room(window, size);
+        if (!room)
+            return fail(scanner, TSB_ERR_MEMORY, "out of memory");
+        ptrdiff_t got = scanner->read(scanner->source, room, size);
+        if (got < 0)
+            return fail(scanner, TSB_ERR_IO, strerror(errno));
+        window->size += (size_t)got;
+        scanner->at_end = got == 0;
+    }
+    return TSB_OK;
+}
+
+static bool at_magic(const struct scanner *scanner)
+{
+    return available(scanner) >= MAGIC_SIZE &&
+           memcmp(next_bytes(scanner), STREAM_MAGIC, MAGIC_SIZE) == 0;
+}
+
+static tsb_status cut_short(struct scanner *scanner)
+{
+    return lose_place(scanner, TSB_ERR_TRUNCATED, "the stream is truncated: it has no end record");
+}
+
+/* Leaves in_stream false at a clean end of the input. */
+static tsb_status enter_stream(struct scanner *scanner)
+{
+    tsb_status status = fill(scanner, MAGIC_SIZE);
+    if (status != TSB_OK)
+        return status;
+    size_t size = available(scanner) < MAGIC_SIZE ? available(scanner) : MAGIC_SIZE;
+    if (!size)
+        return scanner->offset ? TSB_OK : fail(scanner, TSB_ERR_EMPTY, "the input is empty");
+    if (memcmp(next_bytes(scanner), STREAM_MAGIC, size) != 0)
+        return scanner->offset ? lose_place(scanner, TSB_ERR_CORRUPT,
+                                            "corrupt: other data follows the stream's end")
+                               : lose_place(scanner, TSB_ERR_NOT_TSB, "not a .tsb stream");
+    if (size < MAGIC_SIZE)
+        return cut_short(scanner);
+    use(scanner, MAGIC_SIZE);
+    scanner->in_stream = true;
+    scanner->totals = (struct stream_totals){0};
+    return TSB_OK;
+}
+
+static tsb_status read_record(struct scanner *scanner, struct frame *frame)
+{
+    tsb_status status = fill(scanner, FRAME_SIZE);
+    if (status != TSB_OK)
+        return status;
+    if (at_magic(scanner)) {
+        scanner->in_stream = false;
+        return fail(scanner, TSB_ERR_TRUNCATED,
+                    "the stream is truncated: another begins before its end");
+    }
+    if (available(scanner) < FRAME_SIZE)
+        return cut_short(scanner);
+    if (!tsb_load_frame(next_bytes(scanner), frame))
+        return lose_place(scanner, TSB_ERR_CORRUPT, "corrupt: a record's frame fails its checksum");
+    if (frame->size > largest_record(frame->type))
+        return lose_place(scanner, TSB_ERR_LIMIT, "a record is larger than the format allows");
+    if ((status = fill(scanner, FRAME_SIZE + (size_t)frame->size)) != TSB_OK)
+        return status;
+    if (available(scanner) < FRAME_SIZE + (size_t)frame->size)
+        return cut_short(scanner);
+    if (tsb_crc32(0, next_bytes(scanner) + FRAME_SIZE, frame->size) != frame->checksum)
+        return lose_place(scanner, TSB_ERR_CORRUPT, "corrupt: a record fails its checksum");
+    return TSB_OK;
+}
+
+/* A record that comes too late is passed over. One that comes early is scanned again. */
+static tsb_status out_of_sequence(struct scanner *scanner, const struct frame *frame)
+{
+    uint32_t expected = (uint32_t)scanner->totals.records, ahead = frame->sequence - expected;
+    bool early = ahead <= INT32_MAX || frame->type == RECORD_HEADER;
+    snprintf(scanner->cause, sizeof scanner->cause,
+             "corrupt: record %" PRIu32 " stands where record %" PRIu32 " should", frame->sequence,
+             expected);
+    if (early)
+        scanner->totals.records = frame->sequence;
+    else
+        use(scanner, FRAME_SIZE + (size_t)frame->size);
+    return TSB_ERR_CORRUPT;
+}
+
+tsb_status tsb_scan(struct scanner *scanner, struct record *record)
+{
+    *record = (struct record){.offset = scanner->offset};
+    tsb_status status = scanner->in_stream ? TSB_OK : enter_stream(scanner);
+    if (status != TSB_OK || !scanner->in_stream)
+        return status;
+    record->offset = scanner->offset;
+    struct frame *frame = &record->frame;
+    if ((status = read_record(scanner, frame)) != TSB_OK)
+        return status;
+    if (frame->sequence != (uint32_t)scanner->totals.records)
+        return out_of_sequence(scanner, frame);
+
+    record->exists = true;
+    record->payload = cursor_over(next_bytes(scanner) + FRAME_SIZE, frame->size);
+    record->totals_before = scanner->totals;
+    tsb_count_frame(&scanner->totals, next_bytes(scanner));
+    use(scanner, FRAME_SIZE + (size_t)frame->size);
+    scanner->in_stream = frame->type != RECORD_END && frame->type != RECORD_ABORT;
+    return TSB_OK;
+}
+
+tsb_status tsb_skip_damage(struct scanner *scanner)
+{
+    if (!scanner->lost)
+        return TSB_OK;
+    scanner->lost = scanner->in_stream = false;
+    while (available(scanner)) {
+        use(scanner, 1);
+        tsb_status status = available(scanner) < FRAME_SIZE ? fill(scanner, SEARCH_STEP) : TSB_OK;
+        if (status != TSB_OK || at_magic(scanner))
+            return status;
+        struct frame frame;
+        if (available(scanner) >= FRAME_SIZE && tsb_load_frame(next_bytes(scanner), &frame)) {
+            scanner->in_stream = true;
+            scanner->totals.records = frame.sequence;
+            break;
+        }
+    }
+    return TSB_OK;
+}

@@ -1,0 +1,35 @@
+/* Turns the input's bytes into checked records, and finds its way again after damage. */
+#ifndef TSB_SCANNER_H
+#define TSB_SCANNER_H
+
+#include "bytes.h"
+#include "frame.h"
+
+/* Start from {0}, with `read` and `source`. Free window.bytes. */
+struct scanner {
+    tsb_read_function *read;
+    void *source;
+    struct sink window; /* bytes read; those before `used` are done with */
+    size_t used;
+    uint64_t offset; /* of the first byte not used */
+    bool at_end, in_stream;
+    bool lost; /* the latest failure left the next record's place unknown */
+    struct stream_totals totals;
+    char cause[160];
+};
+
+struct record {
+    bool exists; /* false at the end of the input */
+    uint64_t offset;
+    struct frame frame;
+    struct cursor payload;              /* lasts until the next scan */
+    struct stream_totals totals_before; /* of the stream's earlier frames */
+};
+
+/* On failure, `cause` says why, and record->offset where. */
+tsb_status tsb_scan(struct scanner *scanner, struct record *record);
+
+/* After a failure, moves on to where scanning can resume. */
+tsb_status tsb_skip_damage(struct scanner *scanner);
+
+#endif
