@@ -46,25 +46,25 @@ const struct algorithm_traits *traits_of(enum algorithm algorithm)
     return &algorithms[algorithm];
 }
 
-static bool takes(const struct settings *settings, enum tuning tuning)
+static bool takes(const struct search_settings *settings, enum tuning tuning)
 {
     return algorithms[settings->algorithm].tunings >> tuning & 1;
 }
 
-struct settings default_settings(void)
+struct search_settings default_search_settings(void)
 {
-    return (struct settings){.weight = 1,
-                             .lookahead = 1,
-                             .trials = 1,
-                             .seed = 1,
-                             .max_depth = NO_LIMIT,
-                             .max_nodes = NO_LIMIT,
-                             .max_memory = NO_LIMIT,
-                             .max_time = INFINITY,
-                             .threads = 1};
+    return (struct search_settings){.weight = 1,
+                                    .lookahead = 1,
+                                    .trials = 1,
+                                    .seed = 1,
+                                    .max_depth = NO_LIMIT,
+                                    .max_nodes = NO_LIMIT,
+                                    .max_memory = NO_LIMIT,
+                                    .max_time = INFINITY,
+                                    .threads = 1};
 }
 
-bool complete_settings(struct settings *settings)
+bool complete_search_settings(struct search_settings *settings)
 {
     if (settings->algorithm == ALGORITHM_UNSET)
         settings->algorithm = ALGORITHM_ASTAR;
@@ -82,13 +82,13 @@ bool complete_settings(struct settings *settings)
     return true;
 }
 
-bool is_bounded(const struct settings *settings)
+bool is_bounded(const struct search_settings *settings)
 {
     return settings->max_depth != NO_LIMIT || settings->max_nodes != NO_LIMIT ||
            settings->max_memory != NO_LIMIT || isfinite(settings->max_time);
 }
 
-bool keeps_closed_set(const struct settings *settings, const struct rules *rules)
+bool keeps_closed_set(const struct search_settings *settings, const struct rules *rules)
 {
     if (settings->tree_search || rules->shape == SHAPE_TREE)
         return false;
@@ -117,7 +117,7 @@ static void list_real(struct setting_list *list, bool applies, const char *name,
     list_word(list, applies && isfinite(real), name, list->numbers[list->count]);
 }
 
-tsb_fields list_settings(const struct settings *settings, struct setting_list *list)
+tsb_fields list_settings(const struct search_settings *settings, struct setting_list *list)
 {
     static const char *const ties[] = {"low-h", "high-h", "fifo", "lifo"};
     static const char *const hands[] = {"left", "right"};

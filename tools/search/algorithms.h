@@ -18,7 +18,7 @@ struct algorithm_traits {
 const struct algorithm_traits *traits_of(enum algorithm algorithm);
 
 /* Whether a systematic search refuses to expand a state that it has met before. */
-bool keeps_closed_set(const struct settings *settings, const struct rules *rules);
+bool keeps_closed_set(const struct search_settings *settings, const struct rules *rules);
 
 /* The settings that shaped a run, as its trace states them. */
 struct setting_list {
@@ -27,6 +27,6 @@ struct setting_list {
     size_t count;
 };
 
-tsb_fields list_settings(const struct settings *settings, struct setting_list *list);
+tsb_fields list_settings(const struct search_settings *settings, struct setting_list *list);
 
 #endif

@@ -23,7 +23,7 @@ bool frontier_reach_goal(struct run *run, double cost, uint32_t depth)
     return run->settings->exhaust || run_stop(run, TSB_SOLVED, NULL);
 }
 
-static struct ordering ordering_of(const struct settings *settings)
+static struct ordering ordering_of(const struct search_settings *settings)
 {
     const uint64_t age = UINT32_MAX, h = ~age;
     struct ordering ordering = {.g_weight = settings->algorithm != ALGORITHM_GREEDY};
@@ -38,7 +38,7 @@ static struct ordering ordering_of(const struct settings *settings)
 
 static void choose_queue(const struct run *run, struct frontier *frontier)
 {
-    const struct settings *settings = run->settings;
+    const struct search_settings *settings = run->settings;
     struct ordering ordering = ordering_of(settings);
     frontier->queue.ordering = ordering;
     frontier->kind = settings->algorithm == ALGORITHM_BFS ? QUEUE_IN_ORDER : QUEUE_RANKED;
@@ -57,7 +57,7 @@ static void choose_queue(const struct run *run, struct frontier *frontier)
 
 static bool open_frontier(struct run *run, struct frontier *frontier)
 {
-    const struct settings *settings = run->settings;
+    const struct search_settings *settings = run->settings;
     const struct rules *rules = run->rules;
     const void *start = run->space->start;
     frontier->closed_set = keeps_closed_set(settings, rules);

@@ -43,7 +43,9 @@ static bool make_pass(struct run *run, struct pass *pass, double threshold)
 /* Going on past goals ends with their iteration, unless a depth limit says how far to go. */
 static bool wants_another_pass(const struct run *run)
 {
-    return !run->solved || run->settings->max_depth != NO_LIMIT;
+    const struct search_settings *settings = run->settings;
+    return !run->solved ||
+           (settings->max_depth != NO_LIMIT && settings->algorithm != ALGORITHM_DFBNB);
 }
 
 static bool deepen_by_depth(struct run *run, struct pass *pass)
@@ -56,9 +58,8 @@ static bool deepen_by_depth(struct run *run, struct pass *pass)
     }
 }
 
-static bool deepen_by_cost(struct run *run, struct pass *pass)
+static bool deepen_by_cost(struct run *run, struct pass *pass, double threshold)
 {
-    double threshold = pass->weight * run->rules->estimate(run->space, run->space->start);
     do {
         pass->bound = fmin(threshold * (1 + run_noise(run)), DBL_MAX);
         if (!make_pass(run, pass, threshold))
@@ -70,9 +71,12 @@ static bool deepen_by_cost(struct run *run, struct pass *pass)
 
 static bool branch_and_bound(struct run *run, struct pass *pass)
 {
-    double known = run->space->cost_bound * fmax(pass->weight, 1);
-    pass->bound = known > 0 ? known : DBL_MAX;
-    return make_pass(run, pass, known > 0 ? known : NAN);
+    /* The first descent into a puzzle would never end without a bound. One pass within it is
+     * enough, unless h overestimates. */
+    if (run->rules->shape == SHAPE_PUZZLE)
+        return deepen_by_cost(run, pass, run->space->cost_bound * fmax(pass->weight, 1));
+    pass->bound = DBL_MAX;
+    return make_pass(run, pass, NAN);
 }
 
 static bool make_passes(struct run *run, struct pass *pass)
@@ -81,7 +85,8 @@ static bool make_passes(struct run *run, struct pass *pass)
     case ALGORITHM_IDS:
         return deepen_by_depth(run, pass);
     case ALGORITHM_IDASTAR:
-        return deepen_by_cost(run, pass);
+        return deepen_by_cost(run, pass,
+                              pass->weight * run->rules->estimate(run->space, run->space->start));
     case ALGORITHM_DFBNB:
         return branch_and_bound(run, pass);
     default:

@@ -38,8 +38,7 @@ struct space {
     tsb_names actions;    /* written with every run, so keep the list short */
     bool unsolvable;      /* proved without searching */
     bool exact_costs;     /* sums of costs are never rounded, so the least difference counts */
-    /* No optimal solution costs more. Branch and bound starts from it, and needs it where
-     * depth-first search could descend for ever. */
+    /* Of a puzzle: no optimal solution costs more. Branch and bound starts from it. */
     double cost_bound;
     /* For local search where no state is a goal: every local optimum is a solution,
      * and its h is its cost. */

@@ -55,7 +55,7 @@ static const struct domain *find_domain(const char *name)
 
 /* Its position in the domain's list, or that of the list's end. */
 static size_t find_heuristic(const struct domain *domain, const tsb_problem *problem,
-                             const struct settings *settings)
+                             const struct search_settings *settings)
 {
     const char *name = settings->heuristic;
     if (!name && domain->default_heuristic)
@@ -78,7 +78,7 @@ static bool refuse_heuristic(const struct domain *domain, const char *name)
 }
 
 static bool fill(struct preparation *preparation, const tsb_problem *problem,
-                 const struct settings *settings)
+                 const struct search_settings *settings)
 {
     const struct domain *domain = find_domain(problem->domain);
     if (!domain)
@@ -99,7 +99,7 @@ static bool fill(struct preparation *preparation, const tsb_problem *problem,
     return request->problem && (preparation->shared || !domain->prepare);
 }
 
-struct preparation *prepare_for(const tsb_problem *problem, const struct settings *settings)
+struct preparation *prepare_for(const tsb_problem *problem, const struct search_settings *settings)
 {
     struct preparation *preparation = allocate(1, sizeof *preparation);
     if (preparation && fill(preparation, problem, settings))
@@ -115,7 +115,7 @@ static bool agree_in(const tsb_problem *a, const tsb_problem *b, const char *fie
 }
 
 bool preparation_serves(const struct preparation *preparation, const tsb_problem *problem,
-                        const struct settings *settings)
+                        const struct search_settings *settings)
 {
     if (!preparation)
         return false;

@@ -14,11 +14,11 @@ struct preparation {
 
 /* Refuses a problem that the settings make no sense for. NULL on failure. */
 MUST_CHECK struct preparation *prepare_for(const tsb_problem *problem,
-                                           const struct settings *settings);
+                                           const struct search_settings *settings);
 
 /* Whether it can serve this problem too. Accepts NULL. */
 bool preparation_serves(const struct preparation *preparation, const tsb_problem *problem,
-                        const struct settings *settings);
+                        const struct search_settings *settings);
 
 /* Accepts NULL. */
 void preparation_free(struct preparation *preparation);

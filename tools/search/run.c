@@ -28,7 +28,7 @@ static bool written(struct run *run, tsb_status status)
 
 bool run_begin(struct run *run, const tsb_run *header)
 {
-    const struct settings *settings = run->settings;
+    const struct search_settings *settings = run->settings;
     run->depth_limit =
         settings->max_depth < TSB_MAX_DEPTH ? (uint32_t)settings->max_depth : TSB_MAX_DEPTH;
     run->detailed = !settings->record_none && (settings->record_states || settings->record_time);

@@ -27,7 +27,7 @@ struct pending_events {
 };
 
 struct run {
-    const struct settings *settings;
+    const struct search_settings *settings;
     const struct space *space;
     const struct rules *rules;
     size_t state_size;

@@ -44,7 +44,7 @@ enum tuning {
     TUNING_COUNT
 };
 
-struct settings {
+struct search_settings {
     enum algorithm algorithm;
     uint64_t switch_depth; /* of the hybrids */
     enum hand hand;
@@ -65,12 +65,12 @@ struct settings {
     bool record_states, record_generated, record_time, record_none;
 };
 
-struct settings default_settings(void);
+struct search_settings default_search_settings(void);
 
 /* Fills in the defaults that depend on other settings, and refuses what contradicts itself. */
-MUST_CHECK bool complete_settings(struct settings *settings);
+MUST_CHECK bool complete_search_settings(struct search_settings *settings);
 
 /* Whether the user set any limit. */
-bool is_bounded(const struct settings *settings);
+bool is_bounded(const struct search_settings *settings);
 
 #endif

@@ -11,7 +11,7 @@
 
 struct job {
     struct tool *tool;
-    const struct settings *settings;
+    const struct search_settings *settings;
     struct solver *solver;
     struct preparation *preparation;
 };
@@ -58,7 +58,7 @@ static bool solve_stream(struct job *job, struct input *input)
     return false;
 }
 
-bool solve_input(struct tool *tool, const struct settings *settings, bool example)
+bool solve_input(struct tool *tool, const struct search_settings *settings, bool example)
 {
     if (example && tool->operand_count > 0)
         return fail("--example reads no input; drop it, or '%s'", tool->operands[0]);

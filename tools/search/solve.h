@@ -6,7 +6,8 @@
 #include "search/settings.h"
 
 /* Solves the example board instead if `example` is set or the tool was given no input. */
-MUST_CHECK bool solve_input(struct tool *tool, const struct settings *settings, bool example);
+MUST_CHECK bool solve_input(struct tool *tool, const struct search_settings *settings,
+                            bool example);
 
 /* Prints every domain's heuristics. */
 MUST_CHECK bool list_heuristics(struct tool *tool);

@@ -9,14 +9,14 @@
 #include <string.h>
 
 struct solver {
-    const struct settings *settings;
+    const struct search_settings *settings;
     struct workspace workspace;
     struct pending_events events;
     struct buffer label;
     bool interrupted;
 };
 
-struct solver *solver_new(const struct settings *settings)
+struct solver *solver_new(const struct search_settings *settings)
 {
     struct solver *solver = allocate(1, sizeof *solver);
     if (solver)
@@ -70,7 +70,7 @@ static tsb_search kind_of_search(const struct run *run)
     return keeps_closed_set(run->settings, run->rules) ? TSB_SEARCH_GRAPH : TSB_SEARCH_TREE;
 }
 
-static unsigned columns_of(const struct settings *settings)
+static unsigned columns_of(const struct search_settings *settings)
 {
     engine *search = traits_of(settings->algorithm)->search;
     unsigned columns = TSB_DEPTH | TSB_OUTCOME | TSB_G | TSB_H | TSB_ACTION;
@@ -93,7 +93,7 @@ static void advise_on_memory(const struct run *run)
 static bool search_space(struct solver *solver, const struct space *space, tsb_run header,
                          tsb_writer *writer)
 {
-    const struct settings *settings = solver->settings;
+    const struct search_settings *settings = solver->settings;
     const struct rules *rules = space->engines->rules;
     if (settings->algorithm == ALGORITHM_WALL && !rules->move_toward)
         return fail("%s problems have no walls to follow; use --wall on a maze or a grid, or "
@@ -125,7 +125,7 @@ static bool search_space(struct solver *solver, const struct space *space, tsb_r
 bool solver_solve(struct solver *solver, const struct preparation *preparation,
                   const tsb_problem *problem, tsb_writer *writer)
 {
-    const struct settings *settings = solver->settings;
+    const struct search_settings *settings = solver->settings;
     const struct domain *domain = preparation->domain;
     struct request request = preparation->request;
     request.problem = problem;

@@ -7,7 +7,7 @@
 struct solver;
 
 /* The settings must outlive it. NULL on failure. */
-MUST_CHECK struct solver *solver_new(const struct settings *settings);
+MUST_CHECK struct solver *solver_new(const struct search_settings *settings);
 
 /* Writes one whole run. If the writer fails, the cause is left with it and not recorded. */
 MUST_CHECK bool solver_solve(struct solver *solver, const struct preparation *preparation,
