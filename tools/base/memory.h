@@ -18,6 +18,10 @@ MUST_CHECK char *format_text(const char *format, ...) PRINTF_LIKE(1, 2);
  * `needed` items. New items are zeroed. On failure the array is as it was. */
 MUST_CHECK bool grow_array(void *pointer_to_array, size_t *capacity, size_t needed, size_t size);
 
+/* The same without the zeroing, so that room that is never used costs no memory. */
+MUST_CHECK bool grow_array_uncleared(void *pointer_to_array, size_t *capacity, size_t needed,
+                                     size_t size);
+
 #define RESERVE(array, capacity, needed) \
     ((needed) <= (capacity) || grow_array(&(array), &(capacity), (needed), sizeof *(array)))
 

@@ -1,8 +1,9 @@
-/* Where a tool's product goes. It is opened on first use, and tool_finish completes it:
+/* Where a tool's product goes. tool_start opens it, and tool_finish completes it:
  * a file named by -o appears whole or not at all. */
 #ifndef CLI_OUTPUT_H
 #define CLI_OUTPUT_H
 
+#include "base/buffer.h"
 #include "cli/tool.h"
 
 #include <tsb.h>
@@ -28,5 +29,26 @@ MUST_CHECK bool output_printf(struct tool *tool, const char *format, ...) PRINTF
 /* For formatting in place: room for `size` bytes or NULL, then where the text ended. */
 MUST_CHECK char *output_room(struct tool *tool, size_t size);
 void output_advance(struct tool *tool, const char *end);
+
+/* Sends on the text or bytes that are waiting in the buffer. */
+MUST_CHECK bool output_flush(struct tool *tool);
+
+/* ---- For the rest of cli/ ---- */
+
+struct table_layout {
+    struct buffer header;
+    size_t column_count;
+    tsb_type types[TSB_MAX_TABLE_COLUMNS];
+};
+
+MUST_CHECK bool output_open(struct tool *tool);
+/* Flushes if someone may be watching rows arrive slowly. */
+MUST_CHECK bool output_keep_fresh(struct tool *tool);
+/* What table.c remembers between calls. NULL on failure. */
+MUST_CHECK struct table_layout *output_table_layout(struct tool *tool);
+MUST_CHECK bool output_complete(struct tool *tool);
+/* Passes the recorded failure on to whatever reads the output. */
+void output_abandon(struct tool *tool);
+void output_close(struct tool *tool);
 
 #endif

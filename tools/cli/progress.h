@@ -11,4 +11,11 @@ void progress(const char *format, ...) PRINTF_LIKE(1, 2);
 /* Erases the line, if one is showing. */
 void progress_clear(void);
 
+/* ---- For the rest of cli/ ---- */
+
+void progress_start(const char *tool_name);
+
+/* Whether a stage that reads a pipe has given the earlier ones time to claim the line. */
+bool progress_may_fall_to_reader(void);
+
 #endif

@@ -20,6 +20,9 @@ void source_close(struct source *source);
 /* The path, or "standard input". */
 const char *source_name(const struct source *source);
 
+/* Whether another program is writing it. */
+bool source_is_pipe(const struct source *source);
+
 /* Shows the next `wanted` bytes, or as many as remain, without consuming them. A UTF-8
  * byte-order mark at the start of the file is never seen, here or below. */
 MUST_CHECK bool source_peek(struct source *source, size_t wanted, const char **bytes, size_t *size);

@@ -34,4 +34,10 @@ static inline tsb_value text_value(const char *text)
     return (tsb_value){.missing = !text || !*text, .text = text};
 }
 
+/* A cell of an integer or real column; NaN if it is missing. */
+static inline double value_as_real(tsb_type type, tsb_value value)
+{
+    return value.missing ? NAN : type == TSB_INTEGER ? (double)value.integer : value.real;
+}
+
 #endif

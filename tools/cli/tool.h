@@ -17,6 +17,8 @@ enum product {
     PRODUCT_BYTES        /* any other text, or an image */
 };
 
+enum form { FORM_USUAL, FORM_TSV, FORM_BINARY };
+
 struct output;
 
 struct tool {
@@ -35,11 +37,18 @@ struct tool {
     size_t operand_count;
     const char *output_path; /* NULL for standard output */
     char *command;           /* the command line as provenance records it */
+    enum form form;          /* as --tsv or --binary asked */
+    bool answered;           /* --help or the like was all that was wanted */
     struct output *output;
 
     /* Set by the work: the exit status is then 1. */
     bool found_something;
 };
+
+static inline bool makes_table(const struct tool *tool)
+{
+    return tool->product == PRODUCT_TABLE || tool->product == PRODUCT_PIPED_TABLE;
+}
 
 /* False when there is nothing more to do: after a failure, --help or --version. */
 MUST_CHECK bool tool_start(struct tool *tool, int argc, char **argv);

@@ -2,6 +2,7 @@
 #ifndef CLI_TSV_H
 #define CLI_TSV_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 /* The room that tsv_put_text needs for text of this length. */
@@ -12,5 +13,15 @@ char *tsv_put_text(char *out, const char *text);
 
 /* Undoes tsv_put_text, in place. */
 void tsv_restore_text(char *cell);
+
+/* Begins the line that ends a failed tool's text. Its quote is never closed, and the line has
+ * more cells than the header, so that other programs refuse the table too. */
+#define TSV_FAILURE_MARK "\"INCOMPLETE: "
+
+/* The cause that such a line gives, cut out of it in place, or NULL for any other line. */
+const char *tsv_failure_in(char *line);
+
+/* Whether table readers take this for a missing value, as they do "", "NA" and "nan". */
+bool tsv_is_missing(const char *cell);
 
 #endif

@@ -1,0 +1,85 @@
+#include "base/error.h"
+
+#include "base/text.h"
+
+#include <pthread.h>
+#include <stdarg.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Fixed storage, so that running out of memory can be reported. */
+enum { PART_SIZE = 600, TAIL_SIZE = 250, LINE_SIZE = 8192 };
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static atomic_bool failed;
+static char line[LINE_SIZE];
+
+/* Whatever makes a message too long was quoted from the input, and lies in its middle. */
+static void format_shortened(char part[PART_SIZE], const char *format, va_list arguments)
+{
+    va_list again;
+    va_copy(again, arguments);
+    char *whole;
+    int length = vsnprintf(part, PART_SIZE, format, arguments);
+    if (length >= PART_SIZE && vasprintf(&whole, format, again) == length) {
+        snprintf(part + TAIL_SIZE, PART_SIZE - TAIL_SIZE, "...%s", whole + length - TAIL_SIZE);
+        free(whole);
+    }
+    va_end(again);
+}
+
+static void prepend(const char *separator, const char *format, va_list arguments)
+{
+    char part[PART_SIZE], shown[PART_SIZE * ESCAPE_ROOM + sizeof ": "], *end = shown;
+    format_shortened(part, format, arguments);
+    for (const char *next = part; *next;)
+        end = put_visible(end, &next);
+    size_t added = (size_t)(stpcpy(end, separator) - shown), kept = strlen(line) + 1;
+    if (added + kept <= sizeof line) {
+        memmove(line + added, line, kept);
+        memcpy(line, shown, added);
+    }
+}
+
+void record_failure(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    pthread_mutex_lock(&lock);
+    if (!failed)
+        prepend("", format, arguments);
+    failed = true;
+    pthread_mutex_unlock(&lock);
+    va_end(arguments);
+}
+
+void record_place(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    pthread_mutex_lock(&lock);
+    prepend(failed ? ": " : "", format, arguments);
+    failed = true;
+    pthread_mutex_unlock(&lock);
+    va_end(arguments);
+}
+
+bool has_failed(void)
+{
+    return failed;
+}
+
+const char *failure_text(void)
+{
+    return line;
+}
+
+void clear_failure(void)
+{
+    pthread_mutex_lock(&lock);
+    failed = false;
+    line[0] = '\0';
+    pthread_mutex_unlock(&lock);
+}

@@ -1,0 +1,19 @@
+/* Applies a table of options to the arguments, and describes the table. */
+#ifndef CLI_COMMAND_LINE_H
+#define CLI_COMMAND_LINE_H
+
+#include "cli/tool.h"
+
+enum { MAX_OPTIONS = 96 };
+
+/* Sets the tool's operands and command. Options after a bad one are applied too,
+ * since they say where the failure must be sent. */
+MUST_CHECK bool parse_command_line(struct tool *tool, const struct option_spec *options, int argc,
+                                   char **argv);
+
+/* Options with no `help` are left out of both. */
+MUST_CHECK bool print_help(struct tool *tool, const struct option_spec *options);
+/* For shell completion: a line for each spelling, with its argument after a tab. */
+MUST_CHECK bool print_completions(struct tool *tool, const struct option_spec *options);
+
+#endif

@@ -1,0 +1,291 @@
+#include "cli/output.h"
+
+#include "base/clock.h"
+#include "base/memory.h"
+#include "base/text.h"
+#include "cli/progress.h"
+#include "cli/sink.h"
+#include "cli/summary.h"
+#include "cli/tsv.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { TEXT_BYTES = 128 << 10, FRESH_MILLISECONDS = 1000 };
+
+struct output {
+    struct sink sink;
+    bool is_open;
+
+    /* Text and bytes */
+    struct buffer pending;
+    int64_t flushed_at;
+    size_t header_tabs;
+    bool ends_line;
+    struct table_layout layout;
+
+    /* A .tsb stream */
+    FILE *stream;
+    tsb_writer *writer;
+    struct summary *summary;
+    struct buffer upstream; /* of the latest provenance */
+    _Atomic bool muted;
+};
+
+static struct output *opened(struct tool *tool)
+{
+    if (!tool->output && (tool->output = allocate(1, sizeof *tool->output))) {
+        tool->output->is_open = sink_open(&tool->output->sink, tool->output_path);
+        tool->output->flushed_at = coarse_milliseconds();
+    }
+    return tool->output && tool->output->is_open ? tool->output : NULL;
+}
+
+static bool named_with(const struct tool *tool, const char *ending)
+{
+    return tool->output_path && ends_with(tool->output_path, ending);
+}
+
+/* A file's ending must not promise what it will not hold. */
+static bool check_ending(const struct tool *tool)
+{
+    if (named_with(tool, ".gz"))
+        return fail("%s: output is not gzipped; pipe it through gzip", tool->output_path);
+    if (tool->product == PRODUCT_BYTES)
+        return true;
+    if (named_with(tool, ".png") || named_with(tool, ".svg") || named_with(tool, ".pdf"))
+        return fail("%s: this tool draws no figures; pipe it to ts-plot", tool->output_path);
+    if (!makes_table(tool) && (named_with(tool, ".tsv") || tool->form == FORM_TSV))
+        return fail("problems and traces leave in binary; pipe them to ts-view for TSV");
+    return true;
+}
+
+bool output_open(struct tool *tool)
+{
+    return check_ending(tool) && opened(tool);
+}
+
+bool output_is_binary(const struct tool *tool)
+{
+    if (!makes_table(tool))
+        return tool->product != PRODUCT_BYTES;
+    if (tool->form != FORM_USUAL)
+        return tool->form == FORM_BINARY;
+    if (named_with(tool, ".tsb") || named_with(tool, ".tsv"))
+        return named_with(tool, ".tsb");
+    return tool->product == PRODUCT_PIPED_TABLE && tool->output && tool->output->sink.is_pipe;
+}
+
+bool output_is_terminal(const struct tool *tool)
+{
+    return tool->output && tool->output->sink.is_terminal;
+}
+
+struct table_layout *output_table_layout(struct tool *tool)
+{
+    struct output *output = opened(tool);
+    return output ? &output->layout : NULL;
+}
+
+/* ---- Text and bytes ---- */
+
+static size_t tabs_in_first_line(const struct buffer *text)
+{
+    size_t tabs = 0;
+    for (size_t i = 0; i < text->size && text->bytes[i] != '\n'; i++)
+        tabs += text->bytes[i] == '\t';
+    return tabs;
+}
+
+static bool flush(struct output *output)
+{
+    struct buffer *pending = &output->pending;
+    size_t size = pending->size;
+    if (pending->failed || size == 0)
+        return !pending->failed;
+    if (!output->sink.written)
+        output->header_tabs = tabs_in_first_line(pending);
+    if (output->sink.is_terminal)
+        progress_clear();
+    pending->size = 0;
+    output->flushed_at = coarse_milliseconds();
+    output->ends_line = pending->bytes[size - 1] == '\n';
+    if (sink_write(&output->sink, pending->bytes, size))
+        return true;
+    output->ends_line = false;
+    return fail("%s: cannot write: %s", output->sink.name, strerror(errno));
+}
+
+bool output_flush(struct tool *tool)
+{
+    struct output *output = opened(tool);
+    return output && flush(output);
+}
+
+bool output_keep_fresh(struct tool *tool)
+{
+    struct output *output = tool->output;
+    bool stale = coarse_milliseconds() - output->flushed_at >= FRESH_MILLISECONDS;
+    return !(stale || output->sink.is_terminal) || flush(output);
+}
+
+char *output_room(struct tool *tool, size_t size)
+{
+    struct output *output = opened(tool);
+    if (!output || (output->pending.size >= TEXT_BYTES && !flush(output)))
+        return NULL;
+    return buffer_room(&output->pending, size);
+}
+
+void output_advance(struct tool *tool, const char *end)
+{
+    tool->output->pending.size = (size_t)(end - tool->output->pending.bytes);
+}
+
+bool output_bytes(struct tool *tool, const void *bytes, size_t size)
+{
+    if (!output_room(tool, size))
+        return false;
+    buffer_append(&tool->output->pending, bytes, size);
+    return true;
+}
+
+bool output_printf(struct tool *tool, const char *format, ...)
+{
+    if (!output_room(tool, 0))
+        return false;
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vprintf(&tool->output->pending, format, arguments);
+    va_end(arguments);
+    return !tool->output->pending.failed;
+}
+
+/* Allocates nothing, since the failure may be a lack of memory. */
+static void write_failure_line(struct output *output, const char *message)
+{
+    char line[1024 + 2 * TSB_MAX_TABLE_COLUMNS], *end = line;
+    end = stpcpy(end, output->ends_line ? TSV_FAILURE_MARK : "\n" TSV_FAILURE_MARK);
+    for (; *message && end < line + 1000; message++)
+        *end++ = (char)(*message == '"' ? '\'' : *message);
+    for (size_t i = 0; i <= output->header_tabs && i < TSB_MAX_TABLE_COLUMNS; i++)
+        end = stpcpy(end, "\t!");
+    *end++ = '\n';
+    (void)!sink_write(&output->sink, line, (size_t)(end - line));
+}
+
+/* ---- A .tsb stream ---- */
+
+static ssize_t write_stream(void *context, const char *bytes, size_t size)
+{
+    struct output *output = context;
+    return output->muted || sink_write(&output->sink, bytes, size) ? (ssize_t)size : 0;
+}
+
+tsb_writer *output_writer(struct tool *tool)
+{
+    struct output *output = opened(tool);
+    if (!output || output->stream)
+        return output ? output->writer : NULL;
+    if (output->sink.is_terminal)
+        output->summary = summary_start(&output->stream);
+    else
+        output->stream = fopencookie(output, "w", (cookie_io_functions_t){.write = write_stream});
+    tsb_kind kind = makes_table(tool)                   ? TSB_TABLES
+                    : tool->product == PRODUCT_PROBLEMS ? TSB_PROBLEMS
+                                                        : TSB_TRACES;
+    if (!output->stream || !(output->writer = tsb_writer_new(output->stream, kind)))
+        record_failure("out of memory");
+    return output->writer;
+}
+
+bool output_check(struct tool *tool, tsb_status status)
+{
+    return status == TSB_OK ||
+           fail("%s: %s", tool->output->sink.name, tsb_writer_error(tool->output->writer));
+}
+
+bool output_provenance(struct tool *tool, const char *upstream)
+{
+    if (!output_is_binary(tool))
+        return true;
+    tsb_writer *writer = output_writer(tool);
+    if (!writer)
+        return false;
+    struct buffer *latest = &tool->output->upstream;
+    upstream = upstream ? upstream : "";
+    if (latest->bytes && strcmp(buffer_text(latest), upstream) == 0)
+        return true;
+    latest->size = 0;
+    buffer_append_text(latest, upstream);
+    bool needs_break = *upstream && !ends_with(upstream, "\n");
+    char *commands = format_text("%s%s%s", upstream, needs_break ? "\n" : "", tool->command);
+    bool written =
+        commands && !latest->failed && output_check(tool, tsb_write_commands(writer, commands));
+    free(commands);
+    return written;
+}
+
+static void close_stream(struct output *output)
+{
+    tsb_writer_free(output->writer);
+    if (output->stream)
+        fclose(output->stream);
+    if (output->summary)
+        summary_finish(output->summary, &output->pending);
+    output->writer = NULL;
+    output->stream = NULL;
+    output->summary = NULL;
+}
+
+/* ---- Ending ---- */
+
+/* A tool whose product is binary may have printed a listing instead. */
+static bool holds_stream(const struct tool *tool)
+{
+    return tool->output->stream || (output_is_binary(tool) && !tool->output->pending.bytes);
+}
+
+bool output_complete(struct tool *tool)
+{
+    struct output *output = opened(tool);
+    if (!output)
+        return false;
+    if (holds_stream(tool)) {
+        tsb_writer *writer = output_writer(tool);
+        if (!writer || !output_check(tool, tsb_finish(writer)))
+            return false;
+        close_stream(output);
+    }
+    return !has_failed() && flush(output) && sink_commit(&output->sink);
+}
+
+void output_abandon(struct tool *tool)
+{
+    char message[1024];
+    snprintf(message, sizeof message, "%s: %.900s", tool->name, failure_text());
+    struct output *output = opened(tool);
+    if (!output || output->sink.partial || output->sink.is_terminal || output->sink.descriptor < 0)
+        return;
+    /* A file that is being added to is still whole if nothing has reached it. */
+    output->muted = output->sink.appends && !output->sink.written;
+    if (holds_stream(tool) && output_writer(tool))
+        tsb_abort(output->writer, message);
+    else if (!output->stream && output->sink.written)
+        write_failure_line(output, message);
+}
+
+void output_close(struct tool *tool)
+{
+    struct output *output = tool->output;
+    if (!output)
+        return;
+    close_stream(output);
+    sink_close(&output->sink);
+    buffer_free(&output->pending);
+    buffer_free(&output->layout.header);
+    buffer_free(&output->upstream);
+    free(output);
+    tool->output = NULL;
+}

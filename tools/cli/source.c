@@ -1,0 +1,343 @@
+#include "cli/source.h"
+
+#include "base/buffer.h"
+#include "base/memory.h"
+#include "cli/interrupt.h"
+#include "cli/sink.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <string.h>
+#include <tsb.h>
+#include <unistd.h>
+#include <zlib.h>
+
+enum { CHUNK_BYTES = 128 << 10, IDLE_MILLISECONDS = 500, GZIP_WINDOW = 16 + MAX_WBITS };
+
+/* gzread would do, but it waits for a full buffer, which holds back a slow pipe. */
+struct gzip {
+    z_stream stream;
+    struct buffer packed;
+    bool member_ended;
+};
+
+struct source {
+    char *name;
+    int descriptor; /* -1 for bytes in memory */
+    bool is_pipe, begun, ended, failed;
+    struct gzip *gzip;
+    struct buffer window; /* with a NUL after it; what lies before `start` is consumed */
+    size_t start;
+    size_t plain_end; /* no CR or NUL lies between `start` and here */
+    uint64_t line_number;
+};
+
+/* ---- Bytes from the file ---- */
+
+/* False if a signal told the tool to finish, and the pipe's writer shows no sign of doing so. */
+static bool await_bytes(const struct source *source)
+{
+    while (poll(&(struct pollfd){source->descriptor, POLLIN, 0}, 1, IDLE_MILLISECONDS) <= 0)
+        if (interrupt_was_deferred())
+            return false;
+    return true;
+}
+
+static ptrdiff_t read_file(struct source *source, void *buffer, size_t size)
+{
+    while (source->descriptor >= 0 && (!source->is_pipe || await_bytes(source))) {
+        ptrdiff_t got = read(source->descriptor, buffer, size);
+        if (got >= 0)
+            return got;
+        if (errno != EINTR && errno != EAGAIN) {
+            record_failure("%s: cannot read: %s", source->name, strerror(errno));
+            return -1;
+        }
+    }
+    return 0;
+}
+
+static ptrdiff_t refuse_gzip(const struct source *source, const char *cause)
+{
+    record_failure("%s: cannot decompress: %s", source->name, cause);
+    return -1;
+}
+
+static ptrdiff_t read_gzip(struct source *source, void *buffer, size_t size)
+{
+    struct gzip *gzip = source->gzip;
+    z_stream *stream = &gzip->stream;
+    uInt wanted = size < CHUNK_BYTES ? (uInt)size : CHUNK_BYTES;
+    stream->next_out = buffer;
+    stream->avail_out = wanted;
+    while (stream->avail_out == wanted) {
+        if (stream->avail_in == 0) {
+            ptrdiff_t got = read_file(source, gzip->packed.bytes, gzip->packed.capacity);
+            if (got <= 0)
+                return got < 0 || gzip->member_ended ? got : refuse_gzip(source, "it is truncated");
+            stream->next_in = (Bytef *)gzip->packed.bytes;
+            stream->avail_in = (uInt)got;
+        }
+        if (gzip->member_ended)
+            inflateReset(stream);
+        int status = inflate(stream, Z_NO_FLUSH);
+        gzip->member_ended = status == Z_STREAM_END;
+        if (status != Z_OK && status != Z_STREAM_END)
+            return refuse_gzip(source, stream->msg ? stream->msg : zError(status));
+    }
+    return wanted - stream->avail_out;
+}
+
+static ptrdiff_t read_more(struct source *source, void *buffer, size_t size)
+{
+    if (source->failed || source->ended)
+        return source->failed ? -1 : 0;
+    ptrdiff_t got = (source->gzip ? read_gzip : read_file)(source, buffer, size);
+    source->failed = got < 0;
+    source->ended = got == 0;
+    return got;
+}
+
+/* ---- The window ---- */
+
+static size_t unread(const struct source *source)
+{
+    return source->window.size - source->start;
+}
+
+/* False at the end and on failure. */
+static bool extend(struct source *source)
+{
+    struct buffer *window = &source->window;
+    if (source->start > 0) {
+        window->size = unread(source);
+        memmove(window->bytes, window->bytes + source->start, window->size);
+        source->plain_end -= source->plain_end < source->start ? source->plain_end : source->start;
+        source->start = 0;
+    }
+    char *room = buffer_room(window, CHUNK_BYTES);
+    if (!room) {
+        source->failed = true;
+        return false;
+    }
+    ptrdiff_t got = read_more(source, room, CHUNK_BYTES);
+    window->size += got > 0 ? (size_t)got : 0;
+    window->bytes[window->size] = '\0';
+    return got > 0;
+}
+
+/* Reads no further than it takes to tell. */
+static bool begins_with(struct source *source, const char *mark)
+{
+    for (size_t i = 0; mark[i]; i++)
+        if ((unread(source) <= i && !extend(source)) || source->window.bytes[i] != mark[i])
+            return false;
+    return true;
+}
+
+static bool begin_gzip(struct source *source)
+{
+    struct gzip *gzip = source->gzip = allocate(1, sizeof *gzip);
+    if (!gzip)
+        return false;
+    gzip->packed = source->window;
+    source->window = (struct buffer){0};
+    gzip->stream.next_in = (Bytef *)gzip->packed.bytes;
+    gzip->stream.avail_in = (uInt)gzip->packed.size;
+    return inflateInit2(&gzip->stream, GZIP_WINDOW) == Z_OK || fail("out of memory");
+}
+
+static bool begin(struct source *source)
+{
+    if (!source->begun) {
+        source->begun = true;
+        if (begins_with(source, "\x1f\x8b") && !begin_gzip(source))
+            source->failed = true;
+        if (begins_with(source, "\xef\xbb\xbf"))
+            source->start = 3;
+    }
+    return !source->failed;
+}
+
+/* ---- Opening ---- */
+
+static struct source *new_source(const char *name)
+{
+    struct source *source = allocate(1, sizeof *source);
+    if (source && (source->name = copy_text(name))) {
+        source->descriptor = -1;
+        return source;
+    }
+    free(source);
+    return NULL;
+}
+
+static bool attach(struct source *source, int descriptor)
+{
+    struct stat status;
+    source->descriptor = descriptor;
+    if (descriptor < 0 || fstat(descriptor, &status) != 0)
+        return fail("%s: %s", source->name, strerror(errno));
+    if (S_ISDIR(status.st_mode))
+        return fail("%s: %s", source->name, strerror(EISDIR));
+    source->is_pipe = is_pipe(&status);
+    return check_not_output(source->name, &status);
+}
+
+struct source *source_open(const char *path)
+{
+    bool standard = strcmp(path, "-") == 0;
+    struct source *source = new_source(standard ? "standard input" : path);
+    if (source && attach(source, standard ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC)))
+        return source;
+    source_close(source);
+    return NULL;
+}
+
+struct source *source_from_memory(const char *name, const void *bytes, size_t size)
+{
+    struct source *source = new_source(name);
+    if (!source)
+        return NULL;
+    buffer_append(&source->window, bytes, size);
+    buffer_text(&source->window);
+    if (!source->window.failed)
+        return source;
+    source_close(source);
+    return NULL;
+}
+
+void source_close(struct source *source)
+{
+    if (!source)
+        return;
+    if (source->descriptor > STDIN_FILENO)
+        close(source->descriptor);
+    if (source->gzip) {
+        inflateEnd(&source->gzip->stream);
+        buffer_free(&source->gzip->packed);
+        free(source->gzip);
+    }
+    buffer_free(&source->window);
+    free(source->name);
+    free(source);
+}
+
+const char *source_name(const struct source *source)
+{
+    return source->name;
+}
+
+bool source_is_pipe(const struct source *source)
+{
+    return source->is_pipe;
+}
+
+/* ---- Bytes ---- */
+
+bool source_peek(struct source *source, size_t wanted, const char **bytes, size_t *size)
+{
+    while (begin(source) && unread(source) < wanted && extend(source))
+        continue;
+    if (source->failed)
+        return false;
+    *bytes = source->window.bytes + source->start;
+    *size = unread(source) < wanted ? unread(source) : wanted;
+    return true;
+}
+
+bool source_is_tsb(struct source *source)
+{
+    const char *bytes;
+    size_t size;
+    return source_peek(source, 1, &bytes, &size) && size == 1 &&
+           (unsigned char)*bytes == TSB_FIRST_BYTE;
+}
+
+ptrdiff_t source_read(struct source *source, void *buffer, size_t size)
+{
+    if (!begin(source))
+        return -1;
+    if (size > 0 && unread(source) == 0)
+        return read_more(source, buffer, size);
+    size = size < unread(source) ? size : unread(source);
+    memcpy(buffer, source->window.bytes + source->start, size);
+    source->start += size;
+    return (ptrdiff_t)size;
+}
+
+/* ---- Lines ---- */
+
+/* The first LF, CR or NUL, which may be the one after the window. The rare two are looked
+ * for once a window, which leaves one memchr for each line. */
+static char *find_break(struct source *source, size_t from)
+{
+    char *bytes = source->window.bytes;
+    size_t known = source->plain_end > from ? source->plain_end : from;
+    if (bytes[known] != '\r' && bytes[known] != '\0')
+        known = (size_t)(strchrnul(bytes + known, '\r') - bytes);
+    source->plain_end = known;
+    char *feed = memchr(bytes + from, '\n', known - from);
+    return feed ? feed : bytes + known;
+}
+
+static char *refuse_line(struct source *source, const char *cause)
+{
+    source->line_number++;
+    source->failed = true;
+    (void)source_fail(source, "%s", cause);
+    return NULL;
+}
+
+/* Reads on until the window holds the whole of a line and its ending. NULL on failure. */
+static char *find_line_end(struct source *source)
+{
+    for (size_t length = 0;;) {
+        char *end = find_break(source, source->start + length);
+        const char *limit = source->window.bytes + source->window.size;
+        length = (size_t)(end - source->window.bytes) - source->start;
+        if (length > SOURCE_MAX_LINE)
+            return refuse_line(source, "the line is longer than the limit of 16 MiB");
+        if (*end == '\0' && end < limit)
+            return refuse_line(source, "a NUL byte, so this is not UTF-8 text; "
+                                       "if it is UTF-16, save it as UTF-8");
+        if (*end == '\n' || end + 1 < limit || source->ended)
+            return end;
+        if (!extend(source) && source->failed)
+            return NULL;
+    }
+}
+
+char *source_line(struct source *source, size_t *length)
+{
+    char *end = begin(source) ? find_line_end(source) : NULL;
+    if (!end)
+        return NULL;
+    char *line = source->window.bytes + source->start;
+    /* A signal may have stopped the writer in the middle of its last line. */
+    if (*end == '\0' && (end == line || interrupted()))
+        return NULL;
+    size_t ending = *end == '\0' ? 0 : *end == '\r' && end[1] == '\n' ? 2 : 1;
+    source->start += (size_t)(end - line) + ending;
+    source->line_number++;
+    *end = '\0';
+    if (length)
+        *length = (size_t)(end - line);
+    return line;
+}
+
+uint64_t source_line_number(const struct source *source)
+{
+    return source->line_number;
+}
+
+void source_blame(const struct source *source)
+{
+    if (source->line_number == 0)
+        record_place("%s", source->name);
+    else
+        record_place("%s:%" PRIu64, source->name, source->line_number);
+}

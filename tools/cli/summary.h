@@ -1,0 +1,17 @@
+/* What a terminal is shown in place of a .tsb stream. A thread reads the stream back. */
+#ifndef CLI_SUMMARY_H
+#define CLI_SUMMARY_H
+
+#include "base/buffer.h"
+
+#include <stdio.h>
+
+struct summary;
+
+/* NULL on failure. Otherwise *stream is where to write, and the caller's to close. */
+MUST_CHECK struct summary *summary_start(FILE **stream);
+
+/* Once the stream is closed: appends the summary to `text`, and frees it. */
+void summary_finish(struct summary *summary, struct buffer *text);
+
+#endif

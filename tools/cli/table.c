@@ -1,0 +1,89 @@
+#include "cli/table.h"
+
+#include "base/number.h"
+#include "cli/output.h"
+#include "cli/tsv.h"
+
+#include <string.h>
+
+static void append_header(struct buffer *header, const tsb_table *table)
+{
+    for (size_t i = 0; i < table->column_count; i++) {
+        const char *name = table->columns[i].name;
+        char *room = buffer_room(header, tsv_text_room(strlen(name)));
+        if (room)
+            header->size += (size_t)(tsv_put_text(room, name) - room);
+        buffer_append_char(header, i + 1 < table->column_count ? '\t' : '\n');
+    }
+}
+
+static bool begin_text(struct tool *tool, struct table_layout *layout, const tsb_table *table)
+{
+    if (table->column_count > TSB_MAX_TABLE_COLUMNS)
+        return fail("a table may have at most %u columns", TSB_MAX_TABLE_COLUMNS);
+    layout->column_count = table->column_count;
+    for (size_t i = 0; i < table->column_count; i++)
+        layout->types[i] = table->columns[i].type;
+
+    struct buffer *header = &layout->header;
+    size_t first = header->size;
+    append_header(header, table);
+    if (header->failed)
+        return false;
+    if (first == 0)
+        return output_bytes(tool, header->bytes, header->size);
+    bool agrees =
+        header->size == 2 * first && memcmp(header->bytes, header->bytes + first, first) == 0;
+    header->size = first;
+    return agrees || fail("tables with different columns cannot share one TSV header; "
+                          "give them one at a time, or use --binary");
+}
+
+bool table_begin(struct tool *tool, const tsb_table *table, const char *upstream)
+{
+    struct table_layout *layout = output_table_layout(tool);
+    if (!layout)
+        return false;
+    if (!output_is_binary(tool))
+        return begin_text(tool, layout, table);
+    tsb_writer *writer = output_writer(tool);
+    return writer && output_provenance(tool, upstream) &&
+           output_check(tool, tsb_begin_table(writer, table));
+}
+
+static char *put_cell(char *out, tsb_type type, const tsb_value *value)
+{
+    if (value->missing || (type == TSB_TEXT && (!value->text || !*value->text)))
+        return stpcpy(out, "NA");
+    if (type == TSB_TEXT)
+        return tsv_put_text(out, value->text);
+    return type == TSB_INTEGER ? put_integer(out, value->integer) : put_real(out, value->real);
+}
+
+static bool put_row(struct tool *tool, const struct table_layout *layout, const tsb_value *row)
+{
+    size_t room = layout->column_count * (NUMBER_ROOM + 1);
+    for (size_t i = 0; i < layout->column_count; i++)
+        if (layout->types[i] == TSB_TEXT && !row[i].missing && row[i].text)
+            room += tsv_text_room(strlen(row[i].text));
+    char *out = output_room(tool, room);
+    if (!out)
+        return false;
+    for (size_t i = 0; i < layout->column_count; i++) {
+        out = put_cell(out, layout->types[i], &row[i]);
+        *out++ = i + 1 < layout->column_count ? '\t' : '\n';
+    }
+    output_advance(tool, out);
+    return output_keep_fresh(tool);
+}
+
+bool table_row(struct tool *tool, const tsb_value *row)
+{
+    const struct table_layout *layout = output_table_layout(tool);
+    if (!layout)
+        return false;
+    if (layout->header.size > 0)
+        return put_row(tool, layout, row);
+    tsb_writer *writer = output_writer(tool);
+    return writer && output_check(tool, tsb_write_row(writer, row));
+}

@@ -1,0 +1,20 @@
+/* Reads a table in text, as the tools write it or as a spreadsheet saves it again. */
+#ifndef CLI_TEXT_TABLE_H
+#define CLI_TEXT_TABLE_H
+
+#include "cli/source.h"
+
+#include <tsb.h>
+
+struct text_table;
+
+/* The source stays the caller's. NULL on failure. */
+MUST_CHECK struct text_table *text_table_open(struct source *source);
+
+/* Gives STREAM, one TABLE with an empty name and no fields, each ROW, and END. A column of
+ * numbers is TSB_INTEGER only if all of it is known to be whole, which takes a short table. */
+MUST_CHECK bool text_table_next(struct text_table *table, tsb_item *item);
+
+void text_table_close(struct text_table *table);
+
+#endif

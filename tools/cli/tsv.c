@@ -1,0 +1,100 @@
+#include "cli/tsv.h"
+
+#include "base/number.h"
+#include "base/text.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+size_t tsv_text_room(size_t length)
+{
+    return length * ESCAPE_ROOM + 1;
+}
+
+bool tsv_is_missing(const char *cell)
+{
+    static const char *const spellings[] = {"",     "NA",   "N/A",  "n/a",  "NaN",  "nan",
+                                            "NULL", "null", "None", "<NA>", "#N/A", "#NA"};
+    if (!strchr("Nn<#", *cell))
+        return false;
+    for (size_t i = 0; i < sizeof spellings / sizeof *spellings; i++)
+        if (strcmp(cell, spellings[i]) == 0)
+            return true;
+    return false;
+}
+
+/* Whether a reader would take the cell for a formula, a missing value, or padding. */
+static bool start_misleads(const char *text)
+{
+    double number;
+    switch (*text) {
+    case '=':
+    case '@':
+    case ' ':
+        return true;
+    case '+':
+    case '-':
+        return !parse_real(text, &number);
+    default:
+        return *text && tsv_is_missing(text);
+    }
+}
+
+/* R's read.table acts on quotes of both kinds, and on #, anywhere in a cell. */
+static bool is_special(const char *at)
+{
+    return *at == '"' || *at == '\'' || *at == '#' || *at == '\\' || (*at == ' ' && !at[1]);
+}
+
+char *tsv_put_text(char *out, const char *text)
+{
+    if (start_misleads(text))
+        out = put_escape(out, *text++);
+    while (*text) {
+        if (is_special(text))
+            out = put_escape(out, *text++);
+        else if (*text >= ' ' && *text <= '~')
+            *out++ = *text++;
+        else
+            out = put_visible(out, &text);
+    }
+    return out;
+}
+
+/* The length of the escape at `at`, or 0 if there is none. */
+static size_t read_escape(const char *at, char *byte)
+{
+    static const char letters[] = "tnr\\", named[] = "\t\n\r\\";
+    const char *letter = memchr(letters, at[1], sizeof letters - 1);
+    if (letter) {
+        *byte = named[letter - letters];
+        return 2;
+    }
+    if (at[1] != 'x' || !isxdigit((unsigned char)at[2]) || !isxdigit((unsigned char)at[3]))
+        return 0;
+    *byte = (char)strtol((char[]){at[2], at[3], '\0'}, NULL, 16);
+    return *byte ? 4 : 0;
+}
+
+void tsv_restore_text(char *cell)
+{
+    char *out = strchr(cell, '\\');
+    if (!out)
+        return;
+    for (const char *at = out; *at;) {
+        char byte;
+        size_t length = *at == '\\' ? read_escape(at, &byte) : 0;
+        *out++ = *(length ? &byte : at);
+        at += length ? length : 1;
+    }
+    *out = '\0';
+}
+
+const char *tsv_failure_in(char *line)
+{
+    if (*line != '"' || !starts_with(line, TSV_FAILURE_MARK))
+        return NULL;
+    line[strcspn(line, "\t")] = '\0';
+    return line + strlen(TSV_FAILURE_MARK);
+}
