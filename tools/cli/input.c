@@ -27,7 +27,7 @@ struct input {
     struct text_table *text;
 
     struct labels labels;
-    const char *label;
+    const char *label, *recorded_label;
     tsb_run run; /* the reader's, under its unique label */
     uint64_t runs, events, runs_cut_short;
 };
@@ -170,6 +170,7 @@ static bool read_item(struct input *input, tsb_item *item)
 static bool begin_run(struct input *input, const tsb_run *run)
 {
     input->runs++;
+    input->recorded_label = run->label;
     if (!(input->label = unique_label(&input->labels, run->label)))
         return false;
     if (input->request.needs_visits && run->totals_only)
@@ -302,6 +303,11 @@ void input_select(struct input *input, unsigned selection)
 const char *input_name(const struct input *input)
 {
     return input->source ? source_name(input->source) : "the input";
+}
+
+const char *input_recorded_label(const struct input *input)
+{
+    return input->recorded_label;
 }
 
 void input_close(struct input *input)

@@ -36,10 +36,16 @@ void input_select(struct input *input, unsigned selection);
 /* Of the file being read. */
 const char *input_name(const struct input *input);
 
+/* The current run's label as it stands in the file, before it was made unique. */
+const char *input_recorded_label(const struct input *input);
+
 void input_close(struct input *input);
 
 /* Whether the user gave no input at all: no operand, and standard input is a terminal,
  * /dev/null, closed, or an empty pipe that was merely inherited. */
 bool input_is_absent(const struct tool *tool);
+
+/* Whether standard input is a pipe from an earlier stage. It never waits. */
+bool input_is_piped(void);
 
 #endif

@@ -78,3 +78,9 @@ bool input_is_absent(const struct tool *tool)
         return stat("/dev/null", &null) == 0 && input.st_rdev == null.st_rdev;
     return is_pipe(&input) && is_inherited(&input) && ends_empty();
 }
+
+bool input_is_piped(void)
+{
+    struct stat input;
+    return fstat(STDIN_FILENO, &input) == 0 && is_pipe(&input) && !is_inherited(&input);
+}
