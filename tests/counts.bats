@@ -1,0 +1,103 @@
+load common
+load analysis
+
+# The intervals that are not all ghosts, as depth:interval:count without them.
+real_intervals() {
+    ts-intervals | awk 'NR > 1 && $4 > $5 { print $2 ":" $3 ":" $4 - $5 }' | xargs
+}
+
+@test "the example board's visits by depth" {
+    example_trace >run.tsb
+    same "5 18 33 32 54 91 162 184 290 358 530 543 672 590 640 492 482 364 323 159 109 86 45 24 5 1 1" \
+        "$(ts-depthcount run.tsb | cells nodes)"
+    same "25 189 832 3253 1994" "$(ts-depthcount --by-iteration run.tsb |
+        awk 'NR > 1 { n[$2] += $4 } END { print n[0], n[1], n[2], n[3], n[4] }')"
+    same 3837 "$(ts-branch run.tsb | awk 'NR > 1 { sum += $4 } END { print sum }')"
+}
+
+@test "the example board's whole tree by depth and h" {
+    same "0:18:1 1:17:3 1:19:1 2:16:5 2:18:3 3:15:2 3:17:4 3:19:2 4:14:2 4:16:8 4:18:4 4:20:2" \
+        "$(ts-solve -q --example --dfs --max-depth 4 | ts-dhgrid -q | cells depth,h,nodes)"
+}
+
+@test "the solution passes through one cell at each depth" {
+    example_trace | ts-dhgrid | awk 'NR == 1 || $5 == 1' >path.tsv
+    same "$(seq 0 26 | xargs)" "$(cells depth <path.tsv)"
+    same "$(example_trace | ts-stat --path | cells h)" "$(cells h <path.tsv)"
+}
+
+@test "snapshots and branching of the worked trace" {
+    worked_trace >worked.tsb
+    same "5:0:1 5:1:1 5:2:3 10:0:1 10:1:2 10:2:5 10:3:2 12:0:1 12:1:3 12:2:6 12:3:2" \
+        "$(ts-depthcount --every 5 worked.tsb | cells snapshot,depth,nodes)"
+    printf '%s\n' "run r" "0 0" "1 0" "2 2" "2 2" "2 2" "1 1" end | script_trace >leaves.tsb
+    same "1:1:2:2 2:1:1.5:3 3:0:0:NA" \
+        "$(ts-branch leaves.tsb | cells nodes,expanded,branching,inner_branching)"
+}
+
+@test "the intervals of the worked trace" {
+    same "1:4:1:0 1:5:1:0 2:1:2:0 2:2:2:2 2:3:1:0 3:1:1:0" \
+        "$(worked_trace | ts-intervals | cells depth,interval,count,ghosts)"
+}
+
+@test "the intervals of a balanced tree in four orders" {
+    same "1:121:2 2:40:6 3:13:18 4:4:54 5:1:162" "$(ternary_tree --dfs | real_intervals)"
+    same "1:1:2 2:1:8 3:1:26 4:1:80 5:1:242" \
+        "$(ternary_tree --bfs | ts-intervals | cells depth,interval,count)"
+    same "1:1:2 2:1:8 3:13:26 4:4:54 5:1:162" "$(ternary_tree --breadth-depth 3 | real_intervals)"
+    same "1:121:2 2:40:6 3:13:18 4:1:54 5:1:216" \
+        "$(ternary_tree --depth-breadth 3 | real_intervals)"
+}
+
+@test "counts agree with the naive ones, for every order, kind of h and option" {
+    oracle compare counts
+}
+
+@test "all analyses agree with the naive ones on runs of several blocks" {
+    oracle compare long_runs
+}
+
+@test "the model is the product of the branching factors" {
+    same "model-b=2,3:1 model-b=2,3:2 model-b=2,3:6 model-b=2,3:12" \
+        "$(ts-depthcount --model 2,3 --depth 3 | cells run,nodes)"
+    same "$(ts-gen tree --branching 2,3 --depth 5 | ts-solve --dfs | ts-depthcount | cells nodes)" \
+        "$(ts-depthcount --model 2,3 --depth 5 | cells nodes)"
+    same "1 3 6 2 1 1.5 2.25 1 2 4" \
+        "$(worked_trace | ts-depthcount --model 1.5 --model 2 --depth 2 | cells nodes)"
+    refuses "go together" ts-depthcount --model 2
+    refuses "branching factors above 0" ts-depthcount --model 2,,3 --depth 3
+    refuses "too many nodes" ts-depthcount --model 10 --depth 400
+}
+
+@test "runs with no visits, and streams with no runs, give just the header" {
+    printf '%s\n' "run empty" end | script_trace >empty.tsb
+    script_trace </dev/null >none.tsb
+    for tool in ts-depthcount ts-branch ts-dhgrid ts-intervals ts-fft; do
+        for trace in empty.tsb none.tsb; do
+            $tool $trace >table.tsv
+            same run "$(cut -f 1 table.tsv)"
+        done
+    done
+}
+
+@test "a run cut short is analysed with a notice, and one without visits is refused" {
+    example_trace --max-nodes 100 | ts-depthcount >table.tsv 2>notice
+    same 100 "$(awk 'NR > 1 { sum += $3 } END { print sum }' table.tsv)"
+    grep -q "cut short" notice
+    example_trace --record none >totals.tsb
+    refuses "--record none" ts-depthcount totals.tsb
+}
+
+@test "ts-dhgrid needs h and a width above zero" {
+    worked_trace >worked.tsb
+    refuses "worked.tsb: run worked: the trace has no h; solve with" ts-dhgrid worked.tsb
+    printf '%s\n' "run r h" "0 0 0 nan" end | script_trace >unknown.tsb
+    refuses "has no h" ts-dhgrid unknown.tsb
+    refuses "a width above 0" ts-dhgrid --bin 0 worked.tsb
+    refuses "choose one" ts-dhgrid --every 5 --by-iteration worked.tsb
+}
+
+@test "a decimal width puts each value on its own edge" {
+    printf '%s\n' "run r h" "0 0 0 "{-0.7,0.3,0.39,0.6,0.7} end | script_trace >tenths.tsb
+    same "-0.7:1 0.3:2 0.6:1 0.7:1" "$(ts-dhgrid --bin 0.1 tenths.tsb | cells h,nodes)"
+}

@@ -1,0 +1,90 @@
+load common
+load analysis
+
+first() {
+    head -n "$(($1 + 1))"
+}
+
+@test "the spectrum of the worked trace" {
+    worked_trace >worked.tsb
+    ts-fft --raw worked.tsb >raw.tsv
+    same "run bin frequency period strength" "$(head -n 1 raw.tsv | tr '\t' ' ')"
+    same "1:12 2:6 3:4 4:3 5:2.4 6:2" "$(cells bin,period <raw.tsv)"
+    near "0.345569 0.300463 0.25 0.144338 0.217368 0.083333" "$(cells strength <raw.tsv)"
+    near "1 0.869473 0.723445 0.417681 0.629016 0.241148" \
+        "$(ts-fft --tsv worked.tsb | cells strength)"
+    near "0.941926 0.845519 0.694894 0.564160 0.460875 0.373390" \
+        "$(ts-fft worked.tsb | ts-smooth | cells strength)"
+}
+
+@test "the spectrum of the example board, plain and smoothed" {
+    example_trace | ts-fft >plain.tsv
+    same 3147 "$(wc -l <plain.tsv)"
+    near "0.505637 1 0.939153 0.109808 0.437074" "$(first 5 <plain.tsv | cells strength)"
+    example_trace | ts-fft | ts-smooth -n4 >smooth.tsv
+    near "0.687220 0.774663 0.688554 0.487352 0.428301" "$(first 5 <smooth.tsv | cells strength)"
+    ts-smooth -n4 plain.tsv | cmp - smooth.tsv
+}
+
+@test "the strongest bins of a balanced tree" {
+    ternary_tree --dfs | ts-fft --tsv | tail -n +2 | LC_ALL=C sort -g -r -k 5,5 >sorted
+    near "81 1 27 0.9664 54 0.8660 84 0.5308" "$(head -n 4 sorted | cut -f 2,5 | xargs)" 5e-5
+}
+
+@test "spectra agree with the defining sum, with every option" {
+    oracle compare spectra
+}
+
+@test "a constant signal gives zeros, even one that has no exact mean" {
+    { echo "run flat g h" && yes "5 0 0 0.1" | head -n 23 && echo end; } | script_trace >flat.tsb
+    for options in "" "--field h" "--field h --segment 7" "--field h --window hann"; do
+        # shellcheck disable=SC2086
+        same 0 "$(ts-fft --tsv $options flat.tsb | tail -n +2 | cut -f 5 | sort -u)"
+    done
+}
+
+@test "ts-fft refuses what has no spectrum" {
+    worked_trace >worked.tsb
+    refuses "the trace has no h" ts-fft --field h worked.tsb
+    refuses "--segment all" ts-fft --pool --segment all worked.tsb
+    refuses "--segment" ts-fft --segment 1 worked.tsb
+    printf '%s\n' "run r g h" "0 0 0 1" "1 0 1 inf" end | script_trace >infinite.tsb
+    refuses "f is unknown or infinite" ts-fft --field f infinite.tsb
+    printf '%s\n' "run r g h" "0 0 0 1" "1 0 1 1e300" end | script_trace >huge.tsb
+    refuses "too large" ts-fft --field h huge.tsb
+}
+
+@test "smoothing mirrors at the edges and leaves zeros alone" {
+    same "10 5 1 0 0 0" "$(printf '%s\n' strength 16 0 0 0 0 0 | ts-smooth | cells strength)"
+    same "4 4" "$(printf '%s\n' x 8 0 | ts-smooth --column x -w 1e9 -n 2 | cells x)"
+}
+
+@test "an odd kernel gives the rows between the bins" {
+    worked_trace | ts-fft | ts-smooth -n1 >odd.tsv
+    same "1.5 2.5 3.5 4.5 5.5" "$(cells bin <odd.tsv)"
+    near "0.125 0.208333 0.291667 0.375 0.458333" "$(cells frequency <odd.tsv)"
+    near "8 4.8 3.428571 2.666667 2.181818" "$(cells period <odd.tsv)"
+}
+
+@test "smoothing agrees with the whole kernel, for any passes and width" {
+    oracle compare smoothing
+}
+
+@test "iterations are smoothed apart" {
+    printf 'run\titeration\tnodes\n' >counts.tsv
+    printf 'a\t%s\t%s\n' 0 4 0 0 1 0 1 8 >>counts.tsv
+    same "0:3 0:1 1:2 1:6" "$(ts-smooth -n2 --column nodes counts.tsv | cells iteration,nodes)"
+}
+
+@test "ts-smooth refuses what it would get wrong" {
+    worked_trace >worked.tsb
+    refuses "ts-fft" ts-smooth worked.tsb
+    ts-depthcount worked.tsb >counts.tsv
+    refuses "no column 'strength'" ts-smooth counts.tsv
+    printf '%s\t%s\t%s\n' run bin strength a 1 1 a 2 NA >gap.tsv
+    refuses "row 2: column 'strength' must hold a finite number" ts-smooth gap.tsv
+    printf '%s\t%s\t%s\n' run bin strength a 2 1 a 1 1 >unsorted.tsv
+    refuses "do not rise" ts-smooth unsorted.tsv
+    printf '%s\t%s\t%s\n' run bin strength a 1 1 b 1 1 a 2 1 >mixed.tsv
+    refuses "not together" ts-smooth mixed.tsv
+}

@@ -1,0 +1,56 @@
+#include "analysis/branch.h"
+
+#include "analysis/counting.h"
+#include "base/memory.h"
+
+struct analysis *branch_new(void)
+{
+    return counting_new(sizeof(struct counting), &branch_kind, TSB_DEPTH | TSB_OUTCOME);
+}
+
+static bool add(struct analysis *analysis, const tsb_batch *batch, uint64_t part)
+{
+    return count_levels(counters_of(analysis), part, batch->depth, batch->outcome, batch->count);
+}
+
+static void make_row(tsb_value *row, const struct cell *cell, const struct cell *next)
+{
+    double below = next && next->depth == cell->depth + 1 ? (double)next->count : 0;
+    row[0] = count_value(cell->depth);
+    row[1] = count_value(cell->count);
+    row[2] = count_value(cell->marked);
+    row[3] = real_value(below / (double)cell->count);
+    row[4] = cell->marked ? real_value(below / (double)cell->marked) : missing_value();
+}
+
+static bool report(struct analysis *analysis, struct report *report)
+{
+    return report_tally(report, &counters_of(analysis)->tally, make_row);
+}
+
+static struct analysis *resume(tsb_fields fields)
+{
+    (void)fields;
+    return branch_new();
+}
+
+static bool merge_row(struct analysis *analysis, const tsb_value *row, uint64_t part)
+{
+    return merge_cell(&counters_of(analysis)->tally, part, row[0], 0, row[1], row[2]);
+}
+
+static const tsb_column columns[] = {{"depth", TSB_INTEGER},
+                                     {"nodes", TSB_INTEGER},
+                                     {"expanded", TSB_INTEGER},
+                                     {"branching", TSB_REAL},
+                                     {"inner_branching", TSB_REAL}};
+
+const struct analysis_kind branch_kind = {
+    .layout = {"branch", columns, COUNT_OF(columns)},
+    .add = add,
+    .end_run = counting_end_run,
+    .report = report,
+    .free = counting_free,
+    .resume = resume,
+    .merge_row = merge_row,
+};

@@ -1,0 +1,225 @@
+/* The cell width is not known until the last visit. So visits are counted at the width that the
+ * values so far need, and the cells are moved to their final places when the run ends. */
+#include "analysis/dhgrid.h"
+
+#include "analysis/binning.h"
+#include "analysis/counting.h"
+#include "base/memory.h"
+
+#include <stdlib.h>
+
+struct dhgrid {
+    struct counting counting; /* the current run */
+    struct range range;
+    size_t cells_in_range; /* how many of the run's cells have been added to `range` */
+    bool knows_h;
+    double *path; /* h by depth */
+    size_t path_length, path_capacity;
+
+    struct tally total; /* the runs that have ended */
+    struct range total_range;
+    double bin;
+    double merging_constant; /* the only h of the table being merged, or NaN */
+};
+
+struct analysis *dhgrid_new(double bin)
+{
+    struct dhgrid *grid = counting_new(sizeof *grid, &dhgrid_kind, TSB_DEPTH | TSB_H | TSB_PATHS);
+    if (!grid)
+        return NULL;
+    grid->range = grid->total_range = EMPTY_RANGE;
+    grid->bin = bin;
+    return &grid->counting.analysis;
+}
+
+static struct binning working_binning(const struct dhgrid *grid, struct range range)
+{
+    return binning_of(grid->bin > 0 ? grid->bin : range_width(range));
+}
+
+static struct binning final_binning(const struct dhgrid *grid, struct range range)
+{
+    struct binning binning = working_binning(grid, range);
+    return binning.width > 0 ? binning : binning_of(1);
+}
+
+static bool lacks_h(void)
+{
+    return fail("the trace has no h; solve with a --heuristic or import an h column, or count by "
+                "depth alone with ts-depthcount");
+}
+
+/* Adding 1.5 * 2^52 leaves the nearest whole number in a double's low bits. */
+static inline void count_cells(struct counters *counters, const uint32_t *depths,
+                               const double *edges, size_t count, double cells_per_unit)
+{
+    enum { SLOTS_PER_DEPTH = 258 };
+#pragma GCC unroll 2
+    for (size_t i = 0; i < count; i++) {
+        size_t column = bits_of(edges[i] * cells_per_unit + 0x1.8p52);
+        count_visit(counters, depths[i] * SLOTS_PER_DEPTH + column, counter_tag(depths[i], false),
+                    edges[i]);
+    }
+}
+
+/* While each value has a cell to itself, the new cells tell how the range grows. */
+static void count_exact(struct dhgrid *grid, const tsb_batch *batch)
+{
+    struct counters *counters = &grid->counting.counters;
+    count_cells(counters, batch->depth, batch->h, batch->count, 1);
+    while (grid->cells_in_range < counters->tally.count) {
+        double h = counters->tally.cells[grid->cells_in_range++].value;
+        range_add(&grid->range, &h, 1);
+        grid->knows_h |= !isnan(h);
+    }
+}
+
+static void count_binned(struct dhgrid *grid, const tsb_batch *batch)
+{
+    double edges[TSB_BATCH_EVENTS];
+    range_add(&grid->range, batch->h, batch->count);
+    struct binning binning = working_binning(grid, grid->range);
+    bin_edges(&binning, batch->h, batch->count, edges);
+    count_cells(&grid->counting.counters, batch->depth, edges, batch->count, 1 / binning.width);
+}
+
+static bool add(struct analysis *analysis, const tsb_batch *batch, uint64_t part)
+{
+    struct dhgrid *grid = (struct dhgrid *)analysis;
+    if (!batch->h)
+        return lacks_h();
+    counters_prepare(counters_of(analysis), part, batch->count);
+    if (range_is_exact(grid->range))
+        count_exact(grid, batch);
+    else
+        count_binned(grid, batch);
+    return !counters_of(analysis)->failed;
+}
+
+static bool add_solution(struct analysis *analysis, const tsb_solution *solution)
+{
+    struct dhgrid *grid = (struct dhgrid *)analysis;
+    if (!RESERVE(grid->path, grid->path_capacity, solution->count))
+        return false;
+    grid->path_length = solution->count;
+    for (size_t depth = 0; depth < solution->count; depth++)
+        grid->path[depth] = solution->path[depth].h;
+    return true;
+}
+
+static void mark_path(const struct dhgrid *grid, struct tally *tally)
+{
+    struct binning binning = final_binning(grid, grid->range);
+    for (size_t i = 0; i < tally->count; i++) {
+        struct cell *cell = &tally->cells[i];
+        cell->marked =
+            cell->depth < grid->path_length &&
+            bin_edge(&binning, cell->value) == bin_edge(&binning, grid->path[cell->depth]);
+    }
+}
+
+static bool move_cells(struct tally *from, struct tally *to, struct binning binning)
+{
+    for (size_t i = 0; i < from->count; i++) {
+        struct cell cell = from->cells[i];
+        cell.value = bin_edge(&binning, cell.value);
+        if (!tally_add(to, &cell))
+            return false;
+    }
+    tally_clear(from);
+    return true;
+}
+
+static bool end_run(struct analysis *analysis)
+{
+    struct dhgrid *grid = (struct dhgrid *)analysis;
+    struct tally *tally = &counters_of(analysis)->tally;
+    if (tally->count && !grid->knows_h)
+        return lacks_h();
+    counters_flush(counters_of(analysis));
+    mark_path(grid, tally);
+    range_join(&grid->total_range, grid->range);
+    grid->range = EMPTY_RANGE;
+    grid->cells_in_range = grid->path_length = 0;
+    grid->knows_h = false;
+    return move_cells(tally, &grid->total, working_binning(grid, grid->total_range));
+}
+
+static void make_row(tsb_value *row, const struct cell *cell, const struct cell *next)
+{
+    (void)next;
+    row[0] = count_value(cell->depth);
+    row[1] = real_value(cell->value);
+    row[2] = count_value(cell->count);
+    row[3] = count_value(cell->marked > 0);
+}
+
+static bool report(struct analysis *analysis, struct report *report)
+{
+    struct dhgrid *grid = (struct dhgrid *)analysis;
+    struct tally *tally = &counters_of(analysis)->tally;
+    struct range range = grid->total_range;
+    struct binning binning = final_binning(grid, range);
+    grid->total_range = EMPTY_RANGE;
+    report_real(report, "cell_width", binning.width);
+    report_real(report, "h_min", range.least <= range.most ? range.least : NAN);
+    report_real(report, "h_max", range.least <= range.most ? range.most : NAN);
+    report_count(report, "h_whole", range.whole);
+    if (grid->bin > 0)
+        report_real(report, "bin", grid->bin);
+    return move_cells(&grid->total, tally, binning) && report_tally(report, tally, make_row);
+}
+
+static void free_dhgrid(struct analysis *analysis)
+{
+    free(((struct dhgrid *)analysis)->path);
+    tally_free(&((struct dhgrid *)analysis)->total);
+    counting_free(analysis);
+}
+
+static struct analysis *resume(tsb_fields fields)
+{
+    double bin = 0;
+    if (tsb_field_value(fields, "bin") && !field_real(fields, "bin", &bin))
+        return NULL;
+    return dhgrid_new(bin);
+}
+
+static bool merge_fields(struct analysis *analysis, tsb_fields fields)
+{
+    struct dhgrid *grid = (struct dhgrid *)analysis;
+    double least, most;
+    uint64_t whole;
+    if (!field_real(fields, "h_min", &least) || !field_real(fields, "h_max", &most) ||
+        !field_count(fields, "h_whole", &whole))
+        return false;
+    if (least <= most)
+        range_join(&grid->total_range, (struct range){least, most, whole != 0});
+    /* A constant h is shown in a cell of width 1, which may be wider than the merged ones. */
+    grid->merging_constant = least == most ? least : NAN;
+    return true;
+}
+
+static bool merge_row(struct analysis *analysis, const tsb_value *row, uint64_t part)
+{
+    struct dhgrid *grid = (struct dhgrid *)analysis;
+    double h = row[1].missing ? NAN : row[1].real;
+    if (isfinite(h) && !isnan(grid->merging_constant))
+        h = grid->merging_constant;
+    return merge_cell(&grid->total, part, row[0], h, row[2], row[3]);
+}
+
+static const tsb_column columns[] = {
+    {"depth", TSB_INTEGER}, {"h", TSB_REAL}, {"nodes", TSB_INTEGER}, {"on_path", TSB_INTEGER}};
+
+const struct analysis_kind dhgrid_kind = {
+    .layout = {"dhgrid", columns, COUNT_OF(columns)},
+    .add = add,
+    .add_solution = add_solution,
+    .end_run = end_run,
+    .report = report,
+    .free = free_dhgrid,
+    .resume = resume,
+    .merge_fields = merge_fields,
+    .merge_row = merge_row,
+};

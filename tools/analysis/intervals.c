@@ -1,0 +1,165 @@
+/* An interval is a ghost when a shallower visit lies inside it. Call a depth open while nothing
+ * shallower has come since its latest visit: an interval is a ghost just when it ends at a depth
+ * that is not open. In depth-first order the open depths are 0 up to the latest one. In other
+ * orders they have gaps, so they are kept as a stack of spans. */
+#include "analysis/intervals.h"
+
+#include "analysis/counting.h"
+#include "base/memory.h"
+
+#include <stdlib.h>
+
+/* Longer intervals seldom repeat, and would only push the others out of the counters. */
+enum { SHORT_INTERVALS = 257 };
+
+struct span {
+    uint32_t first, end; /* `end` is one past the last */
+};
+
+struct intervals {
+    struct counting counting;
+    uint64_t longest;
+    /* Positions count from 1 and go on through all runs, so `latest` need never be cleared. */
+    uint64_t position, run_start;
+    uint64_t *latest; /* by depth */
+    size_t depth_count;
+    struct span open, *spans; /* the deepest span, and those above it */
+    size_t span_count, span_capacity;
+};
+
+struct analysis *intervals_new(uint64_t longest)
+{
+    struct intervals *intervals = counting_new(sizeof *intervals, &intervals_kind, TSB_DEPTH);
+    if (intervals)
+        intervals->longest = longest;
+    return (struct analysis *)intervals;
+}
+
+/* The span that holds `depth` or ends just before it; a new, empty one if there is none. */
+static struct span reach(struct intervals *intervals, struct span open, uint32_t depth)
+{
+    while (depth < open.first && intervals->span_count)
+        open = intervals->spans[--intervals->span_count];
+    if (depth >= open.first && depth <= open.end)
+        return open;
+    if (depth > open.end)
+        intervals->spans[intervals->span_count++] = open;
+    return (struct span){depth, depth};
+}
+
+static bool make_room(struct intervals *intervals, const tsb_batch *batch)
+{
+    /* At least the greatest depth, under twice it, and quicker to find. */
+    uint32_t bound = 0;
+#pragma GCC unroll 8
+    for (size_t i = 0; i < batch->count; i++)
+        bound |= batch->depth[i];
+    return RESERVE(intervals->latest, intervals->depth_count, (size_t)bound + 1) &&
+           RESERVE(intervals->spans, intervals->span_capacity,
+                   intervals->span_count + batch->count);
+}
+
+static void count_long(struct intervals *intervals, uint32_t depth, uint64_t interval, bool ghost)
+{
+    struct counters *counters = &intervals->counting.counters;
+    struct cell cell = {.depth = depth, .value = (double)interval, .count = 1, .marked = ghost};
+    if ((!intervals->longest || interval <= intervals->longest) &&
+        !tally_add(&counters->tally, &cell))
+        counters->failed = true;
+}
+
+static bool add(struct analysis *analysis, const tsb_batch *batch, uint64_t part)
+{
+    struct intervals *intervals = (struct intervals *)analysis;
+    struct counters *counters = counters_of(analysis);
+    if (!make_room(intervals, batch))
+        return false;
+    counters_prepare(counters, part, batch->count);
+    const uint64_t run_start = intervals->run_start, longest = intervals->longest;
+    const uint64_t longest_short = longest && longest < SHORT_INTERVALS ? longest : SHORT_INTERVALS;
+    uint64_t *latest = intervals->latest, position = intervals->position;
+    struct span open = intervals->open;
+    for (const uint32_t *next = batch->depth, *end = next + batch->count; next < end; next++) {
+        uint32_t depth = *next;
+        if (__builtin_expect(depth < open.first || depth > open.end, 0))
+            open = reach(intervals, open, depth);
+        bool ghost = depth == open.end;
+        open.end = depth + 1;
+        uint64_t previous = latest[depth], interval = ++position - previous;
+        latest[depth] = position;
+        if (previous <= run_start)
+            continue;
+        uint32_t tag = counter_tag(depth, ghost);
+        if (__builtin_expect(interval <= longest_short, 1))
+            count_visit(counters, tag * SHORT_INTERVALS + interval, tag, (int32_t)interval);
+        else
+            count_long(intervals, depth, interval, ghost);
+    }
+    intervals->position = position;
+    intervals->open = open;
+    return !counters->failed;
+}
+
+static bool end_run(struct analysis *analysis)
+{
+    struct intervals *intervals = (struct intervals *)analysis;
+    intervals->run_start = intervals->position;
+    intervals->open = (struct span){0, 0};
+    intervals->span_count = 0;
+    return counting_end_run(analysis);
+}
+
+static void make_row(tsb_value *row, const struct cell *cell, const struct cell *next)
+{
+    (void)next;
+    row[0] = count_value(cell->depth);
+    row[1] = count_value((uint64_t)cell->value);
+    row[2] = count_value(cell->count);
+    row[3] = count_value(cell->marked);
+}
+
+static bool report(struct analysis *analysis, struct report *report)
+{
+    uint64_t longest = ((struct intervals *)analysis)->longest;
+    if (longest)
+        report_count(report, "max", longest);
+    return report_tally(report, &counters_of(analysis)->tally, make_row);
+}
+
+static void free_intervals(struct analysis *analysis)
+{
+    free(((struct intervals *)analysis)->latest);
+    free(((struct intervals *)analysis)->spans);
+    counting_free(analysis);
+}
+
+static struct analysis *resume(tsb_fields fields)
+{
+    uint64_t longest = 0;
+    if (tsb_field_value(fields, "max") && !field_count(fields, "max", &longest))
+        return NULL;
+    return intervals_new(longest);
+}
+
+static bool merge_row(struct analysis *analysis, const tsb_value *row, uint64_t part)
+{
+    uint64_t interval;
+    return value_count(row[1], UINT64_C(1) << 53, &interval) &&
+           merge_cell(&counters_of(analysis)->tally, part, row[0], (double)interval, row[2],
+                      row[3]);
+}
+
+static const tsb_column columns[] = {{"depth", TSB_INTEGER},
+                                     {"interval", TSB_INTEGER},
+                                     {"count", TSB_INTEGER},
+                                     {"ghosts", TSB_INTEGER}};
+
+const struct analysis_kind intervals_kind = {
+    .layout = {"intervals", columns, COUNT_OF(columns)},
+    .add = add,
+    .end_run = end_run,
+    .report = report,
+    .free = free_intervals,
+    .resume = resume,
+    .merge_row = merge_row,
+};

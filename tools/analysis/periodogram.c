@@ -1,0 +1,184 @@
+#include "analysis/periodogram.h"
+
+#include "base/memory.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Loops run over whole strides first, because a fixed count is what compilers will vectorise. */
+enum { STRIDE = 8, ALIGNMENT = 64, TRANSFORM_SLACK = 2 };
+
+static bool make_room(struct periodogram *periodogram, size_t needed)
+{
+    if (needed <= periodogram->capacity)
+        return true;
+    if (needed > MOST_SEGMENT)
+        return fail("too many visits for one transform, which takes at most %d; use --segment N",
+                    MOST_SEGMENT);
+    size_t capacity = periodogram->capacity ? periodogram->capacity : DEFAULT_SEGMENT;
+    while (capacity < needed)
+        capacity *= 2;
+    void *samples;
+    if (posix_memalign(&samples, ALIGNMENT, (capacity + TRANSFORM_SLACK) * sizeof(double)) != 0)
+        return fail("out of memory for a segment of %zu visits; use a smaller --segment", needed);
+    if (periodogram->filled)
+        memcpy(samples, periodogram->samples, periodogram->filled * sizeof(double));
+    free(periodogram->samples);
+    periodogram->samples = samples;
+    periodogram->capacity = capacity;
+    return true;
+}
+
+static void remove_mean(double *samples, size_t count)
+{
+    double sums[STRIDE] = {0}, sum = 0;
+    size_t i = 0;
+    for (; i + STRIDE <= count; i += STRIDE)
+        for (size_t lane = 0; lane < STRIDE; lane++)
+            sums[lane] += samples[i + lane];
+    for (; i < count; i++)
+        sum += samples[i];
+    for (size_t lane = 0; lane < STRIDE; lane++)
+        sum += sums[lane];
+    double mean = sum / (double)count;
+    for (i = 0; i < count; i++)
+        samples[i] -= mean;
+}
+
+static bool apply_hann(struct periodogram *periodogram)
+{
+    size_t count = periodogram->filled;
+    if (periodogram->taper_length != count) {
+        free(periodogram->taper);
+        periodogram->taper_length = 0;
+        periodogram->taper = allocate(count, sizeof(double));
+        if (!periodogram->taper)
+            return false;
+        periodogram->taper_length = count;
+        for (size_t i = 0; i < count; i++)
+            periodogram->taper[i] = 0.5 - 0.5 * cos(2 * M_PI * (double)i / (double)count);
+    }
+    for (size_t i = 0; i < count; i++)
+        periodogram->samples[i] *= periodogram->taper[i];
+    return true;
+}
+
+static void add_powers(double *restrict power, const double *restrict bins, size_t count)
+{
+    for (; count >= STRIDE; count -= STRIDE, power += STRIDE, bins += 2 * STRIDE)
+        for (size_t i = 0; i < STRIDE; i++)
+            power[i] += bins[2 * i] * bins[2 * i] + bins[2 * i + 1] * bins[2 * i + 1];
+    for (size_t i = 0; i < count; i++)
+        power[i] += bins[2 * i] * bins[2 * i] + bins[2 * i + 1] * bins[2 * i + 1];
+}
+
+bool periodogram_start(struct periodogram *periodogram, size_t length)
+{
+    periodogram_clear(periodogram);
+    periodogram->power = allocate(length / 2 + 1, sizeof(double));
+    periodogram->length = periodogram->power ? length : 0;
+    return periodogram->power != NULL;
+}
+
+static bool take_segment(struct periodogram *periodogram, size_t length)
+{
+    size_t count = periodogram->filled;
+    if ((!periodogram->length && !periodogram_start(periodogram, length)) ||
+        !make_room(periodogram, length))
+        return false;
+    double *samples = periodogram->samples;
+    /* In a full segment with no window, the mean reaches bin 0 alone. */
+    if (count < length || periodogram->window != WINDOW_NONE)
+        remove_mean(samples, count);
+    if (periodogram->window == WINDOW_HANN && !apply_hann(periodogram))
+        return false;
+    memset(samples + count, 0, (length - count) * sizeof *samples);
+    if (!periodogram->transform(periodogram->context, samples, length))
+        return false;
+    add_powers(periodogram->power, samples, length / 2 + 1);
+    periodogram->total += count;
+    periodogram->filled = 0;
+    return true;
+}
+
+/* Cuts `count` down to what fits in the current segment, and says where that goes. */
+static double *next_samples(struct periodogram *periodogram, size_t *count)
+{
+    size_t segment = periodogram->segment;
+    if (segment && periodogram->filled == segment && !take_segment(periodogram, segment))
+        return NULL;
+    if (segment && *count > segment - periodogram->filled)
+        *count = segment - periodogram->filled;
+    if (!make_room(periodogram, periodogram->filled + *count))
+        return NULL;
+    periodogram->filled += *count;
+    return periodogram->samples + periodogram->filled - *count;
+}
+
+/* Samples are stored less the first of their segment. Then a constant gives exact zeros,
+ * not rounding noise that scaling would blow up into a spectrum. */
+bool periodogram_add(struct periodogram *periodogram, const double *samples, size_t count)
+{
+    for (size_t taken; (taken = count) > 0; samples += taken, count -= taken) {
+        double *out = next_samples(periodogram, &taken);
+        if (!out)
+            return false;
+        if (out == periodogram->samples)
+            periodogram->origin = samples[0];
+        double origin = periodogram->origin;
+        for (size_t i = 0; i < taken; i++)
+            out[i] = samples[i] - origin;
+    }
+    return true;
+}
+
+static void convert_depths(double *out, const uint32_t *depths, size_t count, int32_t origin)
+{
+    for (; count >= STRIDE; count -= STRIDE, out += STRIDE, depths += STRIDE)
+        for (size_t i = 0; i < STRIDE; i++)
+            out[i] = (int32_t)depths[i] - origin;
+    for (size_t i = 0; i < count; i++)
+        out[i] = (int32_t)depths[i] - origin;
+}
+
+bool periodogram_add_depths(struct periodogram *periodogram, const uint32_t *depths, size_t count)
+{
+    for (size_t taken; (taken = count) > 0; depths += taken, count -= taken) {
+        double *out = next_samples(periodogram, &taken);
+        if (!out)
+            return false;
+        if (out == periodogram->samples)
+            periodogram->origin = depths[0];
+        convert_depths(out, depths, taken, (int32_t)periodogram->origin);
+    }
+    return true;
+}
+
+bool periodogram_end_signal(struct periodogram *periodogram)
+{
+    bool stands_alone = !periodogram->fixed && !periodogram->length;
+    return !periodogram->filled ||
+           take_segment(periodogram, stands_alone ? periodogram->filled : periodogram->segment);
+}
+
+double periodogram_strength(const struct periodogram *periodogram, size_t bin)
+{
+    return sqrt(periodogram->power[bin] /
+                ((double)periodogram->length * (double)periodogram->total));
+}
+
+void periodogram_clear(struct periodogram *periodogram)
+{
+    free(periodogram->power);
+    periodogram->power = NULL;
+    periodogram->length = 0;
+    periodogram->total = 0;
+}
+
+void periodogram_free(struct periodogram *periodogram)
+{
+    periodogram_clear(periodogram);
+    free(periodogram->samples);
+    free(periodogram->taper);
+}

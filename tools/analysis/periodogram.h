@@ -1,0 +1,58 @@
+/* The strength of each frequency in signals of any length. Signals are cut into segments, and
+ * the powers of all segments are added. The transform itself is the caller's to supply. */
+#ifndef ANALYSIS_PERIODOGRAM_H
+#define ANALYSIS_PERIODOGRAM_H
+
+#include "base/error.h"
+
+#include <stddef.h>
+#include <stdint.h>
+
+enum { DEFAULT_SEGMENT = 65536, MOST_SEGMENT = 1 << 30 };
+
+/* Replaces `length` samples, which have room for two more and are aligned to 64 bytes, by bins
+ * 0 to length / 2 of their unscaled transform, as real and imaginary parts in turn. */
+typedef bool transform_function(void *context, double *samples, size_t length);
+
+enum window { WINDOW_NONE, WINDOW_HANN };
+
+/* Set the first group of fields, and leave the rest zero. */
+struct periodogram {
+    transform_function *transform;
+    void *context;
+    size_t segment; /* 0 for one transform of the whole signal */
+    bool fixed;     /* a lone short signal too is padded to a segment, so that others can join */
+    enum window window;
+
+    size_t length;  /* of the transforms in `power`, or 0 before the first */
+    uint64_t total; /* samples in `power` */
+    double *power;  /* for bins 0 to length / 2; that of bin 0 means nothing */
+
+    double *samples;
+    size_t filled, capacity;
+    double origin;
+    double *taper;
+    size_t taper_length;
+};
+
+/* The samples must be finite. */
+MUST_CHECK bool periodogram_add(struct periodogram *periodogram, const double *samples,
+                                size_t count);
+/* The same, but quicker than converting first. */
+MUST_CHECK bool periodogram_add_depths(struct periodogram *periodogram, const uint32_t *depths,
+                                       size_t count);
+
+/* Takes in the last segment of a signal. Another signal may follow, if `fixed` is set. */
+MUST_CHECK bool periodogram_end_signal(struct periodogram *periodogram);
+
+/* Starts `power` from zeros, for transforms of this length. */
+MUST_CHECK bool periodogram_start(struct periodogram *periodogram, size_t length);
+
+/* |F(bin)|, for a bin from 1 to length / 2. */
+double periodogram_strength(const struct periodogram *periodogram, size_t bin);
+
+/* Forgets all signals. */
+void periodogram_clear(struct periodogram *periodogram);
+void periodogram_free(struct periodogram *periodogram);
+
+#endif

@@ -1,0 +1,69 @@
+/* What the tables of all analyses share: the leading columns, and the fields that say which
+ * visits a table covers. */
+#ifndef ANALYSIS_REPORT_H
+#define ANALYSIS_REPORT_H
+
+#include "base/dictionary.h"
+#include "base/number.h"
+#include "cli/table.h"
+
+#define POOL_LABEL "all"
+
+enum { REPORT_MAX_COLUMNS = 8, REPORT_MAX_FIELDS = 16 };
+
+/* An analysis's own columns, which follow the run and the part. */
+struct layout {
+    const char *name;
+    const tsb_column *columns;
+    size_t column_count;
+};
+
+enum split { SPLIT_NONE, SPLIT_ITERATIONS, SPLIT_SNAPSHOTS };
+
+struct report {
+    struct tool *tool;
+    const struct layout *layout;
+    enum split split;
+    uint64_t every;
+    bool pooled;
+
+    const char *label;
+    const char *recorded_label; /* before it was made unique; NULL if it is no run's */
+    uint64_t runs, visits, cut_short;
+
+    struct dictionary known_commands;
+    struct buffer commands;
+    tsb_field fields[REPORT_MAX_FIELDS];
+    char numbers[REPORT_MAX_FIELDS][NUMBER_ROOM + 1];
+    size_t field_count;
+};
+
+/* Remembers where a run came from. A pool lists each distinct history once. */
+MUST_CHECK bool report_add_commands(struct report *report, const char *commands);
+
+/* An analysis sets its fields, then begins, then gives its rows. */
+void report_text(struct report *report, const char *name, const char *text);
+void report_count(struct report *report, const char *name, uint64_t count);
+void report_real(struct report *report, const char *name, double real);
+MUST_CHECK bool report_begin(struct report *report);
+MUST_CHECK bool report_row(struct report *report, uint64_t part, const tsb_value *values);
+
+/* Fills in the table's columns, and returns how many there are. */
+size_t report_columns(const struct report *report, tsb_column columns[REPORT_MAX_COLUMNS]);
+
+/* Makes ready for the next table. */
+void report_reset(struct report *report);
+void report_free(struct report *report);
+
+/* These read back what was reported, and fail if it is absent or malformed. */
+MUST_CHECK bool field_text(tsb_fields fields, const char *name, const char **text);
+MUST_CHECK bool field_count(tsb_fields fields, const char *name, uint64_t *count);
+MUST_CHECK bool field_real(tsb_fields fields, const char *name, double *real);
+MUST_CHECK bool field_choice(tsb_fields fields, const char *name, tsb_names words, size_t *choice);
+/* A value that must be there, and between 0 and `most`. */
+MUST_CHECK bool value_count(tsb_value value, uint64_t most, uint64_t *count);
+#define bad_row() fail("a row holds a missing or impossible number; make the table again")
+/* Keeps the sum within what a table can hold. */
+MUST_CHECK bool add_count(uint64_t *sum, uint64_t count);
+
+#endif

@@ -1,0 +1,172 @@
+#include "analysis/spectrum.h"
+
+#include "base/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char *const signal_names[] = {"depth", "g", "h", "f"};
+static const unsigned signal_columns[] = {TSB_DEPTH, TSB_G, TSB_H, TSB_G | TSB_H};
+static const char *const window_names[] = {"none", "hann"};
+
+struct spectrum {
+    struct analysis analysis;
+    enum signal signal;
+    bool raw;
+    struct periodogram periodogram;
+    double merging_scale, merging_weight; /* turn a table's strengths back into powers */
+};
+
+struct analysis *spectrum_new(const struct spectrum_settings *settings)
+{
+    struct spectrum *spectrum = allocate(1, sizeof *spectrum);
+    if (!spectrum)
+        return NULL;
+    spectrum->analysis = (struct analysis){&spectrum_kind, signal_columns[settings->signal]};
+    spectrum->signal = settings->signal;
+    spectrum->raw = settings->raw;
+    spectrum->periodogram = settings->periodogram;
+    return &spectrum->analysis;
+}
+
+static bool all_finite(const double *samples, size_t count)
+{
+    bool finite = true;
+    for (size_t i = 0; i < count; i++)
+        finite &= isfinite(samples[i]) != 0;
+    return finite;
+}
+
+static bool add(struct analysis *analysis, const tsb_batch *batch, uint64_t part)
+{
+    (void)part;
+    struct spectrum *spectrum = (struct spectrum *)analysis;
+    if (spectrum->signal == SIGNAL_DEPTH)
+        return periodogram_add_depths(&spectrum->periodogram, batch->depth, batch->count);
+
+    const char *name = signal_names[spectrum->signal];
+    const double *samples = spectrum->signal == SIGNAL_H ? batch->h : batch->g;
+    if (!samples || (spectrum->signal == SIGNAL_F && !batch->h))
+        return fail("the trace has no %s; record it, or use --field depth", name);
+    double f[TSB_BATCH_EVENTS];
+    if (spectrum->signal == SIGNAL_F) {
+        for (size_t i = 0; i < batch->count; i++)
+            f[i] = batch->g[i] + batch->h[i];
+        samples = f;
+    }
+    if (!all_finite(samples, batch->count))
+        return fail("%s is unknown or infinite at some visits; leave them out with ts-filter, "
+                    "or use --field depth",
+                    name);
+    return periodogram_add(&spectrum->periodogram, samples, batch->count);
+}
+
+static bool end_run(struct analysis *analysis)
+{
+    return periodogram_end_signal(&((struct spectrum *)analysis)->periodogram);
+}
+
+static bool find_peak(const struct periodogram *periodogram, double *peak)
+{
+    size_t best = 1, bins = periodogram->length / 2;
+    if (bins && !all_finite(periodogram->power + 1, bins))
+        return fail("the values are too large to transform; scale them down");
+    for (size_t bin = 2; bin <= bins; bin++)
+        best = periodogram->power[bin] > periodogram->power[best] ? bin : best;
+    *peak = bins ? periodogram_strength(periodogram, best) : 0;
+    return true;
+}
+
+static bool report(struct analysis *analysis, struct report *report)
+{
+    struct spectrum *spectrum = (struct spectrum *)analysis;
+    struct periodogram *periodogram = &spectrum->periodogram;
+    double peak, length = (double)periodogram->length;
+    if (!find_peak(periodogram, &peak))
+        return false;
+    double scale = spectrum->raw || peak == 0 ? 1 : peak;
+    report_count(report, "segment", periodogram->length);
+    report_real(report, "scale", scale);
+    report_count(report, "raw", spectrum->raw);
+    report_text(report, "field", signal_names[spectrum->signal]);
+    report_text(report, "window", window_names[periodogram->window]);
+    bool done = report_begin(report);
+    for (size_t bin = 1; done && bin <= periodogram->length / 2; bin++) {
+        tsb_value row[] = {count_value(bin), real_value((double)bin / length),
+                           real_value(length / (double)bin),
+                           real_value(periodogram_strength(periodogram, bin) / scale)};
+        done = report_row(report, 0, row);
+    }
+    periodogram_clear(periodogram);
+    return done;
+}
+
+static void free_spectrum(struct analysis *analysis)
+{
+    periodogram_free(&((struct spectrum *)analysis)->periodogram);
+    free(analysis);
+}
+
+static struct analysis *resume(tsb_fields fields)
+{
+    size_t signal, window;
+    uint64_t raw;
+    if (!field_choice(fields, "field", (tsb_names){signal_names, COUNT_OF(signal_names)},
+                      &signal) ||
+        !field_choice(fields, "window", (tsb_names){window_names, COUNT_OF(window_names)},
+                      &window) ||
+        !field_count(fields, "raw", &raw))
+        return NULL;
+    return spectrum_new(&(struct spectrum_settings){(enum signal)signal, raw != 0,
+                                                    .periodogram.window = (enum window)window});
+}
+
+static bool merge_fields(struct analysis *analysis, tsb_fields fields)
+{
+    struct spectrum *spectrum = (struct spectrum *)analysis;
+    struct periodogram *periodogram = &spectrum->periodogram;
+    uint64_t visits, segment;
+    if (!field_count(fields, "visits", &visits) || !field_count(fields, "segment", &segment) ||
+        !field_real(fields, "scale", &spectrum->merging_scale))
+        return false;
+    spectrum->merging_weight = (double)segment * (double)visits;
+    if (!visits)
+        return true;
+    if (segment > MOST_SEGMENT)
+        return fail("its segment is longer than the limit of %d", MOST_SEGMENT);
+    if (!periodogram->length && !periodogram_start(periodogram, segment))
+        return false;
+    if (periodogram->length != segment)
+        return fail("its segment is %zu visits but an earlier spectrum's is %zu, so their bins "
+                    "differ; make them all with ts-fft --pool and the same --segment",
+                    (size_t)segment, periodogram->length);
+    return add_count(&periodogram->total, visits);
+}
+
+static bool merge_row(struct analysis *analysis, const tsb_value *row, uint64_t part)
+{
+    (void)part;
+    struct spectrum *spectrum = (struct spectrum *)analysis;
+    uint64_t bin;
+    if (!value_count(row[0], spectrum->periodogram.length / 2, &bin))
+        return false;
+    if (bin == 0 || row[3].missing)
+        return bad_row();
+    double strength = row[3].real * spectrum->merging_scale;
+    spectrum->periodogram.power[bin] += strength * strength * spectrum->merging_weight;
+    return true;
+}
+
+static const tsb_column columns[] = {
+    {"bin", TSB_INTEGER}, {"frequency", TSB_REAL}, {"period", TSB_REAL}, {"strength", TSB_REAL}};
+
+const struct analysis_kind spectrum_kind = {
+    .layout = {"spectrum", columns, COUNT_OF(columns)},
+    .add = add,
+    .end_run = end_run,
+    .report = report,
+    .free = free_spectrum,
+    .resume = resume,
+    .merge_fields = merge_fields,
+    .merge_row = merge_row,
+};

@@ -1,0 +1,104 @@
+#include "analysis/tally.h"
+
+#include "analysis/report.h"
+#include "base/memory.h"
+#include "base/random.h"
+
+#include <stdlib.h>
+
+enum { LEAST_SLOTS = 1024 };
+
+static uint32_t *find_slot(const struct tally *tally, const struct cell *place)
+{
+    uint64_t value = bits_of(place->value);
+    size_t slot = mix_bits(value + place->depth + place->part * 0x9e3779b97f4a7c15U);
+    for (;; slot++) {
+        uint32_t *entry = &tally->slots[slot & (tally->slot_count - 1)];
+        if (!*entry)
+            return entry;
+        const struct cell *cell = &tally->cells[*entry - 1];
+        if (cell->depth == place->depth && bits_of(cell->value) == value &&
+            cell->part == place->part)
+            return entry;
+    }
+}
+
+void tally_index(struct tally *tally)
+{
+    memset(tally->slots, 0, tally->slot_count * sizeof *tally->slots);
+    for (size_t i = 0; i < tally->count; i++)
+        *find_slot(tally, &tally->cells[i]) = (uint32_t)i + 1;
+}
+
+static bool grow_slots(struct tally *tally)
+{
+    size_t slot_count = tally->slot_count ? 2 * tally->slot_count : LEAST_SLOTS;
+    uint32_t *slots = allocate(slot_count, sizeof *slots);
+    if (!slots)
+        return false;
+    free(tally->slots);
+    tally->slots = slots;
+    tally->slot_count = slot_count;
+    tally_index(tally);
+    return true;
+}
+
+struct cell *tally_find(struct tally *tally, uint64_t part, uint32_t depth, double value)
+{
+    if (2 * tally->count >= tally->slot_count && !grow_slots(tally))
+        return NULL;
+    /* One pattern of bits for all NaNs, and one for both zeros. */
+    struct cell place = {.part = part, .depth = depth, .value = isnan(value) ? NAN : value + 0.0};
+    uint32_t *slot = find_slot(tally, &place);
+    if (*slot)
+        return &tally->cells[*slot - 1];
+    if (tally->count == MOST_CELLS) {
+        record_failure("the table would pass the limit of %d rows a run; use coarser options, or "
+                       "cut the trace with ts-filter",
+                       MOST_CELLS);
+        return NULL;
+    }
+    if (!RESERVE(tally->cells, tally->capacity, tally->count + 1))
+        return NULL;
+    tally->cells[tally->count++] = place;
+    *slot = (uint32_t)tally->count;
+    return &tally->cells[tally->count - 1];
+}
+
+bool tally_add(struct tally *tally, const struct cell *cell)
+{
+    struct cell *sum = tally_find(tally, cell->part, cell->depth, cell->value);
+    return sum && add_count(&sum->count, cell->count) && add_count(&sum->marked, cell->marked);
+}
+
+static int compare_cells(const void *first, const void *second)
+{
+    const struct cell *a = first, *b = second;
+    if (a->part != b->part)
+        return a->part < b->part ? -1 : 1;
+    if (a->depth != b->depth)
+        return a->depth < b->depth ? -1 : 1;
+    return a->value < b->value || isnan(b->value) ? -1 : 1;
+}
+
+void tally_sort(struct tally *tally)
+{
+    if (tally->count)
+        qsort(tally->cells, tally->count, sizeof *tally->cells, compare_cells);
+}
+
+void tally_clear(struct tally *tally)
+{
+    if (tally->slot_count > LEAST_SLOTS + 16 * tally->count)
+        tally_free(tally);
+    else if (tally->count)
+        memset(tally->slots, 0, tally->slot_count * sizeof *tally->slots);
+    tally->count = 0;
+}
+
+void tally_free(struct tally *tally)
+{
+    free(tally->cells);
+    free(tally->slots);
+    *tally = (struct tally){0};
+}

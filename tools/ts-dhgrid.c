@@ -1,0 +1,32 @@
+#include "analysis/dhgrid.h"
+
+static bool option_width(const struct option_spec *spec, const char *text)
+{
+    double *width = spec->target;
+    return (parse_real(text, width) && *width > 0) ||
+           fail("expected a width above 0, such as 2 or 0.1; not '%s'", text);
+}
+
+int main(int argc, char **argv)
+{
+    struct grouping grouping = {0};
+    double bin = 0;
+    const struct option_spec options[] = {
+        {"bin", "W", "the width of a cell in h (a power of two that gives at most 256)",
+         option_width, .target = &bin},
+        BY_ITERATION_OPTION(grouping),
+        EVERY_OPTION(grouping),
+        POOL_OPTION(grouping),
+        {0},
+    };
+    struct tool tool = {
+        .name = "ts-dhgrid",
+        .operands_help = "[TRACE...]",
+        .summary = "Count the visits by depth and heuristic value.",
+        .example = "ts-solve --idastar | ts-dhgrid | ts-plot -o grid.png",
+        .options = options,
+        .product = PRODUCT_TABLE,
+    };
+    return tool_finish(&tool,
+                       tool_start(&tool, argc, argv) && analyse(&tool, dhgrid_new(bin), grouping));
+}
