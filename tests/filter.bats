@@ -1,0 +1,114 @@
+load common
+load analysis
+
+@test "each criterion keeps what a plain test of every event keeps" {
+    oracle slices criteria
+}
+
+@test "paths and depths are followed across blocks" {
+    oracle slices long_runs
+}
+
+@test "with no criterion, every event and total is kept" {
+    ts-gen romania | ts-solve --astar --record states,generated,time >run.tsb
+    ts-filter run.tsb >copy.tsb
+    cmp <(ts-view --all-events run.tsb) <(ts-view --all-events copy.tsb)
+    cmp <(ts-stat run.tsb) <(ts-stat copy.tsb)
+}
+
+@test "extra columns and actions follow their visits" {
+    printf '%s\n' depth,action,bound 0,,7 1,north,8 2,east,9 1,south,10 | ts-import >run.tsb
+    same "north:8 south:10" "$(ts-filter --depth 1 run.tsb | ts-view | cells action,bound)"
+}
+
+@test "the last iteration and the solution path of the example board" {
+    example_trace >run.tsb
+    same "4:26:1994" \
+        "$(ts-filter --iteration last run.tsb | ts-stat --by-iteration |
+            cells iteration,threshold,visits)"
+    ts-filter --solution-path run.tsb >path.tsb
+    same "solved:26:27" "$(ts-stat path.tsb | cells outcome,length,visits)"
+    same "$(seq 0 26 | xargs)" "$(ts-view path.tsb | cells depth)"
+}
+
+@test "the path of a best-first search is that of its solution" {
+    same "Arad Sibiu Rimnicu Vilcea Pitesti Bucharest" \
+        "$(ts-gen romania | ts-solve --astar --record states | ts-filter --solution-path |
+            ts-view | cells state)"
+}
+
+@test "reading ahead works from files, redirections and pipes, and leaves nothing behind" {
+    example_trace >run.tsb
+    mkdir scratch
+    export TMPDIR=$PWD/scratch
+    ts-filter --iteration last run.tsb run.tsb | ts-view >expected
+    cat run.tsb run.tsb | ts-filter --iteration last | ts-view | cmp - expected
+    # shellcheck disable=SC2094
+    ts-filter --iteration last run.tsb - <run.tsb | ts-view | cmp - expected
+    ts-filter --iteration last <(cat run.tsb) <(cat run.tsb) | ts-view | cmp - expected
+    same "" "$(ls scratch)"
+    example_trace | refuses "set TMPDIR" env TMPDIR=missing ts-filter --solution-path
+}
+
+@test "every tool takes a filtered trace" {
+    example_trace | ts-filter --depth 3:9 --outcome expanded >slice.tsb
+    for tool in ts-depthcount ts-branch ts-dhgrid ts-intervals ts-fft ts-view ts-stat ts-check; do
+        $tool slice.tsb >out
+    done
+    same "3 4 5 6 7 8 9" "$(ts-depthcount slice.tsb | cells depth)"
+}
+
+@test "runs are picked by label, pattern or position" {
+    { depths a 0 && depths 'b[1]' 0 && depths a 0; } >runs.tsb
+    same "a-2" "$(ts-filter --run a-2 runs.tsb | ts-stat | cells run)"
+    same "a a-2" "$(ts-filter --run 'a*' runs.tsb | ts-stat | cells run)"
+    same "b[1]" "$(ts-filter --run 'b[1]' runs.tsb | ts-stat | cells run)"
+    same "b[1]" "$(ts-filter --run-number 2 runs.tsb | ts-stat | cells run)"
+    refuses "no run is labelled 'c'" ts-filter --run c runs.tsb
+    refuses "the input holds 3" ts-filter --run-number 4 runs.tsb
+}
+
+@test "an empty result is a whole trace, with a notice" {
+    worked_trace >worked.tsb
+    same 0 "$(ts-filter --depth 9 worked.tsb 2>notice | ts-stat | cells visits)"
+    grep -q "no visit matched" notice
+    same 0 "$(ts-filter --solution-path worked.tsb 2>notice | ts-stat | cells visits)"
+    grep -q "no visit that is a solution" notice
+}
+
+@test "criteria that cannot be met are refused" {
+    worked_trace >worked.tsb
+    refuses "--record states" ts-filter --state x worked.tsb
+    refuses "is empty" ts-filter --depth 5:3 worked.tsb
+    refuses "whole number" ts-filter --visits a:b worked.tsb
+    refuses "given twice" ts-filter --depth 1 --depth 2 worked.tsb
+    refuses "'open' is not an outcome" ts-filter --outcome leaf,open worked.tsb
+    example_trace --record none >totals.tsb
+    refuses "--record none" ts-filter --depth 1 totals.tsb
+}
+
+# The sampled rows of a trace, which are quick to compare.
+sample() {
+    ts-filter -q --depth 6 "$1" | ts-view | cut -f 3,5-
+}
+
+@test "salvage keeps the blocks on both sides of damage, under their own numbers" {
+    ts-gen tree --branching 3 --depth 14 --prune 0.1 | ts-solve --dfs >whole.tsb
+    sample whole.tsb >whole.tsv
+    cp whole.tsb hurt.tsb
+    printf 'damage' | dd of=hurt.tsb bs=1 seek=$(($(wc -c <whole.tsb) / 2)) conv=notrunc status=none
+    refuses "--salvage" ts-filter hurt.tsb
+    ts-filter --salvage hurt.tsb >saved.tsb 2>notice
+    grep -q "hurt.tsb: " notice
+    sample saved.tsb >saved.tsv
+    run diff whole.tsv saved.tsv
+    [[ $output == *"< "* && $output != *"> "* ]]
+    same "$(tail -n 1 whole.tsv)" "$(tail -n 1 saved.tsv)"
+}
+
+@test "salvage of a truncated pipe keeps the whole runs as they were" {
+    example_trace >run.tsb
+    { cat run.tsb && head -c -10 run.tsb; } | ts-filter -q --salvage >saved.tsb
+    same "6293 6293" "$(ts-stat saved.tsb | cells visits)"
+    cmp <(ts-view run.tsb) <(ts-filter --run-number 1 saved.tsb | ts-view)
+}

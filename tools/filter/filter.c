@@ -1,0 +1,159 @@
+#include "filter/filter.h"
+
+#include "cli/output.h"
+#include "filter/sieve.h"
+#include "filter/survey.h"
+
+struct filter {
+    struct tool *tool;
+    const struct criteria *criteria;
+    struct survey survey;
+    struct sieve *sieve;
+    struct input *input;
+    tsb_writer *writer;
+    uint64_t runs_read, runs_kept;
+    bool kept_an_event;
+
+    /* Of the current run. */
+    bool in_run;
+    struct bounds iterations;
+    size_t actions_named;
+};
+
+static struct run_facts facts_of_run(const struct filter *filter)
+{
+    if (filter->runs_read > filter->survey.count)
+        return (struct run_facts){.solution_visit = TSB_NO_VISIT};
+    return filter->survey.runs[filter->runs_read - 1];
+}
+
+static bool prepare_run(struct filter *filter, const tsb_run *run, struct run_facts facts)
+{
+    const struct criteria *criteria = filter->criteria;
+    if (run->totals_only && (picks_iterations(criteria) || picks_events(criteria)))
+        return fail("it holds totals only; make it again without --record none");
+    filter->iterations = criteria->iterations;
+    if (criteria->last_iteration)
+        filter->iterations = (struct bounds){true, facts.last_iteration, facts.last_iteration};
+    filter->actions_named = run->actions.count;
+    struct visit_list path = {0};
+    if (facts.path_length)
+        path =
+            (struct visit_list){filter->survey.paths.visits + facts.path_start, facts.path_length};
+    else if (criteria->solution_path)
+        notice("run %s has no visit that is a solution, so none of its visits are kept",
+               run->label);
+    return sieve_begin_run(filter->sieve, run, path);
+}
+
+static bool begin_run(struct filter *filter, const tsb_item *item)
+{
+    const struct criteria *criteria = filter->criteria;
+    filter->in_run = wants_run(criteria, item->run, ++filter->runs_read);
+    if (!filter->in_run) {
+        input_select(filter->input, TSB_ASSETS);
+        return true;
+    }
+    filter->runs_kept++;
+    tsb_run run = *item->run;
+    struct run_facts facts = facts_of_run(filter);
+    if (!prepare_run(filter, &run, facts))
+        return fail_in("%s: run %s", input_name(filter->input), run.label);
+    /* Within whole iterations, parents that were implied still are. */
+    if (facts.damaged || picks_events(criteria))
+        run.columns |= TSB_PARENT;
+    if (facts.damaged || picks_events(criteria) || picks_iterations(criteria)) {
+        run.columns |= TSB_VISIT;
+        run.filtered = true;
+    }
+    input_select(filter->input, run.columns | TSB_ALL_EVENTS | TSB_ASSETS | TSB_PATHS);
+    return output_provenance(filter->tool, item->commands) &&
+           output_check(filter->tool, tsb_begin_run(filter->writer, &run));
+}
+
+static bool copy_events(struct filter *filter, const tsb_item *item)
+{
+    bool wanted = within(filter->iterations, item->iteration->index);
+    if (!wanted && !filter->criteria->has_subtree)
+        return true;
+    const tsb_batch *kept = sieve_batch(filter->sieve, item->batch);
+    if (!kept || !wanted || !kept->count)
+        return kept != NULL;
+    filter->kept_an_event = true;
+    return output_check(filter->tool, tsb_write_batch(filter->writer, kept));
+}
+
+static bool copy_run_item(struct filter *filter, const tsb_item *item)
+{
+    tsb_writer *writer = filter->writer;
+    /* A writer's failure sticks, so the check of the next call covers these. */
+    while (filter->actions_named < item->run->actions.count)
+        tsb_name_action(writer, item->run->actions.items[filter->actions_named++]);
+    switch (item->type) {
+    case TSB_ITEM_ITERATION:
+        return !within(filter->iterations, item->iteration->index) ||
+               output_check(filter->tool, tsb_begin_iteration(writer, item->iteration));
+    case TSB_ITEM_EVENTS:
+        return copy_events(filter, item);
+    case TSB_ITEM_SOLUTION:
+        return output_check(filter->tool, tsb_write_solution(writer, item->solution));
+    case TSB_ITEM_RESULT:
+        filter->in_run = false;
+        return output_check(filter->tool, tsb_end_run(writer, item->result));
+    default:
+        return true;
+    }
+}
+
+static bool copy_item(struct filter *filter, const tsb_item *item)
+{
+    if (item->type == TSB_ITEM_RUN)
+        return begin_run(filter, item);
+    if (item->type != TSB_ITEM_DAMAGE)
+        return !filter->in_run || copy_run_item(filter, item);
+    notice("%s: %s", input_name(filter->input), item->damage);
+    return true;
+}
+
+static bool check_something_matched(const struct filter *filter)
+{
+    const struct criteria *criteria = filter->criteria;
+    if (!filter->runs_kept && criteria->label)
+        return fail("no run is labelled '%s'; ts-stat lists the labels, and --run-number picks "
+                    "runs by position",
+                    criteria->label);
+    if (!filter->runs_kept && criteria->run_numbers.given)
+        return fail("no run has that number; the input holds %zu, numbered from 1",
+                    (size_t)filter->runs_read);
+    if (filter->runs_kept && !filter->kept_an_event && !criteria->solution_path &&
+        (picks_events(criteria) || picks_iterations(criteria)))
+        notice("no visit matched; visits and iterations are numbered from 0");
+    return true;
+}
+
+static bool copy_input(struct filter *filter)
+{
+    filter->sieve = sieve_new(filter->criteria);
+    filter->writer = filter->sieve ? output_writer(filter->tool) : NULL;
+    tsb_item item;
+    while (filter->writer && input_next(filter->input, &item) && copy_item(filter, &item))
+        if (item.type == TSB_ITEM_END)
+            return check_something_matched(filter);
+    return false;
+}
+
+bool filter_traces(struct tool *tool, const struct criteria *criteria)
+{
+    struct filter filter = {.tool = tool, .criteria = criteria};
+    struct spool spool = {0};
+    if (!needs_survey(criteria))
+        filter.input = input_open(tool, filter_request(criteria));
+    else if (spool_input(&spool, tool) && survey_input(&filter.survey, &spool, criteria))
+        filter.input = spool_open(&spool, filter_request(criteria));
+    bool done = filter.input && copy_input(&filter);
+    input_close(filter.input);
+    sieve_free(filter.sieve);
+    survey_free(&filter.survey);
+    spool_free(&spool);
+    return done;
+}

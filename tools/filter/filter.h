@@ -1,0 +1,10 @@
+/* Copies traces, keeping what meets the criteria. */
+#ifndef FILTER_FILTER_H
+#define FILTER_FILTER_H
+
+#include "cli/tool.h"
+#include "filter/criteria.h"
+
+MUST_CHECK bool filter_traces(struct tool *tool, const struct criteria *criteria);
+
+#endif
