@@ -17,18 +17,18 @@ static bool option_segment(const struct option_spec *spec, const char *text)
     return true;
 }
 
-static bool transform(struct tool *tool, struct settings *settings)
+static bool transform(struct tool *tool, struct settings settings)
 {
-    if (settings->grouping.pool && !settings->segment)
+    if (settings.grouping.pool && !settings.segment)
         return fail("--pool needs the same bins for every run, which --segment all cannot give; "
                     "use --segment N");
     struct planner planner = {0};
-    struct periodogram *periodogram = &settings->spectrum.periodogram;
+    struct periodogram *periodogram = &settings.spectrum.periodogram;
     periodogram->transform = planner_transform;
     periodogram->context = &planner;
-    periodogram->segment = settings->segment;
-    periodogram->fixed = settings->grouping.pool;
-    bool done = analyse(tool, spectrum_new(&settings->spectrum), settings->grouping);
+    periodogram->segment = settings.segment;
+    periodogram->fixed = settings.grouping.pool;
+    bool done = analyse(tool, spectrum_new(&settings.spectrum), settings.grouping);
     planner_free(&planner);
     return done;
 }
@@ -56,5 +56,5 @@ int main(int argc, char **argv)
         .options = options,
         .product = PRODUCT_PIPED_TABLE,
     };
-    return tool_finish(&tool, tool_start(&tool, argc, argv) && transform(&tool, &settings));
+    return tool_finish(&tool, tool_start(&tool, argc, argv) && transform(&tool, settings));
 }

@@ -69,6 +69,10 @@ def spectra():
                     "--segment 100 --pool --raw", "--segment 2 --pool --raw", "--field h --raw",
                     "--segment 50 --window hann --field f --raw", "--window hann --raw"]:
         check_spectra(runs, trace, options.split())
+    runs = [depth_first(f"r{seed}", seed, seed % 50) for seed in range(250)]
+    trace = trace_of(runs)
+    for options in "--segment 128 --pool --raw", "--segment 131 --pool --window hann --field h":
+        check_spectra(runs, trace, options.split())
 
 
 def smoothing():

@@ -1,5 +1,7 @@
 #include "analysis/fftw.h"
 
+#include "base/memory.h"
+
 #include <fftw3.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -24,32 +26,41 @@ static bool has_memory_for(size_t length)
     return has_memory;
 }
 
-static bool plan(struct planner *planner, double *samples, size_t length)
+static void forget(struct plan *plan)
 {
-    if (planner->plan)
-        fftw_destroy_plan(planner->plan);
-    planner->plan = NULL;
+    if (plan->steps)
+        fftw_destroy_plan(plan->steps);
+    *plan = (struct plan){0};
+}
+
+static bool make_plan(struct planner *planner, struct plan *plan, double *samples, size_t length)
+{
+    /* Plans of long transforms take much memory, and little time beside the transform. */
+    for (struct plan *old = planner->plans; old < planner->plans + COUNT_OF(planner->plans); old++)
+        if (old == plan || (old->length > DEFAULT_SEGMENT && length > DEFAULT_SEGMENT))
+            forget(old);
     /* Measured plans would differ from run to run, and so would the last digits. */
     if (has_memory_for(length))
-        planner->plan =
+        plan->steps =
             fftw_plan_dft_r2c_1d((int)length, samples, (fftw_complex *)samples, FFTW_ESTIMATE);
-    planner->length = planner->plan ? length : 0;
-    return planner->plan ||
+    plan->length = plan->steps ? length : 0;
+    return plan->steps ||
            fail("out of memory for a transform of %zu visits; use a smaller --segment", length);
 }
 
 bool planner_transform(void *context, double *samples, size_t length)
 {
     struct planner *planner = context;
-    if (planner->length != length && !plan(planner, samples, length))
+    struct plan *plan = &planner->plans[length % COUNT_OF(planner->plans)];
+    if (plan->length != length && !make_plan(planner, plan, samples, length))
         return false;
-    fftw_execute_dft_r2c(planner->plan, samples, (fftw_complex *)samples);
+    fftw_execute_dft_r2c(plan->steps, samples, (fftw_complex *)samples);
     return true;
 }
 
 void planner_free(struct planner *planner)
 {
-    if (planner->plan)
-        fftw_destroy_plan(planner->plan);
+    for (size_t i = 0; i < COUNT_OF(planner->plans); i++)
+        forget(&planner->plans[i]);
     fftw_cleanup();
 }

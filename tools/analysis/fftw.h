@@ -4,10 +4,12 @@
 
 #include "analysis/periodogram.h"
 
-/* The context: the latest plan. Start from {0}. */
+/* The context: the latest plans, by length. Start from {0}. */
 struct planner {
-    struct fftw_plan_s *plan;
-    size_t length;
+    struct plan {
+        struct fftw_plan_s *steps;
+        size_t length;
+    } plans[61]; /* powers of two all differ modulo this */
 };
 
 transform_function planner_transform;

@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Reads one factor, and moves to the next, or to NULL after the last. */
-static bool next_factor(const char **list, double *factor)
+/* Reads one factor, and moves to the next, or after the last, back to the first. */
+static bool next_factor(const char *first, const char **list, double *factor)
 {
     size_t length = strcspn(*list, ",");
     char text[NUMBER_ROOM];
@@ -15,7 +15,7 @@ static bool next_factor(const char **list, double *factor)
         return false;
     memcpy(text, *list, length);
     text[length] = '\0';
-    *list = (*list)[length] ? *list + length + 1 : NULL;
+    *list = (*list)[length] ? *list + length + 1 : first;
     return parse_real(text, factor) && *factor > 0;
 }
 
@@ -23,9 +23,11 @@ bool option_model(const struct option_spec *spec, const char *text)
 {
     struct models *models = spec->target;
     double factor;
-    for (const char *list = text; list;)
-        if (!next_factor(&list, &factor))
+    const char *list = text;
+    do {
+        if (!next_factor(text, &list, &factor))
             return fail("expected branching factors above 0, such as 3 or 2,1.5; not '%s'", text);
+    } while (list != text);
     for (size_t i = 0; i < models->count; i++)
         if (strcmp(models->factors[i], text) == 0)
             return true;
@@ -45,8 +47,7 @@ static bool write_levels(struct report *report, const char *factors, uint64_t de
                         report->label, (size_t)depth);
         if (!report_row(report, 0, (tsb_value[]){count_value(depth), real_value(nodes)}))
             return false;
-        list = list ? list : factors;
-        next_factor(&list, &factor);
+        next_factor(factors, &list, &factor);
         nodes *= factor;
     }
     return true;

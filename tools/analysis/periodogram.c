@@ -81,11 +81,10 @@ bool periodogram_start(struct periodogram *periodogram, size_t length)
     return periodogram->power != NULL;
 }
 
-static bool take_segment(struct periodogram *periodogram, size_t length)
+static bool take_samples(struct periodogram *periodogram, size_t length, double *power)
 {
     size_t count = periodogram->filled;
-    if ((!periodogram->length && !periodogram_start(periodogram, length)) ||
-        !make_room(periodogram, length))
+    if (!make_room(periodogram, length))
         return false;
     double *samples = periodogram->samples;
     /* In a full segment with no window, the mean reaches bin 0 alone. */
@@ -96,10 +95,65 @@ static bool take_segment(struct periodogram *periodogram, size_t length)
     memset(samples + count, 0, (length - count) * sizeof *samples);
     if (!periodogram->transform(periodogram->context, samples, length))
         return false;
-    add_powers(periodogram->power, samples, length / 2 + 1);
+    add_powers(power, samples, length / 2 + 1);
     periodogram->total += count;
     periodogram->filled = 0;
     return true;
+}
+
+static bool take_segment(struct periodogram *periodogram, size_t length)
+{
+    return (periodogram->length || periodogram_start(periodogram, length)) &&
+           take_samples(periodogram, length, periodogram->power);
+}
+
+/* Padding each of many short signals to a whole segment would waste nearly all the work. A power
+ * spectrum is the transform of the autocorrelation, and padding to twice the signal's length
+ * already holds all of that. So powers are added at such lengths, and stretched once, at the end.
+ */
+static bool take_short_signal(struct periodogram *periodogram)
+{
+    unsigned bits = 1;
+    while ((size_t)1 << bits < 2 * periodogram->filled)
+        bits++;
+    size_t length = (size_t)1 << bits;
+    double **power = &periodogram->short_power[bits];
+    if (!*power)
+        *power = allocate(length / 2 + 1, sizeof **power);
+    return *power && take_samples(periodogram, length, *power);
+}
+
+/* Both transforms are of even sequences, so they are real, and each is its own inverse. */
+static bool stretch_power(struct periodogram *periodogram, double *values, size_t length)
+{
+    size_t segment = periodogram->length;
+    double *samples = periodogram->samples;
+    for (size_t bin = 0; bin <= length / 2; bin++)
+        samples[bin] = samples[length - bin] = values[bin];
+    if (!periodogram->transform(periodogram->context, samples, length))
+        return false;
+    for (size_t lag = 0; lag < length / 2; lag++)
+        values[lag] = samples[2 * lag] / (double)length;
+    memset(samples, 0, segment * sizeof *samples);
+    for (size_t lag = 0; lag < length / 2; lag++)
+        samples[lag] = samples[segment - lag] = values[lag];
+    if (!periodogram->transform(periodogram->context, samples, segment))
+        return false;
+    for (size_t bin = 0; bin <= segment / 2; bin++)
+        periodogram->power[bin] += samples[2 * bin] < 0 ? 0 : samples[2 * bin];
+    return true;
+}
+
+bool periodogram_settle(struct periodogram *periodogram)
+{
+    bool done = true;
+    for (unsigned bits = 0; bits < SEGMENT_BITS; bits++) {
+        double *power = periodogram->short_power[bits];
+        done = done && (!power || stretch_power(periodogram, power, (size_t)1 << bits));
+        free(power);
+        periodogram->short_power[bits] = NULL;
+    }
+    return done;
 }
 
 /* Cuts `count` down to what fits in the current segment, and says where that goes. */
@@ -157,9 +211,16 @@ bool periodogram_add_depths(struct periodogram *periodogram, const uint32_t *dep
 
 bool periodogram_end_signal(struct periodogram *periodogram)
 {
+    /* The direct way keeps more digits of the weakest bins, and a few cost little. */
+    enum { FEW_SIGNALS = 100 };
+    size_t count = periodogram->filled;
+    if (count == 0)
+        return true;
+    if (periodogram->fixed && count <= periodogram->segment / 4 &&
+        ++periodogram->short_signals > FEW_SIGNALS)
+        return take_short_signal(periodogram);
     bool stands_alone = !periodogram->fixed && !periodogram->length;
-    return !periodogram->filled ||
-           take_segment(periodogram, stands_alone ? periodogram->filled : periodogram->segment);
+    return take_segment(periodogram, stands_alone ? count : periodogram->segment);
 }
 
 double periodogram_strength(const struct periodogram *periodogram, size_t bin)
@@ -173,12 +234,14 @@ void periodogram_clear(struct periodogram *periodogram)
     free(periodogram->power);
     periodogram->power = NULL;
     periodogram->length = 0;
-    periodogram->total = 0;
+    periodogram->total = periodogram->short_signals = 0;
 }
 
 void periodogram_free(struct periodogram *periodogram)
 {
     periodogram_clear(periodogram);
+    for (unsigned bits = 0; bits < SEGMENT_BITS; bits++)
+        free(periodogram->short_power[bits]);
     free(periodogram->samples);
     free(periodogram->taper);
 }

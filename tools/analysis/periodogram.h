@@ -8,7 +8,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { DEFAULT_SEGMENT = 65536, MOST_SEGMENT = 1 << 30 };
+enum { DEFAULT_SEGMENT = 65536, SEGMENT_BITS = 30, MOST_SEGMENT = 1 << SEGMENT_BITS };
 
 /* Replaces `length` samples, which have room for two more and are aligned to 64 bytes, by bins
  * 0 to length / 2 of their unscaled transform, as real and imaginary parts in turn. */
@@ -33,6 +33,8 @@ struct periodogram {
     double origin;
     double *taper;
     size_t taper_length;
+    uint64_t short_signals;
+    double *short_power[SEGMENT_BITS]; /* not yet in `power`; from transforms of length 2^index */
 };
 
 /* The samples must be finite. */
@@ -44,6 +46,9 @@ MUST_CHECK bool periodogram_add_depths(struct periodogram *periodogram, const ui
 
 /* Takes in the last segment of a signal. Another signal may follow, if `fixed` is set. */
 MUST_CHECK bool periodogram_end_signal(struct periodogram *periodogram);
+
+/* With `fixed`, call it after the last signal, before reading any strength. */
+MUST_CHECK bool periodogram_settle(struct periodogram *periodogram);
 
 /* Starts `power` from zeros, for transforms of this length. */
 MUST_CHECK bool periodogram_start(struct periodogram *periodogram, size_t length);

@@ -82,7 +82,7 @@ static bool report(struct analysis *analysis, struct report *report)
     struct spectrum *spectrum = (struct spectrum *)analysis;
     struct periodogram *periodogram = &spectrum->periodogram;
     double peak, length = (double)periodogram->length;
-    if (!find_peak(periodogram, &peak))
+    if (!periodogram_settle(periodogram) || !find_peak(periodogram, &peak))
         return false;
     double scale = spectrum->raw || peak == 0 ? 1 : peak;
     report_count(report, "segment", periodogram->length);
