@@ -50,6 +50,8 @@ $(ARCHIVES):
 	@rm -f $@
 	$(AR) qcs $@ $^
 
+$(BUILD)/obj/tools/plot/templates.o: $(wildcard tools/plot/*.gp)
+
 $(BUILD)/bin/ts-fft: LDLIBS += -lfftw3
 $(BUILD)/bin/ts-import: LDLIBS += -lyaml -lyajl -lcsv
 $(UNITS): LDLIBS += -lcmocka

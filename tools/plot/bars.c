@@ -1,0 +1,169 @@
+/* Interval counts as solid bars on a log scale. They are projected here, back to front, because
+ * gnuplot's own three-dimensional plots cannot keep their labels clear of each other. */
+#include "plot/cells.h"
+#include "plot/figures.h"
+
+#include "plot/templates.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { USUAL_PANELS = 6, PLAIN_INTERVALS = 20, INTERVAL_CLASSES = 24, DEPTH_CLASSES = 24 };
+enum face { FACE_FRONT, FACE_SIDE, FACE_TOP };
+
+/* The floor, as shares of the panel. Intervals run to the right, and depth runs back and to the
+ * right, so that the tall bars of the deep levels hide nothing. */
+static const double LEFT = 0.02, FLOOR_WIDTH = 0.62, SLANT = 0.27, FLOOR_HEIGHT = 0.44;
+static const double BAR_HEIGHT = 0.55, GAP = 0.14;
+
+struct bars {
+    struct cells cells;
+    struct page *page;
+    struct axis counts;
+};
+
+struct place {
+    double x, y;
+};
+
+/* From classes of interval and of depth, and a share of the greatest height. */
+static struct place project(const struct bars *bars, double column, double row, double height)
+{
+    double back = row / (double)bars->cells.y.count;
+    return (struct place){LEFT + FLOOR_WIDTH * column / (double)bars->cells.x.count + SLANT * back,
+                          FLOOR_HEIGHT * back + BAR_HEIGHT * height};
+}
+
+static void put_line(struct page *page, struct place from, struct place to)
+{
+    page_row(page, from.x, from.y);
+    page_row(page, to.x, to.y);
+    page_break(page);
+}
+
+static void put_text(struct page *page, const char *text, struct place at, double right,
+                     double down, const char *how)
+{
+    struct label label = label_fit(text, SIZE_MAX, 1);
+    page_label(page, &label, page_x(page, at.x) + right, page_y(page, at.y) + down, how);
+}
+
+static struct ticks count_ticks(const struct bars *bars)
+{
+    return axis_ticks(&bars->counts, BAR_HEIGHT * bars->page->box.height, 20, 0);
+}
+
+static void put_frame(const struct bars *bars)
+{
+    struct page *page = bars->page;
+    double columns = (double)bars->cells.x.count, rows = (double)bars->cells.y.count;
+    page_begin_data(page, "frame");
+    for (size_t i = 0; i <= bars->cells.x.count; i++)
+        put_line(page, project(bars, (double)i, 0, 0), project(bars, (double)i, rows, 0));
+    for (size_t i = 0; i <= bars->cells.y.count; i++)
+        put_line(page, project(bars, 0, (double)i, 0), project(bars, columns, (double)i, 0));
+    struct ticks ticks = count_ticks(bars);
+    for (size_t i = 0; i < ticks.count; i++) {
+        double height = axis_share(&bars->counts, ticks.at[i].value);
+        put_line(page, project(bars, 0, 0, height), project(bars, 0, rows, height));
+        put_line(page, project(bars, 0, rows, height), project(bars, columns, rows, height));
+    }
+    put_line(page, project(bars, 0, 0, 0), project(bars, 0, 0, 1));
+    put_line(page, project(bars, 0, rows, 0), project(bars, 0, rows, 1));
+    put_line(page, project(bars, columns, rows, 0), project(bars, columns, rows, 1));
+    page_end_data(page);
+}
+
+static void put_scales(const struct bars *bars)
+{
+    struct page *page = bars->page;
+    const struct classes *x = &bars->cells.x, *y = &bars->cells.y;
+    double columns = (double)x->count, line = page->line, free_from = -HUGE_VAL;
+    for (size_t i = 0; i < x->count; i++) {
+        struct tick tick = tick_at(x->edges[i], 2);
+        struct place at = project(bars, (double)i + 0.5, 0, 0);
+        double half = (double)label_fit(tick.text, SIZE_MAX, 1).columns * page->character / 2 + 4;
+        if (page_x(page, at.x) - half >= free_from) {
+            put_text(page, tick.text, at, -2, line * 0.7, "center");
+            free_from = page_x(page, at.x) + half;
+        }
+    }
+    size_t step = (size_t)ceil(line * (double)y->count / (FLOOR_HEIGHT * page->box.height));
+    for (size_t i = 0; i < y->count; i += step)
+        put_text(page, tick_at(y->edges[i], 3).text, project(bars, columns, (double)i + 0.5, 0), 10,
+                 2, "left");
+    struct ticks ticks = count_ticks(bars);
+    for (size_t i = 0; i < ticks.count; i++)
+        put_text(page, ticks.at[i].text,
+                 project(bars, 0, 0, axis_share(&bars->counts, ticks.at[i].value)), -5, 0, "right");
+    put_text(page, "interval (visits)", project(bars, columns / 2, 0, 0), 0, line * 1.9, "center");
+    put_text(page, "depth", project(bars, columns, (double)y->count * 0.4, 0), 42, 8, "left");
+    put_text(page, "count", project(bars, 0, 0, 1), -2, -line, "right");
+}
+
+static void put_face(struct page *page, const struct place corners[4], double row, enum face face)
+{
+    for (int i = 0; i <= 4; i++)
+        page_row(page, corners[i % 4].x, corners[i % 4].y, row, face);
+    page_break(page);
+}
+
+static void put_bar(const struct bars *bars, size_t column, size_t row, double count)
+{
+    double left = (double)column + GAP, right = (double)column + 1 - GAP;
+    double near = (double)row + GAP, far = (double)row + 1 - GAP;
+    double top = axis_share(&bars->counts, count);
+    double shade = ((double)row + 0.5) / (double)bars->cells.y.count;
+    put_face(bars->page,
+             (struct place[]){project(bars, left, near, 0), project(bars, right, near, 0),
+                              project(bars, right, near, top), project(bars, left, near, top)},
+             shade, FACE_FRONT);
+    put_face(bars->page,
+             (struct place[]){project(bars, right, near, 0), project(bars, right, far, 0),
+                              project(bars, right, far, top), project(bars, right, near, top)},
+             shade, FACE_SIDE);
+    put_face(bars->page,
+             (struct place[]){project(bars, left, near, top), project(bars, right, near, top),
+                              project(bars, right, far, top), project(bars, left, far, top)},
+             shade, FACE_TOP);
+}
+
+static void draw_panel(struct bars *bars)
+{
+    struct cells *cells = &bars->cells;
+    cells_gather(cells, cells->panels[bars->page->panel]);
+    page_panel(bars->page);
+    put_frame(bars);
+    put_scales(bars);
+    page_begin_data(bars->page, "faces");
+    for (size_t row = cells->y.count; row-- > 0;)
+        for (size_t column = 0; column < cells->x.count; column++)
+            if (axis_admits(&bars->counts, cells->counts[row * cells->x.count + column]))
+                put_bar(bars, column, row, cells->counts[row * cells->x.count + column]);
+    page_end_data(bars->page);
+    page_draw(bars->page, bars_gp);
+}
+
+bool draw_bars(struct sheet *sheet, struct page *page)
+{
+    if (sheet->settings->format == FORMAT_TEXT)
+        return draw_intervals(sheet, page);
+    struct bars bars = {.cells.sheet = sheet, .page = page};
+    cells_choose_panels(&bars.cells, page, USUAL_PANELS);
+    axis_include(&page->x, 1);
+    axis_include(&page->x, PLAIN_INTERVALS / 2.0);
+    page->x.log = page->x.low >= 1 && page->x.high > INTERVAL_CLASSES;
+    divide(&bars.cells.x, &page->x, 1, INTERVAL_CLASSES);
+    divide(&bars.cells.y, &page->y, 1, DEPTH_CLASSES);
+    page->x = page->y = (struct axis){.used = true, .high = 1};
+    page->most_columns = 2;
+    page->aspect = page->panel_count == 1 ? 0.6 : 0.8;
+    page->before = 40;
+    page->below = 40;
+    bool done = cells_measure(&bars.cells, page, &bars.counts) && page_begin(page);
+    bars.counts.low /= 2; /* so that a count of 1 has a bar */
+    while (done && page->panel < page->panel_count)
+        draw_panel(&bars);
+    free(bars.cells.counts);
+    return done;
+}

@@ -1,0 +1,103 @@
+#include "plot/cells.h"
+
+#include "base/memory.h"
+
+#include <math.h>
+#include <string.h>
+
+void divide(struct classes *classes, const struct axis *axis, double unit, size_t most)
+{
+    most = most < 2 ? 2 : most > MOST_CLASSES ? MOST_CLASSES : most;
+    unit = fmax(unit, 1e-9 * fmax(fabs(axis->low), fabs(axis->high)));
+    double end = axis->high + unit;
+    double width = unit * ceil((end - axis->low) / unit / (double)most - 1e-9);
+    classes->count = 0;
+    classes->edges[0] = axis->low;
+    for (double edge = axis->low; edge < end - unit / 2 && classes->count < most;) {
+        double ratio = pow(end / edge, 1 / (double)(most - classes->count));
+        edge += axis->log ? fmax(unit, round(edge * (ratio - 1) / unit) * unit) : width;
+        classes->edges[++classes->count] = edge;
+    }
+}
+
+/* A value on an edge may have been rounded on its way through text, hence the slack. */
+static size_t class_of(const struct classes *classes, double value)
+{
+    value += 1e-6 * (classes->edges[1] - classes->edges[0]);
+    if (value < classes->edges[0] || value >= classes->edges[classes->count])
+        return SIZE_MAX;
+    size_t low = 0, high = classes->count;
+    while (high - low > 1) {
+        size_t middle = (low + high) / 2;
+        *(classes->edges[middle] <= value ? &low : &high) = middle;
+    }
+    return low;
+}
+
+static double *cell_at(const struct cells *cells, double x, double y)
+{
+    size_t column = class_of(&cells->x, x), row = class_of(&cells->y, y);
+    return column == SIZE_MAX || row == SIZE_MAX ? NULL
+                                                 : &cells->counts[row * cells->x.count + column];
+}
+
+static void add_panel(const struct sheet *sheet, const struct series *series, struct page *page)
+{
+    char stage[64] = "";
+    if (sheet->stage_column && strcmp(sheet->stage_column, "iteration") == 0)
+        snprintf(stage, sizeof stage, "iteration %.0f", series->stage);
+    else if (sheet->stage_column)
+        snprintf(stage, sizeof stage, "after %s visits", tick_at(series->stage, 6).text);
+    if (sheet->stage_column && sheet->names.count == 1)
+        page->title = series_name(sheet, series);
+    page_add_panel(page, page->title ? "" : series_name(sheet, series), stage);
+    for (const struct datum *at = series->data; at < series->data + series->count; at++) {
+        axis_include(&page->x, at->x);
+        axis_include(&page->y, at->y);
+    }
+}
+
+void cells_choose_panels(struct cells *cells, struct page *page, size_t usual)
+{
+    const struct sheet *sheet = cells->sheet;
+    page->may_animate = true;
+    size_t shown = page_panel_limit(sheet->settings, sheet->count,
+                                    sheet->settings->format == FORMAT_GIF ? MOST_PANELS : usual);
+    for (size_t i = 0; i < shown; i++) {
+        cells->panels[i] = &sheet->series[sheet->stage_column ? spread(i, shown, sheet->count) : i];
+        add_panel(sheet, cells->panels[i], page);
+    }
+    page_note_omission(page, shown, sheet->count, "panels");
+}
+
+void cells_gather(struct cells *cells, const struct series *series)
+{
+    memset(cells->counts, 0, cells->x.count * cells->y.count * sizeof *cells->counts);
+    for (const struct datum *at = series->data; at < series->data + series->count; at++) {
+        double *cell = cell_at(cells, at->x, at->y);
+        if (cell)
+            *cell += at->z;
+    }
+}
+
+bool cells_measure(struct cells *cells, const struct page *page, struct axis *counts)
+{
+    size_t size = cells->x.count * cells->y.count;
+    if (!(cells->counts = allocate(size, sizeof *cells->counts)))
+        return false;
+    counts->log = counts->whole = true;
+    axis_include(counts, 1);
+    axis_include(counts, 2);
+    for (size_t panel = 0; panel < page->panel_count; panel++) {
+        cells_gather(cells, cells->panels[panel]);
+        for (size_t i = 0; i < size; i++)
+            axis_include(counts, cells->counts[i]);
+    }
+    return true;
+}
+
+double cells_sample(const void *cells, double x, double y)
+{
+    const double *cell = cell_at(cells, x, y);
+    return cell && *cell > 0 ? *cell : NAN;
+}

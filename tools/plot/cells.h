@@ -1,0 +1,39 @@
+/* Counts over two axes, gathered into as many cells as a panel can show. */
+#ifndef PLOT_CELLS_H
+#define PLOT_CELLS_H
+
+#include "plot/page.h"
+#include "plot/sheet.h"
+
+enum { MOST_CLASSES = 300 };
+
+/* Class i holds the values from edges[i] up to edges[i + 1]. */
+struct classes {
+    size_t count;
+    double edges[MOST_CLASSES + 1];
+};
+
+/* At most `most` classes over the axis's range, each a whole number of units wide. On a log
+ * axis they widen as they go. */
+void divide(struct classes *classes, const struct axis *axis, double unit, size_t most);
+
+/* Set the sheet, and start the rest from 0. */
+struct cells {
+    const struct sheet *sheet;
+    const struct series *panels[MOST_PANELS];
+    struct classes x, y;
+    double *counts; /* of the series last gathered, row by row */
+};
+
+/* Gives the page a panel for each series, or for some of them, and the ranges of their data. */
+void cells_choose_panels(struct cells *cells, struct page *page, size_t usual);
+
+/* Once the classes are set: finds the range of the counts in all the panels. */
+MUST_CHECK bool cells_measure(struct cells *cells, const struct page *page, struct axis *counts);
+
+void cells_gather(struct cells *cells, const struct series *series);
+
+/* The count in the cell around a point, or NaN if it is empty. For page_shades. */
+double cells_sample(const void *cells, double x, double y);
+
+#endif

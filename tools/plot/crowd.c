@@ -1,0 +1,69 @@
+/* More runs than can be told apart, as bands between their quantiles. */
+#include "plot/chart.h"
+
+#include "base/memory.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { MOST_SLICES = 600 };
+
+static int compare_reals(const void *first, const void *second)
+{
+    double a = *(const double *)first, b = *(const double *)second;
+    return (a > b) - (a < b);
+}
+
+/* The greatest y from `start` to `end`, so that peaks survive; failing that, the line that
+ * passes through. NaN where the series does not reach. `next` moves on past the slice. */
+static double value_in(const struct series *series, size_t *next, double start, double end)
+{
+    double value = NAN;
+    for (; *next < series->count && series->data[*next].x < end; ++*next)
+        if (series->data[*next].x >= start)
+            value = fmax(value, series->data[*next].y);
+    if (!isnan(value) || *next == 0 || *next == series->count)
+        return value;
+    const struct datum *before = &series->data[*next - 1], *after = before + 1;
+    double share = ((start + end) / 2 - before->x) / (after->x - before->x);
+    return before->y + share * (after->y - before->y);
+}
+
+static double quantile(const double *sorted, size_t count, double share)
+{
+    double place = share * (double)(count - 1);
+    double below = sorted[(size_t)floor(place)], above = sorted[(size_t)ceil(place)];
+    return below + (place - floor(place)) * (above - below);
+}
+
+bool put_crowd(struct page *page, const struct series *const *members, size_t count)
+{
+    struct axis slices = page->x;
+    size_t slice_count = MOST_SLICES;
+    if (slices.whole && !slices.log && slices.high - slices.low < MOST_SLICES) {
+        slices.low = floor(slices.low) - 0.5;
+        slices.high = ceil(slices.high) + 0.5;
+        slice_count = (size_t)(slices.high - slices.low);
+    }
+    size_t *next = allocate(count, sizeof *next);
+    double *values = allocate(count, sizeof *values);
+    bool done = next && values;
+    page_begin_data(page, "crowd");
+    for (size_t slice = 0; done && slice < slice_count; slice++) {
+        double start = axis_value(&slices, (double)slice / (double)slice_count);
+        double end = axis_value(&slices, (double)(slice + 1) / (double)slice_count + 1e-12);
+        size_t n = 0;
+        for (size_t i = 0; i < count; i++) {
+            values[n] = value_in(members[i], &next[i], start, end);
+            n += axis_admits(&page->y, values[n]);
+        }
+        qsort(values, n, sizeof *values, compare_reals);
+        if (n)
+            page_row(page, (start + end) / 2, values[0], quantile(values, n, 0.25),
+                     quantile(values, n, 0.5), quantile(values, n, 0.75), values[n - 1]);
+    }
+    page_end_data(page);
+    free(next);
+    free(values);
+    return done;
+}

@@ -1,0 +1,9 @@
+# For print in one ink.
+set for [i=1:14] linetype i linecolor rgb (i % 2 ? '#000000' : '#777777') dashtype (i - 1) / 2 % 5 + 1
+set for [i in "22 26 27 28"] linetype int(i) linecolor '#000000'
+set linetype RANGE linecolor '#cccccc'
+set linetype QUARTILES linecolor '#999999'
+set linetype WALL linecolor '#303030'
+WALL_COLOUR = 0x303030
+set palette defined (0 '#dddddd', 1 '#555555')
+PAPER_GREY = 1

@@ -1,0 +1,196 @@
+/* Heat maps: of depth and h, with the diagonals of equal f and the solution; and of intervals. */
+#include "plot/cells.h"
+#include "plot/figures.h"
+
+#include "plot/templates.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { USUAL_PANELS = 12, LEAST_CELL = 4, LINEAR_INTERVALS = 60 };
+
+struct heat {
+    struct cells cells;
+    struct page *page;
+    double unit;  /* of x */
+    double shift; /* from a value of x to the middle of its cell */
+    bool has_diagonals;
+};
+
+/* TSV does not say how wide the cells are, but none is wider than the least gap between two.
+ * Whole values two apart are taken as they are: some heuristics are always even. */
+static double infer_unit(const struct cells *cells, size_t panel_count)
+{
+    double gap = HUGE_VAL;
+    bool whole = true;
+    for (size_t i = 0; i < panel_count; i++) {
+        const struct series *series = cells->panels[i];
+        for (const struct datum *at = series->data; at < series->data + series->count; at++) {
+            whole &= at->x == floor(at->x);
+            if (at > series->data && at->x > at[-1].x)
+                gap = fmin(gap, at->x - at[-1].x);
+        }
+    }
+    return isinf(gap) || (whole && gap <= 2) ? 1 : gap;
+}
+
+/* A whole number's cell is centred on it. */
+static void set_range(struct axis *axis, struct classes *classes, bool centred)
+{
+    for (size_t i = 0; centred && i <= classes->count; i++)
+        classes->edges[i] -= 0.5;
+    axis->low = classes->edges[0];
+    axis->high = classes->edges[classes->count];
+}
+
+static bool divide_axes(struct heat *heat)
+{
+    struct page *page = heat->page;
+    bool is_text = page->settings->format == FORMAT_TEXT;
+    double width = page->settings->width ? (double)page->settings->width : 800;
+    double panels = page->settings->format == FORMAT_GIF ? 1 : sqrt((double)page->panel_count);
+    double across = is_text ? width - 16 : (width - 200) / LEAST_CELL / fmin(panels, 4);
+    divide(&heat->cells.x, &page->x, heat->unit, (size_t)fmax(across, 0));
+    divide(&heat->cells.y, &page->y, 1, is_text ? 32 : (size_t)fmax(across * 0.7, 0));
+    if (is_text)
+        page->panel_height = 16 * (double)heat->cells.y.count;
+    set_range(&page->x, &heat->cells.x, heat->unit == 1);
+    set_range(&page->y, &heat->cells.y, true);
+    heat->shift = heat->unit == 1 ? 0 : heat->unit / 2;
+    return cells_measure(&heat->cells, page, &page->colour);
+}
+
+static void put_cells(const struct heat *heat)
+{
+    const struct cells *cells = &heat->cells;
+    page_begin_data(heat->page, "cells");
+    for (size_t row = 0; row < cells->y.count; row++)
+        for (size_t column = 0; column < cells->x.count; column++) {
+            const double *x = &cells->x.edges[column], *y = &cells->y.edges[row];
+            double count = cells->counts[row * cells->x.count + column];
+            if (count > 0)
+                page_row(heat->page, x[0], x[1], y[0], y[1], count);
+        }
+    page_end_data(heat->page);
+}
+
+/* They start from the root's f. Each meets the h axis at its f, or else is labelled at the right.
+ */
+static void put_diagonals(const struct heat *heat, const struct series *series)
+{
+    struct page *page = heat->page;
+    const struct axis *x = &page->x, *y = &page->y;
+    page_begin_data(page, "diagonals");
+    struct ticks ticks = {0};
+    if (heat->has_diagonals) {
+        const struct datum *root = series->data;
+        for (const struct datum *at = root; at < series->data + series->count; at++)
+            root = at->y < root->y ? at : root;
+        double step = 2 * ceil((y->high - y->low) * 1.25 * page->line / page->box.height / 2);
+        for (int i = 0; i < MOST_TICKS && root->x + root->y + i * step < x->high + y->high; i++) {
+            double f = root->x + root->y + i * step, right = f - x->high;
+            page_row(page, x->low, f - x->low);
+            page_row(page, x->high, right);
+            page_break(page);
+            if (right >= y->low) {
+                ticks.at[ticks.count].value = right;
+                snprintf(ticks.at[ticks.count++].text, TICK_ROOM, "f=%g", f);
+            }
+        }
+    }
+    page_end_data(page);
+    buffer_append_text(&page->script, "unset y2tics; set link y2\n");
+    if (ticks.count)
+        page_ticks(page, "y2", &ticks);
+}
+
+static int compare_depths(const void *first, const void *second)
+{
+    const struct datum *a = first, *b = second;
+    return a->y != b->y ? (a->y > b->y) - (a->y < b->y) : (a->x > b->x) - (a->x < b->x);
+}
+
+/* The series is reordered, by depth. */
+static void put_path(const struct heat *heat, const struct series *series)
+{
+    qsort(series->data, series->count, sizeof *series->data, compare_depths);
+    page_begin_data(heat->page, "path");
+    double latest = -HUGE_VAL, least_rise = (heat->page->y.high - heat->page->y.low) / 2000;
+    for (const struct datum *at = series->data; at < series->data + series->count; at++)
+        if (at->marked && at->y > latest + least_rise) {
+            page_row(heat->page, at->x + heat->shift, at->y);
+            latest = at->y;
+        }
+    page_end_data(heat->page);
+}
+
+static bool draw_heat(struct heat *heat)
+{
+    struct page *page = heat->page;
+    page->aspect = page->panel_count == 1 || page->settings->format == FORMAT_GIF ? 0.7 : 1;
+    bool done = divide_axes(heat) && page_begin(page);
+    while (done && page->panel < page->panel_count) {
+        const struct series *series = heat->cells.panels[page->panel];
+        cells_gather(&heat->cells, series);
+        page_panel(page);
+        put_path(heat, series);
+        if (page->is_text) {
+            page_shades(page, cells_sample, &heat->cells);
+        } else {
+            put_cells(heat);
+            put_diagonals(heat, series);
+        }
+        page_draw(page, page->is_text ? shades_gp : heat_gp);
+    }
+    free(heat->cells.counts);
+    return done;
+}
+
+static bool has_path(const struct heat *heat)
+{
+    for (size_t i = 0; i < heat->page->panel_count; i++)
+        for (size_t j = 0; j < heat->cells.panels[i]->count; j++)
+            if (heat->cells.panels[i]->data[j].marked)
+                return true;
+    return false;
+}
+
+bool draw_grid(struct sheet *sheet, struct page *page)
+{
+    struct heat heat = {.cells.sheet = sheet, .page = page};
+    page->x = (struct axis){.title = "heuristic estimate h"};
+    page->y = (struct axis){.title = "depth", .whole = true};
+    page->colour.title = "nodes";
+    cells_choose_panels(&heat.cells, page, USUAL_PANELS);
+    heat.unit = sheet->cell_width ? sheet->cell_width : infer_unit(&heat.cells, page->panel_count);
+    page->x.whole = heat.unit >= 1;
+    if (page->panel_count > 2)
+        page->x.title = "h";
+    /* Depth stands for g only where steps cost 1, and then h moves no faster than depth does. */
+    double rise = page->y.high - page->y.low, run = page->x.high - page->x.low;
+    heat.has_diagonals =
+        heat.unit == 1 && run > 0 && run <= 3 * rise + 2 && sheet->settings->format != FORMAT_TEXT;
+    if (has_path(&heat))
+        page_add_key(page, SWATCH_LINE | SWATCH_POINT, PEN_PATH, "solution path", "");
+    if (heat.has_diagonals) {
+        page_add_key(page, SWATCH_LINE, PEN_GUIDE, "equal f = depth + h", "");
+        page->beside = 7.2 * (4 + floor(log10(fabs(page->x.high) + fabs(page->y.high) + 1)));
+    }
+    return draw_heat(&heat);
+}
+
+bool draw_intervals(struct sheet *sheet, struct page *page)
+{
+    struct heat heat = {.cells.sheet = sheet, .page = page, .unit = 1};
+    page->x = (struct axis){.title = "interval (visits)", .whole = true};
+    page->y = (struct axis){.title = "depth", .whole = true};
+    page->colour.title = "count";
+    cells_choose_panels(&heat.cells, page, USUAL_PANELS);
+    enum scale scale = sheet->settings->x_scale;
+    page->x.log =
+        page->x.low >= 1 && (scale ? scale == SCALE_LOG : page->x.high > LINEAR_INTERVALS);
+    if (!page->x.log)
+        axis_include(&page->x, 10);
+    axis_include(&page->x, 1);
+    return draw_heat(&heat);
+}

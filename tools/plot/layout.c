@@ -1,0 +1,179 @@
+#include "plot/layout.h"
+
+#include <math.h>
+
+enum { USUAL_WIDTH = 800, LEAST_PANEL = 48, MOST_TEXT_ROWS = 4 };
+
+static struct label fit(const struct page *page, const char *text, double width)
+{
+    return label_fit(text, (size_t)fmax(4, width / page->character), MOST_TEXT_ROWS);
+}
+
+struct label layout_title(const struct page *page)
+{
+    const char *title = page->settings->title ? page->settings->title : page->title;
+    return fit(page, title ? title : "", page->width * 0.8);
+}
+
+struct label layout_heading(const struct page *page, size_t panel)
+{
+    return fit(page, page->words.bytes + page->headings[panel], page->across - page->tick_width);
+}
+
+struct label layout_key(const struct page *page, size_t key)
+{
+    return fit(page, page->words.bytes + page->keys[key].text, page->width - 4 * SWATCH_WIDTH);
+}
+
+struct ticks layout_upright_ticks(const struct page *page, const struct axis *axis, double length)
+{
+    return axis_ticks(axis, length, page->line * (length < 160 ? 1.3 : 2), 0);
+}
+
+/* Text lies on a grid of characters. */
+static double snap(const struct page *page, double length, double unit)
+{
+    return page->is_text ? floor(length / unit) * unit : floor(length);
+}
+
+/* The panel's height is not known yet, so this allows for a short one and a tall one. */
+static double tick_width(const struct page *page, const struct axis *axis)
+{
+    double few = (double)layout_upright_ticks(page, axis, 100).widest;
+    double many = (double)layout_upright_ticks(page, axis, 600).widest;
+    return (fmax(few, many) + 2) * page->character;
+}
+
+static size_t choose_columns(const struct page *page)
+{
+    size_t count = page->panel_count;
+    if (page->is_text || page->is_animated)
+        return 1;
+    if (page->most_columns && count > page->most_columns)
+        return page->most_columns;
+    if (page->strips)
+        return count <= 4 ? 1 : 2;
+    return count <= 3 ? count : count == 4 ? 2 : count <= 9 ? 3 : 4;
+}
+
+static void lay_out_across(struct page *page)
+{
+    bool has_bar = page->colour.title && !page->is_text;
+    double left = page->is_text ? 0 : MARGIN + (page->y.title ? page->line : 0);
+    double right =
+        has_bar ? COLOUR_BAR_WIDTH + tick_width(page, &page->colour) + 2 * page->line : MARGIN;
+    page->tick_width =
+        page->before + (page->y.title ? tick_width(page, &page->y) : page->character);
+    page->across = (page->width - left - right) / (double)page->columns;
+    page->first.left = left + page->tick_width;
+    page->first.width =
+        snap(page, page->across - page->tick_width - page->beside - 2 * MARGIN, page->character);
+}
+
+/* Keys fill rows from the left. Returns the legend's height. */
+static double lay_out_legend(struct page *page)
+{
+    double x = 0, y = 0, row_height = 0, room = page->width - page->first.left - MARGIN;
+    for (size_t i = 0; i < page->key_count; i++) {
+        struct label label = layout_key(page, i);
+        double width = SWATCH_WIDTH + (double)(label.columns + 2) * page->character;
+        if (x > 0 && x + width > room) {
+            y += row_height;
+            x = row_height = 0;
+        }
+        page->keys[i].x = x;
+        page->keys[i].y = y;
+        x += width;
+        row_height = fmax(row_height, (double)label.rows * page->line + (page->is_text ? 0 : 3));
+    }
+    return y + row_height;
+}
+
+static double usual_height(const struct page *page)
+{
+    if (page->panel_height)
+        return page->panel_height;
+    double strip = page->columns > 1 ? 0.4 : page->rows > 2 ? 0.17 : page->rows > 1 ? 0.24 : 0.42;
+    double aspect = page->aspect        ? page->aspect
+                    : page->strips      ? strip
+                    : page->columns > 1 ? 0.8
+                                        : 0.56;
+    double height = page->first.width * aspect;
+    if (page->keep_aspect)
+        return fmin(height, page->is_text ? 3 * page->width : 0.8 * page->width);
+    return page->is_text && !page->aspect ? fmin(height, (page->rows > 1 ? 10 : 16) * page->line)
+                                          : height;
+}
+
+static void lay_out_down(struct page *page, double given_height)
+{
+    for (size_t i = 0; i < page->panel_count; i++) {
+        size_t rows = layout_heading(page, i).rows;
+        page->heading_rows = rows > page->heading_rows ? rows : page->heading_rows;
+    }
+    double line = page->line, gap = page->is_text ? 0 : MARGIN;
+    size_t title_rows = layout_title(page).rows;
+    double top = gap + (double)title_rows * line + (title_rows ? gap : 0);
+    double above = (double)(page->heading_rows + page->is_text) * line + page->above + gap;
+    double below = page->below + (page->x.title ? line + gap : gap);
+    double legend = lay_out_legend(page) + (*page->note ? line : 0);
+    legend += page->is_text && page->colour.title ? line : 0;
+    double bottom = (page->x.title ? line + gap : 0) + legend + (page->is_text ? line : gap);
+
+    double rows = (double)page->rows;
+    double height = given_height ? (given_height - top - bottom) / rows - above - below
+                                 : fmax(usual_height(page), LEAST_PANEL);
+    page->first.height = snap(page, height, line);
+    page->first.top = top + above;
+    page->down = above + page->first.height + below;
+    page->height = given_height ? given_height : ceil(top + rows * page->down + bottom);
+    page->legend_top = page->height - legend - gap;
+}
+
+static void restore_aspect(struct page *page)
+{
+    struct box *box = &page->first;
+    double width = snap(page, fmin(box->width, box->height / page->aspect), page->character);
+    width = fmax(width, 2 * page->character);
+    box->left += page->is_text ? 0 : floor((box->width - width) / 2);
+    box->width = width;
+    box->height = fmax(snap(page, fmin(box->height, width * page->aspect), page->line), page->line);
+}
+
+bool lay_out(struct page *page)
+{
+    const struct plot_settings *settings = page->settings;
+    page->is_text = settings->format == FORMAT_TEXT;
+    page->is_animated = settings->format == FORMAT_GIF && page->may_animate;
+    page->character = page->is_text ? 8 : 7.2;
+    page->line = 16;
+    page->width = (double)settings->width * (page->is_text ? page->character : 1);
+    page->width = page->width ? page->width : USUAL_WIDTH;
+    page->columns = choose_columns(page);
+    page->rows = page->is_animated ? 1 : (page->panel_count + page->columns - 1) / page->columns;
+    lay_out_across(page);
+    lay_out_down(page, (double)settings->height * (page->is_text ? page->line : 1));
+    if (page->first.width < LEAST_PANEL || page->first.height < LEAST_PANEL)
+        return fail(
+            "the figure is too small for what it must show; raise --size or lower --panels");
+    if (page->keep_aspect)
+        restore_aspect(page);
+    return true;
+}
+
+struct box layout_panel(const struct page *page, size_t panel)
+{
+    size_t place = page->is_animated ? 0 : panel, row = place / page->columns;
+    struct box box = page->first;
+    box.left += floor((double)(place % page->columns) * page->across);
+    box.top += (double)row * page->down;
+    return box;
+}
+
+struct box layout_colour_bar(const struct page *page)
+{
+    struct box last = layout_panel(page, page->columns - 1);
+    double span = (double)(page->rows - 1) * page->down + last.height;
+    return (struct box){last.left + last.width + page->beside + 2 * MARGIN, last.top,
+                        COLOUR_BAR_WIDTH, fmin(span, 400)};
+}

@@ -1,0 +1,23 @@
+/* Where the parts of a page go. gnuplot only guesses the size of text, and cannot keep
+ * panels aligned, so every position is worked out here. */
+#ifndef PLOT_LAYOUT_H
+#define PLOT_LAYOUT_H
+
+#include "plot/page.h"
+
+enum { MARGIN = 8, SWATCH_WIDTH = 32, COLOUR_BAR_WIDTH = 14 };
+
+/* Sets the page's measurements from its description. */
+MUST_CHECK bool lay_out(struct page *page);
+
+struct box layout_panel(const struct page *page, size_t panel);
+struct box layout_colour_bar(const struct page *page);
+
+struct label layout_title(const struct page *page);
+struct label layout_heading(const struct page *page, size_t panel);
+struct label layout_key(const struct page *page, size_t key);
+
+/* For an axis that runs up the page. */
+struct ticks layout_upright_ticks(const struct page *page, const struct axis *axis, double length);
+
+#endif

@@ -1,0 +1,221 @@
+#include "plot/page.h"
+
+#include "cli/tool.h"
+#include "plot/layout.h"
+#include "plot/templates.h"
+
+#include <math.h>
+
+static size_t add_words(struct page *page, const char *name, const char *detail)
+{
+    size_t start = page->words.size;
+    buffer_printf(&page->words, "%s%s%s%c", name, *name && *detail ? ", " : "", detail, '\0');
+    return start;
+}
+
+void page_add_panel(struct page *page, const char *name, const char *detail)
+{
+    page->headings[page->panel_count++] = add_words(page, name, detail);
+}
+
+void page_add_key(struct page *page, unsigned swatch, unsigned pen, const char *name,
+                  const char *detail)
+{
+    page->keys[page->key_count++] =
+        (struct key){.text = add_words(page, name, detail), .swatch = swatch, .pen = pen};
+}
+
+size_t page_panel_limit(const struct plot_settings *settings, size_t count, size_t usual)
+{
+    size_t limit = settings->panels ? settings->panels : usual;
+    return count < limit ? count : limit;
+}
+
+void page_note_omission(struct page *page, size_t shown, size_t count, const char *things)
+{
+    if (shown == count)
+        return;
+    snprintf(page->note, sizeof page->note, "%zu of %zu %s are shown", shown, count, things);
+    notice("%s; --panels raises the limit", page->note);
+}
+
+static void put_terminal(struct page *page)
+{
+    struct buffer *script = &page->script;
+    double width = page->width, height = page->height, zoom = page->settings->zoom;
+    buffer_append_text(script, "set terminal ");
+    switch (page->settings->format) {
+    case FORMAT_TEXT:
+        buffer_printf(script, "dumb nofeed size %.0f,%.0f %s", width / page->character,
+                      height / page->line,
+                      page->settings->on_terminal && !page->settings->grey ? "ansi" : "mono");
+        break;
+    case FORMAT_PNG:
+        buffer_printf(script,
+                      "pngcairo size %.0f,%.0f font 'sans-serif,9' rounded fontscale %g "
+                      "linewidth %g pointscale %g",
+                      width * zoom, height * zoom, zoom, zoom, zoom);
+        break;
+    case FORMAT_SVG:
+        buffer_printf(script, "svg size %.0f,%.0f font 'sans-serif,12' rounded background 'white'",
+                      width, height);
+        break;
+    case FORMAT_PDF:
+        buffer_printf(script,
+                      "pdfcairo size %.4fin,%.4fin font 'sans-serif,9' rounded fontscale 0.75 "
+                      "linewidth 1.5",
+                      width / 96, height / 96);
+        break;
+    case FORMAT_GIF:
+        buffer_printf(script, "gif %ssize %.0f,%.0f font 'sans-serif,9'",
+                      !page->is_animated       ? ""
+                      : page->panel_count > 20 ? "animate delay 20 "
+                                               : "animate delay 80 ",
+                      width, height);
+        break;
+    }
+    buffer_append_text(script, " noenhanced\n");
+}
+
+bool page_begin(struct page *page)
+{
+    if (page->words.failed || !lay_out(page))
+        return false;
+    put_terminal(page);
+    page_set(page, "WIDTH", page->width);
+    page_set(page, "HEIGHT", page->height);
+    page_set(page, "IS_TEXT", page->is_text);
+    page_set(page, "POINT", page->settings->format == FORMAT_SVG ? 0.75 : 1);
+    buffer_append_text(&page->script, style_gp);
+    if (page->is_text)
+        buffer_append_text(&page->script, text_gp);
+    else if (page->settings->grey)
+        buffer_append_text(&page->script, grey_gp);
+    if (page->settings->format == FORMAT_GIF)
+        buffer_append_text(&page->script, "set palette maxcolors 64\n");
+    return true;
+}
+
+static void put_text(struct page *page, const char *text, double x, double y, const char *how)
+{
+    struct label label = label_fit(text, SIZE_MAX, 1);
+    page_label(page, &label, x, y, how);
+}
+
+static void put_axis(struct page *page, const char *name, const struct axis *axis,
+                     struct ticks ticks)
+{
+    buffer_printf(&page->script, "unset logscale %s; set %srange [%.12g:%.12g]", name, name,
+                  axis->reversed ? axis->high : axis->low, axis->reversed ? axis->low : axis->high);
+    if (axis->log)
+        buffer_printf(&page->script, "; set logscale %s", name);
+    buffer_append_char(&page->script, '\n');
+    if (axis->title && ticks.count)
+        page_ticks(page, name, &ticks);
+    else
+        buffer_printf(&page->script, "unset %stics\n", name);
+}
+
+static void put_colour_bar(struct page *page)
+{
+    struct box bar = layout_colour_bar(page);
+    struct ticks ticks = layout_upright_ticks(page, &page->colour, bar.height);
+    put_axis(page, "cb", &page->colour, ticks);
+    buffer_printf(&page->script,
+                  "set colorbox vertical user noborder origin X(%.1f), Y(%.1f) size %.4f, %.4f\n",
+                  bar.left, bar.top + bar.height, bar.width / page->width,
+                  bar.height / page->height);
+    put_text(page, page->colour.title,
+             bar.left + bar.width + (double)(ticks.widest + 3) * page->character + MARGIN,
+             bar.top + bar.height / 2, "center rotate by 90");
+}
+
+static void put_shade_key(struct page *page, double y)
+{
+    char text[128];
+    snprintf(text, sizeof text, "%s: %s ░▒▓█ %s", page->colour.title,
+             tick_at(page->colour.low, 3).text, tick_at(page->colour.high, 3).text);
+    put_text(page, text, page->first.left, y, "left");
+}
+
+static void put_key(struct page *page, size_t index, double left)
+{
+    const struct key *key = &page->keys[index];
+    double x = left + key->x, y = page->legend_top + key->y + page->line / 2;
+    unsigned swatch = page->is_text ? SWATCH_POINT : key->swatch;
+    if (swatch & (SWATCH_LINE | SWATCH_BOX))
+        buffer_printf(&page->script,
+                      "set arrow from screen X(%.1f), Y(%.1f) to screen X(%.1f), Y(%.1f) nohead "
+                      "lt %u%s\n",
+                      x + (swatch & SWATCH_BOX ? 8 : 0), y, x + (swatch & SWATCH_BOX ? 20 : 24), y,
+                      key->pen, swatch & SWATCH_BOX ? " lw 10" : "");
+    if (swatch & SWATCH_POINT)
+        buffer_printf(&page->script, "set label %u '' at screen X(%.1f), Y(%.1f) point lt %u\n",
+                      ++page->label_count, x + 12, y, key->pen);
+    struct label label = layout_key(page, index);
+    page_label(page, &label, x + SWATCH_WIDTH, y, "left");
+}
+
+/* What belongs to the page as a whole is drawn with its first panel. */
+static void put_surroundings(struct page *page)
+{
+    struct label title = layout_title(page);
+    double left = fmin(page->first.left, MARGIN + page->line + page->tick_width);
+    double last_row = page->height - page->line / 2 - (page->is_text ? 0 : MARGIN);
+    buffer_append_text(&page->script, "set multiplot\n");
+    page_label(page, &title, page->width / 2, (page->is_text ? 0 : MARGIN) + page->line / 2,
+               "center font TITLE");
+    for (size_t i = 0; i < page->key_count; i++)
+        put_key(page, i, left);
+    put_text(page, page->note, left, last_row, "left");
+    if (page->colour.title && page->is_text)
+        put_shade_key(page, last_row - (*page->note ? page->line : 0));
+    else if (page->colour.title)
+        put_colour_bar(page);
+}
+
+static void put_titles(struct page *page)
+{
+    struct box box = page->box;
+    double line = page->line, middle = box.left + box.width / 2;
+    double over = box.top - page->above - (page->is_text ? line : 5);
+    struct label heading = layout_heading(page, page->panel);
+    page_label(page, &heading, middle, over - ((double)heading.rows - 0.5) * line, "center");
+    if (page->x.title && (page->is_animated || page->panel + page->columns >= page->panel_count))
+        put_text(page, page->x.title, middle, box.top + box.height + 2.5 * line - 2, "center");
+    if (page->y.title && page->is_text)
+        put_text(page, page->y.title, 0, over + line / 2, "left");
+    else if (page->y.title && page->panel % page->columns == 0)
+        put_text(page, page->y.title, box.left - page->tick_width - line / 2,
+                 box.top + box.height / 2, "center rotate by 90");
+}
+
+void page_panel(struct page *page)
+{
+    struct box box = page->box = layout_panel(page, page->panel);
+    page->label_count = 0;
+    buffer_printf(&page->script, "\n# Panel %zu\n", page->panel + 1);
+    if (page->panel == 0 || page->is_animated)
+        put_surroundings(page);
+    buffer_printf(&page->script,
+                  "set margins screen X(%.1f), screen X(%.1f), screen Y(%.1f), screen Y(%.1f)\n",
+                  box.left, box.left + box.width, box.top + box.height, box.top);
+    put_axis(page, "x", &page->x,
+             axis_ticks(&page->x, box.width, 2.5 * page->character, page->character));
+    put_axis(page, "y", &page->y, layout_upright_ticks(page, &page->y, box.height));
+    put_titles(page);
+}
+
+void page_draw(struct page *page, const char *template)
+{
+    buffer_append_text(&page->script, template);
+    buffer_append_text(&page->script, "unset label; unset arrow; unset object; unset colorbox\n");
+    if (++page->panel == page->panel_count || page->is_animated)
+        buffer_append_text(&page->script, "unset multiplot\n");
+}
+
+void page_free(struct page *page)
+{
+    buffer_free(&page->script);
+    buffer_free(&page->words);
+}

@@ -1,0 +1,126 @@
+/* A figure as a gnuplot script: panels in rows, a title, a legend and a colour bar.
+ *
+ * Describe the page, call page_begin, and then for each panel call page_panel, write its
+ * data, and call page_draw with a template. Lengths are in pixels, from the upper left. */
+#ifndef PLOT_PAGE_H
+#define PLOT_PAGE_H
+
+#include "plot/axis.h"
+#include "plot/label.h"
+#include "plot/settings.h"
+
+enum { MOST_KEYS = 20 };
+
+/* The line types that style.gp defines. Runs take those from 1 to RUN_PENS. */
+enum pen {
+    RUN_PENS = 14,
+    PEN_MODEL = 21,
+    PEN_PATH,
+    PEN_GUIDE,
+    PEN_RANGE,
+    PEN_QUARTILES,
+    PEN_MIDDLE,
+    PEN_START,
+    PEN_GOAL,
+    PEN_WALL,
+    PEN_OPEN
+};
+
+enum swatch { SWATCH_LINE = 1, SWATCH_POINT = 2, SWATCH_BOX = 4 };
+
+struct key {
+    size_t text; /* an offset in the page's words */
+    unsigned swatch, pen;
+    double x, y; /* from the legend's corner */
+};
+
+struct box {
+    double left, top, width, height;
+};
+
+struct page {
+    const struct plot_settings *settings;
+    struct buffer script;
+
+    /* The description. */
+    const char *title;                   /* the user's takes its place */
+    struct axis x, y, colour;            /* one without a title is not drawn */
+    double aspect;                       /* a panel's height over its width; 0 for the usual */
+    double panel_height;                 /* in place of an aspect */
+    bool keep_aspect;                    /* even when the user gives the page's height */
+    bool strips;                         /* panels are wide, and stack */
+    bool may_animate;                    /* a GIF has a frame for each panel */
+    size_t most_columns;                 /* 0 for no limit */
+    double above, below, before, beside; /* more room around a panel, for its own labels */
+    char note[96];
+    struct buffer words;
+    size_t headings[MOST_PANELS], panel_count;
+    struct key keys[MOST_KEYS];
+    size_t key_count;
+
+    /* Set by page_begin. */
+    bool is_text, is_animated;
+    double width, height, character, line; /* the last two measure text */
+    size_t columns, rows, heading_rows;
+    struct box first;    /* the first panel's plotting area */
+    double across, down; /* from one panel to the next */
+    double tick_width;   /* the room at a panel's left */
+    double legend_top;
+
+    size_t panel;   /* the one being drawn */
+    struct box box; /* its plotting area */
+    unsigned label_count;
+};
+
+/* The heading is the name, the detail, or both with a comma. Either may be "". */
+void page_add_panel(struct page *page, const char *name, const char *detail);
+void page_add_key(struct page *page, unsigned swatch, unsigned pen, const char *name,
+                  const char *detail);
+
+/* How many of `count` things get a panel: what the user asked, or else at most `usual`. */
+size_t page_panel_limit(const struct plot_settings *settings, size_t count, size_t usual);
+/* Says on the page, and to the user, that only some of the `things` are drawn. */
+void page_note_omission(struct page *page, size_t shown, size_t count, const char *things);
+
+MUST_CHECK bool page_begin(struct page *page);
+/* Starts the next panel, with the page's axes as they now stand. */
+void page_panel(struct page *page);
+void page_draw(struct page *page, const char *template);
+void page_free(struct page *page);
+
+/* Text for the current panel, by the middle of its first row. It only ever enters the script
+ * as data. `how` is gnuplot's, such as "center". */
+void page_label(struct page *page, const struct label *label, double x, double y, const char *how);
+
+/* Where a value lies in the current panel. */
+double page_x(const struct page *page, double value);
+double page_y(const struct page *page, double value);
+
+/* ---- Data for a template ---- */
+
+void page_set(struct page *page, const char *variable, double value);
+void page_ticks(struct page *page, const char *axis, const struct ticks *ticks);
+
+void page_begin_data(struct page *page, const char *name);
+void page_values(struct page *page, const double *values, size_t count);
+/* Separates one curve from the next. */
+void page_break(struct page *page);
+void page_end_data(struct page *page);
+
+#define page_row(page, ...)                          \
+    page_values(page, (const double[]){__VA_ARGS__}, \
+                sizeof(const double[]){__VA_ARGS__} / sizeof(double))
+
+/* On a text page, $shades stands in for colour: a character wherever `sample` gives a value
+ * on the colour axis, or SHADE_WALL. NaN leaves the place blank. */
+#define SHADE_WALL (-HUGE_VAL)
+void page_shades(struct page *page, double (*sample)(const void *picture, double x, double y),
+                 const void *picture);
+
+/* The `index`th of `shown` places spread evenly over `count`, ending with the last. */
+static inline size_t spread(size_t index, size_t shown, size_t count)
+{
+    return shown > 1 ? index * (count - 1) / (shown - 1) : count - 1;
+}
+
+#endif

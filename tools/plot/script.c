@@ -1,0 +1,101 @@
+/* The pieces of a page's script that carry data: numbers, ticks and text. */
+#include "plot/page.h"
+
+#include <math.h>
+#include <string.h>
+
+void page_set(struct page *page, const char *variable, double value)
+{
+    buffer_printf(&page->script, "%s = %.12g\n", variable, value);
+}
+
+void page_ticks(struct page *page, const char *axis, const struct ticks *ticks)
+{
+    buffer_printf(&page->script, "set %stics out nomirror scale TICK (", axis);
+    for (size_t i = 0; i < ticks->count; i++)
+        buffer_printf(&page->script, "%s'%s' %.12g", i ? ", " : "", ticks->at[i].text,
+                      ticks->at[i].value);
+    buffer_append_text(&page->script, ")\n");
+}
+
+void page_begin_data(struct page *page, const char *name)
+{
+    buffer_printf(&page->script, "$%s << EOD\n", name);
+}
+
+void page_values(struct page *page, const double *values, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        buffer_printf(&page->script, "%.12g%c", values[i], i + 1 < count ? ' ' : '\n');
+}
+
+void page_break(struct page *page)
+{
+    buffer_append_text(&page->script, "\n\n");
+}
+
+void page_end_data(struct page *page)
+{
+    buffer_append_text(&page->script, "EOD\n");
+}
+
+/* Two of gnuplot's drivers read character references in text, and SVG forbids "]]>". */
+static bool needs_reference(enum format format, const char *text, const char *at)
+{
+    if (format == FORMAT_SVG)
+        return strncmp(at, "&#", 2) == 0 || (*at == '>' && at > text && at[-1] == ']');
+    return format == FORMAT_GIF && *at == '&';
+}
+
+/* gnuplot interprets nothing in a data block but its end marker, which the bar before each
+ * row rules out. */
+void page_label(struct page *page, const struct label *label, double x, double y, const char *how)
+{
+    if (!label->rows)
+        return;
+    page_begin_data(page, "text");
+    buffer_append_char(&page->script, '|');
+    for (const char *at = label->text; *at; at++) {
+        if (needs_reference(page->settings->format, label->text, at))
+            buffer_printf(&page->script, "&#x%x;", (unsigned)*at);
+        else
+            buffer_append_char(&page->script, *at);
+        if (*at == '\n')
+            buffer_append_char(&page->script, '|');
+    }
+    buffer_append_char(&page->script, '\n');
+    page_end_data(page);
+    for (size_t row = 0; row < label->rows; row++)
+        buffer_printf(&page->script,
+                      "set label %u typed(%zu) at screen X(%.1f), Y(%.1f) %s front\n",
+                      ++page->label_count, row + 1, x, y + (double)row * page->line, how);
+}
+
+double page_x(const struct page *page, double value)
+{
+    return page->box.left + page->box.width * axis_share(&page->x, value);
+}
+
+double page_y(const struct page *page, double value)
+{
+    double share = axis_share(&page->y, value);
+    return page->box.top + page->box.height * (page->y.reversed ? share : 1 - share);
+}
+
+void page_shades(struct page *page, double (*sample)(const void *picture, double x, double y),
+                 const void *picture)
+{
+    int columns = (int)(page->box.width / page->character);
+    int rows = (int)(page->box.height / page->line);
+    page_begin_data(page, "shades");
+    for (int row = 0; row < rows; row++)
+        for (int column = 0; column < columns; column++) {
+            double x = axis_value(&page->x, (column + 0.5) / columns);
+            double y = axis_value(&page->y, (row + 0.5) / rows), value = sample(picture, x, y);
+            if (value == SHADE_WALL)
+                page_row(page, x, y, 0);
+            else if (!isnan(value))
+                page_row(page, x, y, fmin(4, 1 + floor(4 * axis_share(&page->colour, value))));
+        }
+    page_end_data(page);
+}

@@ -1,0 +1,115 @@
+/* Spectra, with a scale of periods, and the periods of their clearest peaks. */
+#include "plot/chart.h"
+#include "plot/figures.h"
+
+#include "base/memory.h"
+#include "plot/templates.h"
+
+#include <math.h>
+
+enum { MOST_STRIPS = 8, MOST_PEAKS = 5, PEAK_ROOM = 44 };
+
+/* A peak is worth a label when it is this many times the mean around it. */
+static const double LEAST_PROMINENCE = 1.6;
+
+static void put_period_scale(struct page *page)
+{
+    static const double PERIODS[] = {2, 3, 4, 5, 10, 20, 100, 6, 8, 2.5, 50, 1e3, 1e4, 1e5, 1e6};
+    struct ticks ticks = {0};
+    for (size_t i = 0; i < COUNT_OF(PERIODS); i++) {
+        double x = page_x(page, 1 / PERIODS[i]);
+        bool fits = x >= page->box.left && x <= page->box.left + page->box.width + 0.5;
+        for (size_t j = 0; j < ticks.count; j++)
+            fits &= fabs(x - page_x(page, ticks.at[j].value)) > 4.5 * page->character;
+        if (fits) {
+            ticks.at[ticks.count] = tick_at(PERIODS[i], 3);
+            ticks.at[ticks.count++].value = 1 / PERIODS[i];
+        }
+    }
+    buffer_append_text(&page->script, "set link x2; set border 7\n");
+    page_ticks(page, "x2", &ticks);
+    struct label title = label_fit("period", SIZE_MAX, 1);
+    page_label(page, &title, page->box.left - page->character,
+               page->box.top - page->line * (page->is_text ? 0.5 : 0.95), "right");
+}
+
+/* How far the point stands out, or 0 if anything near enough to share its label is higher. */
+static double prominence(const struct page *page, const struct series *series, size_t peak)
+{
+    const struct datum *data = series->data;
+    double x = page_x(page, data[peak].x), sum = 0, count = 0;
+    for (int side = -1; side <= 1; side += 2)
+        for (size_t i = peak + (size_t)side; i < series->count; i += (size_t)side) {
+            if (count && !(fabs(page_x(page, data[i].x) - x) <= PEAK_ROOM))
+                break;
+            if (data[i].y > data[peak].y || (data[i].y == data[peak].y && side < 0))
+                return 0;
+            sum += data[i].y;
+            count++;
+        }
+    return sum > 0 ? data[peak].y * count / sum : 0;
+}
+
+static void label_peaks(struct page *page, const struct series *series)
+{
+    struct peak {
+        double height;
+        const struct datum *at;
+    } peaks[MOST_PEAKS + 1] = {{0}};
+    for (size_t i = 0; i < series->count; i++) {
+        struct peak peak = {series->data[i].y, &series->data[i]};
+        double from_left = page_x(page, peak.at->x) - page->box.left;
+        if (!(from_left > PEAK_ROOM / 2.0) || axis_share(&page->y, peak.height) < 0.04 ||
+            peak.at->x <= 0 || prominence(page, series, i) < LEAST_PROMINENCE)
+            continue;
+        size_t place = MOST_PEAKS;
+        for (; place && peaks[place - 1].height < peak.height; place--)
+            peaks[place] = peaks[place - 1];
+        peaks[place] = peak;
+    }
+    for (size_t i = 0; i < MOST_PEAKS && peaks[i].at; i++) {
+        char text[32];
+        snprintf(text, sizeof text, peaks[i].at->x > 0.01 ? "%.3g" : "%.0f", 1 / peaks[i].at->x);
+        struct label label = label_fit(text, SIZE_MAX, 1);
+        double y = page_y(page, peaks[i].height) - page->line * 0.6;
+        page_label(page, &label, page_x(page, peaks[i].at->x),
+                   fmax(y, page->box.top + page->line / 2), "center textcolor linetype PATH");
+    }
+}
+
+static void annotate(struct page *page, const struct series *only)
+{
+    put_period_scale(page);
+    if (only)
+        label_peaks(page, only);
+}
+
+/* Slow drift can dwarf all the rest of a spectrum, which a linear scale would then hide. */
+static bool needs_log_scale(const struct sheet *sheet)
+{
+    size_t hidden = 0;
+    for (const struct series *series = sheet->series; series < sheet->series + sheet->count;
+         series++) {
+        double most = 0, most_of_rest = 0;
+        for (const struct datum *at = series->data; at < series->data + series->count; at++) {
+            most = fmax(most, at->y);
+            most_of_rest = fmax(most_of_rest, at->x > 0.1 ? at->y : 0);
+        }
+        hidden += most_of_rest > 0 && most_of_rest < most / 5;
+    }
+    return hidden && 2 * hidden >= sheet->count;
+}
+
+bool draw_spectrum(struct sheet *sheet, struct page *page)
+{
+    page->x = (struct axis){.title = "frequency (cycles per visit)"};
+    page->y = (struct axis){.title = "strength", .log = needs_log_scale(sheet)};
+    page->x.log = sheet->settings->x_scale == SCALE_LOG;
+    axis_include(&page->x, 0);
+    axis_include(&page->x, 0.5);
+    page->strips = true;
+    page->above = sheet->settings->format == FORMAT_TEXT ? 16 : 22;
+    return draw_chart(&(struct chart){
+        sheet, page, sheet->count <= MOST_STRIPS ? PANEL_PER_NAME : ONE_PANEL, .from_zero = true,
+        .is_dense = true, .annotate = annotate, .template = spectrum_gp});
+}

@@ -1,0 +1,40 @@
+# The look of every figure. Positions are in pixels from the upper left.
+set encoding utf8
+X(x) = x / real(WIDTH)
+Y(y) = 1 - y / real(HEIGHT)
+# Text is held as data, so that none of it is ever read as a command.
+typed(row) = $text[row][2:]
+
+TITLE = 'sans-serif:Bold'
+TICK = 0.6
+set border 3 back linecolor '#444444' linewidth 1
+set style line 99 linecolor '#e6e6e6' linewidth 1 dashtype solid
+set grid back linestyle 99
+set clip two
+unset key
+unset colorbox
+
+# Runs: Okabe and Ito's colours, which colour-blind readers can tell apart, then with dashes.
+array COLOURS[7] = ['#0072b2', '#d55e00', '#009e73', '#cc79a7', '#e69f00', '#56b4e9', '#000000']
+array MARKS[14] = [7, 5, 9, 13, 11, 15, 2, 6, 4, 8, 12, 10, 14, 1]
+set for [i=1:14] linetype i linecolor rgb COLOURS[(i - 1) % 7 + 1] linewidth 1.6 \
+    dashtype (i > 7 ? 2 : 1) pointtype MARKS[i] pointsize 0.75 * POINT
+
+MODEL = 21; PATH = 22; GUIDE = 23; RANGE = 24; QUARTILES = 25; MIDDLE = 26
+START = 27; GOAL = 28; WALL = 29; OPEN = 30
+set linetype MODEL linecolor '#555555' linewidth 1.3 dashtype 2 pointtype 0
+set linetype PATH linecolor '#d55e00' linewidth 2.2 pointtype 7 pointsize 0.6 * POINT
+set linetype GUIDE linecolor '#777777' linewidth 1 dashtype 3 pointtype 0
+set linetype RANGE linecolor '#a9d3ee' linewidth 1 pointtype 0
+set linetype QUARTILES linecolor '#56a4d9' linewidth 1 pointtype 0
+set linetype MIDDLE linecolor '#004a77' linewidth 1.2 pointtype 7 pointsize 0.5 * POINT
+set linetype START linecolor '#d55e00' pointtype 7 pointsize 1.3 * POINT
+set linetype GOAL linecolor '#d55e00' pointtype 13 pointsize 1.6 * POINT
+set linetype WALL linecolor '#b4b4b4' pointtype 0
+set linetype OPEN linecolor '#ffffff' pointtype 0
+WALL_COLOUR = 0xb4b4b4; OPEN_COLOUR = 0xffffff
+
+# Amounts: viridis, from light for few to dark for many.
+set palette defined (0 '#fde725', 1 '#addc30', 2 '#5ec962', 3 '#28ae80', 4 '#21918c', \
+    5 '#2c728e', 6 '#3b528b', 7 '#472d7b', 8 '#440154')
+PAPER_GREY = 0
