@@ -6,6 +6,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#define MOST_EXACT 0x1p50
+
 enum { NODES, ARCS, GUIDE, NAME_BYTES, HEADER_WORDS };
 
 /* Where each part of the asset begins, in bytes. */
@@ -173,6 +175,7 @@ static bool check_arcs(struct network *network)
 {
     uint32_t arc = 0;
 
+    network->whole = network->guide != GUIDE_COORDINATES;
     for (uint32_t node = 0; node < network->nodes.count; node++) {
         uint32_t end = le32toh(network->first_arcs[node + 1]);
         double dearest = 0;
@@ -183,19 +186,22 @@ static bool check_arcs(struct network *network)
             if (le32toh(network->heads[arc]) >= network->nodes.count ||
                 !(cost >= 0 && cost <= NETWORK_MAX_COST))
                 return false;
+            network->whole &= cost == floor(cost);
             dearest = cost > dearest ? cost : dearest;
         }
         network->longest_path += dearest;
     }
+    network->whole &= network->longest_path < MOST_EXACT;
     return true;
 }
 
-static bool check_guidance(const struct network *network)
+static bool check_guidance(struct network *network)
 {
     for (size_t i = 0; i < (size_t)network->nodes.count * network->guide; i++) {
         double real = stored_real(network->guidance[i]);
         if (!(network->guide == GUIDE_ESTIMATES ? real >= 0 : isfinite(real)))
             return false;
+        network->whole &= real == floor(real) && (real < MOST_EXACT || isinf(real));
     }
     return true;
 }

@@ -66,6 +66,7 @@ struct network {
     const uint64_t *costs, *guidance;
     const uint32_t *first_arcs, *heads;
     double longest_path; /* no path without a loop costs more */
+    bool whole;          /* all costs and estimates are, and small enough to add exactly */
 };
 
 /* Checks all of the asset. Start from {0}, and free the network whatever happens. */

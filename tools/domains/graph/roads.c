@@ -155,6 +155,7 @@ static struct space *open_journey(const struct request *request, const void *sha
     *journey = (struct journey){.space = {.engines = &engines,
                                           .start = &journey->start,
                                           .state_count = network->nodes.count,
+                                          .exact_costs = network->whole,
                                           .cost_bound = network->longest_path + 1},
                                 .network = *network,
                                 .start = start,

@@ -6,9 +6,11 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* The square root of 2, to 36 binary places. Sums of it are exact, so paths of equal length tie
- * whatever the order of their steps, and the tie-break rather than rounding chooses among them. */
-#define DIAGONAL 0x1.6a09e667fp0
+/* The square root of 2, to 29 binary places. Sums below 2^24 are exact, so paths of equal length
+ * tie whatever the order of their steps, and the tie-break rather than rounding chooses among them.
+ */
+#define DIAGONAL 0x1.6a09e668p0
+#define EXACT_SUMS 0x1p24
 
 /* In reading order, so that LAST_STEP - step undoes a step. */
 enum step { UP_LEFT, UP, UP_RIGHT, LEFT, RIGHT, DOWN_LEFT, DOWN, DOWN_RIGHT, STEP_COUNT };
@@ -180,6 +182,8 @@ static struct space *open_walk(const struct request *request, const void *shared
                   .start = &walk->start,
                   .state_count = count,
                   .actions = {step_names, STEP_COUNT},
+                  .exact_costs =
+                      distance != EUCLIDEAN && (cells->plan.is_maze || 4.0 * count < EXACT_SUMS),
                   .cost_bound = count * DIAGONAL},
         .legal_steps = cells->legal_steps,
         .width = cells->width,

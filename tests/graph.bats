@@ -1,0 +1,175 @@
+#!/usr/bin/env bats
+# ts-gen graph and romania.
+load common
+
+# route GEN-ARGUMENT...: the states of the cheapest path, and its cost.
+route() {
+    ts-gen graph "$@" | ts-solve >route.tsb
+    echo "$(ts-stat --path route.tsb | cells state) = $(ts-stat route.tsb | cells cost)"
+}
+
+# bad_edges MESSAGE TEXT
+bad_edges() {
+    printf '%b' "$2" >bad.txt
+    refuses "$1" ts-gen graph bad.txt --start A --goal B
+}
+
+# A 12x12 lattice of one-way streets, each at least as dear as it is long.
+lattice() {
+    awk 'function random(n) { seed = (seed * 75 + 74) % 65537; return seed % n }
+    function arc(a, b) { if (random(9)) arcs[++m] = "a " a " " b " " 10 + random(20) }
+    BEGIN {
+        seed = 1
+        print "p aux sp co 144" >"city.co"
+        for (n = 1; n <= 144; n++) {
+            print "v", n, -73000000 + (n - 1) % 12 * 130, 41000000 + int((n - 1) / 12) * 100 >"city.co"
+            if (n % 12) { arc(n, n + 1); arc(n + 1, n) }
+            if (n <= 132) { arc(n, n + 12); arc(n + 12, n) }
+        }
+        print "c a lattice\np sp 144 " m >"city.gr"
+        for (i = 1; i <= m; i++) print arcs[i] >"city.gr"
+        for (i = 0; i < 40; i++) print 1 + random(144), 1 + random(144) >"pairs"
+    }'
+}
+
+@test "greedy search takes the road through Fagaras" {
+    ts-gen romania | ts-solve --greedy --record states >run.tsb
+    same "Arad Sibiu Fagaras Bucharest" "$(ts-view run.tsb | cells state)"
+    same 450 "$(ts-stat run.tsb | cells cost)"
+}
+
+@test "A* visits Romania in order of f" {
+    same "Arad:366 Sibiu:393 Rimnicu Vilcea:413 Fagaras:415 Pitesti:417 Bucharest:418" \
+        "$(ts-gen romania | ts-solve --astar --record states | ts-view | cells state,f)"
+}
+
+@test "uniform-cost search visits Romania in order of g" {
+    ts-gen romania | ts-solve --ucs --record states >run.tsb
+    same "Arad Zerind Timisoara Sibiu Oradea Rimnicu Vilcea Lugoj Fagaras Mehadia Pitesti \
+Craiova Drobeta Bucharest" "$(ts-view run.tsb | cells state)"
+    same 418 "$(ts-stat run.tsb | cells cost)"
+}
+
+@test "IDA* tests the threshold before the goal" {
+    same "366 393 413 415 417 418" \
+        "$(ts-gen romania | ts-solve --idastar | ts-stat --by-iteration | cells threshold)"
+    printf 'S A\nS G\nA G\n' >arcs
+    echo 'S 1' >h
+    same 1 "$(ts-gen graph arcs --directed --estimates h --start S --goal G |
+        ts-solve --idastar | ts-stat | cells cost)"
+}
+
+@test "an inconsistent heuristic needs reopening" {
+    printf 'S A 1\nS B 3\nA B 1\nB G 3\n' >arcs
+    echo 'A 4' >h
+    ts-gen graph arcs --directed --estimates h --start S --goal G >problem.tsb
+    same 5 "$(ts-solve problem.tsb | ts-stat | cells cost)"
+    same 6 "$(ts-solve --no-reopen problem.tsb | ts-stat | cells cost)"
+}
+
+@test "Romania's heuristic holds for other goals" {
+    for goal in Arad Neamt "rimnicu vilcea" Eforie Oradea; do
+        for start in Timisoara Giurgiu Iasi Craiova; do
+            ts-gen romania --start "$start" --goal "$goal"
+        done
+    done >problems.tsb
+    same "$(ts-solve --ucs problems.tsb | ts-stat | cells cost)" \
+        "$(ts-solve --astar problems.tsb | ts-stat | cells cost)"
+    ts-solve --ucs --exhaust --record generated problems.tsb | ts-check
+    refuses "no city is called 'Paris'" ts-gen romania --start Paris
+}
+
+@test "edges lead both ways unless directed, and are tried in file order" {
+    printf 'B A\nA D\nC A\n' >edges
+    same "A B D C" "$(ts-gen graph edges --start A --goal C | ts-solve --bfs --record states |
+        ts-view | cells state)"
+    same exhausted "$(ts-gen graph edges --directed --start A --goal C | ts-solve | ts-stat |
+        cells outcome)"
+}
+
+@test "an edge list gives the same route however it was saved" {
+    while read -r text; do
+        printf '%b' "$text" >edges
+        same "São Paulo Rio Natal = 4" "$(route edges --start "São Paulo" --goal Natal)" || {
+            echo "$text"
+            return 1
+        }
+    done <<'END'
+São Paulo\tRio\t1.5\nRio\tNatal\t2.5\nSão Paulo\tNatal\t5
+from,to,cost\r\nSão Paulo,Rio,1.5\r\n\r\nRio, Natal, 2.5 \r\n,,\r\n
+\xef\xbb\xbfRoads;;\n;;\nVon;Nach;Länge\nSão Paulo;Rio;1,5\nRio;Natal;2,5\n
+Roads of Brazil\nWeight (km),Note,TARGET,Source\n1.5,toll,Rio,São Paulo\n2.5,,Natal,Rio\n
+# a comment\n"São Paulo" Rio   1.5\n% another\nRio Natal 25e-1\n
+from,to,cost\nSão Paulo,Rio,1.5\nfrom,to,cost\nRio,Natal,2.5\n
+Roads, as of May\nfrom,to,cost\nSão Paulo,Rio,1.5\nRio,Natal,2.5\n
+END
+    gzip edges
+    same "Natal Rio = 2.5" "$(route - --start Natal --goal Rio <edges.gz)"
+}
+
+@test "a row that could be an edge is never taken for a header" {
+    printf 'source target 9\nsource c 1\nc target 1\n' >edges
+    same "source c target = 2" "$(route edges --start source --goal target)"
+    printf 'c d 1\np sp 2\nd p 1\n' >edges
+    same "c d p sp = 4" "$(route edges --start c --goal sp)"
+    bad_edges "bad.txt:1: this may be a header or data" 'start end\nstart A\nA B\n'
+    bad_edges "bad.txt:1: the cost 'l0' is not a number" 'A,C,l0\nA,B,1\n'
+}
+
+@test "a malformed edge list gets its name, line and cause" {
+    bad_edges "bad.txt:2: the cost -1 is negative" 'A B 1\nB C -1\n'
+    bad_edges "bad.txt:2: the cost 'nan' is not a number" 'A B 1\nB C nan\n'
+    bad_edges "bad.txt:1: the cost inf is above the limit" 'A B inf\n'
+    bad_edges "bad.txt:3: this row has no cost but line 1 has one" 'A,B,1\n\nB,C,\n'
+    bad_edges "bad.txt:2: the 'from' cell is missing" 'A,B,1\n,C,1\n'
+    bad_edges "bad.txt:2: 4 cells where at most 3 belong" 'A B 1\nB New York 2\n'
+    bad_edges "bad.txt: the file has no rows" 'from,to,cost\n'
+    bad_edges "--goal: no edge names the node 'B'" 'A b 1\n'
+}
+
+@test "estimates are checked against the graph" {
+    echo 'A B 1' >edges
+    for case in "h:2: no edge names the node 'C'|A 1\nC 1" "h:1: the estimate -1 is negative|A -1" \
+        "h:2: 'A' already has the estimate 1|A 1\nA 2" "h:1: the estimate 'x' is not a number|A x\nB 0"; do
+        printf '%b\n' "${case#*|}" >h
+        refuses "${case%|*}" ts-gen graph edges --start A --goal B --estimates h
+    done
+    printf 'H;Name\n0,5;A\n' >h
+    same "0.5 0" "$(ts-gen graph edges --start A --goal B --estimates h | ts-solve | ts-view | cells h)"
+    ts-gen graph edges --start A --goal B -o plain.tsb
+    refuses "give ts-gen graph --estimates" ts-solve --heuristic estimates plain.tsb
+}
+
+@test "DIMACS routes cost what Dijkstra's do, and coordinates save work" {
+    lattice
+    ts-gen graph city.gr --pairs pairs -o problems.tsb
+    expected=$(python3 "$ROOT/tests/helpers/dijkstra.py" city.gr pairs)
+    for heuristic in straight-line zero; do
+        ts-solve --heuristic $heuristic --record generated problems.tsb >$heuristic.tsb
+        same "$expected" "$(ts-stat $heuristic.tsb | cells cost)"
+    done
+    ts-check straight-line.tsb
+    [ "$(ts-view straight-line.tsb | wc -l)" -lt $(($(ts-view zero.tsb | wc -l) * 3 / 4)) ]
+}
+
+@test "a malformed DIMACS file gets its name, line and cause" {
+    bad_edges "bad.txt:3: the cost -2 is negative" 'c\np sp 2 1\na 1 2 -2\n'
+    bad_edges "bad.txt:2: there is no node '0'" 'p sp 2 1\na 0 1 2\n'
+    bad_edges "bad.txt:2: there is no node '3'" 'p sp 2 1\na 1 3 2\n'
+    bad_edges "bad.txt:2: expected an arc" 'p sp 2 1\na 1 2\n'
+    bad_edges "bad.txt:2: the file has 1 arcs, but its problem line says 2" 'p sp 2 2\na 1 2 1\n'
+    bad_edges "bad.txt:1: past the limits" 'p sp 200000000 1\na 1 2 1\n'
+    printf 'p sp 2 1\na 1 2 1\n' >two.gr
+    printf 'p aux sp co 2\nv 1 0 0\n' >two.co
+    refuses "two.co:2: the file ends with no position for node 2" ts-gen graph two.gr --start 1 --goal 2
+}
+
+@test "free cycles, unreachable goals and a start that is the goal all end" {
+    printf 'A B 0\nB C 0\nC A 0\nC C 0\nC G 2\nX Y 1\n' >edges
+    printf 'A G\nA X\nA A\n' >pairs
+    ts-gen graph edges --pairs pairs -o problems.tsb
+    for algorithm in dfs bfs ids ucs greedy astar idastar dfbnb; do
+        same "solved:2 exhausted:NA solved:0" \
+            "$(ts-solve --$algorithm problems.tsb | ts-stat | cells outcome,cost)"
+    done
+}
