@@ -1,0 +1,110 @@
+#!/usr/bin/env bats
+# ts-diff.
+load common
+
+# compare STATUS ARGUMENT...: into the file `found`.
+compare() {
+    local verdict=0
+    ts-diff "${@:2}" >found || verdict=$?
+    same "$1" $verdict
+}
+
+# logs STATUS A B: the same for two logs whose rows are given between slashes.
+logs() {
+    tr / '\n' <<<"$2" | ts-import >a.tsb
+    tr / '\n' <<<"$3" | ts-import >b.tsb
+    compare "$1" a.tsb b.tsb
+}
+
+says() {
+    grep -qF -- "$1" found || same "... $1 ..." "$(cat found)"
+}
+
+distance() {
+    ts-diff "$1" "$2" | sed -n 's/spectral distance: //p'
+}
+
+@test "a run is the same as itself, through pipes and through text" {
+    ts-solve -q --example --idastar >run.tsb
+    compare 0 <(cat run.tsb) - < <(ts-solve -q --example --idastar --record states,generated)
+    says "the same 6293 visits, in depth, outcome, g, h, action"
+    ts-view run.tsb | ts-import | compare 0 run.tsb -
+    says "in parent, depth, outcome, g, h, action"
+}
+
+@test "greedy search and A* part ways after Sibiu" {
+    ts-gen romania | ts-solve --astar --record states >a.tsb
+    ts-gen romania | ts-solve --greedy --record states >b.tsb
+    compare 1 a.tsb b.tsb
+    says "first difference at visit 2: g is 220 in A, 239 in B; h is 193 in A, 176 in B;"
+    says "state is Rimnicu Vilcea in A, Fagaras in B"
+    same "both:0:Arad both:1:Sibiu A:2:Rimnicu Vilcea B:2:Fagaras" \
+        "$(grep -A4 '^run	iter' found | cells run,visit,state)"
+    same "A:418:6 B:450:4" "$(grep -A2 '^run	outcome' found | cells run,cost,visits)"
+    same "states expanded only by A: 2|	Rimnicu Vilcea|	Pitesti|states expanded only by B: 0|" \
+        "$(grep -A3 'only by A' found | tr '\n' '|')"
+}
+
+@test "one changed value is found, wherever it lies among the batches" {
+    ts-solve -q --example --idastar | tee run.tsb | ts-view | cut -f1-8,10 >rows
+    for visit in 0 2047 2048 2049 4300 6292; do
+        awk -F '\t' -v OFS='\t' -v visit=$visit 'NR == visit + 2 { $8 += 1 } 1' rows | ts-import |
+            compare 1 -C 5 run.tsb -
+        says "first difference at visit $visit: h is"
+        same "$(seq $((visit > 5 ? visit - 5 : 0)) $((visit - 1)))" "$(grep ^both found | cut -f3)"
+        says "spectral distance: 0.000000"
+    done
+}
+
+@test "each field can differ, and can be ignored" {
+    header=id,parent,outcome,g,h,action,state,load
+    first=$header/1,,expanded,0,1,,S,0/2,1,expanded,1,1,up,A,0/3,1,expanded,1,1,up,B,0
+    for case in parent:4,3,leaf,2,1,up,C,0 outcome:4,2,cutoff,2,1,up,C,0 g:4,2,leaf,3,1,up,C,0 \
+        h:4,2,leaf,2,0,up,C,0 action:4,2,leaf,2,1,down,C,0 state:4,2,leaf,2,1,up,D,0 \
+        load:4,2,leaf,2,1,up,C,7; do
+        logs 1 "$first/4,2,leaf,2,1,up,C,0" "$first/${case#*:}"
+        says "first difference at visit 3: ${case%:*} is"
+        compare 0 --ignore "result,${case%:*}" a.tsb b.tsb
+    done
+}
+
+@test "the tolerance is relative" {
+    logs 0 depth,g/0,1.41421e-7/1,1414210 depth,g/0,1.4142136e-7/1,1414213.6
+    compare 1 --tolerance 0 a.tsb b.tsb
+    logs 1 depth,g/0,1e-7 depth,g/0,2e-7
+    compare 0 --tolerance 0.6 a.tsb b.tsb
+}
+
+@test "a run that ends early, or has no partner, differs" {
+    ts-solve -q --example --idastar >whole.tsb
+    ts-solve -q --example --idastar --max-nodes 3000 >short.tsb
+    compare 1 whole.tsb short.tsb
+    says "first difference at visit 3000: B has ended"
+    cat whole.tsb whole.tsb | compare 1 whole.tsb -
+    says "A has no more runs"
+}
+
+@test "the spectral distance is that between the spectra of ts-fft" {
+    ts-solve -q --example --idastar | tee a.tsb | ts-fft --pool --segment 512 --tsv >a.tsv
+    ts-gen tree --branching 3 --depth 5 | ts-solve --dfs | tee b.tsb |
+        ts-fft --pool --segment 512 --tsv >b.tsv
+    near "$(paste a.tsv b.tsv | awk 'NR > 1 { aa += $5 * $5; bb += $10 * $10; ab += $5 * $10 }
+        END { print sqrt(1 - ab / sqrt(aa * bb)) }')" "$(distance a.tsb b.tsb)" 1e-5
+}
+
+@test "a shift in time moves the spectrum less than another order of search does" {
+    ts-gen tree --branching 3 --depth 8 >tree.tsb
+    ts-solve --dfs tree.tsb >deep.tsb
+    ts-solve --bfs tree.tsb >broad.tsb
+    ts-view deep.tsb | cut -f5 | sed '2a1\n2\n2' | ts-import >shifted.tsb
+    near 0 "$(distance deep.tsb shifted.tsb)" 0.1
+    near 1 "$(distance deep.tsb broad.tsb)" 0.4
+}
+
+@test "damage after the first difference is still an error" {
+    ts-solve -q --example --idastar >a.tsb
+    ts-solve -q --example --astar | head -c -1 >cut.tsb
+    refuses "cut.tsb" ts-diff a.tsb cut.tsb
+    refuses "expected two traces" ts-diff a.tsb
+    refuses "only one of the two" ts-diff - -
+}

@@ -1,0 +1,76 @@
+/* What ts-diff knows about the pair of runs that it is reading. */
+#ifndef ANALYSIS_DIFF_COMPARISON_H
+#define ANALYSIS_DIFF_COMPARISON_H
+
+#include "analysis/diff/diff.h"
+#include "analysis/periodogram.h"
+#include "base/dictionary.h"
+#include "base/number.h"
+#include "cli/input.h"
+
+enum { SIDES = 2 };
+
+/* One of the two inputs. */
+struct side {
+    struct input *input;
+    tsb_item item; /* the latest: a RUN, EVENTS, a RESULT or the END */
+    size_t used;   /* of its events */
+    uint64_t visits;
+    struct periodogram spectrum;
+};
+
+/* A column that both runs have. */
+struct field {
+    const char *name;
+    unsigned column;     /* TSB_DEPTH and so on */
+    size_t extra[SIDES]; /* for TSB_EXTRAS, its position in each run */
+};
+
+/* A copy of a visit, which outlasts its batch. */
+struct snapshot {
+    bool present;
+    uint64_t iteration;
+    tsb_event event; /* its state and extras are those below */
+    struct buffer state;
+    double extras[TSB_MAX_EXTRAS];
+};
+
+enum { MAX_FIELDS = 8 + TSB_MAX_EXTRAS };
+
+struct comparison {
+    struct diff_settings settings;
+    struct side sides[SIDES];
+
+    struct field fields[MAX_FIELDS];
+    size_t field_count;
+    unsigned columns; /* of those fields */
+
+    uint64_t matched;        /* visits before the first difference */
+    struct snapshot *recent; /* a ring of settings.context of them, from side A */
+    bool parted;
+    struct snapshot departures[SIDES]; /* one is absent if its run ended first */
+    bool differs[MAX_FIELDS];
+
+    struct dictionary states;
+    uint8_t *expanded_by; /* for each state, a bit a side */
+    size_t state_capacity;
+};
+
+/* match.c */
+/* Chooses the fields, once both sides are at a RUN. */
+void choose_fields(struct comparison *comparison);
+/* Compares the next `count` visits of both sides. */
+MUST_CHECK bool match_visits(struct comparison *comparison, size_t count);
+/* Records the sides' next visits as the first difference. */
+MUST_CHECK bool part_ways(struct comparison *comparison);
+bool reals_agree(double a, double b, double scale, double tolerance);
+/* The action's name, or its number written in `room`, or "". */
+const char *action_text(const tsb_run *run, uint32_t action, char room[NUMBER_ROOM + 1]);
+bool is_ignored(const struct comparison *comparison, const char *name);
+
+/* account.c */
+/* Writes what was found, once both sides are at a RESULT. */
+MUST_CHECK bool write_account(struct tool *tool, const struct comparison *comparison);
+MUST_CHECK bool write_unpaired(struct tool *tool, const struct comparison *comparison, size_t side);
+
+#endif

@@ -1,0 +1,17 @@
+/* ts-diff: where two runs part ways. */
+#ifndef ANALYSIS_DIFF_DIFF_H
+#define ANALYSIS_DIFF_DIFF_H
+
+#include "cli/tool.h"
+
+struct diff_settings {
+    double tolerance;    /* relative */
+    const char *ignored; /* names of fields, between commas */
+    uint64_t context;    /* visits to show before the first difference */
+    uint64_t states;     /* to list, of those that only one run expanded */
+};
+
+/* Compares the runs of the tool's two operands, in pairs. */
+MUST_CHECK bool diff_runs(struct tool *tool, struct diff_settings settings);
+
+#endif

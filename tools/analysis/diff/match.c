@@ -1,0 +1,219 @@
+/* Finds the first visit at which two runs differ. What only one of them knows never differs. */
+#include "analysis/diff/comparison.h"
+#include "base/memory.h"
+
+#include <math.h>
+#include <string.h>
+#include <strings.h>
+
+bool is_ignored(const struct comparison *comparison, const char *name)
+{
+    for (const char *list = comparison->settings.ignored; *list; list += strspn(list, ", ")) {
+        size_t length = strcspn(list, ",");
+        if (strncasecmp(list, name, length) == 0 && !name[length])
+            return true;
+        list += length;
+    }
+    return false;
+}
+
+/* A declared search that writes no parents is depth-first; a log that has none may not be. */
+static unsigned known_columns(const tsb_run *run)
+{
+    return run->columns | (run->search == TSB_SEARCH_UNKNOWN ? 0 : TSB_PARENT);
+}
+
+static void add_field(struct comparison *comparison, struct field field)
+{
+    if (is_ignored(comparison, field.name) || comparison->field_count == MAX_FIELDS)
+        return;
+    comparison->fields[comparison->field_count++] = field;
+    comparison->columns |= field.column;
+}
+
+void choose_fields(struct comparison *comparison)
+{
+    static const struct field usual[] = {
+        {"parent", .column = TSB_PARENT},
+        {"depth", .column = TSB_DEPTH},
+        {"outcome", .column = TSB_OUTCOME},
+        {"g", .column = TSB_G},
+        {"h", .column = TSB_H},
+        {"action", .column = TSB_ACTION},
+        {"state", .column = TSB_STATE},
+    };
+    const tsb_run *a = comparison->sides[0].item.run, *b = comparison->sides[1].item.run;
+    unsigned shared = known_columns(a) & known_columns(b) & (a->columns | b->columns);
+
+    comparison->field_count = comparison->columns = 0;
+    for (size_t i = 0; i < COUNT_OF(usual); i++)
+        if (usual[i].column & (shared | TSB_DEPTH | TSB_OUTCOME))
+            add_field(comparison, usual[i]);
+    for (size_t i = 0; i < a->extras.count; i++)
+        for (size_t j = 0; j < b->extras.count; j++)
+            if (strcasecmp(a->extras.items[i], b->extras.items[j]) == 0)
+                add_field(comparison, (struct field){a->extras.items[i], TSB_EXTRAS, {i, j}});
+}
+
+bool reals_agree(double a, double b, double scale, double tolerance)
+{
+    double gap = fabs(a - b);
+    return isnan(gap) || (!isinf(gap) && gap <= tolerance * fmax(fmax(fabs(a), fabs(b)), scale));
+}
+
+const char *action_text(const tsb_run *run, uint32_t action, char room[NUMBER_ROOM + 1])
+{
+    if (action < run->actions.count)
+        return run->actions.items[action];
+    *(action == TSB_NO_ACTION ? room : put_unsigned(room, action)) = '\0';
+    return room;
+}
+
+static bool texts_agree(const char *a, const char *b)
+{
+    return !*a || !*b || strcmp(a, b) == 0;
+}
+
+/* Parents are compared by how far back they lie, so that slices of runs can agree. */
+static uint64_t reach(const tsb_batch *batch, size_t i)
+{
+    return batch->parent[i] == TSB_NO_VISIT ? 0 : batch->visit[i] - batch->parent[i];
+}
+
+/* Whether the sides agree in one field, `offset` visits ahead. */
+static bool agree(const struct comparison *comparison, const struct field *field, size_t offset)
+{
+    const struct side *sides = comparison->sides;
+    const tsb_batch *a = sides[0].item.batch, *b = sides[1].item.batch;
+    size_t i = sides[0].used + offset, j = sides[1].used + offset;
+    double tolerance = comparison->settings.tolerance;
+    char rooms[SIDES][NUMBER_ROOM + 1];
+
+    switch (field->column) {
+    case TSB_PARENT:
+        return reach(a, i) == reach(b, j) || !reach(a, i) || !reach(b, j);
+    case TSB_DEPTH:
+        return a->depth[i] == b->depth[j];
+    case TSB_OUTCOME:
+        return a->outcome[i] == b->outcome[j];
+    case TSB_G:
+        return reals_agree(a->g[i], b->g[j], 0, tolerance);
+    case TSB_H: /* Logs often give h as f - g, with the rounding of f. */
+        return reals_agree(a->h[i], b->h[j], a->g ? fabs(a->g[i] + a->h[i]) : 0, tolerance);
+    case TSB_ACTION:
+        return texts_agree(action_text(sides[0].item.run, a->action[i], rooms[0]),
+                           action_text(sides[1].item.run, b->action[j], rooms[1]));
+    case TSB_STATE:
+        return texts_agree(a->state[i], b->state[j]);
+    default:
+        return reals_agree(a->extras[field->extra[0]][i], b->extras[field->extra[1]][j], 0,
+                           tolerance);
+    }
+}
+
+/* Few names are quicker to compare than the visits that use them. */
+static bool actions_named_alike(tsb_names a, tsb_names b, size_t most)
+{
+    if (a.count != b.count || a.count > most)
+        return false;
+    for (size_t i = 0; i < a.count; i++)
+        if (strcmp(a.items[i], b.items[i]) != 0)
+            return false;
+    return true;
+}
+
+/* A quick yes for the next `count` visits: the field's bytes are the same. */
+static bool identical(const struct side *sides, const struct field *field, size_t count)
+{
+    const tsb_batch *a = sides[0].item.batch, *b = sides[1].item.batch;
+
+#define SAME(column) \
+    (memcmp(a->column + sides[0].used, b->column + sides[1].used, count * sizeof *a->column) == 0)
+    switch (field->column) {
+    case TSB_PARENT:
+        return SAME(parent) && SAME(visit);
+    case TSB_DEPTH:
+        return SAME(depth);
+    case TSB_OUTCOME:
+        return SAME(outcome);
+    case TSB_G:
+        return SAME(g);
+    case TSB_H:
+        return SAME(h);
+    case TSB_ACTION:
+        return SAME(action) &&
+               actions_named_alike(sides[0].item.run->actions, sides[1].item.run->actions, count);
+    default:
+        return false;
+    }
+#undef SAME
+}
+
+static bool take_snapshot(struct snapshot *snapshot, const struct side *side, size_t offset)
+{
+    const tsb_batch *batch = side->item.batch;
+    size_t i = side->used + offset;
+
+    snapshot->present = side->item.type == TSB_ITEM_EVENTS;
+    if (!snapshot->present)
+        return true;
+    snapshot->state.size = 0;
+    buffer_append_text(&snapshot->state, batch->state ? batch->state[i] : "");
+    for (size_t k = 0; batch->extras && k < side->item.run->extras.count; k++)
+        snapshot->extras[k] = batch->extras[k][i];
+    snapshot->iteration = side->item.iteration->index;
+    snapshot->event = (tsb_event){.depth = batch->depth[i],
+                                  .outcome = batch->outcome[i],
+                                  .g = batch->g ? batch->g[i] : NAN,
+                                  .h = batch->h ? batch->h[i] : NAN,
+                                  .action = batch->action ? batch->action[i] : TSB_NO_ACTION,
+                                  .parent = batch->parent ? batch->parent[i] : TSB_NO_VISIT,
+                                  .state = buffer_text(&snapshot->state),
+                                  .extras = snapshot->extras,
+                                  .visit = batch->visit ? batch->visit[i] : side->visits + offset};
+    return !snapshot->state.failed;
+}
+
+static bool part_at(struct comparison *comparison, size_t offset)
+{
+    comparison->parted = true;
+    return take_snapshot(&comparison->departures[0], &comparison->sides[0], offset) &&
+           take_snapshot(&comparison->departures[1], &comparison->sides[1], offset);
+}
+
+bool part_ways(struct comparison *comparison)
+{
+    return part_at(comparison, 0);
+}
+
+static bool keep_recent(struct comparison *comparison, size_t count)
+{
+    size_t ring = comparison->settings.context;
+
+    for (size_t i = count > ring ? count - ring : 0; i < count; i++)
+        if (!take_snapshot(&comparison->recent[(comparison->matched + i) % ring],
+                           &comparison->sides[0], i))
+            return false;
+    comparison->matched += count;
+    return true;
+}
+
+bool match_visits(struct comparison *comparison, size_t count)
+{
+    size_t alike = count;
+
+    for (size_t k = 0; k < comparison->field_count; k++) {
+        const struct field *field = &comparison->fields[k];
+        size_t i = identical(comparison->sides, field, alike) ? alike : 0;
+        while (i < alike && agree(comparison, field, i))
+            i++;
+        alike = i;
+    }
+    if (!keep_recent(comparison, alike))
+        return false;
+    if (alike == count)
+        return true;
+    for (size_t k = 0; k < comparison->field_count; k++)
+        comparison->differs[k] = !agree(comparison, &comparison->fields[k], alike);
+    return part_at(comparison, alike);
+}
