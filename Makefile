@@ -54,6 +54,7 @@ $(BUILD)/obj/tools/plot/templates.o: $(wildcard tools/plot/*.gp)
 
 $(BUILD)/bin/ts-fft: LDLIBS += -lfftw3
 $(BUILD)/bin/ts-import: LDLIBS += -lyaml -lyajl -lcsv
+$(BUILD)/bin/ts-gen $(BUILD)/bin/ts-solve $(UNITS) $(HELPERS): LDLIBS += -lcsv
 $(UNITS): LDLIBS += -lcmocka
 
 define link

@@ -17,6 +17,7 @@ struct cell {
 struct row {
     struct cell *cells;
     size_t count; /* 0 at the end of the file */
+    size_t width; /* the count with the empty cells at the end, which `cells` also holds */
 };
 
 /* Optional help in finding the separator: whether a row, so split, is the one that names

@@ -1,0 +1,10 @@
+/* Tells from the start of a file what separates its cells. */
+#ifndef CLI_SEPARATOR_H
+#define CLI_SEPARATOR_H
+
+#include <stddef.h>
+
+/* '\t', ';', ',' or ' '. */
+char likely_separator(const char *sample, size_t size);
+
+#endif
