@@ -1,0 +1,54 @@
+#include "convert/view/cell.h"
+
+#include "base/number.h"
+#include "cli/tsv.h"
+
+#include <math.h>
+
+char *put_real_cell(char *out, double value, bool json)
+{
+    if (!json || isfinite(value))
+        return put_real(out, value);
+    if (isnan(value))
+        return put_missing_cell(out, json);
+    return value > 0 ? PUT_LITERAL(out, "\"Inf\"") : PUT_LITERAL(out, "\"-Inf\"");
+}
+
+static char *put_json_text(char *out, const char *text)
+{
+    *out++ = '"';
+    for (; *text; text++) {
+        unsigned char byte = (unsigned char)*text;
+        if (byte < ' ' || byte == 0x7f) {
+            out = PUT_LITERAL(out, "\\u00");
+            *out++ = (char)('0' + byte / 16);
+            *out++ = "0123456789abcdef"[byte % 16];
+            continue;
+        }
+        if (byte == '"' || byte == '\\')
+            *out++ = '\\';
+        *out++ = *text;
+    }
+    *out++ = '"';
+    return out;
+}
+
+size_t text_cell_room(const char *text, bool json)
+{
+    size_t length = strlen(text);
+    return sizeof "null" + (json ? length * strlen("\\u0000") : tsv_text_room(length));
+}
+
+char *put_text_cell(char *out, const char *text, bool json)
+{
+    if (!*text)
+        return put_missing_cell(out, json);
+    return json ? put_json_text(out, text) : tsv_put_text(out, text);
+}
+
+void append_text_cell(struct buffer *buffer, const char *text, bool json)
+{
+    char *room = buffer_room(buffer, text_cell_room(text, json));
+    if (room)
+        buffer->size += (size_t)(put_text_cell(room, text, json) - room);
+}

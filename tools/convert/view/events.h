@@ -1,0 +1,19 @@
+/* A trace's events as rows of TSV, of JSON Lines, or of a Posthoc file. */
+#ifndef CONVERT_VIEW_EVENTS_H
+#define CONVERT_VIEW_EVENTS_H
+
+#include "convert/view/view.h"
+
+#include <tsb.h>
+
+struct event_printer;
+
+/* NULL on failure. */
+MUST_CHECK struct event_printer *events_new(struct tool *tool, enum view_format format);
+MUST_CHECK bool events_begin_run(struct event_printer *printer, const tsb_run *run);
+MUST_CHECK bool events_print(struct event_printer *printer, const tsb_item *item);
+MUST_CHECK bool events_finish(struct event_printer *printer);
+/* Accepts NULL. */
+void events_free(struct event_printer *printer);
+
+#endif

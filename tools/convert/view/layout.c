@@ -1,0 +1,120 @@
+#include "convert/view/layout.h"
+
+#include "base/memory.h"
+#include "convert/roles.h"
+#include "convert/view/cell.h"
+
+#include <stdlib.h>
+
+static struct snippet end_snippet(struct layout *layout, size_t start)
+{
+    return (struct snippet){start, layout->text.size - start};
+}
+
+static struct snippet text_snippet(struct layout *layout, const char *text)
+{
+    size_t start = layout->text.size;
+    append_text_cell(&layout->text, text, layout->json);
+    return end_snippet(layout, start);
+}
+
+static struct snippet lead_snippet(struct layout *layout, const char *name)
+{
+    size_t start = layout->text.size;
+    buffer_append_char(&layout->text, layout->json ? ',' : '\t');
+    if (layout->json) {
+        append_text_cell(&layout->text, name, true);
+        buffer_append_char(&layout->text, ':');
+    }
+    return end_snippet(layout, start);
+}
+
+static bool name_is_taken(const struct layout *layout, const char *name)
+{
+    size_t column = dictionary_find(&layout->tail_names, name);
+    return !*name || role_of(name, layout->posthoc) != ROLE_EXTRA ||
+           (column != NOT_IN_DICTIONARY && layout->tail[column].source != FROM_NOWHERE);
+}
+
+static bool place_column(struct layout *layout, const tsb_run *run, const char *name, size_t source)
+{
+    size_t column = dictionary_find(&layout->tail_names, name);
+    if (column == NOT_IN_DICTIONARY && layout->has_header)
+        return fail("run '%s' has a column '%s' that the first run lacks; put that run first, or "
+                    "use --to jsonl",
+                    run->label, name);
+    if (!dictionary_add(&layout->tail_names, name, &column))
+        return false;
+    layout->tail[column].source = source;
+    return true;
+}
+
+/* An extra must not pass for one of the standard columns, or for another extra. */
+static bool place_extra(struct layout *layout, const tsb_run *run, size_t extra)
+{
+    struct buffer name = {0};
+    buffer_append_text(&name, run->extras.items[extra]);
+    while (!name.failed && name_is_taken(layout, buffer_text(&name)))
+        buffer_append_char(&name, '_');
+    bool ok = !name.failed && place_column(layout, run, buffer_text(&name), extra);
+    buffer_free(&name);
+    return ok;
+}
+
+static bool place_tail(struct layout *layout, const tsb_run *run)
+{
+    if (!layout->has_header)
+        dictionary_free(&layout->tail_names);
+    for (size_t i = 0; i < layout->tail_names.count; i++)
+        layout->tail[i].source = FROM_NOWHERE;
+    bool ok = !(run->columns & TSB_TIME) || place_column(layout, run, "time", FROM_TIME);
+    for (size_t i = 0; ok && i < run->extras.count; i++)
+        ok = place_extra(layout, run, i);
+    return ok;
+}
+
+bool layout_begin_run(struct layout *layout, const tsb_run *run)
+{
+    if (!place_tail(layout, run))
+        return false;
+    layout->text.size = layout->action_count = 0;
+    layout->run = text_snippet(layout, run->label);
+    for (unsigned outcome = 0; outcome < TSB_OUTCOME_COUNT; outcome++)
+        layout->outcomes[outcome] = text_snippet(layout, tsb_outcome_name(outcome));
+    for (size_t i = 0; i < layout->tail_names.count; i++)
+        layout->tail[i].lead = lead_snippet(layout, dictionary_text(&layout->tail_names, i));
+    layout->room = layout->text.size + SNIPPET_BLOCK;
+    return layout_add_actions(layout, run->actions);
+}
+
+bool layout_add_actions(struct layout *layout, tsb_names actions)
+{
+    if (!RESERVE(layout->actions, layout->action_capacity, actions.count))
+        return false;
+    for (size_t i = layout->action_count; i < actions.count; i++) {
+        layout->actions[i] = text_snippet(layout, actions.items[i]);
+        size_t room = layout->actions[0].start + layout->actions[i].length + SNIPPET_BLOCK;
+        if (room > layout->room)
+            layout->room = room;
+    }
+    layout->action_count = actions.count;
+    return buffer_room(&layout->text, SNIPPET_BLOCK) != NULL;
+}
+
+void layout_append_header(const struct layout *layout, struct buffer *line)
+{
+    buffer_append_text(line,
+                       "run\titeration\tvisit\tparent\tdepth\toutcome\tg\th\tf\taction\tstate");
+    for (size_t i = 0; i < layout->tail_names.count; i++) {
+        buffer_append_char(line, '\t');
+        append_text_cell(line, dictionary_text(&layout->tail_names, i), false);
+    }
+    buffer_append_char(line, '\n');
+}
+
+void layout_free(struct layout *layout)
+{
+    dictionary_free(&layout->tail_names);
+    buffer_free(&layout->text);
+    free(layout->actions);
+}

@@ -1,0 +1,41 @@
+/* All that is the same from one event's row to the next, escaped once. */
+#ifndef CONVERT_VIEW_LAYOUT_H
+#define CONVERT_VIEW_LAYOUT_H
+
+#include "base/dictionary.h"
+
+#include <tsb.h>
+
+/* Short snippets are copied as a block of this size, so it is safe to read that much. */
+enum { SNIPPET_BLOCK = 32 };
+
+struct snippet {
+    size_t start, length; /* in the layout's text */
+};
+
+/* One of the columns at the right-hand end. Its source is one of the run's extras, or: */
+enum { FROM_TIME = TSB_MAX_EXTRAS, FROM_NOWHERE };
+struct tail_column {
+    struct snippet lead; /* what stands before the value */
+    size_t source;
+};
+
+/* Start from {0}, with `json` and `posthoc` set. */
+struct layout {
+    bool json, posthoc, has_header;
+    struct dictionary tail_names;
+    struct tail_column tail[TSB_MAX_EXTRAS + 1];
+    struct buffer text;
+    struct snippet run, outcomes[TSB_OUTCOME_COUNT], *actions;
+    size_t action_count, action_capacity;
+    size_t room; /* enough for the snippets of any one row */
+};
+
+/* TSV keeps the columns of the first run, and fails on a later run that has others. */
+MUST_CHECK bool layout_begin_run(struct layout *layout, const tsb_run *run);
+/* Catches up with the actions that the run has named since. */
+MUST_CHECK bool layout_add_actions(struct layout *layout, tsb_names actions);
+void layout_append_header(const struct layout *layout, struct buffer *line);
+void layout_free(struct layout *layout);
+
+#endif

@@ -1,0 +1,23 @@
+/* Problems as a table: a row each, with a column for each field of the first. */
+#ifndef CONVERT_VIEW_PROBLEMS_H
+#define CONVERT_VIEW_PROBLEMS_H
+
+#include "base/dictionary.h"
+#include "convert/view/sheet.h"
+
+/* Start from {0}. */
+struct problem_printer {
+    struct dictionary names;
+    tsb_table table;
+    tsb_column *columns;
+    tsb_value *row;
+    struct buffer other_fields;
+};
+
+MUST_CHECK bool problems_add(struct problem_printer *printer, struct sheet *sheet,
+                             const tsb_problem *problem);
+/* Gives a header to a stream that had no problems. */
+MUST_CHECK bool problems_finish(struct problem_printer *printer, struct sheet *sheet);
+void problems_free(struct problem_printer *printer);
+
+#endif

@@ -1,0 +1,118 @@
+#include "convert/view/view.h"
+
+#include "cli/input.h"
+#include "cli/output.h"
+#include "convert/view/events.h"
+#include "convert/view/metadata.h"
+#include "convert/view/problems.h"
+#include "plot/forest.h"
+
+enum { MOST_DOT_NODES = 1000000 };
+
+static bool view_dot(struct tool *tool, struct input *input)
+{
+    struct forest *forest = forest_new(MOST_DOT_NODES);
+    struct buffer dot = {0};
+    tsb_item item;
+    bool ok = forest != NULL;
+    while (ok && (ok = input_next(input, &item)) && item.type != TSB_ITEM_END)
+        ok = forest_add(forest, &item);
+    ok = ok && forest_write_dot(forest, DETAIL_FULL, &dot) &&
+         output_bytes(tool, dot.bytes, dot.size);
+    buffer_free(&dot);
+    forest_free(forest);
+    return ok;
+}
+
+static bool view_metadata(struct sheet *sheet, struct input *input)
+{
+    tsb_item item;
+    bool ok = metadata_begin(sheet);
+    while (ok && (ok = input_next(input, &item)) && item.type != TSB_ITEM_END)
+        ok = metadata_add(sheet, &item);
+    return ok;
+}
+
+struct printers {
+    struct sheet *sheet;
+    struct event_printer *events;
+    struct problem_printer problems;
+    bool has_kind;
+    tsb_kind kind;
+};
+
+static bool note_kind(struct printers *to, const struct input *input, tsb_kind kind)
+{
+    if (to->has_kind && kind != to->kind && !to->sheet->json)
+        return fail("%s: %s follow %s, and one table cannot hold both; view them separately",
+                    input_name(input), tsb_kind_name(kind), tsb_kind_name(to->kind));
+    to->has_kind = true;
+    to->kind = kind;
+    return true;
+}
+
+static bool print_item(struct printers *to, const struct input *input, const tsb_item *item)
+{
+    switch (item->type) {
+    case TSB_ITEM_STREAM:
+        return note_kind(to, input, item->kind);
+    case TSB_ITEM_PROBLEM:
+        return problems_add(&to->problems, to->sheet, item->problem);
+    case TSB_ITEM_RUN:
+        return events_begin_run(to->events, item->run);
+    case TSB_ITEM_EVENTS:
+        return events_print(to->events, item);
+    case TSB_ITEM_TABLE:
+        return sheet_begin(to->sheet, item->table);
+    case TSB_ITEM_ROW:
+        return sheet_row(to->sheet, item->table, item->row);
+    default:
+        return true;
+    }
+}
+
+static bool view_contents(struct sheet *sheet, struct input *input, enum view_format format)
+{
+    struct printers to = {.sheet = sheet, .events = events_new(sheet->tool, format)};
+    tsb_item item;
+    bool ok = to.events != NULL;
+    while (ok && (ok = input_next(input, &item)) && item.type != TSB_ITEM_END)
+        ok = print_item(&to, input, &item);
+    if (ok && to.kind == TSB_PROBLEMS)
+        ok = problems_finish(&to.problems, sheet);
+    if (ok && to.kind == TSB_TRACES)
+        ok = events_finish(to.events);
+    problems_free(&to.problems);
+    events_free(to.events);
+    return ok;
+}
+
+static struct input_request request_for(const struct view_settings *settings)
+{
+    struct input_request request = {.accept = ACCEPT_TRACES};
+    if (settings->format == VIEW_TSV || settings->format == VIEW_JSONL)
+        request.accept |= ACCEPT_PROBLEMS | ACCEPT_TABLES;
+    if (settings->header)
+        return request;
+    request.needs_visits = true;
+    request.select = settings->format == VIEW_DOT ? FOREST_SELECTION : TSB_ALL_COLUMNS;
+    request.select &= ~(unsigned)TSB_ALL_EVENTS;
+    if (settings->all_events)
+        request.select |= TSB_ALL_EVENTS;
+    return request;
+}
+
+bool view(struct tool *tool, const struct view_settings *settings)
+{
+    if (settings->header && settings->format != VIEW_TSV && settings->format != VIEW_JSONL)
+        return fail("--header prints a table; use it with --to tsv or --to jsonl");
+    struct input *input = input_open(tool, request_for(settings));
+    if (!input)
+        return false;
+    struct sheet sheet = {.tool = tool, .json = settings->format != VIEW_TSV};
+    bool ok = settings->header               ? view_metadata(&sheet, input)
+              : settings->format == VIEW_DOT ? view_dot(tool, input)
+                                             : view_contents(&sheet, input, settings->format);
+    input_close(input);
+    return ok;
+}

@@ -1,0 +1,16 @@
+/* Prints the tool's input as text. */
+#ifndef CONVERT_VIEW_VIEW_H
+#define CONVERT_VIEW_VIEW_H
+
+#include "cli/tool.h"
+
+enum view_format { VIEW_TSV, VIEW_JSONL, VIEW_DOT, VIEW_POSTHOC };
+
+struct view_settings {
+    enum view_format format;
+    bool all_events, header;
+};
+
+MUST_CHECK bool view(struct tool *tool, const struct view_settings *settings);
+
+#endif
