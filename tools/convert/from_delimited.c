@@ -1,0 +1,209 @@
+/* TSV and CSV. */
+#include "cli/interrupt.h"
+#include "cli/tsv.h"
+#include "convert/formats.h"
+#include "convert/records.h"
+#include "convert/values.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { MOST_TITLE_ROWS = 50 };
+
+static const char header_advice[] = "name a column depth, or two columns id and parent";
+
+struct reader {
+    struct source *source;
+    struct delimited *file;
+    struct records *records;
+    bool escaped; /* as in the TSV that the tools write */
+    size_t columns;
+    uint64_t comments;
+};
+
+/* NumPy and gnuplot users write the header as a comment. */
+static const char *without_hash(const char *text)
+{
+    return text + strspn(text, "# ");
+}
+
+static bool is_header(const struct row *row)
+{
+    unsigned roles = 0;
+    for (size_t i = 0; i < row->count; i++)
+        roles |= 1U << role_of(without_hash(row->cells[i].text), false);
+    unsigned identities = 1U << ROLE_ID | 1U << ROLE_VISIT | 1U << ROLE_STATE;
+    return roles & 1U << ROLE_DEPTH || (roles & 1U << ROLE_PARENT && roles & identities);
+}
+
+static bool is_number(const struct reader *reader, const char *text)
+{
+    double value;
+    return parse_value(reader->file, text, &value) && isfinite(value);
+}
+
+static bool name_column(struct reader *reader, const char *name)
+{
+    struct fields *fields = &reader->records->fields;
+    char placeholder[32];
+    snprintf(placeholder, sizeof placeholder, "column_%zu", reader->columns + 1);
+    struct field *field = fields_named(fields, *name ? name : placeholder);
+    if (!field)
+        return false;
+    if (fields->names.count == reader->columns++)
+        return fail("two columns are called '%.60s'; rename one", name);
+    field->present = true;
+    return true;
+}
+
+static void drop_leading_hash(const struct reader *reader, struct row *row)
+{
+    if (delimited_separator(reader->file) == ' ' && row->count > 1 &&
+        !*without_hash(row->cells[0].text))
+        *row = (struct row){row->cells + 1, row->count - 1, row->width - 1};
+}
+
+static bool take_header(struct reader *reader, struct row row)
+{
+    static const unsigned column_of_role[ROLE_COUNT] = {
+        [ROLE_VISIT] = TSB_VISIT, [ROLE_G] = TSB_G,           [ROLE_H] = TSB_H,
+        [ROLE_F] = TSB_G | TSB_H, [ROLE_ACTION] = TSB_ACTION, [ROLE_STATE] = TSB_STATE};
+    struct fields *fields = &reader->records->fields;
+    records_restart(reader->records);
+    fields_reset(fields, false);
+    reader->columns = 0;
+    drop_leading_hash(reader, &row);
+    for (size_t i = 0; i < row.count; i++) {
+        if (reader->escaped)
+            tsv_restore_text(row.cells[i].text);
+        const char *name = row.cells[i].text, *bare = without_hash(name);
+        if (!name_column(reader, role_of(bare, false) == ROLE_EXTRA ? name : bare))
+            return false;
+    }
+    for (enum role role = 0; role < ROLE_COUNT; role++)
+        reader->records->builder->to_come |= fields_have(fields, role) ? column_of_role[role] : 0;
+    if (fields->state_part_count)
+        reader->records->builder->to_come |= TSB_STATE;
+    return fields_check_state(fields);
+}
+
+static const char *cell_text(const struct reader *reader, const struct field *field,
+                             struct cell *cell)
+{
+    char *text = cell->text;
+    if (!*text || (text[0] == 'N' && text[1] == 'A' && !text[2] && !cell->quoted))
+        return NULL;
+    unsigned texts = 1U << ROLE_RUN | 1U << ROLE_ACTION | 1U << ROLE_STATE;
+    if (reader->escaped && (texts >> field->role & 1) && !cell->quoted)
+        tsv_restore_text(text);
+    return text;
+}
+
+static bool take_row(struct reader *reader, const struct row *row)
+{
+    if (row->count > reader->columns || row->width < reader->columns)
+        return fail("the row has %zu cells where %zu are expected; %s",
+                    row->count > reader->columns ? row->count : row->width, reader->columns,
+                    row->count > reader->columns ? "quote any cell that holds the separator"
+                                                 : "write NA for a missing value");
+    struct field *fields = reader->records->fields.items;
+    for (size_t i = 0; i < reader->columns; i++)
+        fields[i].text = cell_text(reader, &fields[i], &row->cells[i]);
+    return records_add(reader->records);
+}
+
+static bool is_comment(const struct reader *reader, const struct row *row)
+{
+    if (*row->cells[0].text != '#' || row->cells[0].quoted)
+        return false;
+    enum role first = reader->records->fields.items[0].role;
+    bool may_be_text = first == ROLE_RUN || first == ROLE_ID || first == ROLE_STATE;
+    return !may_be_text || row->width != reader->columns;
+}
+
+/* Logs that were joined with cat repeat the header. */
+static bool repeats_header(const struct reader *reader, struct row row)
+{
+    const struct fields *fields = &reader->records->fields;
+    enum role role = fields_have(fields, ROLE_DEPTH) ? ROLE_DEPTH : ROLE_PARENT;
+    size_t column = (size_t)(fields->of_role[role] - fields->items);
+    if (*row.cells[0].text == '#')
+        drop_leading_hash(reader, &row);
+    if (column >= row.count || (*row.cells[column].text >= '0' && *row.cells[column].text <= '9'))
+        return false;
+    return role_of(without_hash(row.cells[column].text), false) == role && is_header(&row);
+}
+
+static bool take_any_row(struct reader *reader, const struct row *row)
+{
+    if (repeats_header(reader, *row))
+        return take_header(reader, *row);
+    if (!is_comment(reader, row))
+        return take_row(reader, row);
+    reader->comments++;
+    return true;
+}
+
+static bool take_bare_depths(struct reader *reader, const struct row *row)
+{
+    if (row->count > 1)
+        return fail("the numbers have no header; %s, or give one depth a line", header_advice);
+    return name_column(reader, "depth") && take_row(reader, row);
+}
+
+/* Passes over titles. At the end of the file it leaves `columns` at 0. */
+static bool find_start(struct reader *reader)
+{
+    struct row row;
+    for (unsigned titles = 0; delimited_next(reader->file, &row) && row.count; titles++) {
+        const char *first = row.cells[0].text;
+        bool named = is_header(&row), bare = !named && is_number(reader, first);
+        if (titles && (named || bare))
+            notice("%s: what comes before line %" PRIu64 " is taken for a title",
+                   source_name(reader->source), source_line_number(reader->source));
+        if (named || bare)
+            return (named ? take_header(reader, row) : take_bare_depths(reader, &row)) ||
+                   source_fail_here(reader->source);
+        if (titles == MOST_TITLE_ROWS || role_of(first, false) != ROLE_EXTRA)
+            return source_fail(reader->source, "no header places the visits; %s", header_advice);
+    }
+    if (has_failed() || interrupted())
+        return !has_failed();
+    if (source_line_number(reader->source) == 0)
+        return source_fail(reader->source, "the log is empty");
+    return fail("%s: this is no log of a known format; for TSV or CSV, %s",
+                source_name(reader->source), header_advice);
+}
+
+static bool read_rows(struct reader *reader)
+{
+    struct row row;
+    if (!find_start(reader))
+        return false;
+    while (reader->columns && !interrupted() && delimited_next(reader->file, &row) && row.count)
+        if (!take_any_row(reader, &row))
+            return source_fail_here(reader->source);
+    if (reader->comments)
+        notice("%s: lines that start with # are taken for comments: %" PRIu64 " in all",
+               source_name(reader->source), reader->comments);
+    struct builder *builder = reader->records->builder;
+    return !has_failed() && records_finish(reader->records, reader->source) &&
+           (builder->runs || builder_begin_run(builder, NULL));
+}
+
+bool read_delimited(struct source *source, const struct import_settings *settings,
+                    struct builder *builder)
+{
+    struct reader reader = {.source = source,
+                            .file = delimited_open(source, is_header),
+                            .records = records_new(settings, builder)};
+    bool ok = reader.file && reader.records;
+    if (ok) {
+        reader.escaped = delimited_separator(reader.file) == '\t';
+        reader.records->fields.delimited = reader.file;
+        ok = read_rows(&reader);
+    }
+    records_free(reader.records);
+    delimited_close(reader.file);
+    return ok;
+}

@@ -1,0 +1,53 @@
+/* Finds each event's parent and depth, from whichever of ids, numbers and depths a log gives. */
+#ifndef CONVERT_LINEAGE_H
+#define CONVERT_LINEAGE_H
+
+#include "base/dictionary.h"
+#include "convert/steps.h"
+
+#define NO_DEPTH UINT32_MAX
+
+enum link {
+    LINK_BY_DEPTH,  /* the parent is the latest visit one level up */
+    LINK_BY_NUMBER, /* it is visit number `parent` */
+    LINK_BY_ID,     /* it is the latest visit to `parent_id`; an unknown id needs a depth */
+    LINK_BY_QUEUE   /* the same, but an unknown id stands for the node's last parent, if any */
+};
+
+/* How a log places an event in the tree. */
+struct place {
+    enum link link;
+    uint32_t depth;             /* or NO_DEPTH */
+    uint64_t parent;            /* or TSB_NO_VISIT */
+    const char *id, *parent_id; /* or NULL */
+};
+
+/* What is known of an id. Places are among the visits, or NO_STEP. */
+struct node {
+    size_t latest_visit, up;
+    uint32_t depth;
+    bool is_start; /* its next visit is a root, whatever the log says */
+};
+
+/* Start from {0}, with `tip` set to NO_STEP. */
+struct lineage {
+    struct dictionary ids;
+    struct node *nodes;
+    size_t node_capacity;
+    size_t tip;          /* the end of the current path */
+    bool needs_history;  /* visits off that path may yet be parents */
+    bool skipped_levels; /* bare depths rose by more than one */
+};
+
+/* Sets the step's depth, parent and up. */
+MUST_CHECK bool lineage_link(struct lineage *lineage, const struct steps *visits,
+                             const struct place *place, struct step *step);
+
+/* NULL for an id not seen yet. Nodes last until the next is added. */
+struct node *lineage_find(const struct lineage *lineage, const char *id);
+/* Finds the node, or adds it as a root. NULL on failure. */
+MUST_CHECK struct node *lineage_node(struct lineage *lineage, const char *id);
+
+void lineage_free(struct lineage *lineage);
+
+#endif

@@ -1,0 +1,169 @@
+#include "convert/rows.h"
+
+#include "base/text.h"
+#include "convert/values.h"
+
+#include <inttypes.h>
+#include <string.h>
+#include <strings.h>
+
+/* The column that the parent column refers to. A state will do if there is nothing better. */
+static enum role identity(const struct fields *fields)
+{
+    if (fields->posthoc)
+        return ROLE_VISIT;
+    return fields_have(fields, ROLE_ID) ||
+                   !(fields_have(fields, ROLE_VISIT) || fields_have(fields, ROLE_STATE))
+               ? ROLE_ID
+           : fields_have(fields, ROLE_VISIT) ? ROLE_VISIT
+                                             : ROLE_STATE;
+}
+
+bool rows_have_enough(const struct fields *fields)
+{
+    /* In JSON, the root may well have no key for its parent. */
+    return fields_have(fields, ROLE_DEPTH) ||
+           (fields_have(fields, identity(fields)) &&
+            (fields_have(fields, ROLE_PARENT) || !fields->delimited));
+}
+
+static bool begin_run(struct rows *rows, const struct fields *fields, struct builder *builder,
+                      const char *name)
+{
+    const char *prefix = fields->settings->label;
+    size_t known = rows->runs.count, number;
+    if (!dictionary_add(&rows->runs, name, &number))
+        return false;
+    if (number < known)
+        return fail("the rows of run '%.60s' are not together; sort them by run", name);
+    rows->run = dictionary_text(&rows->runs, number);
+    rows->iteration = 0;
+    rows->scratch.size = 0;
+    buffer_printf(&rows->scratch, "%s%s%s", prefix ? prefix : "", prefix ? "-" : "", name);
+    return !rows->scratch.failed &&
+           builder_begin_run(builder, *name ? buffer_text(&rows->scratch) : NULL);
+}
+
+static bool enter_run(struct rows *rows, const struct fields *fields, struct builder *builder)
+{
+    const char *name = fields_text(fields, ROLE_RUN);
+    if (rows->run && (!name || strcmp(name, rows->run) == 0))
+        return true;
+    return begin_run(rows, fields, builder, name ? name : "");
+}
+
+static bool enter_iteration(struct rows *rows, const struct fields *fields, struct builder *builder)
+{
+    uint64_t index;
+    if (!read_count_field(fields, ROLE_ITERATION, &index))
+        return false;
+    if (index == NO_COUNT || index == rows->iteration)
+        return true;
+    if (index < rows->iteration)
+        return fail("iteration %" PRIu64 " comes after iteration %" PRIu64
+                    "; sort the rows, or add a run column",
+                    index, rows->iteration);
+    rows->iteration = index;
+    builder_begin_iteration(builder, index, NAN);
+    return true;
+}
+
+static bool read_outcome(const struct fields *fields, struct log_event *event)
+{
+    static const char initials[TSB_OUTCOME_COUNT] = {'e', 'c', 'l', 'd', 'g', 'q', 'i', 'r', 's'};
+    const char *word = fields_text(fields, ROLE_OUTCOME);
+    event->unless_parent = !word;
+    for (unsigned outcome = 0; word && outcome < TSB_OUTCOME_COUNT; outcome++) {
+        if ((*word | ('a' - 'A')) == initials[outcome] &&
+            strcasecmp(word, tsb_outcome_name(outcome)) == 0) {
+            event->outcome = outcome;
+            return true;
+        }
+    }
+    return !word || fail("the outcome '%.60s' is none of expanded, cutoff, leaf, duplicate, goal, "
+                         "queued, improved, rejected and skipped",
+                         word);
+}
+
+/* Data frames turn a column of whole numbers into reals when the root leaves a gap in it. */
+static const char *parent_id(struct rows *rows, const struct builder *builder, const char *text)
+{
+    size_t digits = text ? strspn(text, "0123456789") : 0;
+    if (digits == 0 || !text[digits] || strcmp(text + digits + 1, "0") != 0 ||
+        !strchr(".,", text[digits]) || lineage_find(&builder->run.lineage, text))
+        return text;
+    rows->scratch.size = 0;
+    buffer_append(&rows->scratch, text, digits);
+    return buffer_text(&rows->scratch);
+}
+
+static bool read_place(struct rows *rows, const struct fields *fields,
+                       const struct builder *builder, struct place *place)
+{
+    uint64_t depth;
+    if (!read_count_field(fields, ROLE_DEPTH, &depth))
+        return false;
+    place->depth = depth == NO_COUNT       ? NO_DEPTH
+                   : depth > TSB_MAX_DEPTH ? NO_DEPTH - 1
+                                           : (uint32_t)depth;
+    enum role role = identity(fields);
+    bool linked =
+        fields_have(fields, role) && (fields_have(fields, ROLE_PARENT) || depth == NO_COUNT);
+    if (role != ROLE_VISIT && (linked || (!fields->delimited && builder->run.next_visit == 0)))
+        place->id = fields_text(fields, role);
+    if (!linked ||
+        (depth == NO_COUNT && !fields_have(fields, ROLE_PARENT) && builder->run.next_visit))
+        return depth != NO_COUNT || fail("the row has no depth, and no id and parent");
+    place->link = role == ROLE_VISIT ? LINK_BY_NUMBER : LINK_BY_ID;
+    if (role == ROLE_VISIT)
+        return read_count_field(fields, ROLE_PARENT, &place->parent);
+    place->parent_id = parent_id(rows, builder, fields_text(fields, ROLE_PARENT));
+    return !rows->scratch.failed &&
+           (place->id || depth != NO_COUNT || fail("the row has no %s", role_name(role)));
+}
+
+/* Ids that count from 0 or 1 number the nodes. Any others are taken to name states. */
+static const char *usual_state(struct rows *rows, const struct fields *fields)
+{
+    const char *id = fields->posthoc ? NULL : fields_text(fields, ROLE_ID);
+    if (!rows->started)
+        rows->ids_name_states = id && strcmp(id, "0") != 0 && strcmp(id, "1") != 0;
+    rows->started = true;
+    return rows->ids_name_states && !fields_have(fields, ROLE_STATE)
+               ? id
+               : fields_text(fields, ROLE_STATE);
+}
+
+/* The last solution is a run's answer, so within an iteration only better ones count. */
+static bool note_goal(struct rows *rows, struct builder *builder)
+{
+    const struct run_in_progress *run = &builder->run;
+    const struct step *goal = &run->backlog.visits.items[run->lineage.tip];
+    double cost = isnan(goal->g) ? goal->depth : goal->g + (isnan(goal->h) ? 0 : goal->h);
+    if (run->result.ending == TSB_SOLVED && rows->solved_iteration == run->iteration.index &&
+        cost >= rows->best_cost)
+        return true;
+    rows->best_cost = cost;
+    rows->solved_iteration = run->iteration.index;
+    return builder_solve_at(builder, run->lineage.tip);
+}
+
+bool rows_add(struct rows *rows, struct fields *fields, struct builder *builder)
+{
+    struct log_event event = log_event(LINK_BY_DEPTH, TSB_LEAF);
+    event.may_restart = !fields_have(fields, ROLE_ITERATION);
+    event.action = fields_text(fields, ROLE_ACTION);
+    return enter_run(rows, fields, builder) && enter_iteration(rows, fields, builder) &&
+           read_count_field(fields, ROLE_VISIT, &event.visit) &&
+           read_place(rows, fields, builder, &event.place) && read_outcome(fields, &event) &&
+           fields_state(fields, usual_state(rows, fields), &event.state) &&
+           add_with_costs(fields, builder, &event) && add_extras(fields, builder) &&
+           (event.outcome != TSB_GOAL || note_goal(rows, builder));
+}
+
+void rows_free(struct rows *rows)
+{
+    dictionary_free(&rows->runs);
+    buffer_free(&rows->scratch);
+    *rows = (struct rows){0};
+}

@@ -1,0 +1,162 @@
+#include "convert/values.h"
+
+#include "base/number.h"
+#include "cli/tsv.h"
+
+#include <string.h>
+#include <strings.h>
+
+/* Logs print about six digits, so f may be this far from g + h and mean the same. */
+static const double rounding = 1e-4;
+
+/* Most numbers in a log are short and whole, and these need no more than this. */
+static inline bool parse_digits(const char *text, uint64_t *value)
+{
+    enum { EXACT_DIGITS = 15 };
+    uint64_t sum = 0;
+    size_t length = 0;
+    for (unsigned digit; (digit = (unsigned)(text[length] - '0')) <= 9; length++)
+        sum = sum * 10 + digit;
+    *value = sum;
+    return !text[length] && length > 0 && length <= EXACT_DIGITS;
+}
+
+static bool parse_word(const char *text, double *value)
+{
+    const char *word = text + (*text == '-' || *text == '+');
+    word += *word == '.';
+    bool infinite = !strcasecmp(word, "inf") || !strcasecmp(word, "infinity") || !strcmp(word, "∞");
+    *value = !infinite ? NAN : *text == '-' ? -INFINITY : INFINITY;
+    return infinite || tsv_is_missing(text) || !strcasecmp(word, "nan") || !strcmp(text, "-");
+}
+
+bool parse_value(struct delimited *delimited, const char *text, double *value)
+{
+    uint64_t whole;
+    if (parse_digits(text, &whole)) {
+        *value = (double)(int64_t)whole;
+        return true;
+    }
+    return (delimited ? delimited_real(delimited, text, value) : parse_real(text, value)) ||
+           parse_word(text, value);
+}
+
+static bool refuse(const struct fields *fields, const struct field *field, const char *wanted)
+{
+    return fail("%.60s is '%.60s', which is not %s", field_name(fields, field), field->text,
+                wanted);
+}
+
+bool read_real_field(const struct fields *fields, enum role role, double *value)
+{
+    const struct field *field = fields->of_role[role];
+    *value = NAN;
+    return !field->text || parse_value(fields->delimited, field->text, value) ||
+           refuse(fields, field, "a number");
+}
+
+bool read_count_field(const struct fields *fields, enum role role, uint64_t *count)
+{
+    const struct field *field = fields->of_role[role];
+    if (field->text && parse_digits(field->text, count))
+        return true;
+    *count = NO_COUNT;
+    if (!field->text || (parse_unsigned(field->text, count) && *count <= INT64_MAX))
+        return true;
+    double value;
+    if (parse_value(fields->delimited, field->text, &value)) {
+        bool whole = value >= 0 && value <= 0x1p53 && value == floor(value);
+        *count = whole ? (uint64_t)value : NO_COUNT;
+        if (whole || isnan(value) || (role == ROLE_PARENT && (value == -1 || value == 0x1p64)))
+            return true;
+    }
+    return refuse(fields, field, "a whole number from 0 up");
+}
+
+bool read_cost_fields(const struct fields *fields, struct builder *builder, struct log_event *event,
+                      double *priority)
+{
+    double g, h, f;
+    *priority = NAN;
+    if (!read_real_field(fields, ROLE_G, &g) || !read_real_field(fields, ROLE_H, &h) ||
+        !read_real_field(fields, ROLE_F, &f))
+        return false;
+    event->g = isnan(g) ? f - h : g;
+    event->h = isnan(h) ? f - g : h;
+    if (isnan(f) || f == g + h)
+        return true;
+    if (!fields_have(fields, ROLE_G) && !fields_have(fields, ROLE_H))
+        builder_use_bound(builder, event, f);
+    else if (isnan(g) == isnan(h) && !(fabs(g + h - f) <= rounding * (fabs(g) + fabs(h))))
+        *priority = f;
+    return true;
+}
+
+static bool refuse_late(const char *name)
+{
+    return fail("the column '%.60s' starts after the run's first %d rows; give it, as null, in the "
+                "first row, or use --ignore",
+                name, BUILDER_LOOKAHEAD);
+}
+
+bool add_with_costs(struct fields *fields, struct builder *builder, struct log_event *event)
+{
+    double priority;
+    size_t series;
+    if (!read_cost_fields(fields, builder, event, &priority) || !builder_add(builder, event))
+        return false;
+    if (isnan(priority))
+        return true;
+    const char *name =
+        dictionary_find(&fields->names, "priority") == NOT_IN_DICTIONARY ? "priority" : "logged_f";
+    if (!builder_series(builder, name, &series))
+        return false;
+    return series != NO_SERIES ? builder_set(builder, series, priority)
+                               : fail("f stops being g + h late in the run; rename the column to "
+                                      "keep it, or use --ignore f");
+}
+
+static bool leave_out(struct fields *fields, struct builder *builder, struct field *field)
+{
+    const char *name = field_name(fields, field);
+    if (field->holds == HOLDS_NUMBERS)
+        return fail(
+            "%.60s is '%.60s', but earlier rows have numbers there; mend it, or use --ignore", name,
+            field->text);
+    if (field->series_run == builder->runs && field->series != NO_SERIES)
+        builder_withdraw_series(builder, field->series);
+    field->holds = HOLDS_TEXT;
+    if (!field->in_state)
+        notice("the column '%.60s' is left out, since it does not hold numbers", name);
+    return true;
+}
+
+static bool add_extra(struct fields *fields, struct builder *builder, struct field *field)
+{
+    double value = NAN;
+    if (field->text && !parse_value(fields->delimited, field->text, &value))
+        return leave_out(fields, builder, field);
+    if (field->series_run != builder->runs) {
+        field->series_run = builder->runs;
+        const char *name = field->role == ROLE_TIME ? "time" : field_name(fields, field);
+        if (!builder_series(builder, name, &field->series))
+            return false;
+    }
+    if (isnan(value))
+        return true;
+    field->holds = HOLDS_NUMBERS;
+    return field->series == NO_SERIES ? refuse_late(field_name(fields, field))
+                                      : builder_set(builder, field->series, value);
+}
+
+bool add_extras(struct fields *fields, struct builder *builder)
+{
+    for (size_t i = 0; fields->has_extras && i < fields->names.count; i++) {
+        struct field *field = &fields->items[i];
+        bool wanted = field->role == ROLE_EXTRA || field->role == ROLE_TIME;
+        if (wanted && field->present && field->holds != HOLDS_TEXT &&
+            !add_extra(fields, builder, field))
+            return false;
+    }
+    return true;
+}

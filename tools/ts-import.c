@@ -1,0 +1,35 @@
+/* ts-import: other programs' logs as traces. */
+#include "convert/import.h"
+
+int main(int argc, char **argv)
+{
+    struct import_settings settings = {.format = IMPORT_AUTO};
+    const struct option_spec options[] = {
+        {"from", "auto|tsv|csv|jsonl|posthoc|vbc|bak", "the format (recognised by content)",
+         option_choice, .target = &settings.format},
+        {"label", "TEXT", "the run's label (the file's name)", option_text,
+         .target = &settings.label},
+        {"algorithm", "NAME", "the algorithm, for the record", option_text,
+         .target = &settings.algorithm},
+        {"heuristic", "NAME", "the heuristic, for the record", option_text,
+         .target = &settings.heuristic},
+        {"search", "unknown|tree|graph|local|learning", "the kind of search, for ts-check",
+         option_choice, .target = &settings.search},
+        {"state", "LIST", "the columns that make up a state, such as x,y; or none", option_text,
+         .target = &settings.state},
+        {"ignore", "LIST", "columns to leave out", option_text, .target = &settings.ignore},
+        {0},
+    };
+    struct tool tool = {
+        .name = "ts-import",
+        .operands_help = "[FILE...]",
+        .summary = "Turn another program's search log into a trace.",
+        .details =
+            "TSV, CSV and JSON Lines have a visit a row, with a depth, or an id and a parent.\n"
+            "Optional columns: run iteration outcome g h f action state time, and any numbers.",
+        .example = "python3 my_search.py | ts-import | ts-check",
+        .options = options,
+        .product = PRODUCT_TRACES,
+    };
+    return tool_finish(&tool, tool_start(&tool, argc, argv) && import_all(&tool, &settings));
+}
