@@ -188,7 +188,8 @@ struct space *open_partial_tours(const struct cities *cities, const uint16_t *ne
     struct partial_tours *tours = allocate(1, sizeof *tours + size);
     if (!tours)
         return NULL;
-    tours->space = (struct space){.engines = &engines, .start = tours->start, .state_size = size};
+    tours->space = (struct space){
+        .engines = &engines, .start = tours->start, .state_size = size, .exact_costs = true};
     tours->count = cities->count;
     tours->distances = cities->distances;
     tours->nearest = nearest;

@@ -37,11 +37,11 @@ static void total_reversals(const struct space *space, void *state)
         totals[i] = totals[i - 1] + leg(space, state, i, i - 1) - leg(space, state, i - 1, i);
 }
 
-/* The cursor holds the move to leave out, over the next one to try. */
+/* The cursor is the next move to try. */
 static uint64_t moves(const struct space *space, const void *state, uint32_t last)
 {
-    (void)space, (void)state;
-    return (uint64_t)last << 32 | (1 * POSITIONS + 2);
+    (void)space, (void)state, (void)last;
+    return 1 * POSITIONS + 2;
 }
 
 static bool next_move(const struct space *space, const void *state, uint64_t *cursor,
@@ -57,7 +57,7 @@ static bool next_move(const struct space *space, const void *state, uint64_t *cu
         if (last >= cities->count)
             return false;
         *cursor += last + 1 < cities->count ? 1 : POSITIONS + first + 2 - last;
-    } while (*move == idle || *move == *cursor >> 32);
+    } while (*move == idle);
     return true;
 }
 
@@ -137,8 +137,11 @@ struct space *open_whole_tours(const struct cities *cities)
     struct whole_tours *tours = allocate(1, sizeof *tours + size);
     if (!tours)
         return NULL;
-    tours->space = (struct space){
-        .engines = &engines, .start = tours->start, .state_size = size, .optimising = true};
+    tours->space = (struct space){.engines = &engines,
+                                  .start = tours->start,
+                                  .state_size = size,
+                                  .exact_costs = true,
+                                  .optimising = true};
     tours->cities = cities;
     tours->totals_offset = offset;
     for (uint32_t city = 0; city < cities->count; city++)
