@@ -40,7 +40,7 @@ static void choose_queue(const struct run *run, struct frontier *frontier)
 {
     const struct search_settings *settings = run->settings;
     struct ordering ordering = ordering_of(settings);
-    frontier->queue.ordering = ordering;
+    node_queue_begin(&frontier->queue, ordering);
     frontier->kind = settings->algorithm == ALGORITHM_BFS ? QUEUE_IN_ORDER : QUEUE_RANKED;
     if (!suits_buckets(run->rules) || settings->tie_break == TIE_LIFO ||
         ordering.h_weight != floor(ordering.h_weight) || ordering.h_weight > HEAVIEST_BUCKET_WEIGHT)

@@ -1,5 +1,11 @@
 #include "search/node_queue.h"
 
+void node_queue_begin(struct node_queue *queue, struct ordering ordering)
+{
+    /* Until the ring is fitted, every priority is in band 0, and so in the heap. */
+    *queue = (struct node_queue){.ordering = ordering, .first_band = 1};
+}
+
 bool node_queue_grow_store(struct run *run, struct node_queue *queue)
 {
     size_t stride = size_with_state(run->rules, run, sizeof(struct open_node));

@@ -28,7 +28,6 @@ struct ordering {
 /* Priority, tie key and node number in one integer, so that one comparison orders two nodes. */
 typedef __uint128_t node_rank;
 
-/* Start from {0}, with an ordering. */
 struct node_queue {
     struct ordering ordering;
     char *nodes; /* numbered in order of arrival */
@@ -43,6 +42,7 @@ struct node_queue {
     uint32_t bands[RING_BANDS]; /* node 0, the root, never enters the ring, so 0 ends a list */
 };
 
+void node_queue_begin(struct node_queue *queue, struct ordering ordering);
 MUST_CHECK bool node_queue_grow_store(struct run *run, struct node_queue *queue);
 MUST_CHECK bool node_queue_grow_heap(struct run *run, struct node_queue *queue);
 /* Fits the bands of an empty ring to the priorities in the heap. */
