@@ -1,0 +1,147 @@
+/* ts-solve: search each problem, and write the trace. */
+#include "base/memory.h"
+#include "search/solve.h"
+
+#include <sched.h>
+#include <string.h>
+#include <tsb.h>
+
+/* For an option that both selects an algorithm and carries that algorithm's argument. */
+static bool option_variant(const struct option_spec *spec, const char *text)
+{
+    struct search_settings *settings = spec->target;
+    struct option_spec part = *spec;
+    part.target = &settings->algorithm;
+    if (!option_select(&part, NULL))
+        return false;
+    if (spec->value == ALGORITHM_WALL || spec->value == ALGORITHM_HILL) {
+        part.target = spec->value == ALGORITHM_WALL ? (void *)&settings->hand : &settings->climb;
+        return option_choice(&part, text);
+    }
+    part.target = &settings->switch_depth;
+    return option_count(&part, text);
+}
+
+static bool option_record(const struct option_spec *spec, const char *text)
+{
+    static const char *const words[] = {"states", "generated", "time", "none"};
+    struct search_settings *settings = spec->target;
+    bool *const flags[] = {&settings->record_states, &settings->record_generated,
+                           &settings->record_time, &settings->record_none};
+    do {
+        text += strspn(text, " ");
+        size_t length = strcspn(text, ","), at = 0;
+        while (at < COUNT_OF(words) &&
+               (strlen(words[at]) != length || strncmp(words[at], text, length) != 0))
+            at++;
+        if (at == COUNT_OF(words))
+            return fail("expected states, generated, time or none, not '%.*s'", (int)length, text);
+        *flags[at] = true;
+        text += length;
+    } while (*text++);
+    return true;
+}
+
+/* The list is text, so a failure must not put an abort record after it. */
+static bool option_list(const struct option_spec *spec, const char *text)
+{
+    (void)text;
+    ((struct tool *)spec->target)->product = PRODUCT_BYTES;
+    return true;
+}
+
+static uint64_t usable_cores(void)
+{
+    cpu_set_t cores;
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (uint64_t)CPU_COUNT(&cores) : 1;
+}
+
+#define ALGORITHM(name, help, which)                                                     \
+    {                                                                                    \
+        name, NULL, help, option_select, &settings.algorithm, .value = ALGORITHM_##which \
+    }
+#define VARIANT(name, argument, help, which)                                        \
+    {                                                                               \
+        name, argument, help, option_variant, &settings, .value = ALGORITHM_##which \
+    }
+#define GIVEN(tuning) .given = &settings.given[TUNING_##tuning]
+
+int main(int argc, char **argv)
+{
+    struct search_settings settings = default_search_settings();
+    bool example = false, list = false;
+    struct tool tool = {
+        .name = "ts-solve",
+        .operands_help = "[FILE...]",
+        .summary = "Search each problem that ts-gen made, and write the trace.",
+        .example = "ts-gen tiles 724506831 | ts-solve --idastar --heuristic misplaced | ts-stat",
+        .product = PRODUCT_TRACES,
+    };
+    const struct option_spec options[] = {
+        ALGORITHM("astar", "A* (the default)", ASTAR),
+        ALGORITHM("idastar", "iterative-deepening A*", IDASTAR),
+        ALGORITHM("dfs", "depth-first search", DFS),
+        ALGORITHM("bfs", "breadth-first search", BFS),
+        ALGORITHM("ids", "iterative deepening", IDS),
+        ALGORITHM("ucs", "uniform-cost search", UCS),
+        ALGORITHM("greedy", "greedy best-first search", GREEDY),
+        ALGORITHM("dfbnb", "depth-first branch and bound", DFBNB),
+        VARIANT("breadth-depth", "K", "breadth-first above depth K, then depth-first",
+                BREADTH_DEPTH),
+        VARIANT("depth-breadth", "K", "depth-first above depth K, then breadth-first",
+                DEPTH_BREADTH),
+        VARIANT("wall", "left|right", "follow the wall with that hand", WALL),
+        VARIANT("hill", "steepest|stochastic|first", "hill climbing", HILL),
+        ALGORITHM("rta", "real-time A*", RTA),
+        ALGORITHM("lrta", "learning real-time A*", LRTA),
+        {"heuristic", "NAME", "the estimate h (the domain's usual one)", option_text,
+         .target = &settings.heuristic},
+        {"list", NULL, "list each domain's heuristics, the default first", option_list, &tool,
+         .given = &list},
+        {"weight", "W", "order or bound by g + W h (1)", option_real, &settings.weight, .most = 1e9,
+         GIVEN(WEIGHT)},
+        {"tie-break", "low-h|high-h|fifo|lifo", "among equal priorities (low-h for A*, else fifo)",
+         option_choice, &settings.tie_break, GIVEN(TIE_BREAK)},
+        {"tree-search", NULL, "keep no closed set", option_flag, &settings.tree_search,
+         GIVEN(TREE_SEARCH)},
+        {"no-reopen", NULL, "never expand a state twice", option_flag, &settings.no_reopen,
+         GIVEN(NO_REOPEN)},
+        {"allow-undo", NULL, "also generate the move that undoes the last", option_flag,
+         .target = &settings.allow_undo},
+        {"exhaust", NULL, "go on past goals", option_flag, &settings.exhaust, GIVEN(EXHAUST)},
+        {"lookahead", "D", "moves that real-time search looks ahead (1)", option_count,
+         &settings.lookahead, .least = 1, .most = TSB_MAX_DEPTH, GIVEN(LOOKAHEAD)},
+        {"trials", "N", "walks of real-time search, keeping what it learns (1)", option_count,
+         &settings.trials, .least = 1, GIVEN(TRIALS)},
+        {"sideways", "N", "level moves in a row that hill climbing may make (0)", option_count,
+         &settings.sideways, GIVEN(SIDEWAYS)},
+        {"restarts", "N", "further climbs, from random states (0)", option_count,
+         &settings.restarts, GIVEN(RESTARTS)},
+        {"seed", "S", "for the random choices of hill climbing (1)", option_count,
+         .target = &settings.seed},
+        {"max-depth", "D", "expand no node at this depth", option_count,
+         .target = &settings.max_depth},
+        {"max-nodes", "N", "end a run after this many visits", option_count, &settings.max_nodes,
+         .least = 1},
+        {"max-time", "SECONDS", "end a run after this long", option_real,
+         .target = &settings.max_time},
+        {"max-memory", "SIZE", "end a run that needs more (most of what is free)", option_bytes,
+         .target = &settings.max_memory},
+        {"threads", "N", "use at most this many (all cores)", option_count, &settings.threads,
+         .least = 1, .most = CPU_SETSIZE, .unrecorded = true},
+        {"record", "LIST", "add states, generated, time; or none, for totals alone", option_record,
+         .target = &settings},
+        {"label", "TEXT", "name the runs (PROBLEM/ALGORITHM/HEURISTIC)", option_text,
+         .target = &settings.label},
+        {"example", NULL, "solve the example board, and read nothing", option_flag,
+         .target = &example},
+        {0},
+    };
+    tool.options = options;
+    settings.threads = usable_cores();
+    bool done =
+        tool_start(&tool, argc, argv) &&
+        (list ? list_heuristics(&tool)
+              : complete_search_settings(&settings) && solve_input(&tool, &settings, example));
+    return tool_finish(&tool, done);
+}
