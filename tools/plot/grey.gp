@@ -1,5 +1,5 @@
 # For print in one ink.
-set for [i=1:14] linetype i linecolor rgb (i % 2 ? '#000000' : '#777777') dashtype (i - 1) / 2 % 5 + 1
+set for [i=1:14] linetype i linecolor rgb (i % 2 ? '#000000' : '#777777') dashtype 1 + (i - 1) / 2 % 5
 set for [i in "22 26 27 28"] linetype int(i) linecolor '#000000'
 set linetype RANGE linecolor '#cccccc'
 set linetype QUARTILES linecolor '#999999'

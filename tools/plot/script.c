@@ -11,7 +11,7 @@ void page_set(struct page *page, const char *variable, double value)
 
 void page_ticks(struct page *page, const char *axis, const struct ticks *ticks)
 {
-    buffer_printf(&page->script, "set %stics out nomirror scale TICK (", axis);
+    buffer_printf(&page->script, "set %stics scale TICK out nomirror (", axis);
     for (size_t i = 0; i < ticks->count; i++)
         buffer_printf(&page->script, "%s'%s' %.12g", i ? ", " : "", ticks->at[i].text,
                       ticks->at[i].value);
@@ -67,7 +67,7 @@ void page_label(struct page *page, const struct label *label, double x, double y
     page_end_data(page);
     for (size_t row = 0; row < label->rows; row++)
         buffer_printf(&page->script,
-                      "set label %u typed(%zu) at screen X(%.1f), Y(%.1f) %s front\n",
+                      "set label %u typed($text[%zu]) at screen X(%.1f), Y(%.1f) %s front\n",
                       ++page->label_count, row + 1, x, y + (double)row * page->line, how);
 }
 

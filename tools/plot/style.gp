@@ -3,7 +3,7 @@ set encoding utf8
 X(x) = x / real(WIDTH)
 Y(y) = 1 - y / real(HEIGHT)
 # Text is held as data, so that none of it is ever read as a command.
-typed(row) = $text[row][2:]
+typed(row) = row[2:]
 
 TITLE = 'sans-serif:Bold'
 TICK = 0.6
@@ -18,7 +18,7 @@ unset colorbox
 array COLOURS[7] = ['#0072b2', '#d55e00', '#009e73', '#cc79a7', '#e69f00', '#56b4e9', '#000000']
 array MARKS[14] = [7, 5, 9, 13, 11, 15, 2, 6, 4, 8, 12, 10, 14, 1]
 set for [i=1:14] linetype i linecolor rgb COLOURS[(i - 1) % 7 + 1] linewidth 1.6 \
-    dashtype (i > 7 ? 2 : 1) pointtype MARKS[i] pointsize 0.75 * POINT
+    dashtype 1 + (i > 7) pointtype MARKS[i] pointsize 0.75 * POINT
 
 MODEL = 21; PATH = 22; GUIDE = 23; RANGE = 24; QUARTILES = 25; MIDDLE = 26
 START = 27; GOAL = 28; WALL = 29; OPEN = 30
