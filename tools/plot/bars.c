@@ -13,8 +13,8 @@ enum face { FACE_FRONT, FACE_SIDE, FACE_TOP };
 
 /* The floor, as shares of the panel. Intervals run to the right, and depth runs back and to the
  * right, so that the tall bars of the deep levels hide nothing. */
-static const double LEFT = 0.02, FLOOR_WIDTH = 0.62, SLANT = 0.27, FLOOR_HEIGHT = 0.44;
-static const double BAR_HEIGHT = 0.55, GAP = 0.14;
+static const double LEFT = 0.02, FLOOR_WIDTH = 0.62, SLANT = 0.27, FLOOR_HEIGHT = 0.58;
+static const double BAR_HEIGHT = 0.41, GAP = 0.14;
 
 struct bars {
     struct cells cells;

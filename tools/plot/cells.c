@@ -5,19 +5,42 @@
 #include <math.h>
 #include <string.h>
 
+/* From finest to coarsest: the edges in each power of ten. */
+static const double LADDERS[][13] = {{1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 7, 8, 9},
+                                     {1, 1.5, 2, 3, 4, 5, 7},
+                                     {1, 2, 3, 5},
+                                     {1, 2, 5},
+                                     {1, 3},
+                                     {1}};
+
+/* Of whole numbers from 1. False if that takes more than `most` classes. */
+static bool climb(struct classes *classes, const double *ladder, double high, size_t most)
+{
+    *classes = (struct classes){.edges = {1}};
+    for (int power = 0;; power++)
+        for (const double *rung = ladder; *rung; rung++) {
+            double edge = floor(*rung * pow(10, power) + 1e-9);
+            if (edge > classes->edges[classes->count])
+                classes->edges[++classes->count] = edge;
+            if (edge > high || classes->count == most)
+                return edge > high;
+        }
+}
+
 void divide(struct classes *classes, const struct axis *axis, double unit, size_t most)
 {
     most = most < 2 ? 2 : most > MOST_CLASSES ? MOST_CLASSES : most;
-    unit = fmax(unit, 1e-9 * fmax(fabs(axis->low), fabs(axis->high)));
-    double end = axis->high + unit;
-    double width = unit * ceil((end - axis->low) / unit / (double)most - 1e-9);
-    classes->count = 0;
-    classes->edges[0] = axis->low;
-    for (double edge = axis->low; edge < end - unit / 2 && classes->count < most;) {
-        double ratio = pow(end / edge, 1 / (double)(most - classes->count));
-        edge += axis->log ? fmax(unit, round(edge * (ratio - 1) / unit) * unit) : width;
-        classes->edges[++classes->count] = edge;
+    if (axis->log) {
+        for (size_t i = 0; i < COUNT_OF(LADDERS); i++)
+            if (climb(classes, LADDERS[i], axis->high,
+                      i + 1 < COUNT_OF(LADDERS) ? most : MOST_CLASSES))
+                return;
     }
+    unit = fmax(unit, 1e-9 * fmax(fabs(axis->low), fabs(axis->high)));
+    double units = round((axis->high - axis->low) / unit) + 1, each = ceil(units / (double)most);
+    classes->count = (size_t)ceil(units / each);
+    for (size_t i = 0; i <= classes->count; i++)
+        classes->edges[i] = axis->low + (double)i * each * unit;
 }
 
 /* A value on an edge may have been rounded on its way through text, hence the slack. */

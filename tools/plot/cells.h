@@ -14,7 +14,7 @@ struct classes {
 };
 
 /* At most `most` classes over the axis's range, each a whole number of units wide. On a log
- * axis they widen as they go. */
+ * axis, which must be of whole numbers from 1, they widen as they go. */
 void divide(struct classes *classes, const struct axis *axis, double unit, size_t most);
 
 /* Set the sheet, and start the rest from 0. */

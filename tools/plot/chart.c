@@ -1,6 +1,7 @@
 #include "plot/chart.h"
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "plot/templates.h"
 
 #include <math.h>
@@ -16,7 +17,7 @@ enum manner { SEPARATE, STAGES, CROWD };
 
 bool is_model(const struct sheet *sheet, const struct series *series)
 {
-    return strncmp(series_name(sheet, series), "model-", strlen("model-")) == 0;
+    return starts_with(series_name(sheet, series), "model-b=");
 }
 
 static size_t panel_of(const struct chart *chart, const struct series *series)

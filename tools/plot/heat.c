@@ -84,10 +84,13 @@ static void put_diagonals(const struct heat *heat, const struct series *series)
     struct ticks ticks = {0};
     if (heat->has_diagonals) {
         const struct datum *root = series->data;
-        for (const struct datum *at = root; at < series->data + series->count; at++)
+        double last = -HUGE_VAL;
+        for (const struct datum *at = root; at < series->data + series->count; at++) {
             root = at->y < root->y ? at : root;
-        double step = 2 * ceil((y->high - y->low) * 1.25 * page->line / page->box.height / 2);
-        for (int i = 0; i < MOST_TICKS && root->x + root->y + i * step < x->high + y->high; i++) {
+            last = fmax(last, at->x + at->y);
+        }
+        double step = 2 * ceil((y->high - y->low) * 0.9 * page->line / page->box.height / 2);
+        for (int i = 0; i < MOST_TICKS && root->x + root->y + i * step <= last; i++) {
             double f = root->x + root->y + i * step, right = f - x->high;
             page_row(page, x->low, f - x->low);
             page_row(page, x->high, right);

@@ -1,10 +1,8 @@
 #include "plot/label.h"
 
-#include <locale.h>
-#include <stdbool.h>
-#include <stdlib.h>
+#include "base/text.h"
+
 #include <string.h>
-#include <wchar.h>
 
 static const char ELLIPSIS[] = "…";
 
@@ -18,13 +16,11 @@ static struct glyph glyph_at(const char *text)
 {
     if (*text == '\t')
         return (struct glyph){" ", 1, 1, 1};
-    wchar_t character = 0;
-    size_t size = mbrtowc(&character, text, strnlen(text, 4), &(mbstate_t){0});
-    if (size > 4)
+    size_t size = printable_length(text);
+    if (!size)
         return (struct glyph){"�", 3, 1, 1};
-    int columns = wcwidth(character);
-    return columns < 0 ? (struct glyph){"�", 3, 1, size}
-                       : (struct glyph){text, size, (size_t)columns, size};
+    /* From U+3000 on, most characters in use are East Asian or pictures, and twice as wide. */
+    return (struct glyph){text, size, (unsigned char)*text >= 0xe3 ? 2 : 1, size};
 }
 
 /* Where the row that starts at `text` ends: between words, unless that wastes half of it. */
@@ -63,8 +59,6 @@ static const char *copy_row(struct label *label, const char *text, const char *e
 
 struct label label_fit(const char *text, size_t most_columns, size_t most_rows)
 {
-    if (MB_CUR_MAX == 1)
-        setlocale(LC_CTYPE, "C.UTF-8");
     struct label label = {.rows = 0};
     while (*text) {
         bool last = label.rows + 1 >= most_rows;

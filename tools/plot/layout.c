@@ -118,7 +118,7 @@ static void lay_out_down(struct page *page, double given_height)
     double below = page->below + (page->x.title ? line + gap : gap);
     double legend = lay_out_legend(page) + (*page->note ? line : 0);
     legend += page->is_text && page->colour.title ? line : 0;
-    double bottom = (page->x.title ? line + gap : 0) + legend + (page->is_text ? line : gap);
+    double bottom = (page->x.title ? line + gap * 1.5 : 0) + legend + (page->is_text ? line : gap);
 
     double rows = (double)page->rows;
     double height = given_height ? (given_height - top - bottom) / rows - above - below

@@ -142,7 +142,11 @@ static void put_key(struct page *page, size_t index, double left)
 {
     const struct key *key = &page->keys[index];
     double x = left + key->x, y = page->legend_top + key->y + page->line / 2;
-    unsigned swatch = page->is_text ? SWATCH_POINT : key->swatch;
+    unsigned swatch = page->is_text ? 0 : key->swatch;
+    if (page->is_text)
+        buffer_printf(&page->script,
+                      "set label %u glyph(%u) at screen X(%.1f), Y(%.1f) textcolor lt %u\n",
+                      ++page->label_count, key->pen, x + 12, y, key->pen);
     if (swatch & (SWATCH_LINE | SWATCH_BOX))
         buffer_printf(&page->script,
                       "set arrow from screen X(%.1f), Y(%.1f) to screen X(%.1f), Y(%.1f) nohead "

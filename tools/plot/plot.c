@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/number.h"
+#include "base/text.h"
 #include "cli/input.h"
 #include "cli/output.h"
 #include "plot/atlas.h"
@@ -10,7 +11,6 @@
 #include "plot/timeline.h"
 
 #include <string.h>
-#include <strings.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -55,9 +55,8 @@ static bool choose_format(const struct tool *tool, struct plot_settings *setting
     static const char *const ENDINGS[] = {".txt", ".png", ".svg", ".pdf", ".gif"};
     if (settings->format_given || !tool->output_path)
         return true;
-    const char *ending = strrchr(tool->output_path, '.');
-    for (size_t i = 0; ending && i < COUNT_OF(ENDINGS); i++)
-        if (strcasecmp(ending, ENDINGS[i]) == 0) {
+    for (size_t i = 0; i < COUNT_OF(ENDINGS); i++)
+        if (ends_with(tool->output_path, ENDINGS[i])) {
             settings->format = (enum format)i;
             return true;
         }

@@ -58,9 +58,11 @@ static bool blame(const struct job *job)
 {
     char line[256], reason[sizeof line] = "it gave no reason";
     rewind(job->complaints);
-    while (fgets(line, sizeof line, job->complaints))
-        if (line[strspn(line, " \t\n")])
-            snprintf(reason, sizeof reason, "%.*s", (int)strcspn(line, "\n"), line);
+    while (fgets(line, sizeof line, job->complaints)) {
+        const char *start = line + strspn(line, " \t\n");
+        if (*start)
+            snprintf(reason, sizeof reason, "%.*s", (int)strcspn(start, "\n"), start);
+    }
     return fail("%s failed: %s; --script shows what it was given", job->command[0], reason);
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/number.h"
+#include "cli/table.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -126,7 +127,7 @@ static bool read_number(const tsb_item *item, size_t column, double *number)
     if (value->missing)
         *number = NAN;
     else if (type != TSB_TEXT)
-        *number = type == TSB_REAL ? value->real : (double)value->integer;
+        *number = value_as_real(type, *value);
     else if (!parse_real(value->text, number))
         return fail("the column %s holds \"%.40s\" where a number belongs",
                     item->table->columns[column].name, value->text);

@@ -9,9 +9,6 @@
 
 enum { MOST_STRIPS = 8, MOST_PEAKS = 5, PEAK_ROOM = 44 };
 
-/* A peak is worth a label when it is this many times the mean around it. */
-static const double LEAST_PROMINENCE = 1.6;
-
 static void put_period_scale(struct page *page)
 {
     static const double PERIODS[] = {2, 3, 4, 5, 10, 20, 100, 6, 8, 2.5, 50, 1e3, 1e4, 1e5, 1e6};
@@ -33,8 +30,9 @@ static void put_period_scale(struct page *page)
                page->box.top - page->line * (page->is_text ? 0.5 : 0.95), "right");
 }
 
-/* How far the point stands out, or 0 if anything near enough to share its label is higher. */
-static double prominence(const struct page *page, const struct series *series, size_t peak)
+/* Whether the point tops all that are near enough to share its label, by more than the highest
+ * of so many would by chance. */
+static bool stands_out(const struct page *page, const struct series *series, size_t peak)
 {
     const struct datum *data = series->data;
     double x = page_x(page, data[peak].x), sum = 0, count = 0;
@@ -43,11 +41,11 @@ static double prominence(const struct page *page, const struct series *series, s
             if (count && !(fabs(page_x(page, data[i].x) - x) <= PEAK_ROOM))
                 break;
             if (data[i].y > data[peak].y || (data[i].y == data[peak].y && side < 0))
-                return 0;
+                return false;
             sum += data[i].y;
             count++;
         }
-    return sum > 0 ? data[peak].y * count / sum : 0;
+    return count && data[peak].y > (1 + 0.27 * log2(count)) * sum / count;
 }
 
 static void label_peaks(struct page *page, const struct series *series)
@@ -60,7 +58,7 @@ static void label_peaks(struct page *page, const struct series *series)
         struct peak peak = {series->data[i].y, &series->data[i]};
         double from_left = page_x(page, peak.at->x) - page->box.left;
         if (!(from_left > PEAK_ROOM / 2.0) || axis_share(&page->y, peak.height) < 0.04 ||
-            peak.at->x <= 0 || prominence(page, series, i) < LEAST_PROMINENCE)
+            peak.at->x <= 0 || !stands_out(page, series, i))
             continue;
         size_t place = MOST_PEAKS;
         for (; place && peaks[place - 1].height < peak.height; place--)

@@ -5,14 +5,8 @@ TITLE = ''
 TICK = 0
 unset grid
 set border 3 linetype -1
-array LETTERS[14] = ['o', 'x', '+', 's', 'v', 'z', 'c', 'O', 'X', 'T', 'S', 'V', 'Z', 'C']
-set for [i=1:14] linetype i linecolor i pointtype LETTERS[i]
-set linetype MODEL linecolor -1 pointtype '.'
-set linetype PATH linecolor 1 pointtype 'o'
-set linetype GUIDE linecolor -1 pointtype ':'
-set linetype RANGE linecolor 3 pointtype '░'
-set linetype QUARTILES linecolor 3 pointtype '▒'
-set linetype MIDDLE linecolor 3 pointtype '█'
-set linetype START linecolor 1 pointtype 'S'
-set linetype GOAL linecolor 1 pointtype 'G'
-set linetype WALL linecolor -1 pointtype '#'
+glyph(pen) = word('o x + s v z c O X T S V Z C - - - - - - . o : ░ ▒ █ S G #', pen)
+set for [i=1:WALL] linetype i linecolor (i - 1) % 6 + 1 pointtype glyph(i)
+set for [i in "21 23 29"] linetype int(i) linecolor -1
+set for [i in "22 27 28"] linetype int(i) linecolor 1
+set for [i=RANGE:MIDDLE] linetype i linecolor 3
