@@ -16,7 +16,7 @@ struct word {
     bool ends_row;
 };
 
-static bool is_among(char character, const char *set)
+static bool is_one_of(char character, const char *set)
 {
     return character && strchr(set, character);
 }
@@ -25,7 +25,7 @@ static size_t count_among(struct word word, const char *set)
 {
     size_t count = 0;
     for (size_t i = 0; i < word.length; i++)
-        count += is_among(word.text[i], set);
+        count += is_one_of(word.text[i], set);
     return count;
 }
 
@@ -34,7 +34,7 @@ static size_t separator_length(const char *at, const char *end)
 {
     if (end - at >= 2 && memcmp(at, "\xc2\xa0", 2) == 0)
         return 2;
-    return is_among(*at, SEPARATORS);
+    return is_one_of(*at, SEPARATORS);
 }
 
 static bool next_word(const char **text, const char *end, struct word *word)
@@ -47,7 +47,7 @@ static bool next_word(const char **text, const char *end, struct word *word)
         at++;
     word->length = (size_t)(at - word->text);
     for (; at < end && separator_length(at, end); at += separator_length(at, end))
-        word->ends_row |= is_among(*at, ROW_ENDS);
+        word->ends_row |= is_one_of(*at, ROW_ENDS);
     *text = at;
     return word->length > 0;
 }
@@ -141,7 +141,7 @@ static bool take_instance(struct tile_line *line, const struct word *words, size
     if (count < 2)
         return false;
     struct word number = words[0];
-    bool marked = is_among(number.text[number.length - 1], ".:");
+    bool marked = is_one_of(number.text[number.length - 1], ".:");
     number.length -= marked;
     if (!marked && (words[1].length < 3 || are_runs(words, count) ||
                     !are_runs(words + 1, count - 1) || (count == 2 && words[1].length < 4)))

@@ -173,6 +173,7 @@ static bool read_section(struct reader *reader, const char *name)
         return true;
     if (has_data(reader->cities))
         return fail("a second %s; a file holds one problem", name);
+    reader->rest += strspn(reader->rest, SPACES ":");
     return is_matrix ? read_matrix(reader) : read_points(reader);
 }
 
