@@ -1,80 +1,99 @@
-# make [all]    build into build/          make deps         install what is missing
-# make demo     run the headline pipeline  make test         the tests
-# make lint     formatters and linters     make test-corpus  public data, CORPUS=DIR
-# make bench    speed, as ratios           make install      under PREFIX and DESTDIR
+# make [all]    build into build/          make deps          install what is missing
+# make demo     run the headline pipeline  make test          the tests; ONLY='fft stat' picks some
+# make lint     formatters and linters     make test-corpus   public data, CORPUS=DIR
+# make bench    speed, as ratios           make test-install  the tarball, the package and a clone
+# make install  under PREFIX and DESTDIR   make test-cluster  a real Slurm job array; needs root
+# make uninstall                           make test-asan     under ASan and UBSan
+# make dist     a source tarball           make test-tsan     the threaded code under TSan
+# make deb      a Debian package           make fuzz          FUZZ_SECONDS for each target
 
 BUILD ?= build
 CFLAGS ?= -O2 -g
-WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
+WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla \
+	$(if $(WERROR),-Werror)
 # Fused multiply-adds would make real costs differ between machines.
 LANGUAGE := -std=c11 -D_GNU_SOURCE -pthread -ffp-contract=off
 
-LIBDEFLATE ?= $(shell pkg-config --exists libdeflate && echo yes)
-ifeq ($(LIBDEFLATE),yes)
-FEATURES := -DHAVE_LIBDEFLATE
-TSB_LIBS := -ldeflate
-endif
-TSB_LIBS += -lz -lm -pthread
+VERSION := $(shell sed -n 's/.*define TSB_VERSION "\(.*\)"/\1/p' libtrace/tsb.h)
+SONAME := libtsb.so.$(firstword $(subst ., ,$(VERSION)))
+
+# Asked once, and not before it is needed: `make deps` may be about to install it.
+LIBDEFLATE ?= $(eval LIBDEFLATE := $(shell pkg-config --exists libdeflate && echo yes))$(LIBDEFLATE)
+FEATURES = $(if $(filter yes,$(LIBDEFLATE)),-DHAVE_LIBDEFLATE)
+TSB_LIBS = $(if $(FEATURES),-ldeflate) -lz -lm -pthread
 
 INCLUDES := -Ilibtrace -Itools
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(FEATURES) $(INCLUDES) $(CPPFLAGS) $(CFLAGS)
 
 LIBRARY_SOURCES := $(wildcard libtrace/*.c)
 MODULE_SOURCES := $(wildcard tools/*/*.c tools/*/*/*.c)
-MAIN_SOURCES := $(wildcard tools/ts-*.c)
-UNIT_SOURCES := $(wildcard tests/unit/*.c)
-HELPER_SOURCES := $(wildcard tests/helpers/*.c)
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 
-TOOLS := $(MAIN_SOURCES:tools/%.c=$(BUILD)/bin/%)
-UNITS := $(UNIT_SOURCES:%.c=$(BUILD)/%)
-HELPERS := $(HELPER_SOURCES:%.c=$(BUILD)/%)
+TOOLS := $(patsubst tools/%.c,$(BUILD)/bin/%,$(wildcard tools/ts-*.c))
 ARCHIVES := $(BUILD)/obj/modules.a $(BUILD)/lib/libtsb.a
+SHARED_LIBRARY := $(BUILD)/lib/libtsb.so.$(VERSION)
 
-.PHONY: all test test-programs clean
+# In `make -j deps test`, whatever needs the packages waits for them.
+AFTER_DEPS := $(filter deps,$(MAKECMDGOALS))
+
+.PHONY: all deps demo clean FORCE
 .DELETE_ON_ERROR:
 .SECONDARY:
 
-all: $(TOOLS) $(BUILD)/lib/libtsb.a
+all: $(TOOLS) $(BUILD)/lib/libtsb.a $(SHARED_LIBRARY)
 
-$(BUILD)/obj/%.o: %.c
+deps:
+	@tools/packaging/deps.sh $(filter-out deps,$(MAKECMDGOALS))
+
+demo: export PATH := $(abspath $(BUILD))/bin:$(PATH)
+demo: all
+	@exec </dev/null; set -x; ts-solve --idastar | ts-fft | ts-smooth -n4 > spec.tsv
+	@head -n 6 spec.tsv
+
+clean:
+	rm -rf $(BUILD)
+
+# $(call remember,TEXT) touches the target only when the text has changed.
+remember = @mkdir -p $(@D); text='$(subst ','\'',$(1))'; \
+	[ "$$text" = "$$(cat $@ 2>/dev/null)" ] || printf '%s\n' "$$text" >$@
+
+$(BUILD)/flags: FORCE | $(AFTER_DEPS)
+	$(call remember,$(CC) $(LANGUAGE) $(WARNINGS) $(FEATURES) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS))
+
+$(BUILD)/sources: FORCE
+	$(call remember,$(LIBRARY_SOURCES) $(MODULE_SOURCES))
+
+$(BUILD)/obj/%.o: %.c $(BUILD)/flags
 	@mkdir -p $(@D)
 	$(COMPILE) -MMD -MP -c -o $@ $<
 
 $(BUILD)/obj/libtrace/%.o: INCLUDES := -fPIC -fvisibility=hidden -ftree-vectorize
+$(BUILD)/obj/tools/plot/templates.o: $(wildcard tools/plot/*.gp)
 
 $(BUILD)/lib/libtsb.a: $(call objects,$(LIBRARY_SOURCES))
 $(BUILD)/obj/modules.a: $(call objects,$(MODULE_SOURCES))
-$(ARCHIVES):
+$(ARCHIVES): $(BUILD)/sources
 	@mkdir -p $(@D)
 	@rm -f $@
-	$(AR) qcs $@ $^
+	$(AR) qcs $@ $(filter %.o,$^)
 
-$(BUILD)/obj/tools/plot/templates.o: $(wildcard tools/plot/*.gp)
+$(SHARED_LIBRARY): $(call objects,$(LIBRARY_SOURCES)) libtrace/exports.map
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(SONAME),--version-script=libtrace/exports.map \
+		-o $@ $(filter %.o,$^) $(TSB_LIBS)
 
+# FFTW is under the GPL, so it stays out of every other tool.
 $(BUILD)/bin/ts-fft: LDLIBS += -lfftw3
-$(BUILD)/bin/ts-import: LDLIBS += -lyaml -lyajl -lcsv
-$(BUILD)/bin/ts-gen $(BUILD)/bin/ts-solve $(UNITS) $(HELPERS): LDLIBS += -lcsv
-$(UNITS): LDLIBS += -lcmocka
 
+# Each program keeps only the libraries that it calls.
 define link
 @mkdir -p $(@D)
-$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS) $(TSB_LIBS)
+$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -Wl,--as-needed $(LDLIBS) -lyaml -lyajl -lcsv $(TSB_LIBS)
 endef
 
 $(BUILD)/bin/%: $(BUILD)/obj/tools/%.o $(ARCHIVES)
 	$(link)
 
-$(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(ARCHIVES)
-	$(link)
-
-test-programs: all $(UNITS) $(HELPERS)
-
-test: test-programs
-	for unit in $(UNITS); do $$unit || exit; done
-	BUILD=$(abspath $(BUILD)) bats tests
-
-clean:
-	rm -rf $(BUILD)
+include tools/packaging/install.mk tests/tests.mk
 
 -include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d $(BUILD)/obj/*/*/*/*.d)

@@ -52,3 +52,14 @@ refuses() {
     }
     grep -qF -- "$text" refused.err || same "... $text ..." "$(cat refused.err)"
 }
+
+# For tests that cap or measure memory, of which a sanitizer needs a great deal.
+skip_if_sanitized() {
+    [ -z "${SANITIZED:-}" ] || skip "not under a sanitizer"
+}
+
+# in_terminal COMMAND: what a terminal shows of that shell text.
+in_terminal() {
+    SHELL=bash script -qec "$1" /dev/null </dev/null | tr -d '\r'
+    return "${PIPESTATUS[0]}"
+}

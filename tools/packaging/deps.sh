@@ -1,0 +1,82 @@
+#!/bin/sh
+# deps.sh [GOAL...]: installs what those make targets need and the machine lacks.
+# With no goal, that is whatever building, testing and linting need.
+set -eu
+
+# The group, the Debian package, and the command or <header> that shows it is there.
+# A package marked ? is worth having, but the build does without it.
+needs() {
+    cat <<END
+build gcc ${CC:-cc}
+build libc6-dev <stdio.h>
+build pkg-config pkg-config
+build zlib1g-dev <zlib.h>
+build ?libdeflate-dev <libdeflate.h>
+build libfftw3-dev <fftw3.h>
+build libyaml-dev <yaml.h>
+build libyajl-dev <yajl/yajl_parse.h>
+build libcsv-dev <csv.h>
+build ?gnuplot-nox gnuplot
+build ?graphviz dot
+test gnuplot-nox gnuplot
+test graphviz dot
+test bats bats
+test libcmocka-dev <cmocka.h>
+test python3 python3
+test g++ c++
+test parallel parallel
+test bsdutils script
+test procps ps
+test time /usr/bin/time
+lint clang-format clang-format
+lint clang-tidy clang-tidy
+lint shellcheck shellcheck
+lint mandoc mandoc
+lint flake8 flake8
+lint mypy mypy
+clang clang clang
+clang libclang-rt-dev clang-runtime
+package dpkg-dev dpkg-shlibdeps
+package git git
+END
+}
+
+groups_for() {
+    case $1 in
+    lint) echo lint ;;
+    deb | dist) echo package ;;
+    test-install) echo test package clang ;;
+    test-tsan | fuzz) echo test clang ;;
+    test* | bench) echo test ;;
+    esac
+}
+
+is_present() {
+    case $1 in
+    '<'*) echo "#include $1" | sh -c "${CC:-cc} ${CPPFLAGS:-} -E -" ;;
+    clang-runtime) ls "$(clang -print-runtime-dir)"/libclang_rt.fuzzer* ;;
+    *) command -v "$1" ;;
+    esac >/dev/null 2>&1
+}
+
+[ $# -gt 0 ] || set -- test lint
+groups=" build $(for goal; do groups_for "$goal"; done | xargs) "
+missing=$(needs | while read -r group package sign _; do
+    case $groups in *" $group "*) is_present "$sign" || echo "$package" ;; esac
+done)
+[ -n "$missing" ] || exit 0
+packages=$(echo "$missing" | tr -d '?' | sort -u | xargs)
+
+as_root=
+[ "$(id -u)" = 0 ] || as_root=sudo
+if ! is_present apt-get || ! is_present "${as_root:-true}"; then
+    echo "Please install these, under your system's names for them: $packages" >&2
+    echo "$missing" | grep -qv '^?' && exit 1
+    exit 0
+fi
+
+echo "Installing $packages"
+# One unreachable repository need not stop the others from serving.
+$as_root apt-get update -qq || true
+# shellcheck disable=SC2086 # a list of words
+$as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $packages
