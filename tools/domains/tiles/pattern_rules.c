@@ -19,9 +19,10 @@ static inline void look_up(const struct patterns *patterns, struct position *pos
 {
     const struct pattern_view *view = &patterns->views[view_number];
     const struct pattern_table *table = &patterns->tables[group];
-    uint8_t cells[MAX_PATTERN_TILES];
-    for (unsigned i = 0; i < table->tile_count; i++)
-        cells[i] = view->cell[position->cell[view->tiles[group][i]]];
+    uint64_t cells = 0;
+#pragma GCC unroll 8
+    for (unsigned i = 0; i < MAX_PATTERN_TILES; i++)
+        cells |= (uint64_t)view->cell[position->cell[view->tiles[group][i]]] << 8 * i;
     unsigned distance = pattern_distance(table, cells, view->cell[position->cell[0]]);
     uint8_t *known = &position->distance[view_number][group];
     position->sum[view_number] = (uint8_t)(position->sum[view_number] + distance - *known);

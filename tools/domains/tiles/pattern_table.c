@@ -56,6 +56,11 @@ bool index_pattern_table(struct pattern_table *table, struct size size, uint32_t
     table->tile_count = (unsigned)__builtin_popcount(homes);
     table->order_count = order_count(table->tile_count);
     table->entry_bytes = (table->order_count + 1) / 2;
+    for (unsigned i = 0; i < MAX_PATTERN_TILES; i++)
+        if (i < table->tile_count)
+            table->order_weight[i] = order_count(table->tile_count - 1 - i);
+        else
+            table->spare_cells |= (uint64_t)NO_CELL << 8 * i;
     rank_sets(table);
     table->first_layout = allocate(table->set_count, sizeof *table->first_layout);
     table->region = allocate(table->set_count, cell_count(size));

@@ -13,14 +13,15 @@
 
 #include <stddef.h>
 
-enum { MAX_PATTERN_TILES = 8, HALF_SET_BITS = 13, HALF_SETS = 1 << HALF_SET_BITS };
+enum { MAX_PATTERN_TILES = 8, NO_CELL = 31, HALF_SET_BITS = 13, HALF_SETS = 1 << HALF_SET_BITS };
 
 struct pattern_table {
     struct size size;
     uint32_t homes; /* the cells of the pattern's tiles in the goal, as a bit set */
     unsigned blank_home, tile_count;
-    uint32_t order_count;
-    size_t entry_bytes; /* of one layout */
+    uint32_t order_count, order_weight[MAX_PATTERN_TILES];
+    uint64_t spare_cells; /* NO_CELL in each byte past the tile_count */
+    size_t entry_bytes;   /* of one layout */
 
     /* The rank of a set of tile_count cells is the sum of these for its two halves. */
     uint32_t high_rank[HALF_SETS];
@@ -59,14 +60,27 @@ static inline uint32_t layout_of(const struct pattern_table *table, uint32_t set
     return table->first_layout[rank] + table->region[rank * cell_count(table->size) + blank];
 }
 
-/* `cells` are where the pattern's tiles stand, in the order of their homes. */
-static inline unsigned pattern_distance(const struct pattern_table *table, const uint8_t *cells,
+/* The bytes of `cells`, from the lowest, are where the pattern's tiles stand, in the order of
+ * their homes; spare bytes may hold any cell. This computes order_rank on all eight at once,
+ * because loops whose length varies with the pattern would cost more than the look-up. */
+static inline unsigned pattern_distance(const struct pattern_table *table, uint64_t cells,
                                         unsigned blank)
 {
-    uint32_t set = 0;
-    for (unsigned i = 0; i < table->tile_count; i++)
-        set |= 1U << cells[i];
-    uint32_t layout = layout_of(table, set, blank), order = order_rank(cells, table->tile_count);
+    const uint64_t ones = UINT64_MAX / 255;
+    cells |= table->spare_cells;
+    uint64_t later = cells, smaller_later = 0;
+#pragma GCC unroll 8
+    for (unsigned i = 1; i < MAX_PATTERN_TILES; i++) {
+        later = later >> 8 | (uint64_t)NO_CELL << 56;
+        smaller_later += (cells + 127 * ones - later) >> 7 & ones;
+    }
+    uint32_t set = 0, order = 0;
+#pragma GCC unroll 8
+    for (unsigned i = 0; i < MAX_PATTERN_TILES; i++) {
+        set |= 1U << (cells >> 8 * i & NO_CELL);
+        order += (uint8_t)(smaller_later >> 8 * i) * table->order_weight[i];
+    }
+    uint32_t layout = layout_of(table, set & ~(1U << NO_CELL), blank);
     unsigned pair = table->data[table->layout_count + layout * table->entry_bytes + order / 2];
     return table->data[layout] + 2 * (pair >> order % 2 * 4 & 15);
 }
