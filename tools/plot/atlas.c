@@ -186,6 +186,7 @@ static void draw_map(const struct map *map, struct page *page, double shades)
     page->y.high = width * page->aspect - 0.5;
     page->y.reversed = true;
     page_panel(page);
+    page_set(page, "pixel", page->box.width / width);
     put_squares(map, page, "path", map->path, map->path_count);
     put_squares(map, page, "ends", map->ends, 2);
     if (page->is_text)

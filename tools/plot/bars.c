@@ -7,6 +7,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { USUAL_PANELS = 6, PLAIN_INTERVALS = 20, INTERVAL_CLASSES = 24, DEPTH_CLASSES = 24 };
 enum face { FACE_FRONT, FACE_SIDE, FACE_TOP };
@@ -78,16 +79,14 @@ static void put_scales(const struct bars *bars)
 {
     struct page *page = bars->page;
     const struct classes *x = &bars->cells.x, *y = &bars->cells.y;
-    double columns = (double)x->count, line = page->line, free_from = -HUGE_VAL;
-    for (size_t i = 0; i < x->count; i++) {
-        struct tick tick = tick_at(x->edges[i], 2);
-        struct place at = project(bars, (double)i + 0.5, 0, 0);
-        double half = (double)label_fit(tick.text, SIZE_MAX, 1).columns * page->character / 2 + 4;
-        if (page_x(page, at.x) - half >= free_from) {
-            put_text(page, tick.text, at, -2, line * 0.7, "center");
-            free_from = page_x(page, at.x) + half;
-        }
-    }
+    double columns = (double)x->count, line = page->line;
+    size_t widest = strlen(tick_at(x->edges[x->count - 1], 3).text);
+    widest = x->edges[x->count - 1] > 1e3 ? 4 : widest;
+    size_t every = (size_t)ceil((double)(widest + 1) * page->character * columns /
+                                (FLOOR_WIDTH * page->box.width));
+    for (size_t i = 0; i < x->count; i += every)
+        put_text(page, tick_at(x->edges[i], 3).text, project(bars, (double)i + 0.5, 0, 0), -2,
+                 line * 0.7, "center");
     size_t step = (size_t)ceil(line * (double)y->count / (FLOOR_HEIGHT * page->box.height));
     for (size_t i = 0; i < y->count; i += step)
         put_text(page, tick_at(y->edges[i], 3).text, project(bars, columns, (double)i + 0.5, 0), 10,
@@ -98,7 +97,7 @@ static void put_scales(const struct bars *bars)
                  project(bars, 0, 0, axis_share(&bars->counts, ticks.at[i].value)), -5, 0, "right");
     put_text(page, "interval (visits)", project(bars, columns / 2, 0, 0), 0, line * 1.9, "center");
     put_text(page, "depth", project(bars, columns, (double)y->count * 0.4, 0), 42, 8, "left");
-    put_text(page, "count", project(bars, 0, 0, 1), -2, -line, "right");
+    put_text(page, "count", project(bars, 0, 0, 1), 2, -line, "right");
 }
 
 static void put_face(struct page *page, const struct place corners[4], double row, enum face face)

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { USUAL_PANELS = 12, MOST_STAGES = 40, MOST_MARKS = 70 };
+enum { USUAL_PANELS = 12, MOST_STAGES = 40, MOST_TEXT_STAGES = 6, MOST_MARKS = 70 };
 
 /* A log axis spans at most this much of a noisy curve, whose troughs can be near zero. */
 static const double DENSE_SPAN = 1e5;
@@ -124,6 +124,11 @@ static void add_series_keys(const struct chart *chart)
 static void add_keys(const struct chart *chart)
 {
     struct page *page = chart->page;
+    if (manner_of(chart) == STAGES && page->settings->format == FORMAT_TEXT) {
+        snprintf(page->note, sizeof page->note, "a curve for each %s, or for %d of them",
+                 chart->sheet->stage_column, MOST_TEXT_STAGES);
+        return;
+    }
     if (manner_of(chart) == STAGES) {
         bool by_iteration = strcmp(chart->sheet->stage_column, "iteration") == 0;
         page->colour.title = by_iteration ? "iteration" : "visits so far";
@@ -159,7 +164,7 @@ static void put_model(const struct chart *chart)
 static void put_curves(const struct chart *chart, const struct series *const *members, size_t count)
 {
     struct page *page = chart->page;
-    size_t most = page->settings->format == FORMAT_TEXT ? 8 : MOST_STAGES;
+    size_t most = page->settings->format == FORMAT_TEXT ? MOST_TEXT_STAGES : MOST_STAGES;
     size_t shown = manner_of(chart) == STAGES && count > most ? most : count;
     page_begin_data(page, "curves");
     for (size_t i = 0; i < shown; i++) {

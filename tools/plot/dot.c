@@ -197,9 +197,9 @@ static void put_defaults(const struct drawing *drawing)
                   "  node [fontname=\"sans-serif\", fontsize=%d, color=\"#444444\", penwidth=0.8, "
                   "margin=\"%s\", width=0.3, height=0.3]\n"
                   "  edge [fontname=\"sans-serif\", fontsize=8, color=\"#777777\", penwidth=%s, "
-                  "arrowhead=none]\n",
+                  "arrowhead=none, tailport=s, headport=n]\n",
                   detail == DETAIL_DOTS ? "0.02" : "0.08", detail == DETAIL_DOTS ? "0.55" : "0.3",
-                  detail == DETAIL_ORDER ? 9 : 10, detail == DETAIL_ORDER ? "0" : "0.05,0.03",
+                  detail == DETAIL_ORDER ? 9 : 10, detail == DETAIL_ORDER ? "0" : "0.07,0.04",
                   detail == DETAIL_DOTS ? "0.4" : "0.8");
 }
 

@@ -140,6 +140,7 @@ static bool draw_heat(struct heat *heat)
         if (page->is_text) {
             page_shades(page, cells_sample, &heat->cells);
         } else {
+            page_set(page, "stroke", page->box.width < 300 ? 0.6 : 1);
             put_cells(heat);
             put_diagonals(heat, series);
         }

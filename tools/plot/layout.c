@@ -120,13 +120,14 @@ static void lay_out_down(struct page *page, double given_height)
     legend += page->is_text && page->colour.title ? line : 0;
     double bottom = (page->x.title ? line + gap * 1.5 : 0) + legend + (page->is_text ? line : gap);
 
-    double rows = (double)page->rows;
+    double rows = (double)page->rows, between = page->is_text ? line : 1.5 * gap;
+    bottom += (rows - 1) * between;
     double height = given_height ? (given_height - top - bottom) / rows - above - below
                                  : fmax(usual_height(page), LEAST_PANEL);
     page->first.height = snap(page, height, line);
     page->first.top = top + above;
-    page->down = above + page->first.height + below;
-    page->height = given_height ? given_height : ceil(top + rows * page->down + bottom);
+    page->down = above + page->first.height + below + between;
+    page->height = given_height ? given_height : ceil(top + rows * (page->down - between) + bottom);
     page->legend_top = page->height - legend - gap;
 }
 

@@ -122,7 +122,7 @@ static void put_colour_bar(struct page *page)
     struct ticks ticks = layout_upright_ticks(page, &page->colour, bar.height);
     put_axis(page, "cb", &page->colour, ticks);
     buffer_printf(&page->script,
-                  "set colorbox vertical user noborder origin X(%.1f), Y(%.1f) size %.4f, %.4f\n",
+                  "set colorbox vertical user border 98 origin X(%.1f), Y(%.1f) size %.4f, %.4f\n",
                   bar.left, bar.top + bar.height, bar.width / page->width,
                   bar.height / page->height);
     put_text(page, page->colour.title,

@@ -9,6 +9,7 @@ TITLE = 'sans-serif:Bold'
 TICK = 0.6
 set border 3 back linecolor '#444444' linewidth 1
 set style line 99 linecolor '#e6e6e6' linewidth 1 dashtype solid
+set style line 98 linecolor '#999999' linewidth 0.6 dashtype solid
 set grid back linestyle 99
 set clip two
 unset key

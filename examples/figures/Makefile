@@ -1,0 +1,155 @@
+# make -j        every figure, as PNG and SVG, with the tables behind them
+# make NAME.pdf  one figure, for a paper
+# make gallery   the small copies that README.md shows
+# make clean
+
+HERE := $(dir $(abspath $(lastword $(MAKEFILE_LIST))))
+BUILD ?= $(HERE)../../build
+export PATH := $(abspath $(BUILD))/bin:$(PATH)
+
+FIGURES := tree-orders tree-large tree-romania \
+    nodes-model nodes branching growth-blind growth-idastar \
+    grid-whole grid grid-iterations grid-grey \
+    time time-idastar spectrum spectrum-puzzle spectrum-tsp \
+    bars intervals mazes map contours effort \
+    evaluation pruning
+
+.PHONY: all gallery clean
+.DELETE_ON_ERROR:
+.SECONDARY:
+
+all: $(FIGURES:=.png) $(FIGURES:=.svg) grid-iterations.gif lecture.tsv
+
+gallery: $(FIGURES:%=images/%.png)
+
+clean:
+	rm -f *.tsb *.tsv *.png *.svg *.pdf *.gif *.map
+
+# A figure is drawn from the table or the trace of the same name, with OPTIONS_name.
+define figure
+$(1): %.$(2)
+	ts-plot $$(strip $$(OPTIONS_$$*) $(3) -o $$@ $$<)
+endef
+$(foreach source,tsv tsb, \
+    $(foreach format,png svg pdf gif,$(eval $(call figure,%.$(format),$(source)))) \
+    $(eval $(call figure,images/%.png,$(source),--zoom 1)))
+
+# ---- The 8-puzzle ----
+
+BOARD := ts-gen tiles 724506831
+
+manhattan.tsb manhattan-blank.tsb misplaced.tsb: %.tsb:
+	$(BOARD) | ts-solve --idastar --heuristic $* --label $* -o $@
+dfs.tsb bfs.tsb: %.tsb:
+	$(BOARD) | ts-solve --$* --tree-search --max-depth 12 --label $* -o $@
+last-iterations.tsb: misplaced.tsb manhattan.tsb
+	$(BOARD) | ts-solve --dfs --max-depth 24 --label unpruned -o $@
+	ts-filter --iteration last $^ >> $@
+
+nodes.tsv: last-iterations.tsb
+	ts-depthcount -q -o $@ $^
+branching.tsv: last-iterations.tsb
+	ts-branch -q -o $@ $^
+growth-blind.tsv: dfs.tsb bfs.tsb
+	ts-depthcount -q --every 320 -o $@ $^
+growth-idastar.tsv: manhattan.tsb misplaced.tsb
+	ts-depthcount --by-iteration -o $@ $^
+OPTIONS_growth-blind := --no-model
+
+grid-whole.tsv:
+	for h in manhattan manhattan-blank; do \
+	    $(BOARD) | ts-solve --dfs --max-depth 12 --heuristic $$h --label $$h; \
+	done | ts-dhgrid -q -o $@
+grid.tsv: manhattan.tsb
+	ts-dhgrid -o $@ $^
+grid-iterations.tsv: manhattan.tsb
+	ts-dhgrid --by-iteration -o $@ $^
+grid-grey.tsv: manhattan-blank.tsb misplaced.tsb
+	ts-dhgrid -o $@ $^
+OPTIONS_grid-grey := --grey
+
+time-idastar.tsb: manhattan.tsb misplaced.tsb
+	cat $^ > $@
+spectrum-puzzle.tsv: manhattan.tsb misplaced.tsb dfs.tsb
+	ts-fft -q --segment 2048 $^ | ts-smooth -n4 -o $@
+intervals.tsv: misplaced.tsb
+	ts-intervals -o $@ $^
+OPTIONS_intervals := --kind intervals --no-ghosts
+
+# ---- Trees ----
+
+ORDERS := dfs bfs 'breadth-depth 3' 'depth-breadth 3'
+# $(call search,ORDERS,TREE'S OPTIONS)
+search = for s in $(1); do ts-gen tree $(2) | ts-solve --$$s --label "$$s"; done
+
+tree-orders.tsb:
+	$(call search,dfs bfs,--branching 2 --depth 4) > $@
+tree-large.tsb:
+	$(call search,dfs,--branching 6 --depth 7 --prune 0.64 --seed 3) > $@
+tree-romania.tsb:
+	ts-gen romania | ts-solve --astar --record states -o $@
+OPTIONS_tree-orders := --kind tree --detail order
+OPTIONS_tree-large := --kind tree
+OPTIONS_tree-romania := --kind tree
+
+nodes-model.tsv:
+	ts-depthcount --model 2 --model 3 --model 4 --depth 12 -o $@ < /dev/null
+time.tsb:
+	$(call search,$(ORDERS),--branching 3 --depth 5) > $@
+spectrum.tsv: time.tsb
+	ts-fft -o $@ $^
+bars.tsv:
+	$(call search,$(ORDERS),--branching 4 --depth 6 --prune 0.3) | ts-intervals --max 20 -o $@
+
+# ---- Tours, mazes and maps ----
+
+spectrum-tsp.tsv:
+	for s in 'dfs --exhaust --tree-search' 'dfbnb --heuristic zero'; do \
+	    ts-gen tsp --cities 9 | ts-solve --$$s --label "$$s"; \
+	done | ts-fft --segment 2048 | ts-smooth -n4 -o $@
+
+mazes.tsb:
+	for m in '' --mirror; do for w in left right; do \
+	    ts-gen maze --size 16x11 $$m | \
+	        ts-solve --wall $$w --record states --label "$$w hand$${m:+, mirrored}"; \
+	done; done > $@
+lakes.map: $(HERE)lakes.awk
+	awk -f $< > $@
+contours.tsb: lakes.map
+	for h in zero octile; do \
+	    ts-gen grid --map $< --start 45,95 --goal 155,55 | \
+	        ts-solve --exhaust --heuristic $$h --record states --label "h = $$h"; \
+	done > $@
+map.tsb: lakes.map
+	for s in ucs astar greedy 'astar --weight 1.2'; do \
+	    ts-gen grid --map $< --start 45,95 --goal 155,55 | \
+	        ts-solve --$$s --record states --label "$$s"; \
+	done > $@
+OPTIONS_mazes := --kind map
+OPTIONS_map := --kind map
+OPTIONS_contours := --kind contours
+
+# ---- The lecture's table ----
+
+effort.tsv:
+	for d in 2 4 6 8 10 12; do \
+	    for s in '--ids --heuristic zero' '--heuristic misplaced' '--heuristic manhattan'; do \
+	        ts-gen tiles --size 3x3 --distance $$d --count 100 | \
+	            ts-solve --allow-undo --record none $$s; \
+	    done; \
+	done | ts-stat -o $@
+lecture.tsv: $(HERE)lecture.awk effort.tsv
+	awk -f $^ > $@
+
+# ---- Expression trees ----
+
+evaluation.tsb:
+	for m in none/none window/none window/odds; do \
+	    ts-gen expr --branching 2-3 --depth 3 --ragged 0.25 --seed 1 | \
+	        ts-evaltree --trace --prune $${m%/*} --reorder $${m#*/} \
+	            --label "prune $${m%/*}, reorder $${m#*/}"; \
+	done > $@
+pruning.tsv:
+	for d in 2 3 4 5 6 7; do ts-gen expr --branching 3 --depth $$d --count 100; done | \
+	    ts-evaltree --compare | \
+	    grep -E 'prune|(none|alphabeta|classic).none|classic.size|window.odds' > $@
