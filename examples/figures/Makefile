@@ -87,7 +87,7 @@ tree-orders.tsb:
 tree-large.tsb:
 	$(call search,dfs,--branching 6 --depth 7 --prune 0.64 --seed 3) > $@
 tree-romania.tsb:
-	ts-gen romania | ts-solve --astar --record states -o $@
+	ts-gen romania | ts-solve --idastar --record states | ts-filter --iteration last -o $@
 OPTIONS_tree-orders := --kind tree --detail order
 OPTIONS_tree-large := --kind tree
 OPTIONS_tree-romania := --kind tree
@@ -121,7 +121,7 @@ contours.tsb: lakes.map
 	        ts-solve --exhaust --heuristic $$h --record states --label "h = $$h"; \
 	done > $@
 map.tsb: lakes.map
-	for s in ucs astar greedy 'astar --weight 1.2'; do \
+	for s in ucs astar 'astar --weight 1.2' greedy; do \
 	    ts-gen grid --map $< --start 45,95 --goal 155,55 | \
 	        ts-solve --$$s --record states --label "$$s"; \
 	done > $@

@@ -2,7 +2,7 @@
 BEGIN {
     width = 200
     height = 150
-    count = split("100,72,22 70,40,13 128,112,16 140,28,10 30,120,9 172,88,11", lakes)
+    count = split("108,72,24 92,46,17 124,100,19 150,24,10 30,122,9 176,88,11 48,36,11", lakes)
     printf "type octile\nheight %d\nwidth %d\nmap\n", height, width
     for (y = 0; y < height; y++) {
         for (x = 0; x < width; x++) {

@@ -1,13 +1,15 @@
 #include "plot/atlas.h"
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "domains/floorplan.h"
 #include "plot/templates.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 
-enum { USUAL_PANELS = 6, MOST_PIXELS = 768, CONTOURS = 12 };
+enum { USUAL_PANELS = 6, MOST_PIXELS = 768, CONTOURS = 20 };
 
 /* A pixel holds the least value seen in it, or one of these. */
 #define OPEN HUGE_VAL
@@ -18,6 +20,7 @@ struct map {
     struct floorplan plan; /* whose bits last only as long as the run */
     uint32_t scale;        /* squares to a pixel's side */
     size_t width, height;
+    uint64_t visits;
     double *pixels;
     struct point ends[2]; /* the start and the goal */
     struct point *path;
@@ -118,8 +121,11 @@ bool atlas_add(struct atlas *atlas, const tsb_item *item)
         return (atlas->maps[atlas->count] = allocate(1, sizeof(struct map))) &&
                begin_map(atlas, atlas->maps[atlas->count++], item->run);
     struct map *map = atlas->maps[atlas->count - 1];
-    if (item->type == TSB_ITEM_RESULT && map->plan.is_maze && map->scale == 1)
-        paint_doorways(map);
+    if (item->type == TSB_ITEM_RESULT) {
+        map->visits = item->result->visits;
+        if (map->plan.is_maze && map->scale == 1)
+            paint_doorways(map);
+    }
     return item->type == TSB_ITEM_EVENTS     ? add_visits(atlas, map, item->batch)
            : item->type == TSB_ITEM_SOLUTION ? keep_path(map, item->solution)
                                              : true;
@@ -205,18 +211,39 @@ static double choose_bands(struct axis *f)
     return round((f->high - f->low) / step);
 }
 
-bool atlas_draw(const struct atlas *atlas, struct page *page)
+/* On one scale of visits, a short run beside a long one would be all one colour. */
+static void number_by_percent(struct map *map)
 {
-    page->colour =
-        (struct axis){.title = atlas->by_f ? "f = g + h" : "first visit", .whole = !atlas->by_f};
-    bool any_path = false;
+    struct axis visits = {0};
+    for (size_t i = 0; i < map->width * map->height; i++)
+        axis_include(&visits, map->pixels[i]);
+    axis_pad(&visits, 0, 0);
+    for (size_t i = 0; i < map->width * map->height; i++)
+        map->pixels[i] = 100 * axis_share(&visits, map->pixels[i]);
+}
+
+static void add_panel(const struct map *map, struct page *page)
+{
+    for (size_t i = 0; i < map->width * map->height; i++)
+        axis_include(&page->colour, map->pixels[i]);
+    page->aspect = fmax(page->aspect, (double)map->height / (double)map->width);
+    char visits[48];
+    snprintf(visits, sizeof visits, "%" PRIu64 " visit%s", map->visits, plural(map->visits));
+    page_add_panel(page, map->label, visits);
+}
+
+bool atlas_draw(struct atlas *atlas, struct page *page)
+{
+    bool by_percent = !atlas->by_f && atlas->count > 1, any_path = false;
+    page->colour.title = atlas->by_f  ? "f = g + h"
+                         : by_percent ? "first visit (% of the run)"
+                                      : "first visit";
+    page->colour.whole = !atlas->by_f;
     for (size_t i = 0; i < atlas->count; i++) {
-        const struct map *map = atlas->maps[i];
-        for (size_t j = 0; j < map->width * map->height; j++)
-            axis_include(&page->colour, map->pixels[j]);
-        page->aspect = fmax(page->aspect, (double)map->height / (double)map->width);
-        page_add_panel(page, map->label, "");
-        any_path |= map->path_count > 0;
+        if (by_percent)
+            number_by_percent(atlas->maps[i]);
+        add_panel(atlas->maps[i], page);
+        any_path |= atlas->maps[i]->path_count > 0;
     }
     axis_pad(&page->colour, 0, 0);
     double shades = atlas->by_f ? choose_bands(&page->colour) : 64;

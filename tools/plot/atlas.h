@@ -17,7 +17,7 @@ struct atlas {
 
 /* Takes every item of a trace in turn. */
 MUST_CHECK bool atlas_add(struct atlas *atlas, const tsb_item *item);
-MUST_CHECK bool atlas_draw(const struct atlas *atlas, struct page *page);
+MUST_CHECK bool atlas_draw(struct atlas *atlas, struct page *page);
 void atlas_free(struct atlas *atlas);
 
 #endif

@@ -22,8 +22,7 @@ enum pen {
     PEN_MIDDLE,
     PEN_START,
     PEN_GOAL,
-    PEN_WALL,
-    PEN_OPEN
+    PEN_WALL
 };
 
 enum swatch { SWATCH_LINE = 1, SWATCH_POINT = 2, SWATCH_BOX = 4 };

@@ -22,7 +22,7 @@ set for [i=1:14] linetype i linecolor rgb COLOURS[(i - 1) % 7 + 1] linewidth 1.6
     dashtype 1 + (i > 7) pointtype MARKS[i] pointsize 0.75 * POINT
 
 MODEL = 21; PATH = 22; GUIDE = 23; RANGE = 24; QUARTILES = 25; MIDDLE = 26
-START = 27; GOAL = 28; WALL = 29; OPEN = 30
+START = 27; GOAL = 28; WALL = 29
 set linetype MODEL linecolor '#555555' linewidth 1.3 dashtype 2 pointtype 0
 set linetype PATH linecolor '#d55e00' linewidth 2.2 pointtype 7 pointsize 0.6 * POINT
 set linetype GUIDE linecolor '#777777' linewidth 1 dashtype 3 pointtype 0
@@ -31,9 +31,8 @@ set linetype QUARTILES linecolor '#56a4d9' linewidth 1 pointtype 0
 set linetype MIDDLE linecolor '#004a77' linewidth 1.2 pointtype 7 pointsize 0.5 * POINT
 set linetype START linecolor '#d55e00' pointtype 7 pointsize 1.3 * POINT
 set linetype GOAL linecolor '#d55e00' pointtype 13 pointsize 1.6 * POINT
-set linetype WALL linecolor '#b4b4b4' pointtype 0
-set linetype OPEN linecolor '#ffffff' pointtype 0
-WALL_COLOUR = 0xb4b4b4; OPEN_COLOUR = 0xffffff
+WALL_COLOUR = 0xa0a0a0; OPEN_COLOUR = 0xf5f5f5
+set linetype WALL linecolor rgb WALL_COLOUR pointtype 0
 
 # Amounts: viridis, from light for few to dark for many.
 set palette defined (0 '#fde725', 1 '#addc30', 2 '#5ec962', 3 '#28ae80', 4 '#21918c', \
