@@ -157,7 +157,7 @@ def check_costs():
     lengths = {}
     for options in [*promises, *complete, *incomplete]:
         shell(f"ts-solve {options} problems.tsb >trace.tsb")
-        results, paths = table("ts-stat trace.tsb"), by_run(table("ts-stat --path trace.tsb"))
+        results, paths = table("ts-stat trace.tsb"), by_run(table("ts-stat -q --path trace.tsb"))
         assert len(results) == len(graphs) and len(paths) > 5
         lengths[options] = [result["length"] for result in results]
         for graph, result in zip(graphs, results):

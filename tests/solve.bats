@@ -222,6 +222,10 @@ EOF
     same "0:S 1:A 1:B 2:G 1:B" "$(ts-solve --rta --lookahead 2 --record states fork.tsb | ts-view | head -6 | cells depth,state)"
 }
 
+@test "RTA* is not trapped by its own values on one-way roads" {
+    same solved "$(graph 'S A 1,A B 1,A G 5,B S 1' --rta | ts-stat | cells outcome)"
+}
+
 @test "LRTA* converges to optimal paths" {
     ts-gen maze --size 8x8 --loops 0.2 --count 10 >mazes.tsb
     optimal=$(ts-solve --bfs mazes.tsb | ts-stat | cells cost)

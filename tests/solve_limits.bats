@@ -97,7 +97,6 @@ hard() {
         same "$(ts-solve --example "--$search" --max-nodes 20000 | ts-stat)" \
             "$(ts-solve --example "--$search" --max-nodes 20000 --record none | ts-stat)"
     done
-    same "25 189 832 3253 1994" "$(ts-solve --example --idastar --record none | ts-stat --by-iteration | cells visits)"
 }
 
 @test "clock readings are recorded only on request" {

@@ -1,25 +1,27 @@
 /* ts-solve: search each problem, and write the trace. */
 #include "base/memory.h"
+#include "search/algorithms.h"
 #include "search/solve.h"
 
 #include <sched.h>
 #include <string.h>
 #include <tsb.h>
 
-/* For an option that both selects an algorithm and carries that algorithm's argument. */
-static bool option_variant(const struct option_spec *spec, const char *text)
+/* Selects an algorithm, and takes its argument if it has one. */
+static bool option_algorithm(const struct option_spec *spec, const char *text)
 {
     struct search_settings *settings = spec->target;
-    struct option_spec part = *spec;
-    part.target = &settings->algorithm;
-    if (!option_select(&part, NULL))
-        return false;
-    if (spec->value == ALGORITHM_WALL || spec->value == ALGORITHM_HILL) {
-        part.target = spec->value == ALGORITHM_WALL ? (void *)&settings->hand : &settings->climb;
-        return option_choice(&part, text);
+    enum algorithm algorithm = (enum algorithm)spec->value;
+    if (settings->algorithm != ALGORITHM_UNSET && settings->algorithm != algorithm)
+        return fail("conflicts with --%s; give only one", traits_of(settings->algorithm)->name);
+    settings->algorithm = algorithm;
+    struct option_spec argument = *spec;
+    if (algorithm == ALGORITHM_WALL || algorithm == ALGORITHM_HILL) {
+        argument.target = algorithm == ALGORITHM_WALL ? (void *)&settings->hand : &settings->climb;
+        return option_choice(&argument, text);
     }
-    part.target = &settings->switch_depth;
-    return option_count(&part, text);
+    argument.target = &settings->switch_depth;
+    return !spec->argument || option_count(&argument, text);
 }
 
 static bool option_record(const struct option_spec *spec, const char *text)
@@ -56,14 +58,10 @@ static uint64_t usable_cores(void)
     return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (uint64_t)CPU_COUNT(&cores) : 1;
 }
 
-#define ALGORITHM(name, help, which)                                                     \
-    {                                                                                    \
-        name, NULL, help, option_select, &settings.algorithm, .value = ALGORITHM_##which \
-    }
-#define VARIANT(name, argument, help, which)                                        \
-    {                                                                               \
-        name, argument, help, option_variant, &settings, .value = ALGORITHM_##which \
-    }
+// clang-format off
+#define ALGORITHM(which, name, argument, help) \
+    {name, argument, help, option_algorithm, &settings, .value = ALGORITHM_##which}
+// clang-format on
 #define GIVEN(tuning) .given = &settings.given[TUNING_##tuning]
 
 int main(int argc, char **argv)
@@ -78,22 +76,22 @@ int main(int argc, char **argv)
         .product = PRODUCT_TRACES,
     };
     const struct option_spec options[] = {
-        ALGORITHM("astar", "A* (the default)", ASTAR),
-        ALGORITHM("idastar", "iterative-deepening A*", IDASTAR),
-        ALGORITHM("dfs", "depth-first search", DFS),
-        ALGORITHM("bfs", "breadth-first search", BFS),
-        ALGORITHM("ids", "iterative deepening", IDS),
-        ALGORITHM("ucs", "uniform-cost search", UCS),
-        ALGORITHM("greedy", "greedy best-first search", GREEDY),
-        ALGORITHM("dfbnb", "depth-first branch and bound", DFBNB),
-        VARIANT("breadth-depth", "K", "breadth-first above depth K, then depth-first",
-                BREADTH_DEPTH),
-        VARIANT("depth-breadth", "K", "depth-first above depth K, then breadth-first",
-                DEPTH_BREADTH),
-        VARIANT("wall", "left|right", "follow the wall with that hand", WALL),
-        VARIANT("hill", "steepest|stochastic|first", "hill climbing", HILL),
-        ALGORITHM("rta", "real-time A*", RTA),
-        ALGORITHM("lrta", "learning real-time A*", LRTA),
+        ALGORITHM(ASTAR, "astar", NULL, "A* (the default)"),
+        ALGORITHM(IDASTAR, "idastar", NULL, "iterative-deepening A*"),
+        ALGORITHM(DFS, "dfs", NULL, "depth-first search"),
+        ALGORITHM(BFS, "bfs", NULL, "breadth-first search"),
+        ALGORITHM(IDS, "ids", NULL, "iterative deepening"),
+        ALGORITHM(UCS, "ucs", NULL, "uniform-cost search"),
+        ALGORITHM(GREEDY, "greedy", NULL, "greedy best-first search"),
+        ALGORITHM(DFBNB, "dfbnb", NULL, "depth-first branch and bound"),
+        ALGORITHM(BREADTH_DEPTH, "breadth-depth", "K",
+                  "breadth-first above depth K, then depth-first"),
+        ALGORITHM(DEPTH_BREADTH, "depth-breadth", "K",
+                  "depth-first above depth K, then breadth-first"),
+        ALGORITHM(WALL, "wall", "left|right", "follow the wall with that hand"),
+        ALGORITHM(HILL, "hill", "steepest|stochastic|first", "hill climbing"),
+        ALGORITHM(RTA, "rta", NULL, "real-time A*"),
+        ALGORITHM(LRTA, "lrta", NULL, "learning real-time A*"),
         {"heuristic", "NAME", "the estimate h (the domain's usual one)", option_text,
          .target = &settings.heuristic},
         {"list", NULL, "list each domain's heuristics, the default first", option_list, &tool,

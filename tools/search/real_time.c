@@ -37,6 +37,7 @@ struct agent {
      * that it has seen in one of them, no goal can be reached from where it is. */
     uint32_t period;
     size_t unexplored;
+    bool bars_blind_ends;
     char *glances;
 };
 
@@ -133,22 +134,23 @@ static bool visit_glance(struct agent *agent, size_t level, const struct success
                             parent->visit};
     run->result.generated++;
     glance->visit = run_visit(run, seen, judge(agent, level));
-    return level > 1 || see(agent, glance->state);
+    return true;
 }
 
 /* Passes a finished glance's value up. Ties go to the earlier move. */
-static void back_up(const struct agent *agent, size_t level, struct choice *choice)
+static bool back_up(struct agent *agent, size_t level, struct choice *choice)
 {
     struct glance *parent = glance_at(agent, level - 1), *glance = glance_at(agent, level);
     double total =
         glance->cost + (glance->open ? fmax(glance->value, glance->best) : glance->value);
     parent->best = fmin(parent->best, total);
-    if (level > 1)
-        return;
+    if (level > 1 || isinf(total))
+        return true;
     if (total < choice->best)
         *choice = (struct choice){total, choice->best, glance->move};
     else
         choice->second = fmin(choice->second, total);
+    return see(agent, glance->state);
 }
 
 static bool look_ahead(struct agent *agent, struct choice *choice)
@@ -173,30 +175,59 @@ static bool look_ahead(struct agent *agent, struct choice *choice)
             if (!visit_glance(agent, ++level, &next))
                 return false;
         } else if (level > 0) {
-            back_up(agent, level--, choice);
+            if (!back_up(agent, level--, choice))
+                return false;
         } else {
             return true;
         }
     }
 }
 
-/* Stores what the choice shows, and stops an agent that can never arrive. */
-static bool learn(struct agent *agent, const struct choice *choice)
+static void begin_period(struct agent *agent)
+{
+    agent->period++;
+    agent->unexplored = 0;
+}
+
+/* RTA* stores infinity where it had no second choice. That is sound only while it can retrace
+ * its steps: not in a later trial, nor where roads are one-way. */
+static void forget_blind_ends(struct agent *agent)
+{
+    for (size_t i = 0; i < agent->known_count; i++)
+        if (isinf(agent->known[i].value))
+            agent->known[i].value = NAN;
+    agent->bars_blind_ends = false;
+    agent->lessons++;
+    begin_period(agent);
+}
+
+static double lesson_of(const struct agent *agent, const struct choice *choice, double old)
+{
+    bool takes_second = agent->walker.run->settings->algorithm == ALGORITHM_RTA &&
+                        (isfinite(choice->second) || agent->bars_blind_ends);
+    return takes_second ? choice->second : fmax(old, choice->best);
+}
+
+/* Chooses a move and learns from the choice, or stops an agent that can never arrive. */
+static bool decide(struct agent *agent, struct choice *choice)
 {
     struct run *run = agent->walker.run;
-    struct knowledge *here = see(agent, agent->walker.state);
-    if (!here)
-        return false;
-    double old = isnan(here->value) ? agent->walker.here.h : here->value;
-    double value =
-        run->settings->algorithm == ALGORITHM_RTA ? choice->second : fmax(old, choice->best);
-    agent->lessons += value != here->value;
-    agent->unexplored -= here->left != agent->period;
-    bool repeats = here->lessons == agent->lessons;
-    *here = (struct knowledge){value, agent->lessons, agent->period, agent->period};
-    if (choice->move == NO_MOVE || agent->unexplored == 0)
-        return run_stop(run, TSB_STUCK, "no goal can be reached from where it stands");
-    return !repeats || run_stop(run, TSB_STUCK, "it circles without learning, at no cost");
+    for (;; forget_blind_ends(agent)) {
+        struct knowledge *here = look_ahead(agent, choice) ? see(agent, agent->walker.state) : NULL;
+        if (!here)
+            return false;
+        double value =
+            lesson_of(agent, choice, isnan(here->value) ? agent->walker.here.h : here->value);
+        agent->lessons += value != here->value;
+        agent->unexplored -= here->left != agent->period;
+        if (here->lessons == agent->lessons)
+            return run_stop(run, TSB_STUCK, "it circles without learning, at no cost");
+        *here = (struct knowledge){value, agent->lessons, agent->period, agent->period};
+        if (choice->move != NO_MOVE && agent->unexplored > 0)
+            return true;
+        if (!agent->bars_blind_ends)
+            return run_stop(run, TSB_STUCK, "no goal can be reached from where it stands");
+    }
 }
 
 static bool make_trial(struct run *run, struct agent *agent)
@@ -206,38 +237,27 @@ static bool make_trial(struct run *run, struct agent *agent)
         return false;
     agent->lessons++;
     for (;;) {
-        if ((walker->here.depth & (walker->here.depth - 1)) == 0) {
-            agent->period++;
-            agent->unexplored = 0;
-        }
+        if ((walker->here.depth & (walker->here.depth - 1)) == 0)
+            begin_period(agent);
         tsb_outcome outcome;
         struct choice choice;
         if (!walker_visit(walker, &outcome))
             return false;
         if (outcome == TSB_GOAL || outcome == TSB_CUTOFF)
             return outcome == TSB_CUTOFF || walker_report(walker);
-        if (!look_ahead(agent, &choice) || !learn(agent, &choice) ||
-            !walker_move(walker, choice.move))
+        if (!decide(agent, &choice) || !walker_move(walker, choice.move))
             return false;
     }
 }
 
-/* RTA* stores infinity at the blind end of a corridor, which would bar it in the next trial. */
-static void forget_blind_ends(struct agent *agent)
-{
-    for (size_t i = 0; i < agent->known_count; i++)
-        if (isinf(agent->known[i].value))
-            agent->known[i].value = NAN;
-}
-
 bool search_real_time(struct run *run)
 {
-    struct agent agent = {0};
+    struct agent agent = {.bars_blind_ends = run->settings->algorithm == ALGORITHM_RTA};
     bool finished = marks_open(run, &agent.marks);
     for (uint64_t trial = 0; finished && trial < run->settings->trials; trial++) {
-        if (run->settings->algorithm == ALGORITHM_RTA)
-            forget_blind_ends(&agent);
         finished = make_trial(run, &agent);
+        if (agent.bars_blind_ends && finished)
+            forget_blind_ends(&agent);
     }
     marks_close(run, &agent.marks);
     return finished;
