@@ -151,7 +151,9 @@ ALWAYS_INLINE enum standing close_current(const struct rules *rules, struct run 
         return FIRST_VISIT;
     uint64_t *mark = find_mark(rules, run, &frontier->marks, current->state), old = *mark;
     uint64_t own = mark_of_cost(frontier, current->node.g) | MARK_VISITED;
-    if (suits_buckets(rules) && frontier->checks_late ? own <= old : own < old)
+    if (suits_buckets(rules) && frontier->checks_late
+            ? own <= old
+            : is_overtaken(frontier, current->node.g, old))
         return STALE;
     if (!set_mark(rules, run, &frontier->marks, current->state, mark,
                   frontier->reopens ? own : UINT64_MAX))
@@ -172,9 +174,10 @@ ALWAYS_INLINE bool best_first_search(const struct rules *rules, struct run *run,
             return false;
         current.child = (char *)current.state + run->state_size;
     }
-    while (!frontier_is_empty(rules, frontier)) {
-        if (!frontier_take(rules, run, frontier, &current.node, current.state))
-            return false;
+    for (;;) {
+        enum taking taking = frontier_take(rules, run, frontier, &current.node, current.state);
+        if (taking != TAKEN)
+            return taking == NONE_LEFT;
         enum standing standing = close_current(rules, run, frontier, &current);
         if (standing == STALE)
             continue;
@@ -185,7 +188,6 @@ ALWAYS_INLINE bool best_first_search(const struct rules *rules, struct run *run,
         if (descend && !expand_current(rules, run, frontier, &current))
             return false;
     }
-    return true;
 }
 
 #endif

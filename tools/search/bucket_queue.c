@@ -4,7 +4,7 @@ static bool add_keys(struct run *run, struct bucket_queue *queue, size_t key)
 {
     size_t old = queue->key_count, count = (key / TIE_KEYS + 1) * TIE_KEYS;
     queue->buckets = run_reserve(run, REGION_QUEUE, count * sizeof *queue->buckets);
-    queue->occupied = run_reserve(run, REGION_QUEUE_BITS, count / 8);
+    queue->occupied = run_reserve(run, REGION_QUEUE_FRONT, count / 8);
     if (!queue->buckets || !queue->occupied)
         return false;
     memset(queue->buckets + old, 0, (count - old) * sizeof *queue->buckets);

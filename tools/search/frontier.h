@@ -47,11 +47,9 @@ ALWAYS_INLINE bool beats_mark(const struct frontier *frontier, double g, uint64_
     return mark_of_cost(frontier, g) - frontier->noise > mark;
 }
 
-ALWAYS_INLINE bool frontier_is_empty(const struct rules *rules, const struct frontier *frontier)
+ALWAYS_INLINE bool is_overtaken(const struct frontier *frontier, double g, uint64_t mark)
 {
-    if (uses_buckets(rules, frontier))
-        return frontier->buckets.count == 0;
-    return frontier->taken == frontier->queue.node_count;
+    return (mark_of_cost(frontier, g) | MARK_VISITED) < mark;
 }
 
 ALWAYS_INLINE bool put_in_bucket(const struct rules *rules, struct run *run,
@@ -97,27 +95,72 @@ ALWAYS_INLINE bool frontier_put(const struct rules *rules, struct run *run,
     if (uses_buckets(rules, frontier))
         return put_in_bucket(rules, run, frontier, node, state);
     struct open_node *stored = store_node(rules, run, &frontier->queue, node, state);
-    return stored && (frontier->kind == QUEUE_IN_ORDER || rank_node(run, &frontier->queue, stored));
+    return stored &&
+           (frontier->kind == QUEUE_IN_ORDER || place_node(run, &frontier->queue, stored));
 }
 
-/* Of a frontier that is not empty. */
-ALWAYS_INLINE bool frontier_take(const struct rules *rules, struct run *run,
-                                 struct frontier *frontier, struct open_node *node, void *state)
+/* Ranks the ring's first band. On a map, half its nodes have been overtaken by now, and it
+ * costs less to leave them out here than to sort them. */
+ALWAYS_INLINE bool rank_band(const struct rules *rules, struct run *run, struct frontier *frontier)
+{
+    struct node_queue *queue = &frontier->queue;
+    struct rank_array *stack = &queue->ranks.stack;
+    if (RARELY(stack->count > 0) && !ranks_spill_stack(run, &queue->ranks))
+        return false;
+    size_t listed = 0;
+    for (uint32_t number = take_band(queue); number != 0; listed++) {
+        const struct open_node *node = stored_node(rules, run, queue, number);
+        if (!ranks_have_room(run, &queue->ranks))
+            return false;
+        stack->items[stack->count] = rank_of(&queue->ordering, node, number);
+        stack->count +=
+            !rules->numbered || !frontier->closed_set ||
+            !is_overtaken(frontier, node->g, *find_mark(rules, run, &frontier->marks, node + 1));
+        number = node->next;
+    }
+    queue->ring_count -= listed;
+    return stack->count < 2 || ranks_sort_stack(run, &queue->ranks);
+}
+
+enum taking { TAKEN, NONE_LEFT, STOPPED };
+
+ALWAYS_INLINE enum taking take_least(const struct rules *rules, struct run *run,
+                                     struct frontier *frontier, size_t *number)
+{
+    struct node_queue *queue = &frontier->queue;
+    if (RARELY(queue->ring_count == 0) && queue->ranks.heap.count >= LEAST_HEAP_FOR_RING)
+        node_queue_fit_ring(queue);
+    node_rank least;
+    while (ring_is_due(queue, least = ranks_least(&queue->ranks)))
+        if (!rank_band(rules, run, frontier))
+            return STOPPED;
+    if (RARELY(least == NO_RANK))
+        return NONE_LEFT;
+    ranks_remove(&queue->ranks, least);
+    *number = (uint32_t)(least ^ queue->ordering.tie_flip);
+    return TAKEN;
+}
+
+ALWAYS_INLINE enum taking frontier_take(const struct rules *rules, struct run *run,
+                                        struct frontier *frontier, struct open_node *node,
+                                        void *state)
 {
     if (uses_buckets(rules, frontier)) {
+        if (frontier->buckets.count == 0)
+            return NONE_LEFT;
         take_from_bucket(rules, run, frontier, node, state);
-        return true;
+        return TAKEN;
     }
-    const struct open_node *stored =
-        frontier->kind == QUEUE_IN_ORDER
-            ? stored_node(rules, run, &frontier->queue, frontier->taken)
-            : take_least_node(rules, run, &frontier->queue);
-    if (!stored)
-        return false;
-    frontier->taken++;
-    *node = *stored;
-    memcpy(state, stored + 1, state_size_of(rules, run));
-    return true;
+    size_t number = frontier->taken;
+    enum taking taking = frontier->kind == QUEUE_RANKED ? take_least(rules, run, frontier, &number)
+                         : frontier->taken++ < frontier->queue.node_count ? TAKEN
+                                                                          : NONE_LEFT;
+    if (taking == TAKEN) {
+        const struct open_node *stored = stored_node(rules, run, &frontier->queue, number);
+        *node = *stored;
+        memcpy(state, stored + 1, state_size_of(rules, run));
+    }
+    return taking;
 }
 
 #endif

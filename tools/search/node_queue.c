@@ -2,7 +2,7 @@
 
 void node_queue_begin(struct node_queue *queue, struct ordering ordering)
 {
-    /* Until the ring is fitted, every priority is in band 0, and so in the heap. */
+    /* Until the ring is fitted, every priority is in band 0, and so is ranked at once. */
     *queue = (struct node_queue){.ordering = ordering, .first_band = 1};
 }
 
@@ -17,22 +17,14 @@ bool node_queue_grow_store(struct run *run, struct node_queue *queue)
     return queue->nodes;
 }
 
-bool node_queue_grow_heap(struct run *run, struct node_queue *queue)
-{
-    queue->heap = run_reserve(run, REGION_QUEUE, (queue->heap_count + 1) * sizeof *queue->heap);
-    queue->heap_capacity = run->workspace->regions[REGION_QUEUE].size / sizeof *queue->heap;
-    return queue->heap;
-}
-
 void node_queue_fit_ring(struct node_queue *queue)
 {
     /* A few of the heap's leaves show well enough how far the priorities spread. */
-    uint64_t greatest = 0;
-    for (size_t i = queue->heap_count - LEAST_HEAP_FOR_RING / 2; i < queue->heap_count; i++)
-        if (queue->heap[i] >> 64 > greatest)
-            greatest = (uint64_t)(queue->heap[i] >> 64);
-    queue->origin = real_of((uint64_t)(queue->heap[0] >> 64));
-    double spread = real_of(greatest) - queue->origin;
+    const struct rank_array *heap = &queue->ranks.heap;
+    double spread = 0;
+    queue->origin = priority_in(heap->items[0]);
+    for (size_t i = heap->count - LEAST_HEAP_FOR_RING / 2; i < heap->count; i++)
+        spread = fmax(spread, priority_in(heap->items[i]) - queue->origin);
     queue->scale = spread > 0 ? RING_BANDS / (2 * spread) : 0;
     queue->first_band = 1;
 }

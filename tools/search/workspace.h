@@ -20,7 +20,8 @@ enum region_use {
     REGION_NODES,
     REGION_LINKS,
     REGION_QUEUE,
-    REGION_QUEUE_BITS,
+    REGION_QUEUE_FRONT, /* what finds its least node quickly */
+    REGION_SORTING,
     REGION_STATES, /* a few to work in */
     REGION_PATH,   /* the moves of a solution */
     REGION_TABLE,
