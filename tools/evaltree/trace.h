@@ -1,0 +1,14 @@
+/* An evaluation as a run in a trace: an event for each node, whether visited or skipped. */
+#ifndef EVALTREE_TRACE_H
+#define EVALTREE_TRACE_H
+
+#include "cli/tool.h"
+#include "evaltree/evaluate.h"
+
+#include <tsb.h>
+
+/* `run` gives the label, algorithm, problem and settings. An interrupt cuts the run short. */
+MUST_CHECK bool trace_evaluation(struct tool *tool, tsb_run run, const struct tree *tree,
+                                 const struct finding *findings);
+
+#endif
