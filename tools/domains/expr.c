@@ -3,7 +3,6 @@
 #include "domains/generator.h"
 #include "evaltree/random_tree.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 /* "A" or "A-B", within the bounds of the option. "A:B" reads better when A is negative. */
@@ -44,13 +43,11 @@ static bool option_operators(const struct option_spec *spec, const char *text)
 
 static bool make_tree(struct generator *generator, struct random *random, void *shape)
 {
-    char name[sizeof "expr-" + NUMBER_ROOM];
-    snprintf(name, sizeof name, "expr-%" PRIu64, generator->number);
     struct buffer text = {0};
-    bool done =
-        random_tree(shape, random, &text) &&
-        generator_emit(generator, &(tsb_problem){TREE_DOMAIN, name,
-                                                 .asset = tsb_asset_of(text.bytes, text.size)});
+    bool done = random_tree(shape, random, &text) &&
+                generator_emit_numbered(
+                    generator, "expr",
+                    (tsb_problem){TREE_DOMAIN, .asset = tsb_asset_of(text.bytes, text.size)});
     buffer_free(&text);
     return done;
 }

@@ -229,6 +229,7 @@ static bool begin_tree(struct tree_parser *parser, struct tree *tree)
         .nodes = tree->nodes,
         .probability = tree->probability,
         .capacity = tree->capacity,
+        .probability_capacity = tree->probability_capacity,
         .range = {INFINITY, -INFINITY},
     };
     parser->tree = tree;

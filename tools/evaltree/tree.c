@@ -1,9 +1,11 @@
 #include "evaltree/tree.h"
 
+#include "base/memory.h"
+
 #include <stdlib.h>
 #include <string.h>
 
-enum { NAME_ROOM = 8, FIRST_CAPACITY = 256 };
+enum { NAME_ROOM = 8 };
 
 static const char names[OP_LEAF][NAME_ROOM] = {
     [OP_MAX] = "max", [OP_OR] = "or",   [OP_MIN] = "min",       [OP_AND] = "and",
@@ -27,27 +29,17 @@ enum operation find_operator(const char *name, size_t length)
     return found;
 }
 
-/* Unlike grow_array this leaves the new room untouched, so it takes no memory until used. */
+/* Room that is left uncleared takes no memory until it is used. */
 bool tree_grow(struct tree *tree, bool with_chance)
 {
-    uint32_t capacity = tree->capacity;
-    if (tree->count == TREE_MAX_NODES)
+    size_t needed = tree->count + 1;
+    if (needed > TREE_MAX_NODES)
         return fail("the tree has more than %d nodes, which is the limit", TREE_MAX_NODES);
-    if (tree->count == capacity) {
-        capacity = capacity ? 2 * capacity : FIRST_CAPACITY;
-        struct node *nodes = realloc(tree->nodes, capacity * sizeof *nodes);
-        if (!nodes)
-            return fail("out of memory");
-        tree->nodes = nodes;
-    }
-    if (with_chance || tree->probability) {
-        double *probability = realloc(tree->probability, capacity * sizeof *probability);
-        if (!probability)
-            return fail("out of memory");
-        tree->probability = probability;
-    }
-    tree->capacity = capacity;
-    return true;
+    if (!grow_array_uncleared(&tree->nodes, &tree->capacity, needed, sizeof *tree->nodes))
+        return false;
+    return !(with_chance || tree->probability) ||
+           grow_array_uncleared(&tree->probability, &tree->probability_capacity, tree->capacity,
+                                sizeof *tree->probability);
 }
 
 void tree_free(struct tree *tree)

@@ -87,8 +87,8 @@ static inline double magnitude(struct window window)
 struct tree {
     struct node *nodes;
     double *probability; /* of each child of a chance node */
-    uint32_t count, capacity;
-    uint32_t depth;
+    size_t capacity, probability_capacity;
+    uint32_t count, depth;
     uint32_t chance_children;
     struct window range; /* holds the value of every node */
     bool rounds;         /* an expected value may need more digits than a double has */
