@@ -26,7 +26,8 @@ struct tree_parser {
     size_t open_capacity;
     uint32_t depth;
     unsigned path_bits, leaf_bits; /* the most binary digits after the point */
-    bool has_arithmetic;
+    unsigned operators; /* a bit for each that occurs */
+    bool has_scores;    /* leaves other than -1, 0 and 1 */
     struct lexer lexer;
 };
 
@@ -106,6 +107,7 @@ static bool admit_leaf(struct tree_parser *parser, struct place place, double va
     if (fabs(value) > LARGEST_LEAF)
         return lexer_fail(&parser->lexer, place, "the leaf %.15g is larger in size than %g", value,
                           LARGEST_LEAF);
+    parser->has_scores = true;
     parser->leaf_bits = larger(parser->leaf_bits, fraction_bits(value));
     return true;
 }
@@ -196,7 +198,7 @@ static bool close_operator(struct tree_parser *parser, const struct open_node *o
                           open->total_probability);
     link_node(&tree->nodes[open->latest_child], open->node, true);
     tree->nodes[open->node].children = open->children;
-    parser->has_arithmetic |= is_arithmetic(open->op);
+    parser->operators |= 1U << open->op;
     return true;
 }
 
@@ -233,8 +235,8 @@ static bool begin_tree(struct tree_parser *parser, struct tree *tree)
         .range = {INFINITY, -INFINITY},
     };
     parser->tree = tree;
-    parser->path_bits = parser->leaf_bits = 0;
-    parser->has_arithmetic = false;
+    parser->path_bits = parser->leaf_bits = parser->operators = 0;
+    parser->has_scores = false;
     if (!RESERVE(parser->open, parser->open_capacity, 1))
         return false;
     parser->open[0] = (struct open_node){.op = OP_MAX, .strictest = OP_MAX};
@@ -243,8 +245,12 @@ static bool begin_tree(struct tree_parser *parser, struct tree *tree)
 
 static void end_tree(const struct tree_parser *parser, struct tree *tree)
 {
-    if (parser->has_arithmetic)
+    /* In a game that is won, drawn or lost, all three are possible even if one never occurs. */
+    bool is_game = !parser->has_scores && !(parser->operators & ~(1U << OP_MAX | 1U << OP_MIN));
+    if (is_game || parser->operators & (1U << OP_SUM | 1U << OP_MUL))
         widen(&tree->range, -1, 1);
+    if (parser->operators & (1U << OP_AND | 1U << OP_OR))
+        widen(&tree->range, 0, 1);
     int whole_bits = EXACT_BITS - (int)(parser->path_bits + parser->leaf_bits);
     tree->rounds = whole_bits <= 0 || magnitude(tree->range) >= ldexp(1, whole_bits);
 }
