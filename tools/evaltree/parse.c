@@ -26,8 +26,8 @@ struct tree_parser {
     size_t open_capacity;
     uint32_t depth;
     unsigned path_bits, leaf_bits; /* the most binary digits after the point */
-    unsigned operators; /* a bit for each that occurs */
-    bool has_scores;    /* leaves other than -1, 0 and 1 */
+    unsigned operators;            /* a bit for each that occurs */
+    bool has_scores;               /* leaves other than -1, 0 and 1 */
     struct lexer lexer;
 };
 

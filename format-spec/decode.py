@@ -1,0 +1,442 @@
+#!/usr/bin/env python3
+"""List what .tsb files hold, an item a line. It follows README.md, section by section."""
+
+import argparse
+import struct
+import sys
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import accumulate
+from math import nan
+from typing import Any, BinaryIO
+
+Item = tuple[object, ...]
+Columns = dict[int, list[Any]]
+
+MAGIC = b"\x89TSB\r\n\x1a\n"
+MARKER = b"\xb5TS"
+MIB = 1 << 20
+MAX_RECORD, MAX_BULK, MAX_COUNT = 16 * MIB, 2**31 - 1, 2**62
+DEPTH, OUTCOME, VISIT, PARENT, G, H, ACTION, STATE, TIME, EXTRAS = (1 << n for n in range(10))
+LAST_VISIT_OUTCOME = 4
+
+
+class Failure(Exception):
+    """Its argument is the name of one of the failures in section 5."""
+
+
+def require(condition: object, failure: str = "corrupt") -> None:
+    if not condition:
+        raise Failure(failure)
+
+
+def within(values: list[int], least: int, most: int) -> list[int]:
+    require(not values or least <= min(values) and max(values) <= most)
+    return values
+
+
+def signed(value: int) -> int:
+    return (value + 2**63) % 2**64 - 2**63
+
+
+def or_none(value: int) -> int | None:
+    return value - 1 if value else None
+
+
+# ---- 1. Values ----
+
+class Cursor:
+    def __init__(self, data: bytes) -> None:
+        self.data, self.at = data, 0
+
+    def more(self) -> bool:
+        return self.at < len(self.data)
+
+    def take(self, size: int) -> bytes:
+        self.at += size
+        require(self.at <= len(self.data))
+        return self.data[self.at - size:self.at]
+
+    def uint(self, most: int = 2**64 - 1, beyond: str = "corrupt") -> int:
+        value = 0
+        for shift in range(0, 70, 7):
+            byte = self.take(1)[0]
+            value |= (byte & 0x7F) << shift
+            if byte < 0x80:
+                require(value < 2**64)
+                require(value <= most, beyond)
+                return value
+        raise Failure("corrupt")
+
+    def integer(self) -> int:
+        value = self.uint()
+        return -(value + 1) // 2 if value % 2 else value // 2
+
+    def real(self) -> float:
+        return float(struct.unpack("<d", self.take(8))[0])
+
+    def text(self) -> bytes:
+        end = self.data.find(0, self.at)
+        require(end >= 0)
+        return self.take(end + 1 - self.at)[:-1]
+
+    def names(self, most: int = 2**64 - 1) -> list[bytes]:
+        return [self.text() for _ in range(self.uint(most, "limit"))]
+
+    def fields(self) -> list[tuple[bytes, bytes]]:
+        return [(self.text(), self.text()) for _ in range(self.uint())]
+
+    def packed(self, limit: int) -> bytes:
+        size, deflated = self.uint(limit, "limit"), self.uint()
+        if not deflated:
+            return self.take(size)
+        require(size <= 64 * MIB or size // 32 <= deflated, "limit")
+        inflater = zlib.decompressobj(-15)
+        try:
+            data = inflater.decompress(self.take(deflated), size + 1)
+        except zlib.error:
+            raise Failure("corrupt") from None
+        require(len(data) == size and inflater.eof and not inflater.unused_data)
+        return data
+
+    def integers(self, count: int) -> list[int]:
+        differences = self.uint(1)
+        start = self.integer() if differences else 0
+        numbers = [self.integer()] * count
+        for shift in range(0, 8 * self.uint(8), 8):
+            plane = self.packed(count)
+            require(len(plane) == count)
+            numbers = [number + (byte << shift) for number, byte in zip(numbers, plane)]
+        return [signed(start + n) for n in (accumulate(numbers) if differences else numbers)]
+
+    def doubles(self, count: int) -> list[float]:
+        return list(struct.unpack(f"<{count}d", struct.pack(f"<{count}q", *self.integers(count))))
+
+    def reals(self, count: int) -> list[float]:
+        form = self.uint(2)
+        if form == 0:
+            return [float(n) for n in within(self.integers(count), -2**31, 2**31 - 1)]
+        if form == 1:
+            listed = self.doubles(self.uint(count))
+            return [listed[n] for n in within(self.integers(count), 0, len(listed) - 1)]
+        return self.doubles(count)
+
+
+# ---- 2. Streams and frames ----
+
+class Frames:
+    """The records of one stream, less the optional ones, with their frames checked."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self.file = file
+        self.count = self.owner = self.chain = self.earlier_chain = 0
+
+    def read_any(self) -> tuple[str, bytes]:
+        frame = self.file.read(24)
+        require(len(frame) == 24 and not frame.startswith(MAGIC), "truncated")
+        marker, code, sequence, owner, size, checksum, own_checksum = struct.unpack("<3sB5I", frame)
+        letter = chr(code)
+        require(marker == MARKER and own_checksum == zlib.crc32(frame[:20]))
+        require(size <= (MAX_BULK if letter in "DS" else MAX_RECORD), "limit")
+        payload = self.file.read(size)
+        require(len(payload) == size, "truncated")
+        require(checksum == zlib.crc32(payload) and sequence == self.count % 2**32)
+        require(owner == self.owner or letter not in "NIVSFW")
+        if letter in "RT":
+            self.owner = sequence
+        self.count += 1
+        self.earlier_chain, self.chain = self.chain, zlib.crc32(frame[:20], self.chain)
+        return letter, payload
+
+    def read(self) -> tuple[str, Cursor]:
+        letter, payload = self.read_any()
+        while "a" <= letter <= "z":
+            require(self.count > 1)
+            letter, payload = self.read_any()
+        require(letter != "A", "aborted")
+        require(letter in "HCDPRNIVSFTWE", "too new")
+        if letter in "CPRNTW":
+            payload = Cursor(payload).packed(MAX_RECORD)
+        return letter, Cursor(payload)
+
+
+def read_file(file: BinaryIO) -> Iterator[Item]:
+    magic, otherwise = file.read(8), "not .tsb"
+    require(magic, "empty")
+    while magic:
+        require(MAGIC.startswith(magic), otherwise)
+        yield from read_stream(Frames(file))
+        magic, otherwise = file.read(8), "corrupt"
+
+
+# ---- 3. Records ----
+
+@dataclass
+class Run:
+    columns: int
+    totals_only: bool
+    actions: list[bytes]
+    extras: int
+    added_names: int = 0
+    iteration: int = -1
+    next_visit: int = 0
+    visits: int = 0
+    latest: dict[int, int] = field(default_factory=dict)  # visit, by depth
+
+
+def read_stream(frames: Frames) -> Iterator[Item]:
+    letter, record = frames.read()
+    require(letter == "H")
+    require(record.uint(1, "too new") == 1)
+    kind = record.uint(2, "too new")
+    yield "stream", kind
+    commands, visits, types = b"", 0, list[int]()
+    asset = (0, b"")
+    while letter != "E":
+        previous, (letter, record) = letter, frames.read()
+        require(letter in "CDE" + ("P", "R", "TW")[kind] and (letter != "W" or previous in "TW"))
+        if letter == "C":
+            commands = record.text()
+        elif letter == "D":
+            asset = record.uint(), record.packed(MAX_BULK)
+        elif letter == "P":
+            yield "problem", commands, *read_problem(record, asset)
+        elif letter == "R":
+            description, run = read_run(record, asset)
+            yield "run", commands, *description
+            yield from read_run_body(frames, run)
+            visits += run.visits
+        elif letter == "T":
+            name, count = record.text(), record.uint(1024, "limit")
+            require(count)
+            columns = [(record.text(), record.uint(2, "too new")) for _ in range(count)]
+            types = [column_type for _, column_type in columns]
+            yield "table", commands, name, columns, record.fields()
+        elif letter == "W":
+            readers = [(record.integer, record.real, record.text)[n] for n in types]
+            while record.more():
+                yield "row", *(read() if record.uint(1) else None for read in readers)
+    require([record.uint() for _ in range(3)] == [frames.count - 1, visits, frames.earlier_chain])
+
+
+def read_problem(record: Cursor, asset: tuple[int, bytes]) -> Item:
+    problem = record.text(), record.text(), record.fields()
+    size, digest = record.uint(MAX_BULK), record.uint()
+    require(not size or (digest, size) == (asset[0], len(asset[1])))
+    return *problem, *(asset if size else (None, None))
+
+
+def read_run(record: Cursor, asset: tuple[int, bytes]) -> tuple[Item, Run]:
+    names = record.text(), record.text(), record.text()
+    problem, settings, seed = read_problem(record, asset), record.fields(), record.uint()
+    search, columns = record.uint(4, "too new"), record.uint(2 * EXTRAS - 1, "too new")
+    flags, actions, extras = record.uint() & 3, record.names(), record.names(64)
+    require(columns & DEPTH and columns & OUTCOME and bool(columns & EXTRAS) == bool(extras))
+    run = Run(columns, bool(flags & 2), actions, len(extras))
+    return (*names, *problem, settings, seed, search, columns, flags, extras), run
+
+
+def read_run_body(frames: Frames, run: Run) -> Iterator[Item]:
+    while True:
+        letter, record = frames.read()
+        require(letter in "NIVSF")
+        if letter == "N":
+            require(record.uint() == len(run.actions) and record.more())
+            while record.more():
+                run.actions.append(record.text())
+                run.added_names += len(run.actions[-1]) + 16
+                require(run.added_names <= 128 * MIB, "limit")
+        elif letter == "I":
+            yield iteration(run, record.uint(MAX_COUNT), record.uint(MAX_COUNT), record.real())
+        elif letter == "V":
+            yield from read_block(record, run)
+        elif letter == "S":
+            yield from read_solution(record)
+        else:
+            yield read_result(record, run)
+            return
+
+
+def iteration(run: Run, index: int, first_visit: int, threshold: float) -> Item:
+    require(index > run.iteration)
+    run.iteration = index
+    move_next_visit(run, first_visit)
+    return "iteration", index, first_visit, threshold
+
+
+def read_solution(record: Cursor) -> Iterator[Item]:
+    yield "solution", record.real(), or_none(record.uint())
+    count, path = record.uint(2**31 - 1), Cursor(record.packed(MAX_BULK))
+    for _ in range(count):
+        yield "waypoint", path.real(), path.real(), or_none(path.uint(2**32 - 1)), path.text()
+
+
+def read_result(record: Cursor, run: Run) -> Item:
+    ending, reason, known = record.uint(6, "too new"), record.text(), record.uint()
+    totals = record.uint(), record.uint(), record.uint(), record.uint(2**32 - 1)
+    generated, reexpanded, length = record.uint(), record.uint(), record.uint()
+    cost, seconds = record.real(), record.real()
+    require(run.totals_only or totals[1] == run.visits)
+    optional = [value if known >> bit & 1 else None
+                for bit, value in enumerate((generated, reexpanded, seconds, length))]
+    return "result", ending, reason, *totals, *optional, cost, run.actions
+
+
+# ---- 4. Blocks of events ----
+
+def read_block(block: Cursor, run: Run) -> Iterator[Item]:
+    steps, index, first = block.uint(1, "too new"), block.uint(MAX_COUNT), block.uint(MAX_COUNT)
+    events = block.uint(2**20 if steps else 2**16, "limit")
+    visits, stored, extras = block.uint(), block.uint(), block.uint()
+    require(events and not run.totals_only and extras == run.extras)
+    require(stored | run.columns & (VISIT | PARENT) == run.columns)
+    if index != run.iteration:
+        yield iteration(run, index, first, nan)
+    move_next_visit(run, first)
+    columns = read_steps(block, events, stored) if steps else read_plain(block, events, stored)
+    more = [block.reals(events) for _ in range(extras)]
+    within(columns[DEPTH], 0, 2**24 - 1)
+    require(visits == sum(outcome <= LAST_VISIT_OUTCOME for outcome in columns[OUTCOME]))
+    run.visits += visits
+    number_events(run, columns)
+    yield from zip(["event"] * events, *(columns[bit] for bit in sorted(columns)), *more)
+
+
+def move_next_visit(run: Run, first_visit: int) -> None:
+    may_skip = run.columns & VISIT or run.totals_only
+    require(first_visit == run.next_visit or may_skip and first_visit > run.next_visit)
+    run.next_visit = first_visit
+
+
+def number_events(run: Run, columns: Columns) -> None:
+    """Replaces the gaps and distances that were stored, if any, by visit numbers."""
+    gaps, distances = columns.get(VISIT), columns.get(PARENT)
+    columns[VISIT], columns[PARENT] = [], []
+    for i, (depth, outcome) in enumerate(zip(columns[DEPTH], columns[OUTCOME])):
+        number = run.next_visit + (gaps[i] if gaps else 0)
+        require(number <= MAX_COUNT and (not distances or 0 <= distances[i] <= number))
+        columns[VISIT].append(number)
+        if distances:
+            columns[PARENT].append(number - distances[i] if distances[i] else None)
+        else:
+            columns[PARENT].append(run.latest.get(depth - 1))
+        run.next_visit = number
+        if outcome <= LAST_VISIT_OUTCOME:
+            run.latest[depth] = number
+            run.next_visit += 1
+
+
+def read_actions(block: Cursor, count: int) -> list[int | None]:
+    return [or_none(n) for n in within(block.integers(count), 0, 2**32 - 1)]
+
+
+def read_plain(block: Cursor, events: int, stored: int) -> Columns:
+    """All but the extras, which come last."""
+    columns: Columns = {DEPTH: block.integers(events)}
+    columns[OUTCOME] = within(block.integers(events), 0, 8)
+    for bit in (bit for bit in (VISIT, PARENT, G, H, ACTION, STATE, TIME) if stored & bit):
+        if bit in (VISIT, PARENT):
+            columns[bit] = within(block.integers(events), 0, MAX_COUNT)
+        elif bit == ACTION:
+            columns[bit] = read_actions(block, events)
+        elif bit == STATE:
+            *columns[bit], rest = block.packed(8 * MIB).split(b"\0")
+            require(len(columns[bit]) == events and not rest)
+            require(max(map(len, columns[bit])) < MIB, "limit")
+        else:
+            columns[bit] = block.reals(events)
+    return columns
+
+
+def read_steps(block: Cursor, events: int, stored: int) -> Columns:
+    require(not stored & ~(DEPTH | OUTCOME | G | H | ACTION))
+    depth, g, h = within([block.integer() for _ in range(3)], -2**30, 2**30)
+    move_count = block.uint(2**16 if stored & ACTION else 0)
+    moves = Moves(block, move_count) if move_count else None
+    lengths = within(block.integers(block.uint(events)), 1, 8)
+    count = sum(lengths)
+    require(0 < count <= events)
+    a, outcomes = within(block.integers(count), -256, 256), within(block.integers(count), 0, 4)
+    b = within(block.integers(count), -256, 256) if stored & G else []
+    c = within(block.integers(count), -256, 256) if stored & H else []
+    actions = read_actions(block, count) if stored & ACTION and not moves else []
+    steps = read_spelling(block, events, lengths)
+
+    columns: Columns = {DEPTH: list(accumulate((a[s] for s in steps), initial=depth))[1:],
+                        OUTCOME: [outcomes[s] for s in steps]}
+    g_changes = [x + y for x, y in zip(a, b)] or [0] * count
+    h_changes = [x - y for x, y in zip(c, g_changes)]
+    for bit, origin, changes in (G, g, g_changes), (H, h, h_changes):
+        if stored & bit:
+            columns[bit] = list(accumulate((changes[s] for s in steps), initial=float(origin)))[1:]
+    if moves:
+        columns[ACTION] = [moves.take(d) for d in within(columns[DEPTH], 0, 127)]
+    elif actions:
+        columns[ACTION] = [actions[s] for s in steps]
+    return columns
+
+
+def read_spelling(block: Cursor, events: int, lengths: list[int]) -> list[int]:
+    """For each visit, the position of its step in the step columns."""
+    symbols = within(list(block.packed(events)), 0, len(lengths) - 1)
+    rare = iter(within(block.integers(symbols.count(255)), 0, len(lengths) - 1))
+    phrases = [next(rare) if symbol == 255 else symbol for symbol in symbols]
+    require(sum(lengths[phrase] for phrase in phrases) == events)
+    starts = list(accumulate(lengths, initial=0))
+    return [step for phrase in phrases for step in range(starts[phrase], starts[phrase + 1])]
+
+
+class Moves:
+    def __init__(self, block: Cursor, count: int) -> None:
+        self.action = read_actions(block, count)
+        self.child = within(block.integers(count), 0, count - 1)
+        self.sibling = within(block.integers(count), 0, count - 1)
+        self.next = [block.uint(count - 1) for _ in range(block.uint(128))] + [0] * 129
+
+    def take(self, depth: int) -> int | None:
+        move = self.next[depth]
+        self.next[depth], self.next[depth + 1] = self.sibling[move], self.child[move]
+        return self.action[move]
+
+
+# ---- The listing ----
+
+def show(value: object) -> str:
+    """A value as one word. Long bytes are given by their size and CRC."""
+    if isinstance(value, (int, str)):
+        return str(value)
+    if isinstance(value, float):
+        return f"{value:.17g}"
+    if isinstance(value, (list, tuple)):
+        return "[" + ",".join(map(show, value)) + "]"
+    if not isinstance(value, bytes):
+        return "-"
+    if len(value) > 1000:
+        return f"<{len(value)}:{zlib.crc32(value):08x}>"
+    return '"' + "".join(chr(n) if 37 < n < 127 else f"%{n:02x}" for n in value) + '"'
+
+
+def line(item: Item) -> str:
+    return " ".join(map(show, item)) + "\n"
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--verdicts", action="store_true", help="print only each file's last line")
+    parser.add_argument("files", nargs="+", metavar="FILE")
+    arguments = parser.parse_args()
+    status = 0
+    for path in arguments.files:
+        verdict = "whole"
+        try:
+            with open(path, "rb") as file:
+                sys.stdout.writelines(line(it) for it in read_file(file) if not arguments.verdicts)
+        except Failure as failure:
+            verdict, status = str(failure), 2
+        print(f"{path}: {verdict}")
+    return status
+
+
+if __name__ == "__main__":
+    sys.exit(main())

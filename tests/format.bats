@@ -1,0 +1,105 @@
+load common
+
+export PYTHONDONTWRITEBYTECODE=1
+
+setup_file() {
+    "$ROOT/format-spec/conformance.py" "$BATS_FILE_TMPDIR"
+}
+
+decode() {
+    "$ROOT/format-spec/decode.py" "$@"
+}
+
+# agree EXPECTED_FILE ACTUAL_FILE
+agree() {
+    cmp -s "$1" "$2" || {
+        diff "$1" "$2" | head -n 20 | cut -c 1-200
+        return 1
+    }
+}
+
+# accepts READER
+accepts() {
+    (cd "$BATS_FILE_TMPDIR" && "$1" pass/*.tsb) >listing || true
+    agree "$BATS_FILE_TMPDIR/pass.txt" listing
+}
+
+# rejects READER
+rejects() {
+    (cd "$BATS_FILE_TMPDIR" && "$1" --verdicts fail/*.tsb) >verdicts || true
+    agree "$BATS_FILE_TMPDIR/fail.txt" verdicts
+    same 7 "$(cut -d : -f 2 verdicts | sort -u | wc -l)"
+}
+
+# both_read WORD FILE...: the readers list them alike, and each has an item of that kind.
+both_read() {
+    local file
+    for file in "${@:2}"; do
+        tsb_listing "$file" >library
+        decode "$file" >decoder
+        agree library decoder
+        grep -q "^$1 " decoder
+    done
+}
+
+@test "the library reads the conformance files as they were meant" {
+    accepts tsb_listing
+}
+
+@test "the decoder reads the conformance files as they were meant" {
+    accepts decode
+}
+
+@test "the library names the failure of each faulty file" {
+    rejects tsb_listing
+}
+
+@test "the decoder names the failure of each faulty file" {
+    rejects decode
+}
+
+@test "sizes that lie cost the library no memory" {
+    skip_if_sanitized
+    ulimit -v 262144
+    rejects tsb_listing
+}
+
+@test "both read the same problems" {
+    ts-gen tiles --count 3 >boards.tsb
+    ts-gen maze --size 9x9 --count 2 >mazes.tsb
+    ts-gen tictactoe >game.tsb
+    both_read problem boards.tsb mazes.tsb game.tsb
+}
+
+@test "both read the same depth-first traces" {
+    ts-solve --example --idastar >example.tsb
+    ts-gen tiles --size 4x4 --walk 60 --count 2 | ts-solve --idastar --max-nodes 100k >large.tsb
+    ts-gen tree --branching 5 --depth 7 --prune 0.3 | ts-solve --dfs >tree.tsb
+    ts-filter --depth 3:9 example.tsb >filtered.tsb
+    both_read event example.tsb large.tsb tree.tsb filtered.tsb
+    same 6293 "$(decode example.tsb | grep -c '^event ')"
+}
+
+@test "both read the same traces with states, real costs and extras" {
+    ts-solve --example --astar --record states,generated,time >astar.tsb
+    ts-gen romania | ts-solve --idastar --record states >romania.tsb
+    ts-gen expr --operators max,chance,min --depth 6 | ts-evaltree --trace >tree.tsb
+    printf 'depth\tg\taction\n0\t0.1\t\n1\t1e-5\tgo\n1\t2.5\tstay\n' | ts-import >imported.tsb
+    ts-solve --example --idastar --record none >totals.tsb
+    cat astar.tsb totals.tsb romania.tsb >joined.tsb
+    both_read event joined.tsb tree.tsb imported.tsb
+}
+
+@test "both read the same tables" {
+    ts-solve --example --idastar >run.tsb
+    ts-fft --binary run.tsb >spectrum.tsb
+    ts-branch --binary --by-iteration run.tsb >branching.tsb
+    ts-stat --binary run.tsb >totals.tsb
+    both_read row spectrum.tsb branching.tsb totals.tsb
+}
+
+@test "both see that a tool failed" {
+    { ts-gen tiles 112345678 || true; } | cat >failed.tsb
+    same "failed.tsb: aborted" "$(decode --verdicts failed.tsb)"
+    same "failed.tsb: aborted" "$(tsb_listing --verdicts failed.tsb)"
+}
