@@ -152,21 +152,25 @@ static double sample(const void *picture, double x, double y)
 
 /* Each number is -2 for a wall, -1 for open ground, or else a shade. Whole numbers keep the
  * script short. */
-static void put_pixels(const struct map *map, struct page *page, double shades)
+static void put_pixels(const struct map *map, struct page *page, double shades, double pixel_size)
 {
     page_set(page, "shades", shades);
     page_set(page, "least", page->colour.low);
     page_set(page, "greatest", page->colour.high);
+    /* Viewers of SVG blur an image that they enlarge, and gnuplot needs one of two by two. */
+    size_t repeat = page->settings->format == FORMAT_SVG ? (size_t)ceil(pixel_size) : 1;
+    repeat = repeat < 2 && (map->width < 2 || map->height < 2) ? 2 : repeat;
+    page_set(page, "repeat", (double)repeat);
+    page_set(page, "pixel", pixel_size);
     page_begin_data(page, "pixels");
-    /* gnuplot needs two rows and two columns to find a pixel's size. */
-    for (size_t y = 0; y < map->height || y < 2; y++) {
-        for (size_t x = 0; x < map->width || x < 2; x++) {
-            double pixel = sample(map, (double)x, (double)y);
+    for (size_t y = 0; y < map->height * repeat; y++) {
+        for (size_t x = 0; x < map->width * repeat; x++) {
+            double pixel = map->pixels[y / repeat * map->width + x / repeat];
             double shade = fmin(floor(axis_share(&page->colour, pixel) * shades), shades - 1);
             buffer_printf(&page->script, "%d ",
-                          pixel == WALL  ? -2
-                          : isnan(pixel) ? -1
-                                         : (int)shade);
+                          pixel == WALL   ? -2
+                          : pixel == OPEN ? -1
+                                          : (int)shade);
         }
         buffer_append_char(&page->script, '\n');
     }
@@ -192,13 +196,13 @@ static void draw_map(const struct map *map, struct page *page, double shades)
     page->y.high = width * page->aspect - 0.5;
     page->y.reversed = true;
     page_panel(page);
-    page_set(page, "pixel", page->box.width / width);
+
     put_squares(map, page, "path", map->path, map->path_count);
     put_squares(map, page, "ends", map->ends, 2);
     if (page->is_text)
         page_shades(page, sample, map);
     else
-        put_pixels(map, page, shades);
+        put_pixels(map, page, shades, page->box.width / width);
     page_draw(page, page->is_text ? shades_gp : map_gp);
 }
 

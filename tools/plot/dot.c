@@ -211,9 +211,11 @@ bool forest_write_styled_dot(const struct forest *forest, struct tree_look look,
     buffer_append_text(dot, "digraph search {\n");
     put_defaults(&drawing);
     if (look.title) {
-        buffer_append_text(dot, "  title [shape=plaintext, fontsize=13, label=\"");
+        buffer_append_text(dot,
+                           "  subgraph cluster_title {\n    label=\"\"; peripheries=0; margin=0\n"
+                           "    title [shape=plaintext, fontsize=13, label=\"");
         put_text(dot, look.title, 100);
-        buffer_append_text(dot, "\"]\n");
+        buffer_append_text(dot, "\"]\n  }\n");
     }
     for (size_t i = 0; i < forest->grove_count; i++)
         put_grove(&drawing, i);

@@ -17,21 +17,28 @@ struct heat {
     bool has_diagonals;
 };
 
-/* TSV does not say how wide the cells are, but none is wider than the least gap between two.
- * Whole values two apart are taken as they are: some heuristics are always even. */
+/* Euclid's greatest common divisor, for numbers that have been through text. */
+static double common_measure(double a, double b)
+{
+    for (double noise = 1e-6 * fmax(a, b); b > noise;) {
+        double rest = fabs(remainder(a, b));
+        a = b;
+        b = rest;
+    }
+    return a;
+}
+
+/* TSV does not say how wide the cells are, but the width divides every gap between two. Whole
+ * values two apart are taken as they are, since some heuristics are always even. */
 static double infer_unit(const struct cells *cells, size_t panel_count)
 {
-    double gap = HUGE_VAL;
-    bool whole = true;
+    double unit = 0;
     for (size_t i = 0; i < panel_count; i++) {
         const struct series *series = cells->panels[i];
-        for (const struct datum *at = series->data; at < series->data + series->count; at++) {
-            whole &= at->x == floor(at->x);
-            if (at > series->data && at->x > at[-1].x)
-                gap = fmin(gap, at->x - at[-1].x);
-        }
+        for (size_t j = 1; j < series->count; j++)
+            unit = common_measure(unit, series->data[j].x - series->data[j - 1].x);
     }
-    return isinf(gap) || (whole && gap <= 2) ? 1 : gap;
+    return unit == 0 || unit == 2 ? 1 : unit;
 }
 
 /* A whole number's cell is centred on it. */
@@ -138,6 +145,8 @@ static bool draw_heat(struct heat *heat)
         page_panel(page);
         put_path(heat, series);
         if (page->is_text) {
+            page_begin_data(page, "ends");
+            page_end_data(page);
             page_shades(page, cells_sample, &heat->cells);
         } else {
             page_set(page, "stroke", page->box.width < 300 ? 0.6 : 1);
@@ -168,7 +177,7 @@ bool draw_grid(struct sheet *sheet, struct page *page)
     cells_choose_panels(&heat.cells, page, USUAL_PANELS);
     heat.unit = sheet->cell_width ? sheet->cell_width : infer_unit(&heat.cells, page->panel_count);
     page->x.whole = heat.unit >= 1;
-    if (page->panel_count > 2)
+    if (page->panel_count > 2 && sheet->settings->format != FORMAT_GIF)
         page->x.title = "h";
     /* Depth stands for g only where steps cost 1, and then h moves no faster than depth does. */
     double rise = page->y.high - page->y.low, run = page->x.high - page->x.low;

@@ -85,6 +85,7 @@ bool page_begin(struct page *page)
     page_set(page, "WIDTH", page->width);
     page_set(page, "HEIGHT", page->height);
     page_set(page, "IS_TEXT", page->is_text);
+    page_set(page, "FONT", page->settings->format == FORMAT_SVG ? 12 : 9);
     page_set(page, "POINT", page->settings->format == FORMAT_SVG ? 0.75 : 1);
     buffer_append_text(&page->script, style_gp);
     if (page->is_text)

@@ -84,18 +84,6 @@ static bool run(struct job *job, const struct buffer *script)
     return collected && ((status == 0 && job->picture.size) || blame(job));
 }
 
-/* Viewers blur an image that they enlarge, unless told that its pixels are squares. */
-static bool output_svg(struct tool *tool, const char *text)
-{
-    static const char TAG[] = "<image ";
-    for (const char *tag; (tag = strstr(text, TAG)); text = tag + strlen(TAG))
-        if (!output_bytes(tool, text, (size_t)(tag - text)) ||
-            !output_printf(tool, "%simage-rendering='optimizeSpeed' %s", TAG,
-                           "style='image-rendering:pixelated' "))
-            return false;
-    return output_bytes(tool, text, strlen(text));
-}
-
 static bool output_trimmed(struct tool *tool, const char *text)
 {
     while (*text) {
@@ -114,9 +102,8 @@ static bool output_picture(struct tool *tool, enum format format, struct buffer 
     const char *text = buffer_text(picture);
     if (picture->failed)
         return false;
-    return format == FORMAT_SVG    ? output_svg(tool, text)
-           : format == FORMAT_TEXT ? output_trimmed(tool, text)
-                                   : output_bytes(tool, picture->bytes, picture->size);
+    return format == FORMAT_TEXT ? output_trimmed(tool, text)
+                                 : output_bytes(tool, picture->bytes, picture->size);
 }
 
 bool render(struct tool *tool, const struct plot_settings *settings, enum language language,
