@@ -20,10 +20,6 @@ faults() {
     same $((${#1} > 0)) "$verdict"
 }
 
-says() {
-    grep -qF -- "$1" found || same "... $1 ..." "$(cat found)"
-}
-
 problems() {
     ts-gen tiles --walk 8 --count 2
     ts-gen romania
@@ -74,7 +70,7 @@ END
         verdict=0
         ts-solve "${words[@]:1}" --heuristic manhattan-blank board.tsb | ts-check >found || verdict=$?
         faults "inconsistent:1:${words[0]} inadmissible:1:0"
-        says "h is 2 where the solution needs only 1 more: at visit 0 '312045678' (g 0, h 2)"
+        says "h is 2 where the solution needs only 1 more: at visit 0 [312045678] (g 0, h 2)"
     done
 }
 
@@ -96,7 +92,7 @@ END
 @test "an inconsistent edge" {
     check 'id,parent,g,h,state/s,,0,5,S/a,s,1,4,A/b,s,1,2,B/c,a,2,1,C'
     faults inconsistent:2:2
-    says "h falls by 3 along an edge of cost 1: from visit 0 'S' (g 0, h 5) to visit 2 'B' (g 1, h 2)"
+    says "h falls by 3 along an edge of cost 1: from visit 0 [S] (g 0, h 5) to visit 2 [B] (g 1, h 2)"
 }
 
 @test "h above the remaining cost, and only along the solution" {
@@ -125,7 +121,7 @@ END
     log='id,parent,g,state/1,,0,S/2,1,2,A/3,1,1,B/4,3,2,A'
     check $log --graph
     faults repeated:1:3
-    says "visit 3 'A' (g 2) expands again, at no lower cost, what visit 1 expanded at g 2"
+    says "visit 3 [A] (g 2) expands again, at no lower cost, what visit 1 expanded at g 2"
     check $log
     faults ""
     says "add --graph"
@@ -140,7 +136,7 @@ END
     printf 'S A 1\nS B 3\nA B 1\nB G 3\n' >arcs
     ts-gen graph arcs --directed --estimates - --start S --goal G <<<'A 4' | ts-solve >run.tsb
     ts-check run.tsb >found || true
-    says "reopened	1	NA	by the search's own count"
+    says "reopened	1	NA	as counted by the search"
 }
 
 @test "the last layer is the share of expansions at the solution's cost" {

@@ -41,6 +41,11 @@ cells() {
         { for (i = 1; i <= n; i++) printf "%s%s", (i > 1 ? ":" : NR > 2 ? " " : ""), $at[name[i]] }'
 }
 
+# says TEXT: the file `found` holds it.
+says() {
+    grep -qF -- "$1" found || same "... $1 ..." "$(cat found)"
+}
+
 # refuses TEXT COMMAND...: it exits 2, with one line on standard error that holds TEXT.
 refuses() {
     local text=$1 status=0

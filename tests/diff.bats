@@ -16,10 +16,6 @@ logs() {
     compare "$1" a.tsb b.tsb
 }
 
-says() {
-    grep -qF -- "$1" found || same "... $1 ..." "$(cat found)"
-}
-
 distance() {
     ts-diff "$1" "$2" | sed -n 's/spectral distance: //p'
 }

@@ -101,6 +101,7 @@ from,to,cost\r\nSão Paulo,Rio,1.5\r\n\r\nRio, Natal, 2.5 \r\n,,\r\n
 Roads of Brazil\nWeight (km),Note,TARGET,Source\n1.5,toll,Rio,São Paulo\n2.5,,Natal,Rio\n
 # a comment\n"São Paulo" Rio   1.5\n% another\nRio Natal 25e-1\n
 from,to,cost\nSão Paulo,Rio,1.5\nfrom,to,cost\nRio,Natal,2.5\n
+Roads, as of May\nSão Paulo,Rio,1.5\nRio,Natal,2.5\n
 Roads, as of May\nfrom,to,cost\nSão Paulo,Rio,1.5\nRio,Natal,2.5\n
 END
     gzip edges
@@ -110,9 +111,11 @@ END
 @test "a row that could be an edge is never taken for a header" {
     printf 'source target 9\nsource c 1\nc target 1\n' >edges
     same "source c target = 2" "$(route edges --start source --goal target)"
-    printf 'c d 1\np sp 2\nd p 1\n' >edges
-    same "c d p sp = 4" "$(route edges --start c --goal sp)"
+    printf 'c d 1\np q 2\nd p 1\n' >edges
+    same "c d p q = 4" "$(route edges --start c --goal q)"
     bad_edges "bad.txt:1: this may be a header or data" 'start end\nstart A\nA B\n'
+    bad_edges "bad.txt:1: the cost is missing here but not below" 'A,C\nA,B,1\n'
+    bad_edges "bad.txt:2: the 'to' cell is missing" 'A,B\nX\nB,C\n'
     bad_edges "bad.txt:1: the cost 'l0' is not a number" 'A,C,l0\nA,B,1\n'
 }
 

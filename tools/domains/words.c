@@ -1,6 +1,7 @@
 #include "domains/words.h"
 
 #include "base/memory.h"
+#include "base/text.h"
 
 #include <string.h>
 #include <strings.h>
@@ -10,7 +11,7 @@ char *file_stem(const char *path)
     const char *name = strcmp(path, "-") == 0 ? "stdin" : basename(path);
     size_t length = strlen(name);
 
-    if (length > 3 && strcmp(name + length - 3, ".gz") == 0)
+    if (length > 3 && ends_with(name, ".gz"))
         length -= 3;
     const char *dot = memrchr(name, '.', length);
     return format_text("%.*s", (int)(dot && dot > name ? (size_t)(dot - name) : length), name);

@@ -56,7 +56,7 @@ static void describe(struct buffer *text, const char *before, const struct sight
     else
         buffer_printf(text, "visit %" PRIu64, node->visit);
     if (*node->state)
-        buffer_printf(text, " '%s'", node->state);
+        buffer_printf(text, " [%s]", node->state);
     if (!isnan(node->g))
         buffer_printf(text, isnan(node->h) ? " (g %.9g)" : " (g %.9g, h %.9g)", node->g, node->h);
 }
@@ -180,7 +180,7 @@ bool judge_last_layer(struct audit *audit, double cost)
         finding->count = layer->count;
         finding->first_visit = layer->first_visit;
         buffer_printf(&finding->detail,
-                      "%.1f%% of %" PRIu64 " expansions are at f = %.9g, the solution's cost, "
+                      "%.1f%% of %" PRIu64 " expansions are at f = %.9g, the cost of the solution, "
                       "where only tie-breaking decides",
                       100.0 * (double)layer->count / (double)audit->expansions, audit->expansions,
                       cost);

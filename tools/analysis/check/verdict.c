@@ -83,8 +83,8 @@ static void finish_solution(struct audit *audit, const tsb_result *result, const
     if (!obstacles[CHECK_LAST_LAYER] && audit->run->filtered)
         obstacles[CHECK_LAST_LAYER] = "the run was filtered; check the whole trace";
     if (!obstacles[CHECK_LAST_LAYER] && !judge_last_layer(audit, cost))
-        obstacles[CHECK_LAST_LAYER] = "the search expanded nodes whose f is above the solution's "
-                                      "cost, so it has no last layer";
+        obstacles[CHECK_LAST_LAYER] =
+            "nodes were expanded at an f above the cost of the solution, so there is no last layer";
 }
 
 static void finish_expansions(struct audit *audit, const tsb_result *result, const char **obstacles)
@@ -101,7 +101,7 @@ static void finish_expansions(struct audit *audit, const tsb_result *result, con
     }
     reopened->count = result->reexpanded;
     reopened->first_visit = TSB_NO_VISIT;
-    buffer_append_text(&reopened->detail, "by the search's own count; record states to see which");
+    buffer_append_text(&reopened->detail, "as counted by the search; record states to see which");
 }
 
 static bool write_verdict(struct tool *tool, struct audit *audit, enum check check,

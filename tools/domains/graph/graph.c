@@ -1,5 +1,6 @@
 /* ts-gen graph: routes on edge lists and DIMACS graphs. */
 #include "base/memory.h"
+#include "base/text.h"
 #include "domains/graph/formats.h"
 #include "domains/graph/roads.h"
 #include "domains/words.h"
@@ -40,10 +41,9 @@ static bool load(const char *path, draft_reader *read, struct draft *draft)
 /* The ".gr" of "roads.gr" or "roads.gr.gz", or NULL. */
 static const char *dimacs_ending(const char *path)
 {
-    const char *ending = strstr(path, ".gr");
-    while (ending && strcmp(ending, ".gr") != 0 && strcmp(ending, ".gr.gz") != 0)
-        ending = strstr(ending + 1, ".gr");
-    return ending;
+    if (ends_with(path, ".gr.gz"))
+        return strchr(path, '\0') - strlen(".gr.gz");
+    return ends_with(path, ".gr") ? strrchr(path, '.') : NULL;
 }
 
 static bool read_graph(struct source *source, struct draft *draft)

@@ -14,6 +14,7 @@ enum { MAX_TITLE_ROWS = 16, MAX_CAUSE = 200, MAX_SYNONYM = 24 };
 /* A row that is either a title or a mistake. */
 struct title {
     uint64_t line;
+    bool fits;             /* it is data after all, if the file turns out to have no numbers */
     char cause[MAX_CAUSE]; /* why it is not data */
     struct buffer cells;   /* each ends with a NUL */
 };
@@ -27,6 +28,7 @@ struct reader {
     struct source *source;
     struct delimited *file;
     const struct listing *listing;
+    void *context;
     struct layout layout;
     bool has_header, has_numbers;
     uint64_t first_line; /* of the data, or 0 */
@@ -131,12 +133,13 @@ static bool refuse_title(const struct reader *reader, const struct title *title)
     return fail("%s:%" PRIu64 ": %s", source_name(reader->source), title->line, title->cause);
 }
 
-static bool set_aside(struct reader *reader, const struct row *row, const char *cause)
+static bool set_aside(struct reader *reader, const struct row *row, const char *cause, bool fits)
 {
     if (reader->title_count == MAX_TITLE_ROWS)
         return refuse_title(reader, reader->titles);
 
     struct title *title = &reader->titles[reader->title_count++];
+    title->fits = fits;
     title->line = source_line_number(reader->source);
     snprintf(title->cause, sizeof title->cause, "%s", cause);
     title->cells.size = 0;
@@ -145,17 +148,45 @@ static bool set_aside(struct reader *reader, const struct row *row, const char *
     return !title->cells.failed;
 }
 
+static bool has_doubtful_rows(const struct reader *reader)
+{
+    for (size_t i = 0; i < reader->title_count; i++)
+        if (reader->titles[i].fits)
+            return true;
+    return false;
+}
+
+/* Takes the rows without a number, which could have been titles, as the first of the data. */
+static bool take_doubtful_rows(struct reader *reader)
+{
+    size_t first = 0, end = reader->title_count;
+
+    while (first < end && !reader->titles[first].fits)
+        first++;
+    reader->title_count = first;
+    for (size_t i = first; i < end; i++) {
+        const struct title *row = &reader->titles[i];
+        if (!row->fits)
+            return refuse_title(reader, row);
+        const char *names[] = {row->cells.bytes, strchr(row->cells.bytes, '\0') + 1};
+        reader->first_line = reader->titles[first].line;
+        if (!reader->listing->take(reader->context, names, 1))
+            return fail_in("%s:%" PRIu64, source_name(reader->source), row->line);
+    }
+    return true;
+}
+
 static bool adopt_header(struct reader *reader, const struct row *row, struct layout layout)
 {
-    size_t names = reader->listing->name_count;
-
     reader->layout = layout;
     reader->has_header = true;
-    reader->title_count = 0;
+    if (!has_doubtful_rows(reader))
+        reader->title_count = 0;
     /* Nodes may well be called "source" and "target". */
-    return row->count > names || (strcasecmp(row->cells[0].text, "from") == 0) ||
-           set_aside(reader, row,
-                     "this may be a header or data; put the header 'from to' above it");
+    return row->count > reader->listing->name_count ||
+           strcasecmp(row->cells[0].text, "from") == 0 ||
+           set_aside(reader, row, "this may be a header or data; put the header 'from to' above it",
+                     false);
 }
 
 static bool check_numbers(struct reader *reader, bool has_number)
@@ -165,33 +196,46 @@ static bool check_numbers(struct reader *reader, bool has_number)
         reader->has_numbers = has_number;
     }
     return has_number == reader->has_numbers ||
-           fail("this row has %s %s but line %" PRIu64 " has %s; give one in every row or in none, "
-                "and begin a title with '#'",
+           fail("this row has %s %s but line %" PRIu64 " has %s; give one in every row or in none",
                 has_number ? "a" : "no",
                 reader->listing->columns[reader->listing->name_count].title, reader->first_line,
                 has_number ? "none" : "one");
 }
 
-static bool read_row(struct reader *reader, const struct row *row, void *context)
+static bool is_above_data(const struct reader *reader)
 {
-    bool above_data = !reader->first_line && !reader->has_header;
+    return !reader->first_line && !reader->has_header;
+}
+
+static bool read_row(struct reader *reader, const struct row *row)
+{
+    const struct listing *listing = reader->listing;
     const char *names[LISTING_MAX_COLUMNS];
     struct layout layout = {0};
     char cause[MAX_CAUSE];
     double number;
 
-    if (above_data && is_header(reader->listing, row, &layout))
+    if (reader->title_count == MAX_TITLE_ROWS && is_above_data(reader) &&
+        !take_doubtful_rows(reader))
+        return false;
+    if (is_above_data(reader) && is_header(listing, row, &layout) &&
+        (row->count > listing->name_count || !has_doubtful_rows(reader)))
         return adopt_header(reader, row, layout);
-    if (parse_row(reader, row, names, &number, cause))
-        return (check_numbers(reader, !isnan(number)) &&
-                reader->listing->take(context, names, isnan(number) ? 1 : number)) ||
-               source_fail_here(reader->source);
-    if (above_data)
-        return set_aside(reader, row, cause);
-    /* Files that were joined repeat their header. */
-    return (is_header(reader->listing, row, &layout) &&
-            memcmp(&layout, &reader->layout, sizeof layout) == 0) ||
-           source_fail(reader->source, "%s", cause);
+    if (!parse_row(reader, row, names, &number, cause)) {
+        if (is_above_data(reader))
+            return set_aside(reader, row, cause, false);
+        /* Files that were joined repeat their header. */
+        return (is_header(listing, row, &layout) &&
+                memcmp(&layout, &reader->layout, sizeof layout) == 0) ||
+               source_fail(reader->source, "%s", cause);
+    }
+    if (isnan(number) && is_above_data(reader))
+        return set_aside(reader, row,
+                         "the cost is missing here but not below; give one in every row or in none",
+                         true);
+    return (check_numbers(reader, !isnan(number)) &&
+            listing->take(reader->context, names, isnan(number) ? 1 : number)) ||
+           source_fail_here(reader->source);
 }
 
 static bool names_a_node(const struct title *title, const struct nodes *nodes)
@@ -205,17 +249,17 @@ static bool names_a_node(const struct title *title, const struct nodes *nodes)
     return false;
 }
 
-static bool read_rows(struct reader *reader, const struct nodes *nodes, void *context)
+static bool read_rows(struct reader *reader, const struct nodes *nodes)
 {
     struct row row;
 
     while (delimited_next(reader->file, &row) && row.count)
-        if (!is_comment(&row) && !read_row(reader, &row, context))
+        if (!is_comment(&row) && !read_row(reader, &row))
             return false;
-    if (has_failed())
+    if (has_failed() || (is_above_data(reader) && !take_doubtful_rows(reader)))
         return false;
     for (size_t i = 0; i < reader->title_count; i++)
-        if ((!reader->first_line && !reader->has_header) || names_a_node(&reader->titles[i], nodes))
+        if (is_above_data(reader) || names_a_node(&reader->titles[i], nodes))
             return refuse_title(reader, &reader->titles[i]);
     return reader->first_line || fail("%s: the file has no rows", source_name(reader->source));
 }
@@ -226,13 +270,14 @@ bool read_listing(struct source *source, const struct listing *listing, const st
     struct reader reader = {.source = source,
                             .file = delimited_open(source, NULL),
                             .listing = listing,
+                            .context = context,
                             .layout.width = listing->name_count + 1};
     if (!reader.file)
         return false;
     for (size_t i = 0; i <= listing->name_count; i++)
         reader.layout.positions[i] = i;
 
-    bool done = read_rows(&reader, nodes, context);
+    bool done = read_rows(&reader, nodes);
     for (size_t i = 0; i < MAX_TITLE_ROWS; i++)
         buffer_free(&reader.titles[i].cells);
     delimited_close(reader.file);
