@@ -17,7 +17,7 @@ posthoc() {
 }
 
 @test "sound searches by other programs raise no alarm" {
-    for log in "$CORPUS"/posthoc/*{_astar,ny-astar,jps,piglet-8puzzle}* "$CORPUS"/{vbc,bak}/*; do
+    for log in "$CORPUS"/posthoc/*{_astar,ny-astar,jps,polyanya,piglet-8puzzle}* "$CORPUS"/{vbc,bak}/*; do
         ts-import -q "$log" | ts-check >found || same "no fault in $log" "$(cat found)"
     done
 }

@@ -150,7 +150,15 @@ static inline __attribute__((always_inline)) size_t
 skim(struct audit *audit, const tsb_batch *batch, size_t first, bool by_depth)
 {
     const tsb_batch in = *batch;
-    const struct layer layer = audit->layer;
+    /* Bounds by outcome, since a branch on the outcome could not be predicted. */
+    const double least[TSB_GOAL] = {[TSB_EXPANDED] = audit->layer.least,
+                                    [TSB_CUTOFF] = NAN,
+                                    [TSB_LEAF] = audit->layer.least,
+                                    [TSB_DUPLICATE] = NAN};
+    const double most[TSB_GOAL] = {[TSB_EXPANDED] = audit->layer.most,
+                                   [TSB_CUTOFF] = NAN,
+                                   [TSB_LEAF] = audit->layer.most,
+                                   [TSB_DUPLICATE] = NAN};
     const double keep = 1 - audit->settings.tolerance;
     const size_t capacity = audit->ancestry.capacity, levels = audit->levels;
     struct ancestor *nodes = audit->ancestry.nodes;
@@ -164,13 +172,16 @@ skim(struct audit *audit, const tsb_batch *batch, size_t first, bool by_depth)
             break;
 
         double g = in.g[i], h = in.h[i], f = g + h;
-        bool expands = is_expansion(in.outcome[i]);
-        if (g < nodes[above].g || f < (nodes[above].g + nodes[above].h) * keep ||
-            (expands & (f > layer.most)))
+        unsigned outcome = in.outcome[i];
+        if (g < nodes[above].g || f < (nodes[above].g + nodes[above].h) * keep || f > most[outcome])
             break;
-        expansions += expands;
-        in_layer += expands & (f >= layer.least);
-        nodes[position] = (struct ancestor){in.visit[i], by_depth ? TSB_NO_VISIT : above, g, h, 0};
+        expansions += is_expansion(outcome);
+        in_layer += f >= least[outcome];
+        nodes[position].visit = in.visit[i];
+        nodes[position].g = g;
+        nodes[position].h = h;
+        if (!by_depth)
+            nodes[position].parent = above;
         count = position + 1;
     }
     audit->ancestry.count = count;

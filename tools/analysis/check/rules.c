@@ -163,10 +163,11 @@ void judge_path(struct audit *audit, const struct ancestry *path)
 {
     struct sighting goal = ancestry_get(path, path->count - 1);
 
+    /* A path whose end was never visited as a goal may stop short of it. */
+    if (!audit->has_goal && goal.h > 0)
+        goal.g += goal.h;
     for (size_t i = 0; i + 1 < path->count; i++)
         judge_waypoint(audit, ancestry_get(path, i), goal);
-    if (!audit->has_goal)
-        judge_goal(audit, &goal);
 }
 
 bool judge_last_layer(struct audit *audit, double cost)

@@ -61,7 +61,7 @@ static const char *either(const char *first, const char *second)
     return first ? first : second;
 }
 
-#define NO_SOLUTION "the run has no solution; record a visit whose outcome is goal"
+#define NO_GOAL "no goal was visited; if one was found, record it with the outcome goal"
 
 static void finish_solution(struct audit *audit, const tsb_result *result, const char **obstacles)
 {
@@ -72,14 +72,12 @@ static void finish_solution(struct audit *audit, const tsb_result *result, const
     double cost =
         isnan(result->cost) && path->count ? path->nodes[path->count - 1].g : result->cost;
 
-    obstacles[CHECK_INADMISSIBLE] =
-        either(either(no_costs, no_path), path->count ? NULL : NO_SOLUTION);
+    obstacles[CHECK_INADMISSIBLE] = either(either(no_costs, no_path), path->count ? NULL : NO_GOAL);
     if (!obstacles[CHECK_INADMISSIBLE])
         judge_path(audit, path);
-    obstacles[CHECK_GOAL_H] =
-        either(lacks_h(audit), audit->has_goal ? NULL : obstacles[CHECK_INADMISSIBLE]);
+    obstacles[CHECK_GOAL_H] = either(lacks_h(audit), audit->has_goal ? NULL : NO_GOAL);
 
-    obstacles[CHECK_LAST_LAYER] = either(no_costs, isnan(cost) ? NO_SOLUTION : NULL);
+    obstacles[CHECK_LAST_LAYER] = either(no_costs, isnan(cost) ? NO_GOAL : NULL);
     if (!obstacles[CHECK_LAST_LAYER] && audit->run->filtered)
         obstacles[CHECK_LAST_LAYER] = "the run was filtered; check the whole trace";
     if (!obstacles[CHECK_LAST_LAYER] && !judge_last_layer(audit, cost))
