@@ -67,6 +67,19 @@ costs() {
     same 12 "$(names --from sheet.csv --count 1)"
 }
 
+@test "under a header, a list's columns may come in any order" {
+    printf 'Optimum,Board,ID\n26,"7,2,4,5,0,6,8,3,1",my hard one\n' >whole.csv
+    printf 't9;t8;t7;t6;t5;t4;t3;t2;t1;note;name\n1;3;8;6;0;5;4;2;7;x y;my hard one\n' >cells.csv
+    printf 'b\ta\tc\td\te\tf\tg\th\ti\tid\n2e0\t7.0\t4\t5\t0\t6\t8\t3\t1\tmy hard one\n' >letters.tsv
+    for list in whole.csv cells.csv letters.tsv; do
+        same "724506831 my hard one" "$(starts --from "$list") $(names --from "$list")"
+    done
+    printf 'A hard puzzle\n7 2 4\n5 0 6\n8 3 1\n' >titled.txt
+    same 724506831 "$(starts --from titled.txt)"
+    refuses "use --goal" ts-gen tiles --from <(printf 'start,goal\n1023,0123\n')
+    refuses ":2: the row has no board" ts-gen tiles --from <(printf 'id,board\n1,\n')
+}
+
 @test "four numbers on a line are a board or a row, as the next line shows" {
     printf '1 0 2 3\n2 1 0 3\n' >small.txt
     same "1023 2103" "$(starts --from small.txt)"
@@ -160,6 +173,15 @@ costs() {
         cmp later.tsb "$job.tsb"
     done
     same "" "$(cat notices)$(find tsb -name '*.part')"
+}
+
+@test "a signal while waiting for a database leaves a whole trace, and no database" {
+    XDG_CACHE_HOME=$PWD ts-solve --example --heuristic pdb >/dev/null
+    rm tsb/*.pdb
+    locks=(tsb/*.lock)
+    flock "${locks[0]}" env XDG_CACHE_HOME="$PWD" timeout 0.5 ts-solve --example --heuristic pdb >cut.tsb || true
+    same interrupted:0 "$(ts-stat cut.tsb | cells outcome,visits)"
+    [ ! -e "${locks[0]%.lock}" ]
 }
 
 @test "a cache that cannot be written costs only a notice" {

@@ -1,4 +1,4 @@
-#include "domains/tiles/notation.h"
+#include "domains/tiles/list.h"
 
 #include <stdlib.h>
 #include <string.h>

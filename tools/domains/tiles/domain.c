@@ -77,7 +77,8 @@ static void *prepare(const struct request *request)
     if (heuristic >= PDB) {
         const char *split = heuristic == PDB ? NULL : heuristics[heuristic].name + strlen("pdb-");
         tiles->patterns = shared->patterns = open_patterns(&goal, split);
-        if (!shared->patterns) {
+        /* After an interruption the run still begins, to end as such before its first visit. */
+        if (!shared->patterns && has_failed()) {
             free(shared);
             return NULL;
         }

@@ -1,7 +1,7 @@
 /* ts-gen tiles. */
 #include "base/memory.h"
 #include "domains/generator.h"
-#include "domains/tiles/notation.h"
+#include "domains/tiles/list.h"
 #include "domains/tiles/rules.h"
 #include "domains/tiles/sample.h"
 

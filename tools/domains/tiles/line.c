@@ -1,6 +1,8 @@
 #include "domains/tiles/line.h"
 
-#include <ctype.h>
+#include "base/number.h"
+
+#include <math.h>
 #include <string.h>
 
 #define SEPARATORS " \t\r,;\"'[](){}/|"
@@ -8,7 +10,7 @@
 #define BLANKS "_*xX"
 #define DIGITS "0123456789"
 
-enum { MAX_NUMBER_LENGTH = 18 };
+enum { MAX_WORD = 40 };
 
 struct word {
     const char *text;
@@ -61,7 +63,7 @@ bool is_title_line(const char *text, size_t length)
         bool is_date = count_among(word, "-:.") >= 2;
         if (digits >= 6 && !is_date)
             return false;
-        if (count_among(word, DIGITS BLANKS ".-") == word.length && !is_date)
+        if (count_among(word, DIGITS BLANKS ".+-eE") == word.length && !is_date)
             numbers++;
         else
             words++;
@@ -69,27 +71,17 @@ bool is_title_line(const char *text, size_t length)
     return words > 0 && words >= numbers;
 }
 
-/* Spreadsheets and data frames may write 7 as 7.0. */
-static void drop_zero_fraction(struct word *word)
-{
-    size_t length = word->length;
-    while (length > 0 && word->text[length - 1] == '0')
-        length--;
-    if (length >= 2 && length < word->length && word->text[length - 1] == '.')
-        word->length = length - 1;
-}
-
+/* Spreadsheets and numerical programs may write 7 as 7.0 or 7e+00. */
 static bool add_value(struct tile_line *line, struct word word)
 {
-    uint64_t value = 0;
-    if (count_among(word, BLANKS) != word.length) {
-        if (count_among(word, DIGITS) != word.length || word.length > MAX_NUMBER_LENGTH)
-            return fail("'%.*s' is not a tile; tiles are whole numbers, and the blank is 0 or _",
-                        (int)(word.length < 40 ? word.length : 40), word.text);
-        for (size_t i = 0; i < word.length; i++)
-            value = 10 * value + (uint64_t)(word.text[i] - '0');
-    }
-    line->values[line->count++] = value;
+    char text[MAX_WORD + 1] = "";
+    memcpy(text, word.text, word.length < MAX_WORD ? word.length : MAX_WORD);
+    double value = 0;
+    if (count_among(word, BLANKS) != word.length &&
+        (word.length > MAX_WORD || !parse_real(text, &value) || value < 0 || value > 0x1p53 ||
+         value != floor(value)))
+        return fail("'%s' is not a tile; tiles are whole numbers, and the blank is 0 or _", text);
+    line->values[line->count++] = (uint64_t)value;
     return true;
 }
 
@@ -161,7 +153,6 @@ bool split_tile_line(const char *text, size_t length, struct tile_line *line)
     for (struct word word; next_word(&text, end, &word);) {
         if (count == LINE_ROOM)
             return fail("more than %d tiles; the largest board is 5x5", MAX_CELLS);
-        drop_zero_fraction(&word);
         words[count++] = word;
     }
     *line = (struct tile_line){0};

@@ -1,18 +1,8 @@
 #include "domains/tiles/notation.h"
 
-#include "domains/tiles/line.h"
-
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
-
-struct board_reader {
-    struct size size;
-    board_taker *take;
-    void *context;
-    struct tile_line rows; /* of a board that is written a row a line, so far */
-    uint64_t boards;
-};
 
 static unsigned square_side(unsigned cells)
 {
@@ -97,10 +87,10 @@ static bool take_line(struct board_reader *reader, const struct tile_line *line)
     struct board board = {0};
     reader->boards++;
     return find_size(reader->size, line, &board.size) && fill_board(line, &board) &&
-           reader->take(reader->context, &board, line->instance);
+           reader->take(reader->context, &board, reader->name ? reader->name : line->instance);
 }
 
-static bool end_rows(struct board_reader *reader)
+bool finish_boards(struct board_reader *reader)
 {
     struct tile_line rows = reader->rows;
     reader->rows = (struct tile_line){0};
@@ -121,7 +111,7 @@ static bool begins_next_board(const struct tile_line *rows, const struct tile_li
 static bool add_row(struct board_reader *reader, const struct tile_line *row)
 {
     struct tile_line *rows = &reader->rows;
-    if (begins_next_board(rows, row) && !end_rows(reader))
+    if (begins_next_board(rows, row) && !finish_boards(reader))
         return false;
     if (rows->count == 0) {
         *rows = *row;
@@ -135,7 +125,7 @@ static bool add_row(struct board_reader *reader, const struct tile_line *row)
         return fail("a row of %u follows rows of %u", row->count, rows->width);
     memcpy(rows->values + rows->count, row->values, row->count * sizeof *row->values);
     rows->count += row->count;
-    return rows->count != cell_count(reader->size) || end_rows(reader);
+    return rows->count != cell_count(reader->size) || finish_boards(reader);
 }
 
 /* One number too many is the board's number in a list. */
@@ -150,7 +140,7 @@ static void separate_instance(struct size size, struct tile_line *line)
     line->count = rest;
 }
 
-static bool read_line(struct board_reader *reader, const char *text, size_t length, bool listed)
+bool read_board_line(struct board_reader *reader, const char *text, size_t length, bool listed)
 {
     struct tile_line line;
     if (!split_tile_line(text, length, &line))
@@ -161,28 +151,7 @@ static bool read_line(struct board_reader *reader, const char *text, size_t leng
         separate_instance(reader->size, &line);
     if (line.count <= MAX_SIDE && !line.width && line.count != cell_count(reader->size))
         return add_row(reader, &line);
-    return end_rows(reader) && take_line(reader, &line);
-}
-
-bool read_boards(struct source *source, struct size size, board_taker *take, void *context)
-{
-    struct board_reader reader = {.size = size, .take = take, .context = context};
-    uint64_t titles = 0;
-    size_t length;
-    for (const char *text; (text = source_line(source, &length));) {
-        if (!reader.boards && !reader.rows.count && is_title_line(text, length))
-            titles++;
-        else if (!read_line(&reader, text, length, true))
-            return source_blame(source), false;
-    }
-    if (has_failed())
-        return false;
-    if (!end_rows(&reader))
-        return source_blame(source), false;
-    if (titles && !reader.boards)
-        return fail("%s: there are words but no boards; expected a board a line",
-                    source_name(source));
-    return true;
+    return finish_boards(reader) && take_line(reader, &line);
 }
 
 static bool keep_board(void *kept, const struct board *board, const char *number)
@@ -197,11 +166,11 @@ bool parse_board(const char *text, struct size size, struct board *board)
     struct board_reader reader = {.size = size, .take = keep_board, .context = board};
     while (*text) {
         size_t length = strcspn(text, "\n");
-        if (!read_line(&reader, text, length, false))
+        if (!read_board_line(&reader, text, length, false))
             return false;
         text += length + (text[length] != '\0');
     }
-    if (!end_rows(&reader))
+    if (!finish_boards(&reader))
         return false;
     return reader.boards == 1 || fail("expected one board, such as 724506831");
 }

@@ -2,19 +2,27 @@
 #ifndef DOMAINS_TILES_NOTATION_H
 #define DOMAINS_TILES_NOTATION_H
 
-#include "cli/source.h"
-#include "domains/tiles/board.h"
+#include "domains/tiles/line.h"
 
-/* Takes each board that is read, and the number that it was listed under, or "". */
-typedef bool board_taker(void *context, const struct board *board, const char *number);
-
-/* In each of these, `size` is the one that boards must have, or {0} to tell it from the text. */
-
-/* A list, which may have a title and comments. */
-MUST_CHECK bool read_boards(struct source *source, struct size size, board_taker *take,
-                            void *context);
-
-/* Text that holds exactly one board. */
+/* Text that holds exactly one board, which must have this size unless that is {0}. */
 MUST_CHECK bool parse_board(const char *text, struct size size, struct board *board);
+
+/* Takes each board that is read, and the name or number that it was listed under, or "". */
+typedef bool board_taker(void *context, const struct board *board, const char *name);
+
+/* Makes boards of lines. Set the first three fields, and zero the rest. */
+struct board_reader {
+    struct size size;
+    board_taker *take;
+    void *context;
+    const char *name;      /* optional: for a board that the next line completes */
+    struct tile_line rows; /* of a board that is written a row a line, so far */
+    uint64_t boards;
+};
+
+/* In a list, ten numbers are a numbered 3x3 board; elsewhere they are a 2x5 one. */
+MUST_CHECK bool read_board_line(struct board_reader *reader, const char *text, size_t length,
+                                bool listed);
+MUST_CHECK bool finish_boards(struct board_reader *reader);
 
 #endif

@@ -193,7 +193,7 @@ static bool search(struct builder *builder)
         if (builder->found == before)
             return true;
     }
-    return fail("interrupted while building a pattern database");
+    return false;
 }
 
 bool build_pattern_data(const struct pattern_table *table, uint8_t *data)

@@ -44,7 +44,7 @@ static inline size_t pattern_data_size(const struct pattern_table *table)
     return table->layout_count * (1 + table->entry_bytes);
 }
 
-/* Fills `data`, which must be zeroed. */
+/* Fills `data`, which must be zeroed. When interrupted it gives up, with no failure recorded. */
 MUST_CHECK bool build_pattern_data(const struct pattern_table *table, uint8_t *data);
 
 /* The next larger set with as many cells. */

@@ -25,7 +25,8 @@ struct patterns {
     struct cached files[MAX_GROUPS];
 };
 
-/* `split` is such as "7-8", or NULL for the usual one of the board's size. NULL on failure. */
+/* `split` is such as "7-8", or NULL for the usual one of the board's size. NULL on failure, or
+ * if a build is interrupted. */
 MUST_CHECK struct patterns *open_patterns(const struct board *goal, const char *split);
 /* Accepts NULL. */
 void close_patterns(struct patterns *patterns);
