@@ -96,6 +96,8 @@ costs() {
     refuses "list.txt:2: 'and' is not a tile" ts-gen tiles --from list.txt
     printf '7 2 4\n5 0\n8 3 1\n' >list.txt
     refuses "list.txt:2: a row of 2 follows rows of 3" ts-gen tiles --from list.txt
+    printf '724506831\n#REF!\n' >list.txt
+    refuses "list.txt:2: '#REF!' is not a tile" ts-gen tiles --from list.txt
     printf 'only words\n' >list.txt
     refuses "no boards" ts-gen tiles --from list.txt
 }

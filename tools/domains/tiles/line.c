@@ -1,6 +1,7 @@
 #include "domains/tiles/line.h"
 
 #include "base/number.h"
+#include "base/text.h"
 
 #include <math.h>
 #include <string.h>
@@ -39,13 +40,21 @@ static size_t separator_length(const char *at, const char *end)
     return is_one_of(*at, SEPARATORS);
 }
 
+bool is_comment(const char *text)
+{
+    if (*text != '#' || starts_with(text, "#N/A"))
+        return false;
+    size_t length = strspn(text + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
+    return length == 0 || !is_one_of(text[1 + length], "!?");
+}
+
 static bool next_word(const char **text, const char *end, struct word *word)
 {
     const char *at = *text;
     while (at < end && separator_length(at, end))
         at += separator_length(at, end);
     *word = (struct word){.text = at};
-    while (at < end && *at != '#' && !separator_length(at, end))
+    while (at < end && !is_comment(at) && !separator_length(at, end))
         at++;
     word->length = (size_t)(at - word->text);
     for (; at < end && separator_length(at, end); at += separator_length(at, end))

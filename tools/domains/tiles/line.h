@@ -17,6 +17,9 @@ struct tile_line {
 
 MUST_CHECK bool split_tile_line(const char *text, size_t length, struct tile_line *line);
 
+/* Whether one begins here. A spreadsheet's error, such as #REF! or #N/A, is none. */
+bool is_comment(const char *text);
+
 /* Whether it is words, rather than a board with a slip in it. */
 bool is_title_line(const char *text, size_t length);
 

@@ -1,6 +1,7 @@
 #include "domains/tiles/list.h"
 
 #include "base/buffer.h"
+#include "cli/tool.h"
 #include "domains/tiles/columns.h"
 
 #include <string.h>
@@ -41,7 +42,7 @@ static bool read_under_header(struct list_reader *list, const struct row *row)
 {
     const struct tile_columns *columns = &list->columns;
     const char *text = join_cells(list, row, columns->tiles, columns->tile_count);
-    if (!*text)
+    if (!*text || is_comment(text))
         return fail("the row has no board");
     bool named = columns->name < columns->width && columns->name < row->count;
     list->boards.name = named ? row->cells[columns->name].text : NULL;
@@ -54,7 +55,7 @@ static bool read_row(struct list_reader *list, const struct row *row)
 {
     struct board_reader *reader = &list->boards;
     const char *text = join_cells(list, row, NULL, row->count);
-    if (*text == '#')
+    if (is_comment(text))
         return true;
     bool begun = reader->boards || reader->rows.count;
     if (!begun && is_title_line(text, list->text.size) &&
@@ -73,9 +74,7 @@ static bool read_list(struct list_reader *list, struct source *source)
         if (!(row.count ? read_row(list, &row) : finish_boards(&list->boards)) || list->text.failed)
             return source_blame(source), false;
         if (row.count == 0)
-            return list->boards.boards || !list->has_title ||
-                   fail("%s: there are words but no boards; expected a board a line",
-                        source_name(source));
+            return true;
     }
     return false;
 }
@@ -85,6 +84,11 @@ bool read_boards(struct source *source, struct size size, board_taker *take, voi
     struct list_reader list = {.boards = {.size = size, .take = take, .context = context},
                                .file = delimited_open(source, names_tile_columns)};
     bool read = list.file && read_list(&list, source);
+    if (read && !list.boards.boards && list.has_title)
+        read =
+            fail("%s: there are words but no boards; expected a board a line", source_name(source));
+    else if (read && !list.boards.boards)
+        notice("%s holds no boards", source_name(source));
     delimited_close(list.file);
     buffer_free(&list.text);
     return read;
