@@ -4,11 +4,11 @@
 #include "search/marks.h"
 #include "search/walker.h"
 
-/* What the agent knows of a state that it has stood on or beside. Its mark is its number + 1. */
+/* What the agent knows of a state that it has seen. Its mark is its number + 1. */
 struct knowledge {
-    double value;        /* NaN until learned */
-    uint64_t lessons;    /* the agent's count when it last left the state */
-    uint32_t seen, left; /* the latest periods in which it was a neighbour, and was left */
+    double value;            /* NaN until learned */
+    uint64_t lessons;        /* the agent's count when it last left the state */
+    uint32_t seen, explored; /* the latest periods in which it, and all its successors, were seen */
 };
 
 /* A node of the lookahead. They form a stack, with the agent's own state at the bottom. */
@@ -33,7 +33,7 @@ struct agent {
     struct knowledge *known;
     size_t known_count;
     uint64_t lessons; /* changes of a value so far */
-    /* A trial is cut into periods that double in length. Once the agent has left every state
+    /* A trial is cut into periods that double in length. Once the agent has explored every state
      * that it has seen in one of them, no goal can be reached from where it is. */
     uint32_t period;
     size_t unexplored;
@@ -49,7 +49,7 @@ static struct knowledge *recall(const struct agent *agent, const void *state)
 }
 
 /* Counts the state as seen in this period. NULL stops the run. */
-static struct knowledge *see(struct agent *agent, const void *state)
+static struct knowledge *see(struct agent *agent, const void *state, bool explored)
 {
     struct run *run = agent->walker.run;
     struct knowledge *knowledge = recall(agent, state);
@@ -64,6 +64,10 @@ static struct knowledge *see(struct agent *agent, const void *state)
     }
     agent->unexplored += knowledge->seen != agent->period;
     knowledge->seen = agent->period;
+    if (explored && knowledge->explored != agent->period) {
+        knowledge->explored = agent->period;
+        agent->unexplored--;
+    }
     return knowledge;
 }
 
@@ -144,13 +148,17 @@ static bool back_up(struct agent *agent, size_t level, struct choice *choice)
     double total =
         glance->cost + (glance->open ? fmax(glance->value, glance->best) : glance->value);
     parent->best = fmin(parent->best, total);
-    if (level > 1 || isinf(total))
-        return true;
-    if (total < choice->best)
+    if (level == 1 && total < choice->best)
         *choice = (struct choice){total, choice->best, glance->move};
-    else
+    else if (level == 1)
         choice->second = fmin(choice->second, total);
-    return see(agent, glance->state);
+
+    /* On a map it may look through a state for ever and never stand there, so that counts as
+     * exploring it. Other spaces are too large to remember every glance. */
+    bool on_map = agent->walker.run->rules->numbered;
+    if (isinf(total) || (level > 1 && !on_map))
+        return true;
+    return see(agent, glance->state, on_map && glance->open);
 }
 
 static bool look_ahead(struct agent *agent, struct choice *choice)
@@ -213,16 +221,17 @@ static bool decide(struct agent *agent, struct choice *choice)
 {
     struct run *run = agent->walker.run;
     for (;; forget_blind_ends(agent)) {
-        struct knowledge *here = look_ahead(agent, choice) ? see(agent, agent->walker.state) : NULL;
+        struct knowledge *here =
+            look_ahead(agent, choice) ? see(agent, agent->walker.state, true) : NULL;
         if (!here)
             return false;
         double value =
             lesson_of(agent, choice, isnan(here->value) ? agent->walker.here.h : here->value);
         agent->lessons += value != here->value;
-        agent->unexplored -= here->left != agent->period;
         if (here->lessons == agent->lessons)
             return run_stop(run, TSB_STUCK, "it circles without learning, at no cost");
-        *here = (struct knowledge){value, agent->lessons, agent->period, agent->period};
+        here->value = value;
+        here->lessons = agent->lessons;
         if (choice->move != NO_MOVE && agent->unexplored > 0)
             return true;
         if (!agent->bars_blind_ends)
