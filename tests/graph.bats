@@ -119,6 +119,12 @@ END
     bad_edges "bad.txt:1: the cost 'l0' is not a number" 'A,C,l0\nA,B,1\n'
 }
 
+@test "names that differ only in letter case are two nodes, with a notice" {
+    printf 'A Sibiu\nsibiu B\n' >edges
+    same exhausted "$(ts-gen graph edges --start A --goal B 2>found | ts-solve | ts-stat | cells outcome)"
+    says "'Sibiu' and 'sibiu' are two nodes"
+}
+
 @test "a malformed edge list gets its name, line and cause" {
     bad_edges "bad.txt:2: the cost -1 is negative" 'A B 1\nB C -1\n'
     bad_edges "bad.txt:2: the cost 'nan' is not a number" 'A B 1\nB C nan\n'

@@ -2,6 +2,9 @@
 #include "domains/graph/formats.h"
 #include "domains/graph/listing.h"
 
+#include "cli/tool.h"
+
+#include <ctype.h>
 #include <math.h>
 
 #define FROM " from source src start origin tail u node1 "
@@ -15,11 +18,36 @@ static bool take_edge(void *draft, const char *const *names, double cost)
            draft_edge(draft, edge);
 }
 
+/* "Sibiu" and "sibiu" may well be one place, mistyped. */
+static bool mention_near_twins(const struct source *source, const struct dictionary *names)
+{
+    struct dictionary folded = {0};
+    struct buffer key = {0};
+
+    for (size_t i = 0, twin; i < names->count; i++) {
+        const char *name = dictionary_text(names, i);
+        key.size = 0;
+        for (const char *c = name; *c && strcmp(c, ".") != 0; c++)
+            buffer_append_char(&key, (char)tolower((unsigned char)*c));
+        if (!dictionary_add(&folded, buffer_text(&key), &twin) || key.failed)
+            break;
+        if (twin < i) {
+            notice("%s: '%s' and '%s' are two nodes; spell them alike if they are one",
+                   source_name(source), dictionary_text(names, twin), name);
+            break;
+        }
+    }
+    dictionary_free(&folded);
+    buffer_free(&key);
+    return !has_failed();
+}
+
 bool read_edge_list(struct source *source, struct draft *draft)
 {
     static const struct listing listing = {
         2, {{"from", FROM}, {"to", TO}, {"cost", COST}}, true, take_edge};
-    return read_listing(source, &listing, &draft->nodes, draft);
+    return read_listing(source, &listing, &draft->nodes, draft) &&
+           mention_near_twins(source, &draft->nodes.names);
 }
 
 static bool take_estimate(void *context, const char *const *names, double h)
