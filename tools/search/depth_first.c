@@ -1,6 +1,7 @@
 #include "search/depth_first.h"
 
 #include "search/algorithms.h"
+#include "search/sweep.h"
 
 #include <float.h>
 
@@ -25,6 +26,15 @@ bool pass_reach_goal(struct run *run, struct pass *pass, uint32_t depth)
     return true;
 }
 
+static bool traverse(struct run *run, struct pass *pass)
+{
+    const struct engines *engines = run->space->engines;
+    if (is_worth_sweeping(run, pass))
+        return sweep_pass(run, pass);
+    return engines->depth_first ? engines->depth_first(run, pass)
+                                : depth_first_pass(run->rules, run, pass);
+}
+
 /* `threshold` is what the trace shows for the iteration. */
 static bool make_pass(struct run *run, struct pass *pass, double threshold)
 {
@@ -32,10 +42,11 @@ static bool make_pass(struct run *run, struct pass *pass, double threshold)
     pass->met_depth_limit = false;
     if (!run_begin_iteration(run, threshold))
         return false;
-    const struct engines *engines = run->space->engines;
-    if (!(engines->depth_first ? engines->depth_first(run, pass)
-                               : depth_first_pass(run->rules, run, pass)))
+    uint64_t visits_before = run->result.visits;
+    if (!traverse(run, pass))
         return false;
+    pass->earlier_visits[1] = pass->earlier_visits[0];
+    pass->earlier_visits[0] = run->result.visits - visits_before;
     run->cut_by_depth |= pass->met_depth_limit && pass->depth_limit == run->depth_limit;
     return true;
 }
@@ -104,5 +115,6 @@ bool search_depth_first(struct run *run)
         pass.duplicates = DUPLICATES_ON_PATH;
     bool finished = (!pass.duplicates || marks_open(run, &pass.marks)) && make_passes(run, &pass);
     marks_close(run, &pass.marks);
+    sweep_free(pass.sweep);
     return finished;
 }

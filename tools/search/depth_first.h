@@ -17,6 +17,9 @@ struct pass {
 
     double least_cut; /* the least f beyond the bound */
     bool met_depth_limit;
+
+    uint64_t earlier_visits[2]; /* in the last pass, and in the one before it */
+    struct sweep *sweep;        /* made by the first pass that is swept */
 };
 
 /* A node on the current path. The frames are an array, indexed by depth. */

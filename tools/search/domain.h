@@ -24,6 +24,7 @@
 #define NO_MOVE UINT32_MAX
 
 struct engines;
+struct expansion;
 struct frontier;
 struct pass;
 struct run;
@@ -43,6 +44,8 @@ struct space {
     /* For local search where no state is a goal: every local optimum is a solution,
      * and its h is its cost. */
     bool optimising;
+    /* Does what the engines' `expand` does, with the vector instructions of this machine. */
+    void (*expand_with_vectors)(const struct space *space, struct expansion *expansion);
 };
 
 enum shape {
@@ -96,6 +99,11 @@ struct rules {
     uint32_t (*move_toward)(const struct space *space, const void *state, enum heading heading);
     /* For restarts of hill climbing, which otherwise begin at the start again. */
     void (*randomise)(const struct space *space, struct random *random, void *state);
+    /* For a puzzle of unit costs, lets depth-first search expand many nodes at once. A place is
+     * below 32, and states in one place have the same moves, to the same places. Each state has
+     * a move besides undoing; moves are below 4, are their own actions, and change h by at most
+     * 4; and a goal's h is 0. */
+    unsigned (*place)(const struct space *space, const void *state);
 };
 
 /* Rules with the searches compiled for them. Where speed does not matter, or only local
@@ -104,6 +112,7 @@ struct engines {
     const struct rules *rules;
     bool (*depth_first)(struct run *run, struct pass *pass);
     bool (*best_first)(struct run *run, struct frontier *frontier);
+    void (*expand)(const struct space *space, struct expansion *expansion); /* with `place` */
 };
 
 struct heuristic {

@@ -152,6 +152,11 @@ bool run_begin_iteration(struct run *run, double threshold)
     return run_checkpoint(run) && written(run, tsb_begin_iteration(run->writer, &iteration));
 }
 
+bool run_add_block(struct run *run, const tsb_block *block)
+{
+    return run_flush(run) && written(run, tsb_write_block(run->writer, block));
+}
+
 bool run_improves(const struct run *run, double cost)
 {
     return !run->solved || cost < run->best_cost * (1 - run_noise(run));

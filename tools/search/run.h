@@ -78,6 +78,9 @@ MUST_CHECK bool run_report(struct run *run, const void *start, size_t length);
 /* Whether a solution of this cost would be the best so far, by more than rounding. */
 bool run_improves(const struct run *run, double cost);
 
+/* Visits that were packed elsewhere. The caller counts them. */
+MUST_CHECK bool run_add_block(struct run *run, const tsb_block *block);
+
 /* An event that is not a visit. */
 MUST_CHECK bool run_note(struct run *run, struct sighting node, tsb_outcome outcome);
 

@@ -75,6 +75,11 @@ static void describe(const struct space *space, const void *state, struct buffer
         (void)h;                                                                                   \
         return load_board(state, wide) == load_board(tiles_of(space)->goal, wide);                 \
     }                                                                                              \
+    static unsigned name##_place(const struct space *space, const void *state)                     \
+    {                                                                                              \
+        (void)space;                                                                               \
+        return blank_of(load_board(state, wide), wide);                                            \
+    }                                                                                              \
     static const struct rules name##_rules = {                                                     \
         .state_size = (wide) ? sizeof(packed_board) : sizeof(uint64_t),                            \
         .shape = SHAPE_PUZZLE,                                                                     \
@@ -86,6 +91,7 @@ static void describe(const struct space *space, const void *state, struct buffer
         .estimate = estimate,                                                                      \
         .estimate_move = name##_estimate_move,                                                     \
         .is_goal = name##_is_goal,                                                                 \
+        .place = name##_place,                                                                     \
         .describe = describe,                                                                      \
     }
 
@@ -106,6 +112,8 @@ void use_packed_rules(struct tiles *tiles, const struct board *start)
         tiles->space.engines = wide ? &wide_conflict_engines : &narrow_conflict_engines;
     else
         tiles->space.engines = wide ? &wide_engines : &narrow_engines;
+    if (!wide && !tiles->conflicts)
+        use_vector_expansion(tiles);
     store_board(tiles->start, pack_board(start), wide);
     store_board(tiles->goal, pack_board(&tiles->puzzle.goal), wide);
 }

@@ -72,6 +72,12 @@ static void describe(const struct space *space, const void *state, struct buffer
     buffer_append_text(text, board_text(&board, (char[BOARD_TEXT_ROOM]){0}));
 }
 
+static unsigned place(const struct space *space, const void *state)
+{
+    (void)space;
+    return ((const struct position *)state)->cell[0];
+}
+
 static const struct rules rules = {
     .state_size = sizeof(struct position),
     .shape = SHAPE_PUZZLE,
@@ -83,6 +89,7 @@ static const struct rules rules = {
     .estimate = estimate,
     .is_goal = is_goal,
     .describe = describe,
+    .place = place,
 };
 
 DEFINE_ENGINES(engines, rules);

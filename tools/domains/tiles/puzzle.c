@@ -21,6 +21,22 @@ static void tabulate_changes(struct puzzle *puzzle, unsigned blank, unsigned sli
                      puzzle->cost[0][target] - puzzle->cost[0][blank]);
 }
 
+static void tabulate_narrow(struct puzzle *puzzle)
+{
+    struct narrow_tables *narrow = &puzzle->narrow;
+    for (unsigned cell = 0; cell < NARROW_CELLS; cell++) {
+        for (unsigned tile = 0; tile < NARROW_CELLS; tile++)
+            narrow->cost[tile * NARROW_CELLS + cell] = puzzle->cost[tile][cell];
+        for (unsigned slide = 0; slide < SLIDE_COUNT; slide++) {
+            unsigned target =
+                puzzle->slides[cell] >> slide & 1 ? slide_target(puzzle, cell, slide) : cell;
+            narrow->target[cell * SLIDE_COUNT + slide] = (uint8_t)target;
+            narrow->blank_change[cell * SLIDE_COUNT + slide] =
+                (uint8_t)(puzzle->cost[0][target] - puzzle->cost[0][cell]);
+        }
+    }
+}
+
 void describe_puzzle(struct puzzle *puzzle, const struct board *goal, enum tile_charge charge,
                      bool blank_counts)
 {
@@ -36,6 +52,7 @@ void describe_puzzle(struct puzzle *puzzle, const struct board *goal, enum tile_
         for (unsigned slide = 0; slide < SLIDE_COUNT; slide++)
             if (puzzle->slides[cell] >> slide & 1)
                 tabulate_changes(puzzle, cell, slide);
+    tabulate_narrow(puzzle);
 }
 
 packed_board pack_board(const struct board *board)

@@ -24,6 +24,12 @@ struct puzzle {
     uint8_t cost[MAX_CELLS][MAX_CELLS];
     /* By the blank's cell, the slide and the tile that it moves: the change in the sum. */
     int8_t change[MAX_CELLS][SLIDE_COUNT][32];
+    /* The same for a narrow board, laid out for lookups within vectors. */
+    struct narrow_tables {
+        uint8_t cost[NARROW_CELLS * NARROW_CELLS];        /* by tile, then cell */
+        uint8_t target[NARROW_CELLS * SLIDE_COUNT];       /* by the blank's cell, then the slide */
+        uint8_t blank_change[NARROW_CELLS * SLIDE_COUNT]; /* likewise */
+    } narrow;
 };
 
 void describe_puzzle(struct puzzle *puzzle, const struct board *goal, enum tile_charge charge,

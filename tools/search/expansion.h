@@ -1,0 +1,79 @@
+/* Expanding many nodes of one depth at once. With no branch that depends on a node, the
+ * processor overlaps their work, and a domain can do it in vectors. */
+#ifndef SEARCH_EXPANSION_H
+#define SEARCH_EXPANSION_H
+
+#include "search/successors.h"
+
+/* A node's mode is its place and the move that led there, which together decide its moves. */
+enum { MODE_MOVES = 4, ROOT_MODE = 32 * MODE_MOVES, MODE_COUNT = ROOT_MODE + 1 };
+
+struct modes {
+    uint8_t moves[MODE_COUNT];            /* as a bit mask */
+    uint8_t next[MODE_COUNT][MODE_MOVES]; /* by move */
+};
+
+/* The children of consecutive nodes, in order. Each array has EXPANSION_SLACK spare items, which
+ * an expansion may read and write, beyond MODE_MOVES for each parent. */
+enum { EXPANSION_SLACK = 64 };
+
+struct generation {
+    size_t count;
+    uint8_t *h;
+    uint16_t *parent; /* a position in the generation above */
+
+    /* Those that are within the bound. */
+    struct open_nodes {
+        size_t count;
+        char *states;
+        uint8_t *h, *mode;
+        uint16_t *position;
+    } open;
+};
+
+struct expansion {
+    const struct modes *modes;
+    struct open_nodes parents;
+    int most_h; /* of an open child; below 0 if there can be none */
+    struct generation children;
+};
+
+ALWAYS_INLINE void expand_nodes(const struct rules *rules, const struct space *space,
+                                struct expansion *expansion)
+{
+    /* By mask, its moves in order, each in 16 bits. */
+    static const uint64_t listed[] = {
+        0x0, 0x0,     0x1,     0x10000,     0x2,     0x20000,     0x20001,     0x200010000,
+        0x3, 0x30000, 0x30001, 0x300010000, 0x30002, 0x300020000, 0x300020001, 0x3000200010000};
+    static const uint8_t listed_count[] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
+    const struct modes *modes = expansion->modes;
+    const struct open_nodes parents = expansion->parents;
+    const struct generation children = expansion->children;
+    const int most_h = expansion->most_h;
+
+    /* First list each child's parent and move, so that one flat loop makes them all. */
+    size_t count = 0, open = 0;
+    for (size_t i = 0; i < parents.count; i++) {
+        unsigned moves = modes->moves[parents.mode[i]];
+        for (unsigned k = 0; k < MODE_MOVES; k++)
+            children.parent[count + k] = (uint16_t)(i * MODE_MOVES + (listed[moves] >> 16 * k));
+        count += listed_count[moves];
+    }
+    for (size_t i = 0; i < count; i++) {
+        size_t from = children.parent[i] / MODE_MOVES;
+        uint32_t move = children.parent[i] % MODE_MOVES;
+        const void *state = parents.states + from * rules->state_size;
+        void *restrict child = children.open.states + open * rules->state_size;
+        rules->apply(space, state, move, child);
+        int h = (int)estimate_child(rules, space, state, parents.h[from], move, child);
+        children.parent[i] = parents.position[from];
+        children.open.position[open] = (uint16_t)i;
+        children.open.mode[open] = modes->next[parents.mode[from]][move];
+        children.h[i] = children.open.h[open] = (uint8_t)h;
+        open += h <= most_h;
+    }
+    expansion->children.count = count;
+    expansion->children.open.count = open;
+}
+
+#endif
