@@ -12,7 +12,7 @@ CFLAGS ?= -O2 -g
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla \
 	$(if $(WERROR),-Werror)
 # Fused multiply-adds would make real costs differ between machines.
-LANGUAGE := -std=c11 -D_GNU_SOURCE -pthread -ffp-contract=off
+LANGUAGE := -std=c11 -D_GNU_SOURCE -pthread -ffp-contract=off -ftree-vectorize
 
 VERSION := $(shell sed -n 's/.*define TSB_VERSION "\(.*\)"/\1/p' libtrace/tsb.h)
 SONAME := libtsb.so.$(firstword $(subst ., ,$(VERSION)))
@@ -67,7 +67,7 @@ $(BUILD)/obj/%.o: %.c $(BUILD)/flags
 	@mkdir -p $(@D)
 	$(COMPILE) -MMD -MP -c -o $@ $<
 
-$(BUILD)/obj/libtrace/%.o: INCLUDES := -fPIC -fvisibility=hidden -ftree-vectorize
+$(BUILD)/obj/libtrace/%.o: INCLUDES := -fPIC -fvisibility=hidden
 $(BUILD)/obj/tools/plot/templates.o: $(wildcard tools/plot/*.gp)
 
 $(BUILD)/lib/libtsb.a: $(call objects,$(LIBRARY_SOURCES))
