@@ -108,10 +108,11 @@ static bool add_start(struct posthoc *posthoc, struct fields *fields, struct bui
     if (!posthoc->in_search || posthoc->finished || (moved && !limited && run->iteration_visits)) {
         if (!begin_search(posthoc, builder))
             return false;
-    } else if (run->iteration_visits > (limited ? 0 : 1)) {
+    } else if (run->next_visit - posthoc->visits_before_start > (limited ? 0 : 1)) {
         builder_begin_iteration(builder, run->iteration.index + 1, threshold);
     }
     run->iteration.threshold = threshold;
+    posthoc->visits_before_start = run->next_visit;
     struct node *node = id ? lineage_node(&run->lineage, id) : NULL;
     if (node)
         node->is_start = true;
