@@ -25,4 +25,8 @@ MUST_CHECK bool grow_array_uncleared(void *pointer_to_array, size_t *capacity, s
 #define RESERVE(array, capacity, needed) \
     ((needed) <= (capacity) || grow_array(&(array), &(capacity), (needed), sizeof *(array)))
 
+#define RESERVE_UNCLEARED(array, capacity, needed) \
+    ((needed) <= (capacity) ||                     \
+     grow_array_uncleared(&(array), &(capacity), (needed), sizeof *(array)))
+
 #endif

@@ -20,4 +20,15 @@ MUST_CHECK bool parse_integer(const char *text, int64_t *value);
 /* Decimal and finite only. */
 MUST_CHECK bool parse_real(const char *text, double *value);
 
+/* Up to 15 digits and nothing else, which is most numbers in a log, and is exact as a real. */
+static inline bool parse_short_whole(const char *text, uint64_t *value)
+{
+    uint64_t sum = 0;
+    unsigned length = 0;
+    for (unsigned digit; (digit = (unsigned)(text[length] - '0')) <= 9; length++)
+        sum = sum * 10 + digit;
+    *value = sum;
+    return !text[length] && length > 0 && length <= 15;
+}
+
 #endif

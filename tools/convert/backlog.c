@@ -19,7 +19,7 @@ struct mark *backlog_mark(struct backlog *backlog)
 bool backlog_set(struct backlog *backlog, size_t number, double value)
 {
     struct series *series = &backlog->series[number];
-    if (!RESERVE(series->values, series->capacity, backlog->waiting))
+    if (!RESERVE_UNCLEARED(series->values, series->capacity, backlog->waiting))
         return false;
     while (series->count < backlog->waiting)
         series->values[series->count++] = NAN;

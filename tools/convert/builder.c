@@ -111,11 +111,10 @@ static bool make_room(struct builder *builder, struct step *step)
 static bool note_root(struct builder *builder, const struct log_event *event)
 {
     struct run_in_progress *run = &builder->run;
-    const struct node *node = lineage_find(&run->lineage, event->place.id);
     const char *state = event->state ? event->state : "";
     if (run->iteration_visits == 0)
         buffer_append_text(&run->root_state, state);
-    else if ((node && node->latest_visit != NO_STEP) || !event->place.id ||
+    else if (!event->place.id || builder_visit_of(builder, event->place.id) ||
              strcmp(state, buffer_text(&run->root_state)) == 0)
         builder_begin_iteration(builder, run->iteration.index + 1, NAN);
     return !run->root_state.failed;
@@ -133,30 +132,13 @@ static bool mark_iteration(struct run_in_progress *run, uint64_t first_visit)
     return true;
 }
 
-static bool note_node(struct run_in_progress *run, const char *id, const struct step *step)
-{
-    size_t known = run->lineage.ids.count;
-    struct node *node = lineage_node(&run->lineage, id);
-    if (!node)
-        return false;
-    if (step->outcome < TSB_REJECTED || run->lineage.ids.count > known) {
-        node->up = step->up;
-        node->depth = step->depth;
-    }
-    if (tsb_is_visit(step->outcome)) {
-        node->latest_visit = run->lineage.tip;
-        node->is_start = false;
-    }
-    return true;
-}
-
 static bool append_step(struct run_in_progress *run, const struct log_event *event,
                         struct step *step)
 {
     bool is_visit = tsb_is_visit(step->outcome);
     struct steps *steps = is_visit ? &run->backlog.visits : &run->backlog.others;
     size_t bytes_before = steps->states.size;
-    if (!RESERVE(steps->items, steps->capacity, steps->count + 1) ||
+    if (!RESERVE_UNCLEARED(steps->items, steps->capacity, steps->count + 1) ||
         (event->state && !steps_keep_state(steps, step, event->state)))
         return false;
     if (is_visit)
@@ -169,7 +151,8 @@ static bool append_step(struct run_in_progress *run, const struct log_event *eve
     run->ends_in_visit = is_visit;
     run->awaits_children |= event->unless_parent && event->place.link != LINK_BY_DEPTH;
     run->lineage.needs_history |= run->awaits_children;
-    return !event->place.id || note_node(run, event->place.id, step);
+    return !event->place.id ||
+           lineage_name(&run->lineage, &run->backlog.visits, event->place.id, step);
 }
 
 bool builder_add(struct builder *builder, const struct log_event *event)
@@ -228,10 +211,9 @@ static bool mark_solution(struct run_in_progress *run, double cost, const struct
     return steps_keep_state(&run->backlog.others, &mark->goal, state);
 }
 
-bool builder_solve_at(struct builder *builder, size_t visit)
+bool builder_solve_at(struct builder *builder, const struct step *goal)
 {
     const struct steps *visits = &builder->run.backlog.visits;
-    const struct step *goal = &visits->items[visit];
     return mark_solution(&builder->run, goal->g, goal, steps_state(visits, goal));
 }
 

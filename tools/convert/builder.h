@@ -59,6 +59,24 @@ static inline bool builder_in_run(const struct builder *builder)
     return builder->run.label != NULL;
 }
 
+static inline bool builder_knows(const struct builder *builder, const char *id)
+{
+    return lineage_find(&builder->run.lineage, &builder->run.backlog.visits, id, &(struct node){0});
+}
+
+/* The latest visit to that id, or NULL. It lasts until the next event. */
+static inline struct step *builder_visit_of(const struct builder *builder, const char *id)
+{
+    const struct steps *visits = &builder->run.backlog.visits;
+    size_t at = lineage_visit_of(&builder->run.lineage, visits, id);
+    return at == NO_STEP ? NULL : &visits->items[at];
+}
+
+static inline struct step *builder_latest_visit(const struct builder *builder)
+{
+    return &builder->run.backlog.visits.items[builder->run.backlog.visits.count - 1];
+}
+
 /* Ends the run before, if there is one. With a NULL label, the model's is numbered. */
 MUST_CHECK bool builder_begin_run(struct builder *builder, const char *label);
 /* It takes effect with the next event. */
@@ -75,8 +93,8 @@ void builder_withdraw_series(struct builder *builder, size_t series);
 /* For the latest event. */
 MUST_CHECK bool builder_set(struct builder *builder, size_t series, double value);
 
-/* A solution: at a visit, given by its place; at a node never visited; or just a cost. */
-MUST_CHECK bool builder_solve_at(struct builder *builder, size_t visit);
+/* A solution: at a visit; at a node never visited; or just a cost. */
+MUST_CHECK bool builder_solve_at(struct builder *builder, const struct step *goal);
 MUST_CHECK bool builder_solve_beyond(struct builder *builder, const struct log_event *goal);
 MUST_CHECK bool builder_solve_for(struct builder *builder, double cost);
 

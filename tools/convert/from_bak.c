@@ -48,17 +48,18 @@ static bool add_node(struct builder *builder, const struct type *type, struct lo
                      double bound, double time)
 {
     struct run_in_progress *run = &builder->run;
-    const struct node *node = lineage_find(&run->lineage, event->place.id);
+    struct step *visit = builder_visit_of(builder, event->place.id);
+    bool known = builder_knows(builder, event->place.id);
     bool is_root = strcmp(event->place.parent_id, "0") == 0, is_visit = tsb_is_visit(type->outcome);
-    if (node && node->latest_visit != NO_STEP && is_visit)
-        revise_visit(&run->backlog.visits.items[node->latest_visit], type, bound);
-    if (node && (node->latest_visit != NO_STEP || !is_visit))
+    if (visit && is_visit)
+        revise_visit(visit, type, bound);
+    if (visit || (known && !is_visit))
         return true;
-    if (!is_root && !lineage_find(&run->lineage, event->place.parent_id))
+    if (!is_root && !builder_knows(builder, event->place.parent_id))
         return fail("the parent %.60s has not appeared", event->place.parent_id);
-    if (is_root && !node && run->iteration_visits)
+    if (is_root && !known && run->iteration_visits)
         builder_begin_iteration(builder, run->iteration.index + 1, NAN);
-    run->result.generated += !node && !is_root;
+    run->result.generated += !known && !is_root;
     event->unless_parent = is_visit;
     return add_solver_event(builder, event, bound, time);
 }

@@ -7,6 +7,7 @@
 
 #include <inttypes.h>
 #include <string.h>
+#include <strings.h>
 
 enum { MOST_TITLE_ROWS = 50 };
 
@@ -16,8 +17,8 @@ struct reader {
     struct source *source;
     struct delimited *file;
     struct records *records;
-    bool escaped; /* as in the TSV that the tools write */
-    size_t columns;
+    bool escaped;                   /* as in the TSV that the tools write */
+    size_t columns, placing_column; /* the depth, or else the parent */
     uint64_t comments;
 };
 
@@ -56,14 +57,13 @@ static bool name_column(struct reader *reader, const char *name)
     return true;
 }
 
-static void drop_leading_hash(const struct reader *reader, struct row *row)
+static bool starts_with_lone_hash(const struct reader *reader, const struct row *row)
 {
-    if (delimited_separator(reader->file) == ' ' && row->count > 1 &&
-        !*without_hash(row->cells[0].text))
-        *row = (struct row){row->cells + 1, row->count - 1, row->width - 1};
+    const char *first = row->cells[0].text;
+    return first[0] == '#' && !first[1] && delimited_separator(reader->file) == ' ';
 }
 
-static bool take_header(struct reader *reader, struct row row)
+static bool take_header(struct reader *reader, const struct row *row)
 {
     static const unsigned column_of_role[ROLE_COUNT] = {
         [ROLE_VISIT] = TSB_VISIT, [ROLE_G] = TSB_G,           [ROLE_H] = TSB_H,
@@ -72,16 +72,18 @@ static bool take_header(struct reader *reader, struct row row)
     records_restart(reader->records);
     fields_reset(fields, false);
     reader->columns = 0;
-    drop_leading_hash(reader, &row);
-    for (size_t i = 0; i < row.count; i++) {
+    for (size_t i = starts_with_lone_hash(reader, row); i < row->count; i++) {
         if (reader->escaped)
-            tsv_restore_text(row.cells[i].text);
-        const char *name = row.cells[i].text, *bare = without_hash(name);
+            tsv_restore_text(row->cells[i].text);
+        const char *name = row->cells[i].text, *bare = without_hash(name);
         if (!name_column(reader, role_of(bare, false) == ROLE_EXTRA ? name : bare))
             return false;
     }
     for (enum role role = 0; role < ROLE_COUNT; role++)
         reader->records->builder->to_come |= fields_have(fields, role) ? column_of_role[role] : 0;
+    enum role placing = fields_have(fields, ROLE_DEPTH) ? ROLE_DEPTH : ROLE_PARENT;
+    reader->placing_column =
+        fields_have(fields, placing) ? (size_t)(fields->of_role[placing] - fields->items) : 0;
     if (fields->state_part_count)
         reader->records->builder->to_come |= TSB_STATE;
     return fields_check_state(fields);
@@ -121,23 +123,24 @@ static bool is_comment(const struct reader *reader, const struct row *row)
     return !may_be_text || row->width != reader->columns;
 }
 
-/* Logs that were joined with cat repeat the header. */
-static bool repeats_header(const struct reader *reader, struct row row)
+/* Logs that were joined with cat repeat the header. Most rows are told from it by one digit. */
+static bool repeats_header(const struct reader *reader, const struct row *row)
 {
-    const struct fields *fields = &reader->records->fields;
-    enum role role = fields_have(fields, ROLE_DEPTH) ? ROLE_DEPTH : ROLE_PARENT;
-    size_t column = (size_t)(fields->of_role[role] - fields->items);
-    if (*row.cells[0].text == '#')
-        drop_leading_hash(reader, &row);
-    if (column >= row.count || (*row.cells[column].text >= '0' && *row.cells[column].text <= '9'))
+    size_t column = reader->placing_column + starts_with_lone_hash(reader, row);
+    if (column >= row->count)
         return false;
-    return role_of(without_hash(row.cells[column].text), false) == role && is_header(&row);
+    char first = *row->cells[column].text;
+    if (first >= '0' && first <= '9')
+        return false;
+    const struct fields *fields = &reader->records->fields;
+    const char *name = without_hash(row->cells[column].text);
+    return strcasecmp(name, field_name(fields, &fields->items[column])) == 0 && is_header(row);
 }
 
 static bool take_any_row(struct reader *reader, const struct row *row)
 {
-    if (repeats_header(reader, *row))
-        return take_header(reader, *row);
+    if (repeats_header(reader, row))
+        return take_header(reader, row);
     if (!is_comment(reader, row))
         return take_row(reader, row);
     reader->comments++;
@@ -162,7 +165,7 @@ static bool find_start(struct reader *reader)
             notice("%s: what comes before line %" PRIu64 " is taken for a title",
                    source_name(reader->source), source_line_number(reader->source));
         if (named || bare)
-            return (named ? take_header(reader, row) : take_bare_depths(reader, &row)) ||
+            return (named ? take_header(reader, &row) : take_bare_depths(reader, &row)) ||
                    source_fail_here(reader->source);
         if (titles == MOST_TITLE_ROWS || role_of(first, false) != ROLE_EXTRA)
             return source_fail(reader->source, "no header places the visits; %s", header_advice);

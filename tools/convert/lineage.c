@@ -1,28 +1,94 @@
 #include "convert/lineage.h"
 
 #include "base/memory.h"
+#include "base/number.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-struct node *lineage_find(const struct lineage *lineage, const char *id)
+/* Ids are compared as text, so "07" is not 7. */
+static bool is_plain_number(const char *id, uint64_t *number)
 {
-    size_t number = id ? dictionary_find(&lineage->ids, id) : NOT_IN_DICTIONARY;
-    return number == NOT_IN_DICTIONARY ? NULL : &lineage->nodes[number];
+    return (id[0] != '0' || !id[1]) && parse_short_whole(id, number);
 }
 
-struct node *lineage_node(struct lineage *lineage, const char *id)
+bool lineage_find(const struct lineage *lineage, const struct steps *visits, const char *id,
+                  struct node *node)
 {
-    size_t known = lineage->ids.count, number;
-    if (!RESERVE(lineage->nodes, lineage->node_capacity, known + 1) ||
-        !dictionary_add(&lineage->ids, id, &number))
+    size_t at = id && lineage->ids.count ? dictionary_find(&lineage->ids, id) : NOT_IN_DICTIONARY;
+    if (at != NOT_IN_DICTIONARY) {
+        *node = lineage->nodes[at];
+        return true;
+    }
+    uint64_t number;
+    if (!id || !lineage->counted || !is_plain_number(id, &number) ||
+        number - lineage->first_id >= lineage->counted)
+        return false;
+    at = (size_t)(number - lineage->first_id);
+    *node = (struct node){at, visits->items[at].up, .depth = visits->items[at].depth};
+    return true;
+}
+
+size_t lineage_visit_of(const struct lineage *lineage, const struct steps *visits, const char *id)
+{
+    struct node node;
+    return lineage_find(lineage, visits, id, &node) ? node.latest_visit : NO_STEP;
+}
+
+/* Finds the node, or adds it with no depth. NULL on failure. */
+static struct node *node_for(struct lineage *lineage, const struct steps *visits, const char *id)
+{
+    size_t known = lineage->ids.count, at;
+    if (!RESERVE_UNCLEARED(lineage->nodes, lineage->node_capacity, known + 1))
         return NULL;
-    if (number == known)
-        lineage->nodes[number] = (struct node){.latest_visit = NO_STEP, .up = NO_STEP};
+    struct node *fresh = &lineage->nodes[known];
+    if (!lineage->counted || !lineage_find(lineage, visits, id, fresh))
+        *fresh = (struct node){NO_STEP, NO_STEP, .depth = NO_DEPTH};
+    return dictionary_add(&lineage->ids, id, &at) ? &lineage->nodes[at] : NULL;
+}
+
+static bool counts_on(struct lineage *lineage, const struct steps *visits, const char *id)
+{
+    uint64_t number;
+    if (lineage->ids.count || lineage->counted + 1 != visits->count ||
+        !is_plain_number(id, &number))
+        return false;
+    if (lineage->counted == 0)
+        lineage->first_id = number;
+    return number - lineage->first_id == lineage->counted;
+}
+
+bool lineage_name(struct lineage *lineage, const struct steps *visits, const char *id,
+                  const struct step *step)
+{
+    bool is_visit = tsb_is_visit(step->outcome);
     lineage->needs_history = true;
-    return &lineage->nodes[number];
+    if (is_visit && counts_on(lineage, visits, id)) {
+        lineage->counted++;
+        return true;
+    }
+    struct node *node = node_for(lineage, visits, id);
+    if (!node)
+        return false;
+    if (step->outcome < TSB_REJECTED || node->depth == NO_DEPTH) {
+        node->up = step->up;
+        node->depth = step->depth;
+    }
+    if (is_visit) {
+        node->latest_visit = visits->count - 1;
+        node->is_start = false;
+    }
+    return true;
+}
+
+bool lineage_start_at(struct lineage *lineage, const struct steps *visits, const char *id)
+{
+    struct node *node = node_for(lineage, visits, id);
+    if (node)
+        *node = (struct node){node->latest_visit, NO_STEP, .depth = 0, .is_start = true};
+    return node != NULL;
 }
 
 /* Where an event hangs, and the depth that follows from that, or NO_DEPTH. */
@@ -89,23 +155,24 @@ static struct hook hook_by_id(const struct lineage *lineage, const struct steps 
     if (!place->parent_id || place->depth == 0 ||
         (place->depth == NO_DEPTH && is_own_parent(place)))
         return root;
-    const struct node *parent = lineage_find(lineage, place->parent_id);
-    if (!parent)
+    struct node parent;
+    if (!lineage_find(lineage, visits, place->parent_id, &parent))
         return visits->count == 0 || means_no_parent(place->parent_id) ? root : adrift;
-    return parent->latest_visit == NO_STEP ? (struct hook){NO_STEP, parent->depth + 1}
-                                           : below(visits, parent->latest_visit);
+    return parent.latest_visit == NO_STEP ? (struct hook){NO_STEP, parent.depth + 1}
+                                          : below(visits, parent.latest_visit);
 }
 
 static struct hook hook_by_queue(const struct lineage *lineage, const struct steps *visits,
                                  const struct place *place)
 {
-    const struct node *node = lineage_find(lineage, place->id);
-    if (node && node->is_start)
+    struct node node;
+    bool known = lineage_find(lineage, visits, place->id, &node);
+    if (known && node.is_start)
         return root;
     struct hook hook = hook_by_id(lineage, visits, place);
     if (hook.depth != 0 && hook.depth != NO_DEPTH)
         return hook;
-    return node ? (struct hook){node->up, node->depth} : root;
+    return known ? (struct hook){node.up, node.depth} : root;
 }
 
 static bool refuse_orphan(const struct place *place)

@@ -34,6 +34,9 @@ struct lineage {
     struct dictionary ids;
     struct node *nodes;
     size_t node_capacity;
+    /* While each visit's id is one more than the last, it says where the visit is. */
+    uint64_t first_id;
+    size_t counted;
     size_t tip;          /* the end of the current path */
     bool needs_history;  /* visits off that path may yet be parents */
     bool skipped_levels; /* bare depths rose by more than one */
@@ -43,10 +46,17 @@ struct lineage {
 MUST_CHECK bool lineage_link(struct lineage *lineage, const struct steps *visits,
                              const struct place *place, struct step *step);
 
-/* NULL for an id not seen yet. Nodes last until the next is added. */
-struct node *lineage_find(const struct lineage *lineage, const char *id);
-/* Finds the node, or adds it as a root. NULL on failure. */
-MUST_CHECK struct node *lineage_node(struct lineage *lineage, const char *id);
+/* Whether the id, which may be NULL, has been seen. */
+bool lineage_find(const struct lineage *lineage, const struct steps *visits, const char *id,
+                  struct node *node);
+/* Where its latest visit is, or NO_STEP. */
+size_t lineage_visit_of(const struct lineage *lineage, const struct steps *visits, const char *id);
+
+/* Gives the id to a step, which if it is a visit is the last of `visits`. */
+MUST_CHECK bool lineage_name(struct lineage *lineage, const struct steps *visits, const char *id,
+                             const struct step *step);
+MUST_CHECK bool lineage_start_at(struct lineage *lineage, const struct steps *visits,
+                                 const char *id);
 
 void lineage_free(struct lineage *lineage);
 

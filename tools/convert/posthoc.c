@@ -113,10 +113,8 @@ static bool add_start(struct posthoc *posthoc, struct fields *fields, struct bui
     }
     run->iteration.threshold = threshold;
     posthoc->visits_before_start = run->next_visit;
-    struct node *node = id ? lineage_node(&run->lineage, id) : NULL;
-    if (node)
-        node->is_start = true;
-    return (node || !id) && remember(&posthoc->start, id);
+    return (!id || lineage_start_at(&run->lineage, &run->backlog.visits, id)) &&
+           remember(&posthoc->start, id);
 }
 
 /* Many solvers stop on taking the goal from the queue, and log no expansion of it. */
@@ -134,12 +132,12 @@ static bool add_end(struct posthoc *posthoc, struct fields *fields, struct build
         run->result.ending = run->result.ending == TSB_SOLVED ? TSB_SOLVED : TSB_EXHAUSTED;
         return true;
     }
-    const struct node *node = lineage_find(&run->lineage, goal.place.id);
-    if (!node || node->latest_visit == NO_STEP)
+    struct step *visit = builder_visit_of(builder, goal.place.id);
+    if (!visit)
         return builder_solve_beyond(builder, &goal);
-    if (run->ends_in_visit && node->latest_visit == run->lineage.tip)
-        run->backlog.visits.items[node->latest_visit].outcome = TSB_GOAL;
-    return builder_solve_at(builder, node->latest_visit);
+    if (run->ends_in_visit && visit == builder_latest_visit(builder))
+        visit->outcome = TSB_GOAL;
+    return builder_solve_at(builder, visit);
 }
 
 static void pass_over(struct posthoc *posthoc, const char *word)

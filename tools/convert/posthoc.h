@@ -9,7 +9,7 @@ struct posthoc {
     bool in_search, finished;
     struct buffer start, destination; /* their ids */
     uint64_t visits_before_start;
-    uint64_t passed_over;             /* events whose type means nothing here */
+    uint64_t passed_over; /* events whose type means nothing here */
     char first_passed_over[64];
 };
 

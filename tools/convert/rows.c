@@ -1,8 +1,8 @@
 #include "convert/rows.h"
 
-#include "base/text.h"
 #include "convert/values.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
 #include <strings.h>
@@ -88,9 +88,11 @@ static bool read_outcome(const struct fields *fields, struct log_event *event)
 /* Data frames turn a column of whole numbers into reals when the root leaves a gap in it. */
 static const char *parent_id(struct rows *rows, const struct builder *builder, const char *text)
 {
-    size_t digits = text ? strspn(text, "0123456789") : 0;
+    size_t digits = 0;
+    while (text && isdigit((unsigned char)text[digits]))
+        digits++;
     if (digits == 0 || !text[digits] || strcmp(text + digits + 1, "0") != 0 ||
-        !strchr(".,", text[digits]) || lineage_find(&builder->run.lineage, text))
+        !strchr(".,", text[digits]) || builder_knows(builder, text))
         return text;
     rows->scratch.size = 0;
     buffer_append(&rows->scratch, text, digits);
@@ -138,14 +140,14 @@ static const char *usual_state(struct rows *rows, const struct fields *fields)
 static bool note_goal(struct rows *rows, struct builder *builder)
 {
     const struct run_in_progress *run = &builder->run;
-    const struct step *goal = &run->backlog.visits.items[run->lineage.tip];
+    const struct step *goal = builder_latest_visit(builder);
     double cost = isnan(goal->g) ? goal->depth : goal->g + (isnan(goal->h) ? 0 : goal->h);
     if (run->result.ending == TSB_SOLVED && rows->solved_iteration == run->iteration.index &&
         cost >= rows->best_cost)
         return true;
     rows->best_cost = cost;
     rows->solved_iteration = run->iteration.index;
-    return builder_solve_at(builder, run->lineage.tip);
+    return builder_solve_at(builder, goal);
 }
 
 bool rows_add(struct rows *rows, struct fields *fields, struct builder *builder)

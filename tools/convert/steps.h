@@ -14,8 +14,8 @@ struct step {
     size_t up;    /* where the parent is among the visits, or NO_STEP */
     size_t state; /* 0 for none, or one more than its place in `states` */
     uint32_t action;
-    unsigned depth : 24, outcome : 4;
-    bool unless_parent : 1; /* a child will make the outcome "expanded" */
+    uint32_t depth : 24, outcome : 7,
+        unless_parent : 1; /* a child will make the outcome "expanded" */
 };
 
 /* Start from {0}. */

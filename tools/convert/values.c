@@ -1,6 +1,5 @@
 #include "convert/values.h"
 
-#include "base/number.h"
 #include "cli/tsv.h"
 
 #include <string.h>
@@ -8,18 +7,6 @@
 
 /* Logs print about six digits, so f may be this far from g + h and mean the same. */
 static const double rounding = 1e-4;
-
-/* Most numbers in a log are short and whole, and these need no more than this. */
-static inline bool parse_digits(const char *text, uint64_t *value)
-{
-    enum { EXACT_DIGITS = 15 };
-    uint64_t sum = 0;
-    size_t length = 0;
-    for (unsigned digit; (digit = (unsigned)(text[length] - '0')) <= 9; length++)
-        sum = sum * 10 + digit;
-    *value = sum;
-    return !text[length] && length > 0 && length <= EXACT_DIGITS;
-}
 
 static bool parse_word(const char *text, double *value)
 {
@@ -32,11 +19,6 @@ static bool parse_word(const char *text, double *value)
 
 bool parse_value(struct delimited *delimited, const char *text, double *value)
 {
-    uint64_t whole;
-    if (parse_digits(text, &whole)) {
-        *value = (double)(int64_t)whole;
-        return true;
-    }
     return (delimited ? delimited_real(delimited, text, value) : parse_real(text, value)) ||
            parse_word(text, value);
 }
@@ -47,21 +29,16 @@ static bool refuse(const struct fields *fields, const struct field *field, const
                 wanted);
 }
 
-bool read_real_field(const struct fields *fields, enum role role, double *value)
+bool read_any_real(const struct fields *fields, enum role role, double *value)
 {
     const struct field *field = fields->of_role[role];
-    *value = NAN;
-    return !field->text || parse_value(fields->delimited, field->text, value) ||
-           refuse(fields, field, "a number");
+    return parse_value(fields->delimited, field->text, value) || refuse(fields, field, "a number");
 }
 
-bool read_count_field(const struct fields *fields, enum role role, uint64_t *count)
+bool read_any_count(const struct fields *fields, enum role role, uint64_t *count)
 {
     const struct field *field = fields->of_role[role];
-    if (field->text && parse_digits(field->text, count))
-        return true;
-    *count = NO_COUNT;
-    if (!field->text || (parse_unsigned(field->text, count) && *count <= INT64_MAX))
+    if (parse_unsigned(field->text, count) && *count <= INT64_MAX)
         return true;
     double value;
     if (parse_value(fields->delimited, field->text, &value)) {

@@ -2,6 +2,7 @@
 #ifndef CONVERT_VALUES_H
 #define CONVERT_VALUES_H
 
+#include "base/number.h"
 #include "convert/fields.h"
 
 #define NO_COUNT UINT64_MAX
@@ -9,9 +10,30 @@
 /* A real, an infinity, or a word for "missing", which is NaN. Records no failure. */
 MUST_CHECK bool parse_value(struct delimited *delimited, const char *text, double *value);
 
-/* NaN or NO_COUNT when the field is missing. */
-MUST_CHECK bool read_real_field(const struct fields *fields, enum role role, double *value);
-MUST_CHECK bool read_count_field(const struct fields *fields, enum role role, uint64_t *count);
+/* The two functions below, for text that is not a short whole number. */
+MUST_CHECK bool read_any_real(const struct fields *fields, enum role role, double *value);
+MUST_CHECK bool read_any_count(const struct fields *fields, enum role role, uint64_t *count);
+
+/* NaN when the field is missing. */
+MUST_CHECK static inline bool read_real_field(const struct fields *fields, enum role role,
+                                              double *value)
+{
+    const char *text = fields_text(fields, role);
+    uint64_t whole = 0;
+    if (text && !parse_short_whole(text, &whole))
+        return read_any_real(fields, role, value);
+    *value = text ? (double)(int64_t)whole : NAN;
+    return true;
+}
+
+/* NO_COUNT when the field is missing. */
+MUST_CHECK static inline bool read_count_field(const struct fields *fields, enum role role,
+                                               uint64_t *count)
+{
+    const char *text = fields_text(fields, role);
+    *count = NO_COUNT;
+    return !text || parse_short_whole(text, count) || read_any_count(fields, role, count);
+}
 
 /* Gives the event its g and h from any two of g, h and f, and adds it. An f that is not
  * g + h is kept as the column "priority". */
