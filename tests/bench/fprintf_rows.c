@@ -12,12 +12,13 @@ static void print_batch(const tsb_item *item)
         const char *outcome = tsb_outcome_name(batch->outcome[i]);
         if (batch->depth[i] == 0)
             fprintf(stdout, "%s\t%" PRIu64 "\t%" PRIu64 "\tNA\t0\t%s\t%d\t%d\t%d\tNA\tNA\n",
-                    item->run->label, item->iteration->index, batch->visit[i], outcome, g, h, g + h);
+                    item->run->label, item->iteration->index, batch->visit[i], outcome, g, h,
+                    g + h);
         else
-            fprintf(stdout, "%s\t%" PRIu64 "\t%" PRIu64 "\t%" PRIu64 "\t%u\t%s\t%d\t%d\t%d\t%s\tNA\n",
-                    item->run->label, item->iteration->index, batch->visit[i], batch->parent[i],
-                    batch->depth[i], outcome, g, h, g + h,
-                    item->run->actions.items[batch->action[i]]);
+            fprintf(
+                stdout, "%s\t%" PRIu64 "\t%" PRIu64 "\t%" PRIu64 "\t%u\t%s\t%d\t%d\t%d\t%s\tNA\n",
+                item->run->label, item->iteration->index, batch->visit[i], batch->parent[i],
+                batch->depth[i], outcome, g, h, g + h, item->run->actions.items[batch->action[i]]);
     }
 }
 

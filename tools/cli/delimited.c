@@ -148,23 +148,33 @@ static bool splits_into_header(struct delimited *file, const char *line, size_t 
     return found;
 }
 
-static bool find_header(struct delimited *file, const char *at, const char *end,
-                        header_test *is_header)
+/* The first line that the present separator makes a header of, or NULL. */
+static const char *find_header(struct delimited *file, const char *at, const char *end,
+                               header_test *is_header)
 {
     for (int lines = 0; at < end && lines < MOST_LINES_TO_HEADER; lines++) {
         size_t length = 0;
         while (at + length < end && at[length] != '\n' && at[length] != '\r')
             length++;
-        for (const char *separator = "\t;, "; length && *separator; separator++) {
-            file->separator = *separator;
-            /* A title such as "Nodes by depth" is no header: spaces must be likely anyway. */
-            if (splits_into_header(file, at, length, is_header) &&
-                (*separator != ' ' || likely_separator(at, (size_t)(end - at)) == ' '))
-                return true;
-        }
+        if (length > 0 && splits_into_header(file, at, length, is_header))
+            return at;
         at += length + (at + length < end);
     }
-    return false;
+    return NULL;
+}
+
+static void choose_separator(struct delimited *file, const char *sample, const char *end,
+                             header_test *is_header)
+{
+    const char *header = NULL;
+    for (const char *separator = "\t;, "; is_header && *separator && !header; separator++) {
+        file->separator = *separator;
+        header = find_header(file, sample, end, is_header);
+    }
+    /* Spaces split a title such as "Nodes by depth" too, so they prove nothing. */
+    sample = header ? header : sample;
+    if (!header || file->separator == ' ')
+        file->separator = likely_separator(sample, (size_t)(end - sample));
 }
 
 struct delimited *delimited_open(struct source *source, header_test *is_header)
@@ -179,8 +189,7 @@ struct delimited *delimited_open(struct source *source, header_test *is_header)
     file->source = source;
     csv_init(&file->parser, CSV_REPALL_NL);
     csv_set_blk_size(&file->parser, CSV_GROWTH);
-    if (!is_header || !find_header(file, sample, sample + size, is_header))
-        file->separator = likely_separator(sample, size);
+    choose_separator(file, sample, sample + size, is_header);
     if (!has_failed())
         return file;
     delimited_close(file);

@@ -51,7 +51,8 @@ char likely_separator(const char *sample, size_t size)
     if (all.semicolons && all.semicolons >= all.plain_commas && 2 * all.semicolons >= all.commas &&
         3 * all.semicolons >= all.lines)
         return ';';
-    if (all.spaces == all.lines && 2 * all.plain_commas < all.commas)
+    if (all.spaces == all.lines &&
+        (2 * all.plain_commas < all.commas || 2 * all.commas <= all.lines))
         return ' ';
     return all.commas && 3 * all.commas >= all.lines ? ',' : ' ';
 }

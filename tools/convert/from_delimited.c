@@ -139,7 +139,8 @@ static bool repeats_header(const struct reader *reader, const struct row *row)
 
 static bool take_any_row(struct reader *reader, const struct row *row)
 {
-    if (repeats_header(reader, row))
+    /* What passed for the header may have been a title. */
+    if (reader->records->count == 0 ? is_header(row) : repeats_header(reader, row))
         return take_header(reader, row);
     if (!is_comment(reader, row))
         return take_row(reader, row);

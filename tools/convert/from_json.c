@@ -1,5 +1,6 @@
 /* JSON Lines, and Posthoc's JSON. */
 #include "cli/interrupt.h"
+#include "cli/tsv.h"
 #include "convert/document.h"
 #include "convert/formats.h"
 
@@ -78,8 +79,9 @@ static bool refuse(yajl_handle parser, const struct source *source, uint64_t lin
         const char *cause = (const char *)error;
         int length = (int)strcspn(cause, ".\n");
         record_failure("not valid JSON (%.*s)%s", length, cause,
-                       strstr(cause, "invalid char") ? "; write NaN as null, infinity as \"Inf\""
-                                                     : "");
+                       strstr(cause, "invalid char in json")
+                           ? "; write NaN as null, infinity as \"Inf\""
+                           : "");
         yajl_free_error(parser, error);
     }
     return fail_in("%s:%" PRIu64, source_name(source), line);
@@ -95,6 +97,8 @@ static bool parse(yajl_handle parser, struct source *source, struct document *do
         if (!document_allow(document, size))
             return refuse(parser, source, line);
         if (yajl_parse(parser, chunk, size) != yajl_status_ok) {
+            if (memmem(chunk, size, "\n" TSV_FAILURE_MARK, sizeof TSV_FAILURE_MARK))
+                record_failure("the input is incomplete, since the tool that wrote it failed");
             size_t consumed = yajl_get_bytes_consumed(parser);
             return refuse(parser, source,
                           line + count_lines(chunk, consumed < size ? consumed : size));

@@ -1,0 +1,55 @@
+#!/usr/bin/env bats
+# Logs that other programs wrote, against the counts that come with them.
+load ../common
+
+@test "Posthoc: there is a visit for each expansion" {
+    local files=0
+    while read -r file _ expansions _; do
+        files=$((files + 1))
+        if [ "$expansions" = 0 ]; then
+            refuses "there are no search events" ts-import "$CORPUS/posthoc/$file"
+        else
+            same "$file $expansions" \
+                "$file $(ts-import "$CORPUS/posthoc/$file" | ts-view | tail -n +2 | wc -l)"
+        fi
+    done < <(tail -n +2 "$CORPUS/posthoc/facts.tsv")
+    [ "$files" -ge 14 ]
+}
+
+@test "Posthoc: repeated starts are told apart, and solutions match the solver's own totals" {
+    totals() { ts-import "$CORPUS"/posthoc/*"$1"* | ts-stat | cells "$2"; }
+    same "1" "$(totals polyanya iterations)"
+    same "6:5:5" "$(totals iddfs iterations,cost,length)"
+    same "18:18" "$(totals 8puzzle-astar cost,length)"
+    same "solved solved solved solved solved unknown" "$(totals robotrunners outcome)"
+    same "5382.12:88" "$(totals weighted cost,length)"
+    same "exhausted" "$(totals mark_log outcome)"
+}
+
+# nodes FILE: those solved, those created, and the greatest depth.
+nodes() {
+    ts-import "$CORPUS/$1" | ts-view --all-events | awk -F '\t' '
+        NR > 1 { solved += $6 != "queued" && $6 != "skipped"
+                 created += $6 == "queued" || $5 == 0
+                 if ($5 > depth) depth = $5 }
+        END { print solved, created, depth }'
+}
+
+@test "VBC: SCIP's own counts" {
+    same "59 59 8" "$(nodes vbc/cover30_dfs.vbc)"
+    same "283 291 10" "$(nodes vbc/mknap30_default.vbc)"
+    same "534 739 19" "$(nodes vbc/mknap35_noheur.vbc)"
+}
+
+@test "BAK: every node is created and closed once" {
+    same "59 59 8" "$(nodes bak/cover30_dfs.bak)"
+    same "739 739 19" "$(nodes bak/mknap35_noheur.bak)"
+    same "819 819 25" "$(nodes bak/p0201_GLPK.vbc)"
+}
+
+@test "every imported log survives the round trip through text" {
+    for log in "$CORPUS"/posthoc/{mark,v1.0,*star,*piglet}* "$CORPUS"/{vbc,bak}/*; do
+        ts-import "$log" | ts-view --all-events >rows
+        ts-import rows | ts-view --all-events | cmp - rows
+    done
+}

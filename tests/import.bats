@@ -1,0 +1,176 @@
+#!/usr/bin/env bats
+# Logs with a row for each event: TSV, CSV and JSON Lines.
+load common
+
+# imported COLUMNS TEXT [OPTION...]: those columns of the log that printf makes of TEXT.
+imported() {
+    printf '%b' "$2" | ts-import -q "${@:3}" | ts-view --all-events | cells "$1"
+}
+
+# rejected MESSAGE TEXT [OPTION...]
+rejected() {
+    printf '%b' "$2" >log
+    refuses "$1" ts-import -q log "${@:3}"
+}
+
+@test "a bare column of depths is a trace" {
+    printf '%s\n' 0 1 2 2 2 1 2 3 3 2 1 2 | ts-import >trace
+    same "NA 0 1 1 1 0 5 6 6 5 0 10" "$(ts-view trace | cells parent)"
+    same "0 1 5 6 10" "$(ts-view trace | awk '$6 == "expanded" {print $3}' | xargs)"
+    near "1 0.869473 0.723445 0.417681 0.629016 0.241148" "$(ts-fft --tsv trace | cells strength)"
+}
+
+@test "ids and parents give depths, and a child however late makes a visit expanded" {
+    same "0:NA:expanded 1:0:expanded 1:0:leaf 2:1:leaf" \
+        "$(imported depth,parent,outcome 'id,parent\na,\nb,a\nc,a\nd,b\n')"
+    awk 'BEGIN { print "id parent"; for (i = 1; i < 2 ^ 18; i++) print i, int(i / 2) }' >log
+    same "262143:131071:17" "$(ts-import log | ts-stat | cells visits,expanded,max_depth)"
+}
+
+@test "outcomes are right across the batches of a long depth-first log" {
+    ts-gen tree --branching 3 --depth 11 | ts-solve --dfs | ts-view >rows
+    cut -f5 rows | ts-import | ts-view | cut -f3-6 | cmp - <(cut -f3-6 rows | sed s/cutoff/leaf/)
+}
+
+@test "the root's parent may be spelled in many ways" {
+    for none in "" NA -1 0 None null 7 18446744073709551615; do
+        same "0 1" "$(imported depth "id,parent\n7,$none\n8,7\n")"
+    done
+    same "0 1 2" "$(imported depth 'id,parent\n0,\n1,0.0\n2,1.0\n')"
+}
+
+@test "ids are text, and an id that comes again is its latest visit" {
+    same "NA 0 0 1 2" "$(imported parent 'id,parent\n1,\n2,1\n02,1\n3,2\n4,02\n')"
+    same "NA 0 0 2 3" "$(imported parent 'id,parent\n1,\n2,1\n3,1\n2,3\n4,2\n')"
+}
+
+@test "ids serve as states unless they number the nodes, or --state says otherwise" {
+    same "Arad Sibiu" "$(imported state 'id,parent\nArad,\nSibiu,Arad\n')"
+    same "NA NA" "$(imported state 'id,parent\n0,\n1,0\n')"
+    same "0 1" "$(imported state 'id,parent\n0,\n1,0\n' --state id)"
+    same "NA" "$(imported state 'id,parent\nArad,\n' --state none)"
+    same "4 3 5 3" "$(imported state 'depth,x,y\n0,3,4\n1,3,5\n' --state y,X)"
+    same "0:a 1:b" "$(imported depth,state 'state,parent\na,\nb,a\n')"
+    rejected "there is no column 'z'" 'depth,x\n0,1\n' --state x,z
+}
+
+@test "any two of g, h and f give the third, and no f is lost" {
+    same "1:2:3" "$(imported g,h,f 'depth,g,f\n0,1,3\n')"
+    same "1:2:3" "$(imported g,h,f 'depth,h,f\n0,2,3\n')"
+    same "3" "$(imported f 'depth,f\n0,3\n')"
+    same "2:4 1:NA" "$(imported f,priority 'depth,g,h,f\n0,0,2,4\n1,1,0,1\n')"
+    same "Inf NA" "$(imported h 'depth,h\n0,inf\n1,nan\n')"
+}
+
+@test "runs and iterations come from their columns, the root, or a repeated header" {
+    same "a:1 a:3 b:0" "$(imported run,iteration 'run,iteration,depth\na,1,0\na,3,0\nb,0,0\n')"
+    same "0 0 1 1" "$(imported iteration '0\n1\n0\n1\n')"
+    same "0 0 0" "$(imported iteration 'id,parent\nfront,\nback,\nnext,front\n')"
+    same "x x-2" "$(imported run 'depth,g\n0,0\ndepth,g\n0,0\n' --label x)"
+    rejected "log:4: the rows of run 'a' are not together" 'run,depth\na,0\nb,0\na,1\n'
+    rejected "log:3: iteration 0 comes after iteration 1" 'iteration,depth\n1,0\n0,0\n'
+}
+
+@test "the cheapest goal is the solution, with its path" {
+    printf 'id,parent,g,outcome\ns,,0,\na,s,1,\nx,s,9,goal\ny,a,3,GOAL\nz,s,5,goal\n' >log
+    same "solved:3:2" "$(ts-import log | ts-stat | cells outcome,cost,length)"
+    same "s a y" "$(ts-import log | ts-stat --path | cells state)"
+}
+
+@test "numeric columns are kept, and others are named as left out" {
+    printf 'note,depth,time,open\nNA,0,0.5,NA\nhello,1,0.75,12\n' >log
+    ts-import log 2>said | ts-view >rows
+    same "time open 0.5 NA 0.75 12" "$(cut -f12- rows | xargs)"
+    grep -q "'note' is left out" said
+    rejected "log:3: open is 'many'" 'depth,open\n0,1\n1,many\n'
+    same "0 1" "$(imported depth 'depth,open\n0,1\n1,many\n' --ignore open)"
+}
+
+@test "a log as people save it gives the same trace as a clean one" {
+    printf 'depth\tg\tstate\n0\t0\tNew York\n1\t1.5\ta,b\n' | ts-import >clean
+    for log in 'depth,g,state\n0,0,New York\n1,1.5,"a,b"' \
+        '\xef\xbb\xbfDepth;G;State\r\n0;0;New York\r\n1;1,5;a,b\r\n' \
+        'Nodes by depth, run 3;;\n;;\nstate;depth;g;\n\nNew York;0;0;\n;;\na,b;1;1,5;\n' \
+        '"depth"\t"g"\t"state"\n0\t0\t"New York"\n1\t1,5\t"a,b"\n' \
+        ' depth , g , state \r0 , 0 , New York \r1 , "1,5" , "a,b" \r' \
+        '# depth g state\n0.0e+00   0  "New York"\n# halfway\n1.0  1.5 a,b\n' \
+        'Nodes by depth\ndepth g state\n0 0 "New York"\n1 1,5 "a,b"\n' \
+        '{"depth":0,"g":0,"state":["New","York"]}\n\n{"state":"a,b","g":"1.5","depth":1}\n' \
+        '[{"DEPTH":0,"g":0,"state":"New York"},\n{"DEPTH":1,"g":15e-1,"state":"a,b"}]'; do
+        printf '%b' "$log" | ts-import 2>/dev/null | ts-view | diff - <(ts-view clean)
+        printf '%b' "$log" | gzip | ts-import 2>/dev/null | ts-view | diff - <(ts-view clean)
+    done
+}
+
+@test "a quoted cell may hold quotes and line ends" {
+    printf 'depth,state\n0,"say ""hi""\n\ntwice"\n' | ts-import | ts-view --to jsonl >row
+    grep -qF '"state":"say \"hi\"\u000a\u000atwice"' row
+}
+
+@test "a number that could be read two ways is refused" {
+    rejected "log:2: a number's comma could be decimal" 'depth\tg\n0\t1,234\n1\t2\n'
+    rejected "a point on line 2 and a comma on line 3" 'depth;g\n0;1.234\n1;2,5\n1;3\n'
+    rejected "log:2: g is '1.234,5'" 'depth;g\n0;1.234,5\n'
+    same "1.234 2.5" "$(imported g 'depth\tg\n0\t1,234\n1\t2,5\n')"
+    same "1.234" "$(imported g 'depth;g\n0;1,234\n')"
+}
+
+@test "a bad row gives its line" {
+    rejected "log:4: depth is 'x'" 'depth\n0\n\nx\n'
+    rejected "log:2: depth is '-1'" '0\n-1\n'
+    rejected "log:2: depth is '1.5'" '0\n1.5\n'
+    rejected "log:2: the depth is over" '0\n99999999999\n'
+    rejected "log:3: the row has no depth" 'depth,g\n0,0\n,1\n'
+    rejected "log:3: the row has 3 cells where 2" 'depth,g\n0,0\n1,1,5\n'
+    rejected "log:3: the row has 1 cells where 2" 'depth,g\n0,0\n1\n'
+    rejected "log:2: the outcome 'done'" 'depth,outcome\n0,done\n'
+    rejected "log:3: the parent 'c' is no earlier" 'id,parent\na,\nb,c\nc,a\n'
+    rejected "log:3: visit 0 comes after visit 0" 'visit,depth\n0,0\n0,1\n'
+    rejected "log:2: a quote is never closed" 'depth,state\n0,"a\n1,b\n'
+    rejected "log:2: g is 'x'" '{"depth":0}\n{"depth":1,"g":"x"}\n'
+    rejected "log:2: not valid JSON" '{"depth":0}\n{"depth":1,"h":Infinity}\n'
+    rejected "log:2: the JSON ends early" '{"depth":0}\n{"depth":1'
+    rejected "log:2: the row has no" '{"id":1}\n{"parent":1}\n'
+    rejected "log:1: 'g' is given twice" '{"depth":0,"g":1,"g":2}\n'
+}
+
+@test "a file that is no log says what is missing" {
+    rejected "the log is empty" ''
+    rejected "name a column depth" 'g,h\n0,1\n'
+    rejected "name a column depth" 'level,cost\n0,1\n'
+    rejected "name a column depth" 'Dear diary\n'
+    rejected "both give the depth" 'depth,Depth\n0,0\n'
+    rejected "expected a depth" '{"level":0}\n'
+    ts-solve -q --example >trace
+    refuses "needs no importing" ts-import trace
+    refuses "no input" ts-import </dev/null
+}
+
+@test "with a depth, an unknown parent is kept for ts-check to find" {
+    same "0:NA 1:NA" "$(imported depth,parent 'id,parent,depth\na,,0\nb,c,1\n')"
+}
+
+@test "a standard key may start late in a long run, but a key of the user's may not" {
+    yes '{"depth":1}' | head -70000 >start
+    cat start <(echo '{"depth":1,"h":4}') >log
+    same 4 "$(ts-import log | ts-view | tail -1 | cut -f8)"
+    cat start <(echo '{"depth":1,"open":4}') >log
+    refuses "log:70001: the column 'open' starts after" ts-import log
+}
+
+@test "each file is a run, named after it" {
+    echo 0 | tee "first try.tsv" | gzip >second.trace.txt.gz
+    same "first_try:A* second:A*" \
+        "$(ts-import --algorithm 'A*' first* second* | ts-stat | cells run,algorithm)"
+}
+
+@test "a signal leaves a whole trace of what had come" {
+    mkfifo pipe
+    ts-import pipe -o trace.tsb 3>&- &
+    {
+        yes 0 | head -200000
+        kill -TERM $!
+        wait $! || same 143 $?
+    } >pipe
+    same interrupted "$(ts-stat trace.tsb | cells outcome)"
+}

@@ -1,0 +1,111 @@
+#!/usr/bin/env bats
+# Logs in other viewers' formats: Posthoc, VBC and BAK.
+load common
+
+# events "TYPE ID PARENT G F"...: a Posthoc file, as YAML.
+events() {
+    echo "events:"
+    printf '%s\n' "$@" | awk '{ printf "- {type: %s, id: %s, pId: %s, g: %s, f: %s}\n", $1, $2,
+        $3 == "" ? "null" : $3, $4 == "" ? "~" : $4, $5 == "" ? "~" : $5 }'
+}
+
+rows() {
+    ts-import -q | ts-view --all-events | cells "$1"
+}
+
+@test "Posthoc: events keep their meanings, and a node's parent can change" {
+    events "source S" "expanding S 0 0 2" "generating A S 1 3" "generating B S 5 6" "closing S" \
+        "expand A S 1 3" "relax B A 2 3" "dominated S A 2 4" "expanding B" "end B" >log
+    same "S:expanded:0 A:queued:1 B:queued:1 A:expanded:1 B:improved:2 S:rejected:2 B:goal:2" \
+        "$(rows state,outcome,depth <log)"
+    same "2 2 1 2 1 2 NA" "$(rows h <log)"
+}
+
+@test "Posthoc: a goal that was never expanded is a solution but not a visit" {
+    events "expanding S null 0 2" "generating G S 2 2" "solution G S 2 2" | ts-import >trace
+    same "solved:2:1:1" "$(ts-stat trace | cells outcome,cost,length,visits)"
+    same "S G" "$(ts-stat --path trace | cells state)"
+    same exhausted "$(events "expanding S" "end G 9 1.79769e+308" | ts-import | ts-stat | cells outcome)"
+}
+
+@test "Posthoc: another start is a search, an iteration or an echo" {
+    count() { events "$@" | ts-import | ts-stat | cells iterations,visits; }
+    same "1:1 1:1" "$(count "start S" "expand S" "end S" "start S" "expand S")"
+    same "1:1 1:1" "$(count "start S" "expand S" "start T" "expand T")"
+    same "2:3" "$(count "start S" "expand S" "expand A S" "start S" "expand S")"
+    same "1:3" "$(count "start S" "expand S" "start S" "expand S" "start S" "expand S")"
+    printf 'events:\n- {type: start, id: %s, depth_limit: %s}\n- {type: expand, id: %s}\n' a 0 a >log
+    printf -- '- {type: start, id: %s, depth_limit: %s}\n- {type: expand, id: %s}\n' b 1 b >>log
+    same "0 1" "$(ts-import log | ts-stat --by-iteration | cells threshold)"
+}
+
+@test "Posthoc: JSON, old JSON, lines, CSV and YAML read alike" {
+    local first='{"type":"expanding","id":0,"pId":"null"}'
+    local second='{"type":"expanding","pId":"0","id":140737488355327,"g":"1e-5","more":{"id":3}}'
+    for log in "{\"views\":{\"events\":[1]},\"events\":[$first,$second],\"after\":{\"id\":1}}" \
+        "{\"eventList\":[$first,$second]}" "$first\n$second" \
+        "version: 1.4.0\nevents:\n- $first\n- $second" \
+        'type,id,pId,g\nexpanding,0,,\nexpanding,140737488355327,0,1e-5\nclosing,0,,'; do
+        same "0:NA:NA 140737488355327:0:1e-05" "$(printf '%b' "$log" | rows state,parent,g)"
+    done
+}
+
+@test "Posthoc: a board is the state, through YAML aliases too" {
+    printf 'events:\n- {type: generate, id: x, board: &b [[1, 2], [3, x]]}\n- {type: expand, id: x, board: *b}\n' >log
+    same "1 2 3 x 1 2 3 x" "$(rows state <log)"
+}
+
+@test "Posthoc: faults and omissions are reported" {
+    events "drawing 1" >log
+    refuses "there are no search events" ts-import log
+    events "expand 1" "drawing 1" "drawing 2" | ts-import 2>said >trace
+    grep -q "such as 'drawing', are left out: 2 in all" said
+    events "expand 1" "expand 2 1 much" >log
+    refuses "log:3: g is 'much'" ts-import log
+    printf 'events:\n- type: expand\n  id: 1\n- type: expand\n' >log
+    refuses "log:4: the expand event has no id" ts-import log
+    printf 'events:\n- {type: expand, id: 1\n- x\n' >log
+    refuses "not valid YAML" ts-import log
+    { echo -n '{"views":' && yes '[' | head -200; } >log
+    refuses "nested over 100 deep" ts-import log
+}
+
+@test "VBC: a node is visited when solved, before its children are queued" {
+    cat >log <<'END'
+#TYPE: COMPLETE TREE
+00:00:00.00 N 0 1 3
+00:00:00.01 I 1 \inode:\t1 (0x1)\idepth:\t0\nvar:\t-\nbound:\t10.5
+00:00:00.02 N 1 2 3
+00:00:00.03 I 2 \inode:\t2 (0x2)\idepth:\t1\nvar:\tx [0,1] <= -0.000000\nbound:\t11
+00:00:00.04 N 1 3 3
+00:00:00.04 N 1 4 3
+00:00:00.05 P 1 2
+00:00:00.06 A 2 \nfound better solution: 12.000000
+00:00:00.07 P 2 14
+00:00:00.08 U 12
+00:01:00.09 P 2 2
+00:01:00.10 I 3 \nbound:\t100000000000000000000.000000
+00:01:00.11 P 3 4
+00:01:00.12 P 3 2
+00:01:00.13 P 4 4
+00:01:00.14 P 1 4
+END
+    same "expanded:10.5 queued:11 queued:NA queued:NA goal:11 cutoff:Inf skipped:NA" \
+        "$(rows outcome,f <log)"
+    same "NA:0.05 x<=0:60.09 NA:60.12" "$(ts-import log | ts-view | cells action,time)"
+    same "solved:12:3" "$(ts-import log | ts-stat | cells outcome,cost,generated)"
+    echo "00:01:00.15 P 9 2" >>log
+    refuses "log:18: no N line has made the node '9'" ts-import log
+}
+
+@test "BAK: a node is visited once, however often it is closed" {
+    printf '%s\r\n' "0.1 heuristic 20" "0.2 integer 1 0 M 15" "0.3 branched 1 0 M 9 0.5 1" \
+        "0.4 candidate 2 1 L" "0.4 candidate 3 1 R 9" "0.5 integer 3 1 R 12" "0.6 fathomed 3 1 R" \
+        "0.7 pregnant 2 1 L 13" "0.7 fathomed 2 1 L" "0.8 infeasible 1 0 M" >log.vbc
+    same "expanded:9:NA queued:NA:L queued:9:R goal:12:R cutoff:NA:L" \
+        "$(rows outcome,f,action <log.vbc)"
+    same "12:3" "$(ts-import log.vbc | ts-stat | cells cost,visits)"
+    refuses "log.vbc:1: 'heuristic' is no type of VBC line" ts-import --from vbc log.vbc
+    echo "0.9 branched 5 4 L 1" >>log.vbc
+    refuses "log.vbc:11: the parent 4 has not appeared" ts-import log.vbc
+}
