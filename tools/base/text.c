@@ -82,10 +82,8 @@ void buffer_append_shell_word(struct buffer *buffer, const char *text)
         if (has_escapes && (*text == '\'' || *text == '\\'))
             buffer_append_char(buffer, '\\');
         else if (*text == '\'')
-            buffer_append_text(buffer, "'\\'");
+            buffer_append_text(buffer, "'\\'"); /* close, a bare quote, and the copy reopens */
         append_visible_character(buffer, &text);
-        if (!has_escapes && text[-1] == '\'')
-            buffer_append_char(buffer, '\'');
     }
     buffer_append_char(buffer, '\'');
 }

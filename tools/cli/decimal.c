@@ -14,12 +14,11 @@ static bool could_group_thousands(const char *text, const char *comma)
            strspn(comma + 1, "0123456789") == 3;
 }
 
-bool decimal_parse(struct decimal_marks *marks, const struct source *source, const char *text,
-                   double *value)
+bool decimal_parse(struct decimal_marks *marks, uint64_t line, const char *text, double *value)
 {
     if (parse_real(text, value)) {
         if (!marks->point && strchr(text, '.'))
-            marks->point = source_line_number(source);
+            marks->point = line;
         return true;
     }
     char pointed[LONGEST_NUMBER];
@@ -31,10 +30,10 @@ bool decimal_parse(struct decimal_marks *marks, const struct source *source, con
     pointed[comma - text] = '.';
     if (!parse_real(pointed, value))
         return false;
-    uint64_t *line =
+    uint64_t *first =
         could_group_thousands(text, comma) ? &marks->comma_or_thousands : &marks->comma;
-    if (!*line)
-        *line = source_line_number(source);
+    if (!*first)
+        *first = line;
     return true;
 }
 

@@ -11,8 +11,8 @@ struct decimal_marks {
 };
 
 /* As parse_real. `source` gives the line. */
-MUST_CHECK bool decimal_parse(struct decimal_marks *marks, const struct source *source,
-                              const char *text, double *value);
+MUST_CHECK bool decimal_parse(struct decimal_marks *marks, uint64_t line, const char *text,
+                              double *value);
 
 static inline bool decimal_marks_clash(const struct decimal_marks *marks)
 {

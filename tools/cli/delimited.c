@@ -239,5 +239,10 @@ char delimited_separator(const struct delimited *file)
 
 bool delimited_real(struct delimited *file, const char *text, double *value)
 {
-    return decimal_parse(&file->marks, file->source, text, value);
+    return decimal_parse(&file->marks, source_line_number(file->source), text, value);
+}
+
+bool delimited_real_at(struct delimited *file, uint64_t line, const char *text, double *value)
+{
+    return decimal_parse(&file->marks, line, text, value);
 }

@@ -39,5 +39,8 @@ char delimited_separator(const struct delimited *file);
 /* As parse_real, but with a decimal point or a decimal comma. It records no failure for text
  * that is no number. A file that mixes the two marks fails at the next delimited_next. */
 MUST_CHECK bool delimited_real(struct delimited *file, const char *text, double *value);
+/* The same for a cell that was kept from an earlier line. */
+MUST_CHECK bool delimited_real_at(struct delimited *file, uint64_t line, const char *text,
+                                  double *value);
 
 #endif

@@ -14,6 +14,8 @@
 
 enum { TEXT_BYTES = 128 << 10, FRESH_MILLISECONDS = 1000 };
 
+#define RELAYED "aborted upstream: "
+
 struct output {
     struct sink sink;
     bool is_open;
@@ -264,7 +266,12 @@ bool output_complete(struct tool *tool)
 void output_abandon(struct tool *tool)
 {
     char message[1024];
-    snprintf(message, sizeof message, "%s: %.900s", tool->name, failure_text());
+    /* The first cause goes down the pipe unchanged, not wrapped again by each stage. */
+    const char *relayed = strstr(failure_text(), RELAYED);
+    if (relayed)
+        snprintf(message, sizeof message, "%s", relayed + strlen(RELAYED));
+    else
+        snprintf(message, sizeof message, "%s: %.900s", tool->name, failure_text());
     struct output *output = opened(tool);
     if (!output || output->sink.partial || output->sink.is_terminal || output->sink.descriptor < 0)
         return;

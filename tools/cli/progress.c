@@ -11,7 +11,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-enum { FIRST_MILLISECONDS = 2000, READER_MILLISECONDS = 3000, REPEAT_MILLISECONDS = 200 };
+enum { FIRST_MILLISECONDS = 2000, READER_MILLISECONDS = 1000, REPEAT_MILLISECONDS = 200 };
 enum { MAX_COLUMNS = 160, USUAL_COLUMNS = 80 };
 
 #define ERASE_TO_END "\033[K"
@@ -29,7 +29,12 @@ void progress_start(const char *tool_name)
 
 bool progress_may_fall_to_reader(void)
 {
-    return name && coarse_milliseconds() - started >= READER_MILLISECONDS;
+    /* Counted from when input is seen to flow, since a burst at the end is no long work. */
+    static _Atomic int64_t flowing_since;
+    int64_t now = coarse_milliseconds();
+    if (!flowing_since && now - started >= FIRST_MILLISECONDS)
+        flowing_since = now;
+    return name && flowing_since && now - flowing_since >= READER_MILLISECONDS;
 }
 
 /* The stages of a pipeline share a terminal and a process group, so the line belongs to whichever
@@ -40,7 +45,10 @@ static bool claim_line(void)
     if (foreground > 0 && foreground != group)
         return false;
     struct flock claim = {.l_type = F_WRLCK, .l_whence = SEEK_SET, .l_start = group, .l_len = 1};
-    return fcntl(STDERR_FILENO, F_SETLK, &claim) == 0 || (errno != EAGAIN && errno != EACCES);
+    if (fcntl(STDERR_FILENO, F_SETLK, &claim) == 0 || (errno != EAGAIN && errno != EACCES))
+        return true;
+    due = INT64_MAX;
+    return false;
 }
 
 static size_t terminal_columns(void)

@@ -3,17 +3,18 @@
 #include "base/memory.h"
 #include "base/number.h"
 #include "base/text.h"
-#include "cli/cells.h"
+#include "cli/delimited.h"
 #include "cli/interrupt.h"
 #include "cli/tsv.h"
 
 #include <ctype.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* Types are judged from this much of the start, so that memory stays constant. */
-enum { SAMPLE_BYTES = 1 << 20, MAX_TITLE_LINES = 20 };
+enum { SAMPLE_BYTES = 1 << 20, MAX_TITLE_ROWS = 20 };
 
 /* The tools' own columns: a run called 7 is still text, and a mistyped count is an error. */
 static const char *const text_columns[] = {"run",     "problem", "algorithm", "heuristic",
@@ -24,166 +25,198 @@ static const char *const number_columns[] = {
     "h",        "on_path",   "branching", "inner_branching", "interval", "count", "ghosts",
     "snapshot", "iteration", NULL};
 
+/* In the sample, the texts of a row's `width` cells follow this, each with its NUL. */
+struct row_mark {
+    uint64_t line;
+    size_t count, width;
+};
+
 struct text_table {
     struct source *source;
-    struct buffer sample; /* the first lines, each with a NUL after it */
-    size_t position;      /* of the next line in the sample */
+    struct delimited *file;
+    struct buffer sample;
+    size_t position; /* of the next row in the sample */
     bool sample_is_all;
-    uint64_t line_number;
-    struct buffer line; /* a copy of a sample's line, to split */
-    char separator;
-    char *header, *names; /* as it came, and split */
+
+    struct row row; /* the latest, and where it was */
+    uint64_t line;
+    struct cell sampled_cells[TSB_MAX_TABLE_COLUMNS];
+
     unsigned items_given;
     tsb_table table;
     tsb_column columns[TSB_MAX_TABLE_COLUMNS];
-    char *cells[TSB_MAX_TABLE_COLUMNS];
-    tsb_value row[TSB_MAX_TABLE_COLUMNS];
+    tsb_value values[TSB_MAX_TABLE_COLUMNS];
 };
 
-static bool blame_line(const struct text_table *table)
+static bool blame_row(const struct text_table *table)
 {
-    return fail_in("%s:%" PRIu64, source_name(table->source), table->line_number);
+    return fail_in("%s:%" PRIu64, source_name(table->source), table->line);
+}
+
+/* False at the end and on failure. */
+static bool read_row(struct text_table *table)
+{
+    if (!delimited_next(table->file, &table->row))
+        return false;
+    table->line = source_line_number(table->source);
+    if (table->row.width > TSB_MAX_TABLE_COLUMNS)
+        table->row.width = TSB_MAX_TABLE_COLUMNS;
+    if (table->row.count > TSB_MAX_TABLE_COLUMNS)
+        return source_fail(table->source, "a table may have at most %u columns",
+                           TSB_MAX_TABLE_COLUMNS);
+    return table->row.count > 0;
 }
 
 static bool take_sample(struct text_table *table)
 {
-    size_t length;
-    while (table->sample.size < SAMPLE_BYTES && !table->sample_is_all && !has_failed()) {
-        const char *line = source_line(table->source, &length);
-        if (line)
-            buffer_append(&table->sample, line, length + 1);
-        table->sample_is_all = !line;
+    const struct row *row = &table->row;
+    struct buffer *sample = &table->sample;
+    while (sample->size < SAMPLE_BYTES && !sample->failed && read_row(table)) {
+        struct row_mark mark = {table->line, row->count, row->width};
+        buffer_append(sample, &mark, sizeof mark);
+        for (size_t i = 0; i < row->width; i++)
+            buffer_append(sample, row->cells[i].text, strlen(row->cells[i].text) + 1);
     }
+    table->sample_is_all = row->count == 0;
     return !has_failed();
 }
 
-/* NULL at the end and on failure. */
-static char *next_line(struct text_table *table, bool sample_only)
+static bool replay_row(struct text_table *table)
 {
-    table->line_number++;
     if (table->position == table->sample.size)
-        return sample_only ? NULL : source_line(table->source, NULL);
-    const char *line = table->sample.bytes + table->position;
-    size_t size = strlen(line) + 1;
-    table->position += size;
-    table->line.size = 0;
-    buffer_append(&table->line, line, size);
-    return table->line.failed ? NULL : table->line.bytes;
-}
-
-static bool is_blank(const char *line)
-{
-    return !isalnum((unsigned char)*line) && !line[strspn(line, " \t;,\"")];
+        return false;
+    struct row_mark mark;
+    memcpy(&mark, table->sample.bytes + table->position, sizeof mark);
+    table->position += sizeof mark;
+    for (size_t i = 0; i < mark.width; i++) {
+        table->sampled_cells[i].text = table->sample.bytes + table->position;
+        table->position += strlen(table->sampled_cells[i].text) + 1;
+    }
+    table->row = (struct row){table->sampled_cells, mark.count, mark.width};
+    table->line = mark.line;
+    return true;
 }
 
 /* ---- The header ---- */
 
-static bool has_several_cells(const char *line)
+static bool is_known_column(const char *name)
 {
-    char separator = guess_separator(line);
-    return separator && !is_blank(strchr(line, separator));
+    return is_among(name, text_columns) || is_among(name, number_columns);
 }
 
-static bool is_header_of_ours(const char *line)
+static bool names_known_column(const struct row *row)
 {
-    line += strspn(line, " \"");
-    return strncasecmp(line, "run", 3) == 0 && !isalnum((unsigned char)line[3]) &&
-           has_several_cells(line);
-}
-
-/* Passes over titles and comments to the first line that `suits`, or else goes nowhere. */
-static bool seek_header(struct text_table *table, bool (*suits)(const char *))
-{
-    const char *line;
-    while (table->line_number <= MAX_TITLE_LINES && (line = next_line(table, true)))
-        if (*line != '#' && suits(line))
+    for (size_t i = 0; i < row->count; i++)
+        if (is_known_column(row->cells[i].text))
             return true;
-    table->position = 0;
-    table->line_number = 0;
     return false;
 }
 
-static bool is_filled(const char *line)
+/* Passes over comments, and titles, which are narrower than the header below them. */
+static bool seek_header(struct text_table *table)
 {
-    return !is_blank(line);
+    size_t header = 0, header_count = 0;
+    bool settled = false;
+    for (size_t rows = 0, at = 0; !settled && rows < MAX_TITLE_ROWS && replay_row(table); rows++) {
+        const struct row *row = &table->row;
+        bool known = row->count > 1 && names_known_column(row);
+        if (*row->cells[0].text != '#' && row->count > header_count &&
+            (header_count < 2 || known)) {
+            header = at;
+            header_count = row->count;
+            settled = known;
+        }
+        at = table->position;
+    }
+    table->position = header;
+    return header_count > 0 && replay_row(table);
 }
 
 static bool name_column(struct text_table *table, size_t index)
 {
-    char *name = table->cells[index];
+    char *name = table->row.cells[index].text;
     double number;
     if (!is_printable(name))
         return fail("this is neither a .tsb stream nor a table in UTF-8 text");
-    if (parse_cell_number(name, &number))
+    if (parse_real(name, &number))
         return fail("the table has no header row; its first line must name the columns");
     tsv_restore_text(name);
-    bool is_text = is_among(name, text_columns);
-    if (is_text || is_among(name, number_columns))
+    if (is_known_column(name))
         for (char *letter = name; *letter; letter++)
             *letter = (char)tolower((unsigned char)*letter);
     for (size_t i = 0; i < index; i++)
         if (strcmp(table->columns[i].name, name) == 0)
             return fail("two columns are called '%s'", name);
     tsb_type number_type = table->sample_is_all ? TSB_INTEGER : TSB_REAL;
-    table->columns[index] = (tsb_column){name, is_text ? TSB_TEXT : number_type};
+    table->columns[index] =
+        (tsb_column){name, is_among(name, text_columns) ? TSB_TEXT : number_type};
     return true;
 }
 
 static bool read_header(struct text_table *table)
 {
-    if (!seek_header(table, is_header_of_ours) && !seek_header(table, has_several_cells) &&
-        !seek_header(table, is_filled))
+    if (!seek_header(table))
         return fail("%s holds no table", source_name(table->source));
-    if (!(table->header = copy_text(table->line.bytes)) ||
-        !(table->names = copy_text(table->header)))
-        return false;
-    table->separator = guess_separator(table->header);
-    size_t count;
-    if (!split_cells(table->names, table->separator, table->cells, TSB_MAX_TABLE_COLUMNS, &count))
-        return blame_line(table);
-    if (count > TSB_MAX_TABLE_COLUMNS) {
-        record_failure("a table may have at most %u columns", TSB_MAX_TABLE_COLUMNS);
-        return blame_line(table);
-    }
-    while (count > 1 && !*table->cells[count - 1])
-        count--;
-    for (size_t i = 0; i < count; i++)
+    table->table = (tsb_table){.name = "", table->columns, table->row.count};
+    for (size_t i = 0; i < table->row.count; i++)
         if (!name_column(table, i))
-            return blame_line(table);
-    table->table = (tsb_table){.name = "", .columns = table->columns, .column_count = count};
+            return blame_row(table);
     return true;
 }
 
 /* ---- Rows ---- */
 
-static bool split_row(struct text_table *table, char *line)
+/* As where files were joined. */
+static bool repeats_header(const struct text_table *table)
 {
-    const char *cause = tsv_failure_in(line);
-    if (cause)
-        return fail("the table is incomplete, because an earlier stage failed: %s", cause);
-    size_t count, wanted = table->table.column_count;
-    return split_cells(line, table->separator, table->cells, wanted, &count) &&
-           (count == wanted ||
-            fail("%zu cell%s, but the header has %zu", count, plural(count), wanted));
+    for (size_t i = 0; i < table->table.column_count; i++)
+        if (strcasecmp(table->row.cells[i].text, table->columns[i].name) != 0)
+            return false;
+    return true;
 }
 
-/* False at the end and on failure. The header comes again where files were joined. */
-static bool next_cells(struct text_table *table, bool sample_only)
+/* False at the end and on failure. */
+static bool next_row(struct text_table *table, bool sample_only)
 {
-    for (char *line; (line = next_line(table, sample_only));)
-        if (!is_blank(line) && strcmp(line, table->header) != 0)
-            return split_row(table, line) || blame_line(table);
+    const struct row *row = &table->row;
+    size_t wanted = table->table.column_count;
+    while (replay_row(table) || (!sample_only && read_row(table))) {
+        if (row->count > wanted || row->width < wanted) {
+            size_t count = row->count > wanted ? row->count : row->width;
+            record_failure("%zu cell%s, but the header has %zu", count, plural(count), wanted);
+            return blame_row(table);
+        }
+        if (!repeats_header(table))
+            return true;
+    }
     return false;
+}
+
+static bool is_infinity(const char *cell)
+{
+    static const char *const spellings[] = {"Inf", "Infinity", NULL};
+    return is_among(cell + (*cell == '-' || *cell == '+'), spellings);
+}
+
+static bool looks_numeric(const char *cell)
+{
+    char pointed[2 * NUMBER_ROOM];
+    double number;
+    /* Leading zeros belong to codes, such as the board 012345678. */
+    if (strlen(cell) >= sizeof pointed || (cell[0] == '0' && isdigit((unsigned char)cell[1])))
+        return false;
+    char *comma = strchr(strcpy(pointed, cell), ',');
+    if (comma)
+        *comma = '.';
+    return parse_real(pointed, &number) || is_infinity(cell);
 }
 
 static void widen_to_fit(tsb_column *column, const char *cell)
 {
     int64_t integer;
-    double real;
     if (column->type == TSB_TEXT || tsv_is_missing(cell))
         return;
-    bool is_code = cell[0] == '0' && isdigit((unsigned char)cell[1]);
-    if ((is_code || !parse_cell_number(cell, &real)) && !is_among(column->name, number_columns))
+    if (!looks_numeric(cell) && !is_among(column->name, number_columns))
         column->type = TSB_TEXT;
     else if (!parse_integer(cell, &integer))
         column->type = TSB_REAL;
@@ -191,42 +224,45 @@ static void widen_to_fit(tsb_column *column, const char *cell)
 
 static bool judge_types(struct text_table *table)
 {
-    size_t position = table->position;
-    uint64_t line_number = table->line_number;
-    while (next_cells(table, true))
+    size_t first_row = table->position;
+    while (next_row(table, true))
         for (size_t i = 0; i < table->table.column_count; i++)
-            widen_to_fit(&table->columns[i], table->cells[i]);
-    table->position = position;
-    table->line_number = line_number;
+            widen_to_fit(&table->columns[i], table->row.cells[i].text);
+    table->position = first_row;
     return !has_failed();
 }
 
-static bool convert_cell(const tsb_column *column, char *cell, tsb_value *value)
+static bool convert_cell(struct text_table *table, size_t index)
 {
+    const tsb_column *column = &table->columns[index];
+    char *cell = table->row.cells[index].text;
+    tsb_value *value = &table->values[index];
     *value = (tsb_value){.missing = tsv_is_missing(cell)};
     if (column->type == TSB_TEXT) {
         tsv_restore_text(cell);
         value->text = value->missing ? "" : cell;
         return true;
     }
-    if (value->missing || (column->type == TSB_INTEGER ? parse_integer(cell, &value->integer)
-                                                       : parse_cell_number(cell, &value->real)))
+    if (value->missing || (column->type == TSB_INTEGER
+                               ? parse_integer(cell, &value->integer)
+                               : delimited_real_at(table->file, table->line, cell, &value->real)))
         return true;
-    return fail("%s is '%s', which is not a number; write it like 1234.5", column->name, cell);
+    value->real = *cell == '-' ? -INFINITY : INFINITY;
+    return is_infinity(cell) || fail("%s is '%s', which is not a number", column->name, cell);
 }
 
-static bool next_row(struct text_table *table, tsb_item *item)
+static bool give_row(struct text_table *table, tsb_item *item)
 {
-    if (!next_cells(table, false)) {
+    if (!next_row(table, false)) {
         item->type = TSB_ITEM_END;
         /* Text has no end mark, so the same signal may have cut it short unseen. */
         return !has_failed() && (!interrupted() || fail("interrupted"));
     }
     for (size_t i = 0; i < table->table.column_count; i++)
-        if (!convert_cell(&table->columns[i], table->cells[i], &table->row[i]))
-            return blame_line(table);
+        if (!convert_cell(table, i))
+            return blame_row(table);
     item->type = TSB_ITEM_ROW;
-    item->row = table->row;
+    item->row = table->values;
     return true;
 }
 
@@ -236,7 +272,8 @@ struct text_table *text_table_open(struct source *source)
     if (!table)
         return NULL;
     table->source = source;
-    if (take_sample(table) && read_header(table) && judge_types(table))
+    table->file = delimited_open(source, names_known_column);
+    if (table->file && take_sample(table) && read_header(table) && judge_types(table))
         return table;
     text_table_close(table);
     return NULL;
@@ -246,7 +283,7 @@ bool text_table_next(struct text_table *table, tsb_item *item)
 {
     *item = (tsb_item){.kind = TSB_TABLES, .commands = "", .table = &table->table};
     if (table->items_given == 2)
-        return next_row(table, item);
+        return give_row(table, item);
     item->type = table->items_given++ == 0 ? TSB_ITEM_STREAM : TSB_ITEM_TABLE;
     return true;
 }
@@ -255,9 +292,7 @@ void text_table_close(struct text_table *table)
 {
     if (!table)
         return;
+    delimited_close(table->file);
     buffer_free(&table->sample);
-    buffer_free(&table->line);
-    free(table->header);
-    free(table->names);
     free(table);
 }

@@ -8,7 +8,7 @@ _tsb_tools() {
     local current=$2 previous=$3 command=("$1") option argument options=
     if [[ ${1##*/} == ts-gen ]]; then
         if ((COMP_CWORD == 1)); then
-            _tsb_words "$("$1" --shell-completions 2>/dev/null | cut -f 1)" "$current"
+            _tsb_words "--help $("$1" --help | sed -n '/^Kinds/,/^$/s/^  \([^ ]*\).*/\1/p')" "$current"
             return
         fi
         command+=("${COMP_WORDS[1]}")

@@ -1,0 +1,30 @@
+load common
+
+# check_examples NAME: runs the commands on standard input in an empty folder.
+check_examples() {
+    mkdir "$1"
+    cat >"$1.sh"
+    [ -s "$1.sh" ] || same "examples in $1" none
+    (cd "$1" && sh -ex "../$1.sh" </dev/null >../output 2>../errors) || {
+        tail errors >&2
+        same "working examples in $1" "the failure above"
+    }
+}
+
+# As a reader sees them: the literal displays under EXAMPLES, with their escapes resolved.
+examples_in_page() {
+    sed -n '/^\.Sh EXAMPLES/,/^\.Sh/{ /^\.Bd -literal/,/^\.Ed/{ /^\.[BE]d/!p } }' "$1" |
+        sed "s/\\\\&//g; s/\\\\-/-/g; s/\\\\(aq/'/g; s/\\\\(dq/\"/g; s/\\\\e/\\\\/g"
+}
+
+@test "the examples in the manual work" {
+    for page in "$ROOT"/man/*.[17]; do
+        examples_in_page "$page" | check_examples "${page##*/}"
+    done
+}
+
+@test "the README's commands work" {
+    awk '/^```/ { opening = $0 == "```sh"; taking = 0; next }
+        opening { taking = /^ts-/; opening = 0 }
+        taking' "$ROOT/README.md" | check_examples README
+}

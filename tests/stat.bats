@@ -1,0 +1,45 @@
+load common
+
+@test "a row for each run, with the example board's known totals" {
+    ts-solve --example --idastar | ts-stat >stat.tsv
+    same "run problem algorithm heuristic outcome cost length iterations visits expanded generated reexpanded max_depth bstar seconds" \
+        "$(head -n 1 stat.tsv | tr '\t' ' ')"
+    same 724506831:idastar:manhattan:solved:26:26:5:6293:3837:6288:26:NA \
+        "$(cells problem,algorithm,heuristic,outcome,cost,length,iterations,visits,expanded,generated,max_depth,seconds <stat.tsv)"
+    near 6288 "$(cells bstar <stat.tsv | awk '{ printf "%.6f", ($1 ^ 27 - 1) / ($1 - 1) }')"
+}
+
+@test "what is not known is NA" {
+    same unsolvable:NA:NA:NA "$(ts-gen tiles 021345678 | ts-solve | ts-stat | cells outcome,cost,length,bstar)"
+    same solved:0:NA "$(ts-gen tiles 012345678 | ts-solve | ts-stat | cells outcome,length,bstar)"
+    [[ $(ts-solve --example --record time | ts-stat | cells seconds) == [0-9]* ]]
+}
+
+@test "totals need no visits, but iterations do" {
+    ts-solve --example --idastar --record none -o totals.tsb
+    same 6293 "$(ts-stat totals.tsb | cells visits)"
+    refuses "--record none" ts-stat --by-iteration totals.tsb
+}
+
+@test "--by-iteration gives thresholds, visits and growth, afresh for each run" {
+    ts-solve --example --idastar -o run.tsb
+    local wanted="0:18:25 1:20:189 2:22:832 3:24:3253 4:26:1994"
+    same "$wanted $wanted" "$(ts-stat --by-iteration run.tsb run.tsb | cells iteration,threshold,visits)"
+    [[ $(ts-stat --by-iteration run.tsb run.tsb | cells growth) == "NA 7.56 4.402116"*" NA 7.56 "* ]]
+}
+
+@test "--path gives the steps of the last solution" {
+    same "0:Arad:0:366 1:Sibiu:140:393 2:Rimnicu Vilcea:220:413 3:Pitesti:317:417 4:Bucharest:418:418" \
+        "$(ts-gen romania | ts-solve --dfbnb | ts-stat --path | cells step,state,g,f)"
+    same "NA:312045678 up:012345678" "$(ts-gen tiles 312045678 | ts-solve | ts-stat --path | cells action,state)"
+}
+
+@test "--path says when a run has none" {
+    ts-gen tiles 021345678 | ts-solve | ts-stat --path >path.tsv 2>notice.txt
+    same 1 "$(wc -l <path.tsv)"
+    grep -q 'no solution path' notice.txt
+}
+
+@test "a stream with no runs gives just the header" {
+    same 1 "$(ts-gen tiles 724506831 --shard 2/2 | ts-solve | ts-stat | wc -l)"
+}
