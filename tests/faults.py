@@ -135,7 +135,7 @@ def closed_pipe(command, path):
 
 def own_input(command, path):
     contents = path.read_bytes()
-    copy = Path("copy" + path.suffix)
+    copy = Path("copy")
     copy.write_bytes(contents)
     cause = "both input and output"
     check_refusal(run(command, copy, "-o", f"./{copy}"), "-o", cause)
@@ -184,5 +184,5 @@ def main(fault):
 if __name__ == "__main__":
     FAULTS = [unharmed, full_disk, closed_pipe, own_input, no_memory]
     sys.exit(main({"cut": cut, "changed": changed, "shuffled": shuffled,
-                   "newer": damaging(with_next_version, "newer"),
+                   "newer": damaging(with_next_version, "too new"),
                    **{fault.__name__: fault for fault in FAULTS}}[sys.argv[1]]))

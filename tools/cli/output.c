@@ -63,9 +63,19 @@ static bool check_ending(const struct tool *tool)
     return true;
 }
 
+/* `>> input` would do its harm before the tool came to open that input. */
+static bool check_appending(const struct tool *tool)
+{
+    struct stat status;
+    for (size_t i = 0; tool->output->sink.appends && i < tool->operand_count; i++)
+        if (stat(tool->operands[i], &status) == 0 && !check_not_output(tool->operands[i], &status))
+            return false;
+    return true;
+}
+
 bool output_open(struct tool *tool)
 {
-    return check_ending(tool) && opened(tool);
+    return check_ending(tool) && opened(tool) && check_appending(tool);
 }
 
 bool output_is_binary(const struct tool *tool)
