@@ -121,7 +121,7 @@ contours.tsb: lakes.map
 	        ts-solve --exhaust --heuristic $$h --record states --label "h = $$h"; \
 	done > $@
 map.tsb: lakes.map
-	for s in ucs astar 'astar --weight 1.2' greedy; do \
+	for s in ucs astar 'astar --weight 1.5 --no-reopen' greedy; do \
 	    ts-gen grid --map $< --start 45,95 --goal 155,55 | \
 	        ts-solve --$$s --record states --label "$$s"; \
 	done > $@
@@ -145,11 +145,11 @@ lecture.tsv: $(HERE)lecture.awk effort.tsv
 
 evaluation.tsb:
 	for m in none/none window/none window/odds; do \
-	    ts-gen expr --branching 2-3 --depth 3 --ragged 0.25 --seed 1 | \
+	    ts-gen expr --branching 2-3 --depth 3 --ragged 0.25 --seed 3 | \
 	        ts-evaltree --trace --prune $${m%/*} --reorder $${m#*/} \
 	            --label "prune $${m%/*}, reorder $${m#*/}"; \
 	done > $@
 pruning.tsv:
 	for d in 2 3 4 5 6 7; do ts-gen expr --branching 3 --depth $$d --count 100; done | \
 	    ts-evaltree --compare | \
-	    grep -E 'prune|(none|alphabeta|classic).none|classic.size|window.odds' > $@
+	    grep -E 'prune|(none|alphabeta|window).none|classic.size|window.odds' > $@

@@ -21,7 +21,7 @@ static const struct outcome_look {
     [TSB_SKIPPED] = {"#f4f4f4", "#d0d0d0", "#f4f4f4", "circle", "rounded,filled,dashed"},
 };
 
-static const char FADED[] = "color=\"#b8b8b8\", fontcolor=\"#909090\"";
+static const char FADED[] = "color=\"#a0a0a0\", fontcolor=\"#808080\"";
 
 struct drawing {
     const struct forest *forest;
@@ -128,15 +128,24 @@ static void put_node(const struct drawing *drawing, const struct grove *grove, s
         put_edge(drawing, node, index);
 }
 
+/* Headings are nodes rather than clusters, which Graphviz would not keep in order. */
+static void put_heading(struct buffer *dot, size_t index, const char *text, int font_size)
+{
+    buffer_printf(dot, "  heading%zu [shape=plaintext, height=0, fontsize=%d, label=\"", index,
+                  font_size);
+    put_text(dot, text, 100);
+    buffer_append_text(dot, "\"]\n");
+}
+
 static void put_grove(const struct drawing *drawing, size_t index)
 {
     const struct grove *grove = &drawing->forest->groves[index];
-    buffer_printf(drawing->dot, "  subgraph cluster_%zu {\n    label=\"", index);
-    put_text(drawing->dot, forest_text(drawing->forest, grove->heading), 100);
-    buffer_append_text(drawing->dot, "\"; labelloc=t; peripheries=0; fontsize=11\n");
-    for (size_t i = grove->first; i < grove->first + grove->count; i++)
+    put_heading(drawing->dot, index + 1, forest_text(drawing->forest, grove->heading), 11);
+    for (size_t i = grove->first; i < grove->first + grove->count; i++) {
         put_node(drawing, grove, i);
-    buffer_append_text(drawing->dot, "  }\n");
+        if (drawing->forest->nodes[i].parent == NO_NODE)
+            buffer_printf(drawing->dot, "    heading%zu -> n%zu [style=invis]\n", index + 1, i);
+    }
 }
 
 static void put_legend(const struct drawing *drawing)
@@ -193,12 +202,12 @@ static void put_defaults(const struct drawing *drawing)
     enum detail detail = drawing->look.detail;
     buffer_printf(drawing->dot,
                   "  graph [fontname=\"sans-serif\", fontsize=10, ordering=out, splines=line, "
-                  "pad=0.1, nodesep=%s, ranksep=%s, packmode=\"array_i1\"]\n"
+                  "pad=0.1, nodesep=%s, ranksep=%s, pack=22, packmode=\"array_i1\"]\n"
                   "  node [fontname=\"sans-serif\", fontsize=%d, color=\"#444444\", penwidth=0.8, "
                   "margin=\"%s\", width=0.3, height=0.3]\n"
                   "  edge [fontname=\"sans-serif\", fontsize=8, color=\"#777777\", penwidth=%s, "
                   "arrowhead=none, tailport=s, headport=n]\n",
-                  detail == DETAIL_DOTS ? "0.02" : "0.08", detail == DETAIL_DOTS ? "0.55" : "0.3",
+                  detail == DETAIL_DOTS ? "0.02" : "0.08", detail == DETAIL_DOTS ? "0.45" : "0.22",
                   detail == DETAIL_ORDER ? 9 : 10, detail == DETAIL_ORDER ? "0" : "0.07,0.04",
                   detail == DETAIL_DOTS ? "0.4" : "0.8");
 }
@@ -210,13 +219,8 @@ bool forest_write_styled_dot(const struct forest *forest, struct tree_look look,
     struct drawing drawing = {forest, look, dot, look.grey ? "#000000" : "#d55e00"};
     buffer_append_text(dot, "digraph search {\n");
     put_defaults(&drawing);
-    if (look.title) {
-        buffer_append_text(dot,
-                           "  subgraph cluster_title {\n    label=\"\"; peripheries=0; margin=0\n"
-                           "    title [shape=plaintext, fontsize=13, label=\"");
-        put_text(dot, look.title, 100);
-        buffer_append_text(dot, "\"]\n  }\n");
-    }
+    if (look.title)
+        put_heading(dot, 0, look.title, 13);
     for (size_t i = 0; i < forest->grove_count; i++)
         put_grove(&drawing, i);
     if (forest->node_count)

@@ -31,7 +31,7 @@ struct tree_look {
     bool grey;
 };
 
-/* Appends one Graphviz graph, with a cluster for each iteration of each run. */
+/* Appends one Graphviz graph, with a headed tree for each iteration of each run. */
 MUST_CHECK bool forest_write_styled_dot(const struct forest *forest, struct tree_look look,
                                         struct buffer *dot);
 

@@ -37,11 +37,12 @@ static const struct figure_kind KINDS[] = {
     {"effort", .maker = "ts-stat", .draw = draw_effort, .suits = has_trend,
      .reading = {{"algorithm", "heuristic"}, .x = "length", .y = {"generated"}}},
     {"pruning", .maker = "ts-evaltree", .draw = draw_pruning, .suits = has_trend,
-     .reading = {{"prune"}, .part = "reorder", .x = "nodes", .y = {"visited"}}},
+     .reading =
+         {{"prune"}, .says_columns = true, .part = "reorder", .x = "nodes", .y = {"visited"}}},
     {"totals", .maker = "ts-stat", .draw = draw_totals,
      .reading = {{"run"}, .y = {"visits", "expanded"}}},
     {"totals", .maker = "ts-evaltree", .draw = draw_totals,
-     .reading = {{"prune", "reorder"}, .y = {"visited", "leaves"}}},
+     .reading = {{"prune", "reorder"}, .says_columns = true, .y = {"visited", "leaves"}}},
 };
 
 const struct figure_kind *figure_kind_named(const char *name)

@@ -33,7 +33,7 @@ struct ticks layout_upright_ticks(const struct page *page, const struct axis *ax
 /* Text lies on a grid of characters. */
 static double snap(const struct page *page, double length, double unit)
 {
-    return page->is_text ? floor(length / unit) * unit : floor(length);
+    return page->is_text ? floor(length / unit + 1e-6) * unit : floor(length);
 }
 
 /* The panel's height is not known yet, so this allows for a short one and a tall one. */

@@ -195,6 +195,22 @@ static void put_titles(struct page *page)
                  box.top + box.height / 2, "center rotate by 90");
 }
 
+/* gnuplot rounds shares of the screen too coarsely for text, so there it is given characters. */
+static void put_margins(struct page *page)
+{
+    struct box box = page->box;
+    double right = box.left + box.width, bottom = box.top + box.height;
+    if (page->is_text)
+        buffer_printf(&page->script, "set margins %.0f, %.0f, %.0f, %.0f\n",
+                      box.left / page->character, (page->width - right) / page->character - 1,
+                      (page->height - bottom) / page->line - 1, box.top / page->line);
+    else
+        buffer_printf(
+            &page->script,
+            "set margins screen X(%.1f), screen X(%.1f), screen Y(%.1f), screen Y(%.1f)\n",
+            box.left, right, bottom, box.top);
+}
+
 void page_panel(struct page *page)
 {
     struct box box = page->box = layout_panel(page, page->panel);
@@ -202,9 +218,7 @@ void page_panel(struct page *page)
     buffer_printf(&page->script, "\n# Panel %zu\n", page->panel + 1);
     if (page->panel == 0 || page->is_animated)
         put_surroundings(page);
-    buffer_printf(&page->script,
-                  "set margins screen X(%.1f), screen X(%.1f), screen Y(%.1f), screen Y(%.1f)\n",
-                  box.left, box.left + box.width, box.top + box.height, box.top);
+    put_margins(page);
     put_axis(page, "x", &page->x,
              axis_ticks(&page->x, box.width, 2.5 * page->character, page->character));
     put_axis(page, "y", &page->y, layout_upright_ticks(page, &page->y, box.height));

@@ -109,6 +109,9 @@ static bool add_to_sheets(struct plotting *plotting, const tsb_item *item)
         plotting->kinds[0] = first;
         plotting->kinds[1] = first->suits ? figure_kind_for(item->table, wanted, first) : NULL;
     }
+    if (item->type == TSB_ITEM_TABLE &&
+        figure_kind_for(item->table, wanted, NULL) != plotting->kinds[0])
+        return fail("these tables have different columns; draw each kind by itself");
     for (size_t i = 0; i < 2 && plotting->kinds[i]; i++) {
         plotting->sheets[i].reading = &plotting->kinds[i]->reading;
         plotting->sheets[i].settings = plotting->settings;

@@ -87,11 +87,16 @@ void page_shades(struct page *page, double (*sample)(const void *picture, double
 {
     int columns = (int)(page->box.width / page->character);
     int rows = (int)(page->box.height / page->line);
+    /* The middle of a character is just where gnuplot's rounding is in doubt. */
+    double nudge_x = -0.25 / columns, nudge_y = (page->y.reversed ? 0.25 : -0.25) / rows;
+    page_set(page, "nudge_x", nudge_x * (page->x.high - page->x.low));
+    page_set(page, "nudge_y", nudge_y * (page->y.high - page->y.low));
     page_begin_data(page, "shades");
     for (int row = 0; row < rows; row++)
         for (int column = 0; column < columns; column++) {
-            double x = axis_value(&page->x, (column + 0.5) / columns);
-            double y = axis_value(&page->y, (row + 0.5) / rows), value = sample(picture, x, y);
+            double x = axis_value(&page->x, (column + 0.5) / columns + nudge_x);
+            double y = axis_value(&page->y, (row + 0.5) / rows + nudge_y),
+                   value = sample(picture, x, y);
             if (value == SHADE_WALL)
                 page_row(page, x, y, 0);
             else if (!isnan(value))

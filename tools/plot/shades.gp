@@ -2,5 +2,6 @@
 array SHADES[5] = ['#', '░', '▒', '▓', '█']
 set border 0
 plot $shades using 1:2:(SHADES[int($3) + 1]) with labels, \
-     for [i=1:(|$path| > 0)] $path with points linetype PATH, \
-     for [i=1:|$ends|] $ends every ::i - 1::i - 1 with points linetype START + i - 1
+     for [i=1:(|$path| > 0)] $path using ($1 + nudge_x):($2 + nudge_y) with points linetype PATH, \
+     for [i=1:|$ends|] $ends every ::i - 1::i - 1 using ($1 + nudge_x):($2 + nudge_y) \
+         with points linetype START + i - 1

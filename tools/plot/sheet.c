@@ -96,7 +96,7 @@ static bool begin_table(struct sheet *sheet, const tsb_table *table)
                         : table_has(table, "snapshot")  ? "snapshot"
                                                         : NULL;
     if (!reading_fits(reading, table) || (sheet->count && stage != sheet->stage_column))
-        return fail("these tables have different columns; draw each kind by itself");
+        return fail("these tables are divided differently; draw each by itself");
     sheet->stage_column = stage;
     sheet->columns = (struct columns){
         .name = {find_column(table, reading->name[0]), find_column(table, reading->name[1])},
@@ -136,7 +136,8 @@ static bool read_number(const tsb_item *item, size_t column, double *number)
     return true;
 }
 
-static void append_cell(struct buffer *text, const tsb_item *item, size_t column)
+static void append_cell(const struct sheet *sheet, struct buffer *text, const tsb_item *item,
+                        size_t column)
 {
     if (column == ABSENT || item->row[column].missing)
         return;
@@ -148,6 +149,8 @@ static void append_cell(struct buffer *text, const tsb_item *item, size_t column
             0;
     if (text->size)
         buffer_append_text(text, ", ");
+    if (sheet->reading->says_columns)
+        buffer_printf(text, "%s ", item->table->columns[column].name);
     buffer_append_text(text, type == TSB_TEXT ? value->text : digits);
 }
 
@@ -174,7 +177,7 @@ static bool add_datum(struct sheet *sheet, const tsb_item *item, size_t measure,
     if (sheet->reading->y[1] && !sheet->stage_column)
         buffer_append_text(&sheet->part, sheet->reading->y[measure]);
     else
-        append_cell(&sheet->part, item, sheet->columns.part);
+        append_cell(sheet, &sheet->part, item, sheet->columns.part);
 
     size_t *index = &sheet->latest[measure];
     struct series *series = *index == ABSENT ? NULL : &sheet->series[*index];
@@ -207,8 +210,8 @@ static bool add_row(struct sheet *sheet, const tsb_item *item)
     if (isnan(datum.x) || (columns->z != ABSENT && !(datum.z > 0)))
         return true;
     sheet->name.size = 0;
-    append_cell(&sheet->name, item, columns->name[0]);
-    append_cell(&sheet->name, item, columns->name[1]);
+    append_cell(sheet, &sheet->name, item, columns->name[0]);
+    append_cell(sheet, &sheet->name, item, columns->name[1]);
     for (size_t i = 0; i < MOST_MEASURES; i++)
         if (columns->y[i] != ABSENT && (!read_number(item, columns->y[i], &datum.y) ||
                                         (!isnan(datum.y) && !add_datum(sheet, item, i, datum))))

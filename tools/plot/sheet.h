@@ -11,6 +11,7 @@ enum { MOST_MEASURES = 3 };
 /* Which column is what. A table must have those given as x, the first y, and z. */
 struct reading {
     const char *name[2]; /* together they name a series */
+    bool says_columns;   /* names and parts give their columns, as in "prune none" */
     const char *part;    /* divides a name's rows further */
     bool staged;         /* an iteration or snapshot column, if there is one, is the part */
     const char *x;

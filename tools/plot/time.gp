@@ -1,8 +1,9 @@
 # Depth against time. $depths has the visit, and the least, greatest and mean depth around it.
 if (IS_TEXT) {
-    plot for [i=0:40] $depths using 1:($2 + ($3 - $2) * i / 40) with points linetype RANGE, \
+    plot for [i=0:(is_long ? 40 : -1)] $depths using 1:($2 + ($3 - $2) * i / 40) with points linetype RANGE, \
          for [i=0:(|$iterations| ? 40 : -1)] $iterations using 1:($2 + ($3 - $2) * i / 40) \
              with points linetype GUIDE, \
+         for [i=is_long:0] $depths using 1:4 with lines linetype 1, \
          $depths using 1:4 with points linetype MIDDLE, \
          for [i=1:|$solution|] $solution with points linetype GOAL
 } else {

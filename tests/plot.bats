@@ -1,0 +1,267 @@
+#!/usr/bin/env bats
+# shellcheck disable=SC2016 # gnuplot's data blocks, and labels that must stay as typed
+load common
+
+setup_file() {
+    ts-solve --example --idastar -o "$BATS_FILE_TMPDIR/ida.tsb"
+    export IDA=$BATS_FILE_TMPDIR/ida.tsb
+}
+
+# block NAME [OPTION...]: the rows of the data blocks of that name in the figure's script.
+block() {
+    local name=$1
+    shift
+    ts-plot --script --format png "$@" |
+        awk -v start="\$$name << EOD" '$0 == "EOD" { on = 0 } on && NF; $0 == start { on = 1 }'
+}
+
+# The texts of an SVG file, a line each, as an XML parser reads them.
+texts() {
+    python3 -c '
+import sys, xml.etree.ElementTree as xml
+for text in xml.parse(sys.stdin.buffer).iterfind(".//{*}text"):
+    print("".join(text.itertext()).strip())'
+}
+
+# shows TEXT... <SVG
+shows() {
+    local text all
+    all=$(texts)
+    for text; do
+        grep -qxF -- "$text" <<<"$all" || same "$text" "$all" || return
+    done
+}
+
+svg() {
+    ts-plot --format svg "$@"
+}
+
+@test "each table gets its own figure, with titled axes, from TSV and from binary" {
+    for form in --tsv --binary; do
+        ts-depthcount $form "$IDA" | svg | shows depth nodes 724506831/idastar/manhattan
+        ts-branch $form "$IDA" | svg | shows branching inner_branching 'children per node'
+        ts-dhgrid $form "$IDA" | svg | shows 'heuristic estimate h' 'solution path' f=26
+        ts-fft $form "$IDA" | svg | shows strength period
+        ts-intervals $form "$IDA" | svg | shows 'interval (visits)' count depth
+    done
+    ts-depthcount --by-iteration "$IDA" | svg | shows iteration
+    ts-depthcount --every 1000 "$IDA" | svg | shows 'visits so far'
+    ts-stat "$IDA" | svg | shows 6293 visits expanded
+    ts-stat --by-iteration "$IDA" | svg | shows iteration visits
+    ts-stat --path "$IDA" | svg | shows g h f cost
+    ts-gen tictactoe | ts-evaltree --prune alphabeta | svg | shows 18297 'prune alphabeta, reorder none'
+}
+
+@test "the ending of the name picks the format, for both programs" {
+    ts-gen romania | ts-solve -o small.tsb
+    for kind in time tree; do
+        for ending in png PDF gif svg txt; do ts-plot -k $kind small.tsb -o "f.$ending"; done
+        same PNG "$(head -c 4 f.png | tail -c 3)"
+        same '%PDF GIF8 <?xm' "$(head -c 4 f.PDF) $(head -c 4 f.gif) $(head -c 4 f.svg)"
+        grep -qF romania/astar f.txt
+    done
+}
+
+@test "--size and --zoom give a PNG's dimensions" {
+    ts-plot --size 500x300 --zoom 3 "$IDA" -o f.png
+    same '1500 900' "$(od -An -j16 -N8 -tu4 --endian=big f.png | xargs)"
+}
+
+@test "every figure can be drawn as text and in grey, even of a single visit" {
+    ts-gen tiles 012345678 | ts-solve -o one.tsb
+    ts-gen tiles --size 3x3 --count 20 --walk 9 | ts-solve --idastar -o many.tsb
+    for table in cat ts-depthcount 'ts-depthcount --by-iteration' ts-dhgrid ts-stat; do
+        for trace in one.tsb many.tsb; do
+            $table $trace | ts-plot -q | grep -q 'depth\|nodes'
+            $table $trace | svg -q --grey | grep -q '</svg>'
+        done
+    done
+    for table in ts-fft ts-intervals; do $table "$IDA" | ts-plot | grep -q visit; done
+    in_terminal "stty cols 60; ts-plot --grey '$IDA'" >screen
+    near 57 "$(LC_ALL=C.UTF-8 wc -L <screen)" 3
+}
+
+@test "a short trace is drawn visit by visit" {
+    printf '%s\n' 0 1 2 2 2 1 2 3 3 2 1 2 | ts-import -o worked.tsb
+    same '0:0 1:1 2:2 3:2 4:2 5:1 6:2 7:3 8:3 9:2 10:1 11:2' \
+        "$(block depths worked.tsb | awk '{ print $1 ":" $4 }' | xargs)"
+}
+
+@test "one-visit spikes survive in a long trace, each in its place" {
+    awk 'BEGIN {
+        print "id\tparent"; print "0\tNA"; print "1\t0"
+        for (i = 2; i < 300000; i++) print i "\t" (i == 123457 ? 0 : i == 254321 ? i - 1 : 1)
+    }' | ts-import | block depths >rows
+    [ "$(wc -l <rows)" -le 800 ]
+    near '123457 254321' "$(awk 'NR > 1 && ($2 == 1 || $3 == 3) { print $1 }' rows | xargs)" 300
+}
+
+@test "iterations and the solution are marked at their visits, filtered or not" {
+    same '25 214 1046 4299' "$(block iterations "$IDA" | cut -d' ' -f1 | xargs)"
+    same 6292 "$(block solution "$IDA" | cut -d' ' -f1)"
+    near '0 25 214 1046 4299' \
+        "$(ts-filter --depth 0:0 "$IDA" | block depths | cut -d' ' -f1 | xargs)" 4
+}
+
+@test "the theoretical curve of a balanced tree has its branching factor" {
+    ts-gen tree --branching 3 --depth 6 | ts-solve --dfs | ts-depthcount -o n.tsv
+    svg n.tsv | shows 'growth by b = 3, fitted to depths 0 to 3'
+    same 0 "$(block model --model 2 n.tsv | awk '($2 / 2 ^ $1 - 1) ^ 2 > 1e-12 { bad++ } END { print NR ? bad + 0 : "none" }')"
+    same '' "$(block model --no-model n.tsv)"
+}
+
+@test "a heat map keeps every visit, however its cells are merged, and follows the solution" {
+    ts-dhgrid "$IDA" -o grid.tsv
+    for size in 800 280; do
+        same 6293 "$(block cells --size $size grid.tsv | awk '{ n += $5 } END { print n }')"
+    done
+    same "$(ts-stat --path "$IDA" | cells h,step)" "$(block path grid.tsv | tr ' ' : | xargs)"
+    printf 'depth\th\tnodes\n0\t0.75\t1\n1\t0.25\t2\n1\t1.5\t3\n' >real.tsv
+    same '0.75 1 0.25 0.5 1.5 1.75' "$(block cells real.tsv | cut -d' ' -f1,2 | xargs)"
+}
+
+@test "a GIF has a frame for each iteration" {
+    ts-dhgrid --by-iteration "$IDA" | ts-plot -o f.gif
+    same 5 "$(python3 -c 'print(open("f.gif", "rb").read().count(b"\x00\x21\xf9\x04"))')"
+}
+
+@test "--no-ghosts takes the ghosts from the counts" {
+    printf '%s\n' 0 1 2 2 2 1 2 3 3 2 1 2 | ts-import | ts-intervals -o i.tsv
+    same 8 "$(block cells -k intervals i.tsv | awk '{ n += $5 } END { print n }')"
+    same 6 "$(block cells -k intervals --no-ghosts i.tsv | awk '{ n += $5 } END { print n }')"
+}
+
+@test "a long spectrum is thinned without losing its peak, whose period is marked" {
+    awk 'BEGIN {
+        print "frequency\tstrength"
+        for (i = 1; i <= 200000; i++) print i / 400000 "\t" (i == 80000 ? 1 : 0.1 + i % 7 / 100)
+    }' >spectrum.tsv
+    block curves spectrum.tsv >rows
+    [ "$(wc -l <rows)" -le 3300 ]
+    same '0.2 1' "$(awk '$2 > 0.2 { print $1, $2 }' rows)"
+    ts-gen tree --branching 3 --depth 5 | ts-solve --dfs | ts-fft | svg | shows 4.49 13.5
+}
+
+@test "many runs are summed up by their quantiles, or the figure says which are left out" {
+    awk 'BEGIN {
+        print "run\tdepth\tnodes"
+        for (run = 1; run <= 101; run++) print run "\t0\t1\n" run "\t1\t" run
+    }' >runs.tsv
+    near '0 1 1 1 1 1  1 1 26 51 76 101' "$(block crowd runs.tsv | xargs)"
+    svg --layout panels --panels 2 runs.tsv 2>notice | shows '2 of 101 panels are shown'
+    grep -qF -- --panels notice
+}
+
+@test "effort is the mean for each length" {
+    printf 'algorithm\tlength\tgenerated\na\t2\t10\na\t4\t30\na\t2\t20\na\t6\t7\na\tNA\t9\n' >s.tsv
+    same '2 15 4 30 6 7' "$(block curves s.tsv | cut -d' ' -f1,2 | xargs)"
+}
+
+@test "a tree shows order, costs and the solution path" {
+    ts-gen romania | ts-solve --record states --label A -o r.tsb
+    same 'A
+`- #0 Arad 0+366=366 *
+  `- #1 Sibiu 140+253=393 *
+    |- #2 Rimnicu Vilcea 220+193=413 *
+    | `- #4 Pitesti 317+100=417 *
+    |   `- #5 Bucharest 418+0=418 (goal) *
+    `- #3 Fagaras 239+176=415' "$(ts-plot -k tree r.tsb)"
+    same 'n0 n1 n1 n2 n2 n4 n4 n5' \
+        "$(ts-plot -k tree --script r.tsb | awk '/->.*penwidth=2.5/ { print $1, $3 }' | xargs)"
+    svg -k tree r.tsb | shows Fagaras 239+176=415 goal
+    same 4 "$(ts-filter --iteration last --depth 0:3 "$IDA" | ts-plot -k tree | grep -c '\*$')"
+}
+
+@test "an evaluation is drawn as a tree with its cut subtrees, unless it is large" {
+    echo 'max(1, min(0, max(0, -1)))' | ts-evaltree --trace --label E -o e.tsb
+    same 'E
+`- #0 max = 1
+  |- #1 1 (leaf)
+  `- min (skipped)
+    |- 0 (skipped)
+    `- max (skipped)
+      |- 0 (skipped)
+      `- -1 (skipped)' "$(ts-plot e.tsb)"
+    svg e.tsb | shows max '= 1' skipped
+    same '0:0 1:1' "$(block depths --max-nodes 3 e.tsb | awk '{ print $1 ":" $4 }' | xargs)"
+    ts-gen expr --branching 3 --depth 7 | ts-evaltree --trace -o large.tsb
+    same "$(block depths -k time large.tsb)" "$(block depths large.tsb)"
+}
+
+@test "a map shows walls, the order of visits and the path" {
+    printf 'type octile\nheight 3\nwidth 4\nmap\n...@\n@@.@\n....\n' >m.map
+    ts-gen grid --map m.map --start 0,0 --goal 3,2 | ts-solve --record states -o m.tsb
+    # Six visits over 64 shades; -2 is a wall and -1 was never visited.
+    same '0 12 25 -2 -2 -2 38 -2 -1 -1 51 63' "$(block pixels -k map m.tsb | xargs)"
+    same '0:0 1:0 2:0 2:1 2:2 3:2' "$(block path -k map m.tsb | tr ' ' : | xargs)"
+    svg -k contours m.tsb | shows 'f = g + h' start goal
+    ts-gen maze --size 5x3 | ts-solve --record states | ts-plot -k map >maze.txt
+    same 2 "$(grep -c '^ *#\{22\}$' maze.txt)"
+}
+
+@test "labels are drawn as typed and never executed" {
+    local rows=('"a" '\''b'\'' `touch x` $(touch x)' 'EOD' 'a_b^c @d {/Bold e} %s ~f \n \N \101 \'
+        '&#x41; &amp; <b> ]]> é') label
+    label=$(printf '%s\n' "${rows[@]}")
+    ts-gen romania | ts-solve --label "$label" -o l.tsb
+    for table in cat ts-depthcount ts-dhgrid ts-fft ts-intervals; do
+        $table l.tsb | svg | shows "${rows[@]}"
+    done
+    svg -k tree l.tsb | shows "${rows[@]}"
+    svg --title "$label" "$IDA" | shows "${rows[@]}"
+    for name in '`touch x`.png' '"; !touch x; ".pdf' '|touch x.gif'; do
+        ts-plot l.tsb -o "$name"
+        [ -s "$name" ]
+    done
+    [ ! -e x ] && [ ! -e x.gif ]
+}
+
+@test "labels that are not text, or too long, are made safe" {
+    svg --title "$(printf 'a\033b\377c')" "$IDA" | shows 'a�b�c'
+    svg --title "$(printf 'word %.0s' {1..999})" "$IDA" | texts >all
+    same '4 1' "$(grep -c word all) $(grep -c '…$' all)"
+}
+
+@test "--script is self-contained, and gives the same figure" {
+    ts-dhgrid "$IDA" -o grid.tsv
+    ts-plot grid.tsv -o direct.png
+    PATH=$BUILD/bin ts-plot --script --format png grid.tsv >grid.gp
+    rm grid.tsv
+    gnuplot --default-settings grid.gp | cmp - direct.png
+}
+
+@test "a missing or failing program is named, and leaves no file" {
+    refuses 'install the package gnuplot' env PATH="$BUILD/bin" ts-plot "$IDA" -o f.png
+    ts-filter --iteration 0 "$IDA" -o small.tsb
+    refuses 'install the package graphviz' env PATH="$BUILD/bin" ts-plot -k tree small.tsb -o f.png
+    printf '#!/bin/sh\necho half; echo no fonts >&2; exit 1\n' >gnuplot
+    chmod +x gnuplot
+    refuses 'gnuplot failed: no fonts' env PATH="$PWD:$PATH" ts-plot "$IDA" -o f.png
+    [ ! -e f.png ]
+}
+
+@test "what cannot be drawn is refused with the remedy" {
+    ts-depthcount "$IDA" -o n.tsb
+    ts-dhgrid "$IDA" -o grid.tsv
+    ts-view "$IDA" >view.tsv
+    refuses ts-filter ts-plot -k tree "$IDA"
+    refuses 'put ts-fft in between' ts-plot -k spectrum "$IDA"
+    refuses 'what ts-fft writes' ts-plot -k spectrum n.tsb
+    refuses 'drawn from a trace' ts-plot -k tree n.tsb
+    refuses ts-import ts-plot view.tsv
+    refuses 'cannot share' ts-plot "$IDA" n.tsb
+    refuses 'different columns' ts-plot n.tsb grid.tsv
+    refuses 'different columns' ts-plot grid.tsv n.tsb
+    refuses 'no figure is known' ts-plot <<<$'a\tb\n1\t2'
+    refuses 'no rows' ts-plot <<<$'depth\tnodes\n1\tNA'
+    refuses 'above zero' ts-plot <<<$'depth\tnodes\n1\t0'
+    refuses 'not of a maze' ts-plot -k map "$IDA"
+    refuses '--record states' ts-plot -k map <(ts-gen maze --size 3x3 | ts-solve)
+    refuses 'no visits' ts-plot <(ts-gen tiles 021345678 | ts-solve -q)
+    refuses .png ts-plot "$IDA" -o f.jpg
+    refuses 'no kind' ts-plot -k pie "$IDA"
+    refuses 800x500 ts-plot --size 0x5 "$IDA"
+    refuses 'too small' ts-plot --size 90x90 "$IDA" -o f.png
+    refuses 'byte' ts-plot <(head -c -1 "$IDA") -o f.png
+    [ ! -e f.png ]
+}
