@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# shellcheck disable=SC2016 # gnuplot's data blocks, and labels that must stay as typed
+# shellcheck disable=SC1003,SC2016 # gnuplot's data blocks, and labels that must stay as typed
 load common
 
 setup_file() {
