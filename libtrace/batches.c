@@ -13,13 +13,11 @@ static bool drops_events(const struct batches *batches)
 /* The selected columns that the block can give, and those that they are worked out from. */
 static unsigned needed_columns(const struct batches *batches)
 {
-    bool steps = batches->header.encoding == ENCODING_STEPS;
+    bool plain = batches->header.encoding == ENCODING_PLAIN;
     unsigned needed = batches->selection & (batches->header.columns | IMPLIED_COLUMNS);
     if (needed & TSB_PARENT)
         needed |= TSB_DEPTH | TSB_OUTCOME | TSB_VISIT;
-    if (needed & TSB_ACTION && steps)
-        needed |= TSB_DEPTH;
-    if ((needed & TSB_VISIT && !steps) || drops_events(batches))
+    if ((needed & TSB_VISIT && plain) || drops_events(batches))
         needed |= TSB_OUTCOME;
     return needed;
 }
@@ -60,24 +58,34 @@ bool tsb_open_batches(struct cursor *cursor, struct batches *batches,
     batches->header = *header;
     batches->selection = selection;
     batches->next_visit = header->first_visit + header->visits;
-    batches->handed_out = batches->store.count = batches->steps.steps_left = 0;
+    batches->handed_out = batches->store.count = batches->undecoded = 0;
     if (!(selection & TSB_ALL_COLUMNS))
         return true;
-    bool steps = header->encoding == ENCODING_STEPS;
+    bool plain = header->encoding == ENCODING_PLAIN;
     unsigned needed = needed_columns(batches);
     if (!tsb_store_reset(&batches->store, needed, header->extras,
-                         steps ? TSB_BATCH_EVENTS : header->events))
+                         plain ? header->events : TSB_BATCH_EVENTS))
         return cursor_fail(cursor, TSB_ERR_MEMORY);
-    return steps ? tsb_open_steps(cursor, &batches->steps, &batches->space, header, needed)
-                 : open_plain(cursor, batches);
+    if (plain)
+        return open_plain(cursor, batches);
+    bool ordered = !(selection & TSB_ANY_ORDER) || needed & IMPLIED_COLUMNS;
+    bool opened = header->encoding == ENCODING_STEPS
+                      ? tsb_open_steps(cursor, &batches->steps, &batches->space, header, needed)
+                      : tsb_open_levels(cursor, &batches->levels, &batches->space.codec, ordered);
+    batches->undecoded = opened ? header->events : 0;
+    return opened;
 }
 
-VECTORISED static tsb_status decode_more_steps(struct batches *batches)
+/* The compact encodings are decoded a batch at a time, so that their columns stay in cache. */
+VECTORISED static tsb_status decode_more(struct batches *batches)
 {
     struct store *store = &batches->store;
-    uint64_t first = batches->next_visit - batches->steps.steps_left;
-    if (!tsb_next_steps(&batches->steps, store))
+    uint64_t first = batches->next_visit - batches->undecoded;
+    if (!(batches->header.encoding == ENCODING_STEPS
+              ? tsb_next_steps(&batches->steps, batches->undecoded, store)
+              : tsb_next_levels(&batches->levels, batches->undecoded, store)))
         return TSB_ERR_CORRUPT;
+    batches->undecoded -= store->count;
     batches->handed_out = 0;
     uint64_t *visit = store_column(store, COLUMN_VISIT);
     for (size_t i = 0, count = store->columns & TSB_VISIT ? store->count : 0; i < count; i++)
@@ -87,7 +95,7 @@ VECTORISED static tsb_status decode_more_steps(struct batches *batches)
 
 tsb_status tsb_next_batch(struct batches *batches, tsb_batch *batch)
 {
-    tsb_status status = batches->steps.steps_left ? decode_more_steps(batches) : TSB_OK;
+    tsb_status status = batches->undecoded ? decode_more(batches) : TSB_OK;
     size_t left = status == TSB_OK ? batches->store.count - batches->handed_out : 0;
     batch->count = left < TSB_BATCH_EVENTS ? left : TSB_BATCH_EVENTS;
     if (batch->count)
@@ -99,7 +107,7 @@ tsb_status tsb_next_batch(struct batches *batches, tsb_batch *batch)
 
 void tsb_batches_forget(struct batches *batches)
 {
-    batches->handed_out = batches->store.count = batches->steps.steps_left = 0;
+    batches->handed_out = batches->store.count = batches->undecoded = 0;
     batches->lineage.latest.size = 0;
 }
 
@@ -108,6 +116,7 @@ void tsb_batches_free(struct batches *batches)
     tsb_store_free(&batches->store);
     tsb_series_space_free(&batches->space);
     tsb_steps_decoder_free(&batches->steps);
+    tsb_levels_decoder_free(&batches->levels);
     free(batches->states.bytes);
     free(batches->implied_parents.bytes);
     free(batches->lineage.latest.bytes);

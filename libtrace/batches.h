@@ -1,7 +1,8 @@
-/* Turns a block of either encoding into batches of the selected columns. */
+/* Turns a block of any encoding into batches of the selected columns. */
 #ifndef TSB_BATCHES_H
 #define TSB_BATCHES_H
 
+#include "levels.h"
 #include "lineage.h"
 #include "plain.h"
 #include "steps.h"
@@ -12,11 +13,13 @@ struct batches {
     unsigned selection;
     uint64_t next_visit; /* as far as the columns decoded can tell */
     size_t handed_out;   /* of the events in the store */
+    size_t undecoded;    /* of the block's events */
     struct store store;
     struct sink states, implied_parents;
     struct lineage lineage;
     struct series_space space;
     struct steps_decoder steps;
+    struct levels_decoder levels;
 };
 
 /* Reads the block's body, after which the cursor's data is no longer needed. */

@@ -4,11 +4,11 @@
 
 #include "bytes.h"
 
-enum encoding { ENCODING_PLAIN, ENCODING_STEPS };
+enum encoding { ENCODING_PLAIN, ENCODING_STEPS, ENCODING_LEVELS };
 
-enum { MOST_PLAIN_EVENTS = 1 << 16, MOST_STEPS = TSB_MAX_STRETCH };
+enum { MOST_PLAIN_EVENTS = 1 << 16 };
 
-/* The columns that the steps encoding can hold. */
+/* The columns that the steps encoding can hold, and that the levels encoding does. */
 enum { STEP_COLUMNS = TSB_DEPTH | TSB_OUTCOME | TSB_G | TSB_H | TSB_ACTION };
 
 struct block_header {

@@ -145,17 +145,23 @@ enum draft_answer tsb_draft_add(struct draft *draft, const struct chunk *chunk)
     return answer;
 }
 
-void tsb_draft_encode(const struct draft *draft, tsb_packer *packer, struct sink *payload)
+void tsb_encoder_free(struct encoder *encoder)
+{
+    tsb_series_space_free(&encoder->space);
+    tsb_steps_encoder_free(&encoder->steps);
+}
+
+void tsb_draft_encode(const struct draft *draft, struct encoder *encoder, struct sink *payload)
 {
     const struct block_header *header = &draft->header;
     tsb_put_block_header(payload, header);
     if (header->encoding == ENCODING_PLAIN) {
-        tsb_put_plain(payload, &packer->space, header, &draft->store, &draft->states);
+        tsb_put_plain(payload, &encoder->space, header, &draft->store, &draft->states);
         return;
     }
     struct steps steps = {(void *)draft->words.bytes, header->events, .columns = header->columns};
     memcpy(steps.origin, draft->origin, sizeof steps.origin);
-    tsb_put_steps(payload, &packer->steps, &packer->space, &steps);
+    tsb_put_steps(payload, &encoder->steps, &encoder->space, &steps);
 }
 
 void tsb_draft_free(struct draft *draft)

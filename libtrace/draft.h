@@ -2,8 +2,8 @@
 #ifndef TSB_DRAFT_H
 #define TSB_DRAFT_H
 
-#include "packer.h"
 #include "plain.h"
+#include "steps.h"
 
 enum { CHUNK_EVENTS = 512 };
 
@@ -36,8 +36,16 @@ void tsb_draft_begin(struct draft *draft, uint64_t iteration, uint64_t first_vis
 enum { MOST_CHUNK_STATE_BYTES = MOST_STATE_BYTES / 2 };
 enum draft_answer tsb_draft_add(struct draft *draft, const struct chunk *chunk);
 
+/* One thread's working memory for encoding. Start from {0}. */
+struct encoder {
+    struct series_space space;
+    struct steps_encoder steps;
+};
+
+void tsb_encoder_free(struct encoder *encoder);
+
 /* Writes a whole events record's payload. */
-void tsb_draft_encode(const struct draft *draft, tsb_packer *packer, struct sink *payload);
+void tsb_draft_encode(const struct draft *draft, struct encoder *encoder, struct sink *payload);
 
 /* Accepts NULL. */
 void tsb_draft_free(struct draft *draft);

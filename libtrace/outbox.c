@@ -60,7 +60,7 @@ void tsb_outbox_open(struct outbox *outbox, FILE *file)
 static void *encode_parcels(void *argument)
 {
     struct outbox *outbox = argument;
-    tsb_packer packer = {0};
+    struct encoder encoder = {0};
     pthread_mutex_lock(&outbox->lock);
     while (!outbox->closing) {
         struct parcel *parcel = outbox->first;
@@ -72,13 +72,13 @@ static void *encode_parcels(void *argument)
         }
         parcel->stage = ENCODING;
         pthread_mutex_unlock(&outbox->lock);
-        tsb_draft_encode(parcel->draft, &packer, &parcel->payload);
+        tsb_draft_encode(parcel->draft, &encoder, &parcel->payload);
         pthread_mutex_lock(&outbox->lock);
         parcel->stage = READY;
         pthread_cond_signal(&outbox->work_done);
     }
     pthread_mutex_unlock(&outbox->lock);
-    tsb_packer_release(&packer);
+    tsb_encoder_free(&encoder);
     return NULL;
 }
 
@@ -182,7 +182,7 @@ void tsb_post_draft(struct outbox *outbox, struct draft *draft)
         return;
     }
     outbox->payload.size = 0;
-    tsb_draft_encode(draft, &outbox->packer, &outbox->payload);
+    tsb_draft_encode(draft, &outbox->encoder, &outbox->payload);
     keep_draft(outbox, draft);
     if (outbox->payload.failed)
         fail(outbox, TSB_ERR_MEMORY);
@@ -235,7 +235,7 @@ void tsb_outbox_close(struct outbox *outbox)
         outbox->spare_drafts = draft->next_spare;
         tsb_draft_free(draft);
     }
-    tsb_packer_release(&outbox->packer);
+    tsb_encoder_free(&outbox->encoder);
     free(outbox->payload.bytes);
     pthread_cond_destroy(&outbox->work_done);
     pthread_cond_destroy(&outbox->work_waiting);

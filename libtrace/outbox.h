@@ -18,7 +18,7 @@ struct outbox {
     int error_number;
     struct stream_totals totals;
     uint32_t owner;
-    tsb_packer packer; /* the caller's */
+    struct encoder encoder; /* the caller's */
     struct sink payload;
 
     struct draft *spare_drafts;

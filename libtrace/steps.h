@@ -21,8 +21,8 @@ enum { SUM_DEPTH, SUM_G, SUM_H, SUM_COUNT };
 
 /* ---- Encoding ---- */
 
-/* A step in memory has the layout of tsb_small_visit: a signed byte for the change in each
- * sum, then a byte with the action plus one above the outcome. */
+/* A step in memory is a word: from the top, a signed byte for the change in each sum, then a
+ * byte with the action plus one above the outcome. */
 enum { STEP_OUTCOME_BITS = 3, STEP_OUTCOME_MASK = 7, MOST_STEP_ACTIONS = 31 };
 
 static inline int signed_byte(uint32_t bits)
@@ -35,7 +35,6 @@ struct steps {
     size_t count;
     unsigned columns;
     int32_t origin[SUM_COUNT];
-    const tsb_stretch *predictor; /* of the actions; NULL if the words hold them */
 };
 
 /* Start from {0}. */
@@ -51,21 +50,19 @@ void tsb_steps_encoder_free(struct steps_encoder *encoder);
 
 /* Start from {0}. */
 struct steps_decoder {
-    struct sink phrases, sums[SUM_COUNT], outcomes, actions, symbols, rare, moves;
-    size_t next_symbol, next_rare, steps_left;
+    struct sink phrases, sums[SUM_COUNT], outcomes, actions, symbols, rare;
+    size_t next_symbol, next_rare;
     int32_t latest[SUM_COUNT];
-    bool predicted;
-    uint16_t next_move[TSB_MAX_SMALL + 2]; /* at each depth */
 };
 
-/* Unpacks what those columns need. Actions need the depths. */
+/* Unpacks what those columns need. */
 bool tsb_open_steps(struct cursor *cursor, struct steps_decoder *decoder,
                     struct series_space *space, const struct block_header *header,
                     unsigned columns);
 
-/* Fills the store, which has room for a batch, with the next visits; not their visit and
- * parent columns. False if they are corrupt. */
-bool tsb_next_steps(struct steps_decoder *decoder, struct store *store);
+/* Fills the store, which has room for a batch, with the next of the `left` visits; not their visit
+ * and parent columns. False if they are corrupt. */
+bool tsb_next_steps(struct steps_decoder *decoder, size_t left, struct store *store);
 
 void tsb_steps_decoder_free(struct steps_decoder *decoder);
 

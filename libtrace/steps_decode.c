@@ -39,31 +39,6 @@ static void *step_table(const struct opening *in, struct sink *memory, size_t si
     return table;
 }
 
-static void get_predictor(const struct opening *in, const struct block_header *header)
-{
-    struct steps_decoder *decoder = in->decoder;
-    size_t most = header->columns & TSB_ACTION ? TSB_MAX_MOVES : 0;
-    size_t count = (size_t)tsb_get_at_most(in->cursor, most);
-    decoder->predicted = count > 0;
-    tsb_move *moves = tsb_get_scratch(in->cursor, &decoder->moves, count, sizeof *moves);
-    if (!count || !moves)
-        return;
-    const uint64_t *numbers = get_series(in, count, 0, UINT32_MAX);
-    for (size_t i = 0; numbers && i < count; i++)
-        moves[i].action = (uint32_t)numbers[i] - 1;
-    numbers = get_series(in, count, 0, (int64_t)count - 1);
-    for (size_t i = 0; numbers && i < count; i++)
-        moves[i].child = (uint16_t)numbers[i];
-    numbers = get_series(in, count, 0, (int64_t)count - 1);
-    for (size_t i = 0; numbers && i < count; i++)
-        moves[i].sibling = (uint16_t)numbers[i];
-
-    memset(decoder->next_move, 0, sizeof decoder->next_move);
-    size_t levels = (size_t)tsb_get_at_most(in->cursor, TSB_MAX_SMALL + 1);
-    for (size_t level = 0; level < levels; level++)
-        decoder->next_move[level] = (uint16_t)tsb_get_at_most(in->cursor, count - 1);
-}
-
 static bool get_lengths(struct opening *in, size_t events)
 {
     size_t count = in->phrase_count = (size_t)tsb_get_at_most(in->cursor, events);
@@ -119,7 +94,7 @@ static void get_step_tables(const struct opening *in, unsigned stored, unsigned 
     wanted |= (wanted & TSB_H ? TSB_G : 0U);
     wanted |= (wanted & TSB_G ? TSB_DEPTH : 0U);
     for (enum column column = 0; column <= COLUMN_ACTION; column++) {
-        if (!has_column(stored, column) || (column == COLUMN_ACTION && in->decoder->predicted))
+        if (!has_column(stored, column))
             continue;
         if (!has_column(wanted, column))
             tsb_skip_integers(in->cursor);
@@ -167,13 +142,11 @@ bool tsb_open_steps(struct cursor *cursor, struct steps_decoder *decoder,
         cursor_require(cursor, -LARGEST_ORIGIN <= origin && origin <= LARGEST_ORIGIN);
         decoder->latest[sum] = (int32_t)origin;
     }
-    get_predictor(&in, header);
     if (!get_lengths(&in, header->events))
         return false;
     get_step_tables(&in, header->columns, columns);
     get_spelling(&in, header->events);
     decoder->next_symbol = decoder->next_rare = 0;
-    decoder->steps_left = cursor->status == TSB_OK ? header->events : 0;
     return cursor->status == TSB_OK;
 }
 
@@ -228,19 +201,6 @@ static inline void unfold_values(const struct passage *passage, const uint8_t *v
     }
 }
 
-static void predict_actions(struct steps_decoder *decoder, const uint32_t *depth, size_t count,
-                            uint32_t *restrict action)
-{
-    const tsb_move *moves = (void *)decoder->moves.bytes;
-    uint16_t *restrict next_move = decoder->next_move;
-    for (size_t i = 0; i < count; i++) {
-        const tsb_move *move = &moves[next_move[depth[i]]];
-        action[i] = move->action;
-        next_move[depth[i]] = move->sibling;
-        next_move[depth[i] + 1] = move->child;
-    }
-}
-
 /* False if a depth is out of range. */
 VECTORISED static bool unfold_sum_columns(struct steps_decoder *decoder,
                                           const struct passage *passage, struct store *store)
@@ -261,28 +221,25 @@ VECTORISED static bool unfold_sum_columns(struct steps_decoder *decoder,
             for (size_t i = 0; i < count; i++)
                 ((double *)column)[i] = wholes[i];
     }
-    return depth_bits <= (decoder->predicted ? TSB_MAX_SMALL : TSB_MAX_DEPTH);
+    return depth_bits <= TSB_MAX_DEPTH;
 }
 
-bool tsb_next_steps(struct steps_decoder *decoder, struct store *store)
+bool tsb_next_steps(struct steps_decoder *decoder, size_t left, struct store *store)
 {
     struct passage passage;
     choose_phrases(decoder, &passage);
     bool last = decoder->next_symbol == decoder->symbols.size;
-    if (last ? passage.steps != decoder->steps_left : passage.steps >= decoder->steps_left)
+    if (last ? passage.steps != left : passage.steps >= left)
         return false;
-    decoder->steps_left -= passage.steps;
     store->count = passage.steps;
 
     if (!unfold_sum_columns(decoder, &passage, store))
         return false;
     if (store->columns & TSB_OUTCOME)
         unfold_values(&passage, decoder->outcomes.bytes, 1, store_column(store, COLUMN_OUTCOME));
-    void *action = store_column(store, COLUMN_ACTION);
-    if (store->columns & TSB_ACTION && decoder->predicted)
-        predict_actions(decoder, store_column(store, COLUMN_DEPTH), passage.steps, action);
-    else if (store->columns & TSB_ACTION)
-        unfold_values(&passage, decoder->actions.bytes, sizeof(uint32_t), action);
+    if (store->columns & TSB_ACTION)
+        unfold_values(&passage, decoder->actions.bytes, sizeof(uint32_t),
+                      store_column(store, COLUMN_ACTION));
     return true;
 }
 
@@ -295,5 +252,4 @@ void tsb_steps_decoder_free(struct steps_decoder *decoder)
     free(decoder->actions.bytes);
     free(decoder->symbols.bytes);
     free(decoder->rare.bytes);
-    free(decoder->moves.bytes);
 }

@@ -150,28 +150,6 @@ static void rank_phrases(struct phrase_book *book, uint32_t *ranking)
     }
 }
 
-static void put_predictor(struct sink *sink, struct series_space *space, uint64_t *numbers,
-                          const tsb_stretch *stretch)
-{
-    tsb_put_uint(sink, stretch ? stretch->move_count : 0);
-    if (!stretch)
-        return;
-    for (int part = 0; part < 3; part++) {
-        for (size_t i = 0; i < stretch->move_count; i++) {
-            tsb_move move = stretch->moves[i];
-            numbers[i] = part == 0   ? (uint32_t)(move.action + 1)
-                         : part == 1 ? move.child
-                                     : move.sibling;
-        }
-        tsb_put_integers(sink, space, numbers, stretch->move_count);
-    }
-    size_t depth = stretch->visits[0] >> 24;
-    tsb_put_uint(sink, depth + 1);
-    for (size_t level = 0; level < depth; level++)
-        tsb_put_uint(sink, stretch->moves[stretch->path[level]].sibling);
-    tsb_put_uint(sink, stretch->path[depth]);
-}
-
 /* g is stored less the depth, and h as f: in most searches those seldom change. */
 static inline int64_t step_number(uint32_t word, enum column column)
 {
@@ -200,7 +178,7 @@ static void put_phrases(struct sink *sink, struct series_space *space, uint64_t 
     tsb_put_integers(sink, space, numbers, book->count);
 
     for (enum column column = 0; column <= COLUMN_ACTION; column++) {
-        if (!has_column(steps->columns, column) || (column == COLUMN_ACTION && steps->predictor))
+        if (!has_column(steps->columns, column))
             continue;
         size_t count = 0;
         for (size_t rank = 0; rank < book->count; rank++) {
@@ -230,10 +208,9 @@ void tsb_put_steps(struct sink *sink, struct steps_encoder *encoder, struct seri
                    const struct steps *steps)
 {
     struct phrase_book book;
-    size_t most_numbers = steps->count + (steps->predictor ? steps->predictor->move_count : 0);
     uint32_t *ranking = tsb_sink_scratch(&encoder->ranking, steps->count, sizeof *ranking);
     uint8_t *symbols = tsb_sink_scratch(&encoder->symbols, steps->count, 1);
-    uint64_t *numbers = tsb_sink_scratch(&encoder->numbers, most_numbers, sizeof *numbers);
+    uint64_t *numbers = tsb_sink_scratch(&encoder->numbers, steps->count, sizeof *numbers);
     if (!ranking || !symbols || !numbers || !open_book(&book, encoder, steps->count)) {
         sink->failed = true;
         return;
@@ -243,7 +220,6 @@ void tsb_put_steps(struct sink *sink, struct steps_encoder *encoder, struct seri
 
     for (size_t sum = 0; sum < SUM_COUNT; sum++)
         tsb_put_int(sink, steps->origin[sum]);
-    put_predictor(sink, space, numbers, steps->predictor);
     put_phrases(sink, space, numbers, &book, ranking, steps);
     put_spelling(sink, space, numbers, symbols, book);
 }

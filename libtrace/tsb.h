@@ -295,47 +295,55 @@ const char *tsb_writer_error(const tsb_writer *writer);
 /* Never finishes the stream. Accepts NULL. */
 void tsb_writer_free(tsb_writer *writer);
 
-/* ---- Writing from several threads ----
+/* ---- Writing a puzzle's tree level by level ----
  *
- * A fast depth-first search can pack stretches of its visits on any thread, and hand
- * the blocks to the writer in order. The run has g, h and actions, and no other column.
+ * In a puzzle, the moves of a node follow from the moves that led to it, g is the depth, and a
+ * node is expanded if its h is low enough. Only the changes in h then need storing. A search that
+ * expands nodes in batches can give those by depth, as it finds them, from any thread; readers get
+ * the visits in depth-first order. The run has g, h and actions, and no other column.
  */
 
-#define TSB_MAX_SMALL 127U       /* depth, g and h of a small visit */
-#define TSB_MAX_STRETCH 1048576U /* visits */
-#define TSB_MAX_MOVES 65536U
+#define TSB_MAX_MODES 256U
+#define TSB_MAX_MODE_MOVES 4U
+#define TSB_MAX_LEVELS 255U
+#define TSB_MAX_SECTION_VISITS 65535U
+#define TSB_MAX_BLOCK_VISITS 1048576U
 
-static inline uint32_t tsb_small_visit(unsigned depth, unsigned g, unsigned h, tsb_outcome outcome)
-{
-    return depth << 24 | g << 16 | h << 8 | (unsigned)outcome;
-}
+/* What decides a node's moves, such as the blank's cell and the last slide. */
+typedef struct tsb_mode {
+    uint32_t action; /* that leads into this mode */
+    uint8_t moves;
+    uint8_t next[TSB_MAX_MODE_MOVES]; /* the children's modes */
+} tsb_mode;
 
-/* Where the moves of a node follow from the moves that led to it, as in most puzzles, a
- * table of them predicts every action. Entry 0 stands for no move, and entry 1 for the root. */
-typedef struct tsb_move {
-    uint32_t action;
-    uint16_t child;   /* the first move after this one */
-    uint16_t sibling; /* the move that is tried next in its place */
-} tsb_move;
+/* A section's visits at one depth. */
+typedef struct tsb_level {
+    const int8_t *changes; /* in h, from the parent's */
+    size_t count, expanded;
+    int most_h; /* of a visit that is expanded; the others are cut off */
+} tsb_level;
 
-typedef struct tsb_stretch {
-    const uint32_t *visits; /* from tsb_small_visit, in depth-first order */
-    size_t count;
-    const tsb_move *moves;
-    size_t move_count;
-    const uint16_t *path; /* the first visit's moves: its ancestors' from the root, then its own */
-} tsb_stretch;
+typedef struct tsb_ancestor {
+    uint8_t mode, h;
+    uint8_t visited; /* of its children, before the section */
+} tsb_ancestor;
 
-typedef struct tsb_packer tsb_packer;
+/* Consecutive visits below the root. */
+typedef struct tsb_section {
+    const tsb_ancestor *ancestors; /* of the first visit, from the root */
+    size_t ancestor_count;
+    const tsb_level *levels; /* from depth 1 */
+    size_t level_count;
+} tsb_section;
+
 typedef struct tsb_block tsb_block;
 
-/* Working memory for one thread. NULL when out of memory. */
-tsb_packer *tsb_packer_new(void);
-/* Accepts NULL. */
-void tsb_packer_free(tsb_packer *packer);
-/* On success *block is the caller's, to release with free. */
-tsb_status tsb_pack(tsb_packer *packer, const tsb_stretch *stretch, tsb_block **block);
+/* NULL when out of memory. A block's first failure sticks, and tsb_write_block reports it. */
+tsb_block *tsb_block_new(const tsb_mode *modes, size_t count);
+tsb_status tsb_add_section(tsb_block *block, const tsb_section *section);
 tsb_status tsb_write_block(tsb_writer *writer, const tsb_block *block);
+/* Accepts NULL. */
+void tsb_block_free(tsb_block *block);
 
 /* ---- Reading ----
  *
@@ -386,7 +394,10 @@ enum {
     TSB_ALL_EVENTS = 1 << 16, /* without it, batches hold visits alone */
     TSB_ASSETS = 1 << 17,
     TSB_PATHS = 1 << 18,
-    TSB_EVERYTHING = TSB_ALL_COLUMNS | TSB_ALL_EVENTS | TSB_ASSETS | TSB_PATHS
+    TSB_EVERYTHING = TSB_ALL_COLUMNS | TSB_ALL_EVENTS | TSB_ASSETS | TSB_PATHS,
+    /* An iteration's events may come in any order, if that is faster. It is ignored when visits
+     * or parents are selected. */
+    TSB_ANY_ORDER = 1 << 19
 };
 
 /* Like read(2): the bytes read, 0 at the end, or -1 with errno set. */

@@ -66,7 +66,7 @@ bool tsb_pack_into(tsb_writer *writer, uint8_t type, struct sink *payload, const
 {
     if (!fits(writer, type, size))
         return false;
-    tsb_put_packed(payload, &writer->outbox.packer.space.codec, bytes, size);
+    tsb_put_packed(payload, &writer->outbox.encoder.space.codec, bytes, size);
     return true;
 }
 

@@ -1,6 +1,7 @@
 /* Events go from the stage or a batch, a chunk at a time, through checks into a draft. */
 #include "writer.h"
 
+#include "levels.h"
 #include "vectorised.h"
 
 #include <inttypes.h>
@@ -263,10 +264,14 @@ tsb_status tsb_write_block(tsb_writer *writer, const tsb_block *block)
     struct run_progress *run = &writer->run;
     if (!accepts_events(writer, __func__) || !post_draft(writer))
         return writer->status;
-    if (run->columns != STEP_COLUMNS)
-        tsb_writer_fail(writer, TSB_ERR_USAGE, "a packed block does not have its run's columns");
+    if (block->status == TSB_ERR_MEMORY)
+        tsb_writer_out_of_memory(writer);
+    else if (block->status != TSB_OK || run->columns != STEP_COLUMNS)
+        tsb_writer_fail(writer, TSB_ERR_USAGE, "a block is malformed, or lacks its run's columns");
+    if (writer->status != TSB_OK || !block->visits)
+        return writer->status;
     struct block_header header = {
-        .encoding = ENCODING_STEPS,
+        .encoding = ENCODING_LEVELS,
         .iteration = current_iteration(run),
         .first_visit = run->next_visit,
         .events = block->visits,
@@ -277,7 +282,8 @@ tsb_status tsb_write_block(tsb_writer *writer, const tsb_block *block)
     add_to_totals(run, block->visits, block->expanded, block->max_depth);
     struct sink *payload = tsb_new_record(writer);
     tsb_put_block_header(payload, &header);
-    tsb_put_bytes(payload, block->body, block->size);
+    /* At a bit or two a visit, deflating would take longer than the search and save little. */
+    tsb_put_stored(payload, block->body.bytes, block->body.size);
     tsb_post(writer, RECORD_EVENTS, payload);
     return writer->status;
 }

@@ -37,13 +37,6 @@ struct relay {
     struct worker workers[];
 };
 
-void piece_free(struct piece *piece)
-{
-    if (piece)
-        free(piece->extra);
-    free(piece);
-}
-
 static bool is_current(const struct relay_job *job)
 {
     return job == &job->relay->jobs[job->relay->current % WINDOW];
@@ -178,7 +171,7 @@ void relay_stop(struct relay *relay)
     for (size_t i = 0; i < WINDOW; i++)
         for (struct piece *piece; (piece = relay->jobs[i].first);) {
             relay->jobs[i].first = piece->next;
-            piece_free(piece);
+            piece->release(piece);
         }
     pthread_cond_destroy(&relay->can_work);
     pthread_cond_destroy(&relay->can_read);

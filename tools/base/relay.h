@@ -7,15 +7,12 @@
 
 #include <stddef.h>
 
-/* The start of a piece. It and its `extra`, which may be NULL, are released with free. */
+/* The first member of whatever a job passes on. */
 struct piece {
     struct piece *next;
-    void *extra;
-    size_t size; /* of the memory that they hold */
+    size_t size; /* of the memory that it holds */
+    void (*release)(struct piece *piece);
 };
-
-/* Accepts NULL. */
-void piece_free(struct piece *piece);
 
 struct relay;
 struct relay_job;

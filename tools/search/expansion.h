@@ -6,7 +6,7 @@
 #include "search/successors.h"
 
 /* A node's mode is its place and the move that led there, which together decide its moves. */
-enum { MODE_MOVES = 4, ROOT_MODE = 32 * MODE_MOVES, MODE_COUNT = ROOT_MODE + 1 };
+enum { MODE_MOVES = TSB_MAX_MODE_MOVES, ROOT_MODE = 32 * MODE_MOVES, MODE_COUNT = ROOT_MODE + 1 };
 
 struct modes {
     uint8_t moves[MODE_COUNT];            /* as a bit mask */
@@ -20,6 +20,7 @@ enum { EXPANSION_SLACK = 64 };
 struct generation {
     size_t count;
     uint8_t *h;
+    int8_t *change;   /* in h, from the parent's */
     uint16_t *parent; /* a position in the generation above */
 
     /* Those that are within the bound. */
@@ -55,8 +56,10 @@ ALWAYS_INLINE void expand_nodes(const struct rules *rules, const struct space *s
     size_t count = 0, open = 0;
     for (size_t i = 0; i < parents.count; i++) {
         unsigned moves = modes->moves[parents.mode[i]];
+        uint64_t four = listed[moves] + i * MODE_MOVES * 0x1000100010001;
+#pragma GCC unroll 4
         for (unsigned k = 0; k < MODE_MOVES; k++)
-            children.parent[count + k] = (uint16_t)(i * MODE_MOVES + (listed[moves] >> 16 * k));
+            children.parent[count + k] = (uint16_t)(four >> 16 * k);
         count += listed_count[moves];
     }
     for (size_t i = 0; i < count; i++) {
@@ -66,6 +69,7 @@ ALWAYS_INLINE void expand_nodes(const struct rules *rules, const struct space *s
         void *restrict child = children.open.states + open * rules->state_size;
         rules->apply(space, state, move, child);
         int h = (int)estimate_child(rules, space, state, parents.h[from], move, child);
+        children.change[i] = (int8_t)(h - parents.h[from]);
         children.parent[i] = parents.position[from];
         children.open.position[open] = (uint16_t)i;
         children.open.mode[open] = modes->next[parents.mode[from]][move];

@@ -14,17 +14,16 @@ bool prepare_level(struct level *level, size_t parents, size_t state_size)
     free_level(level);
     /* One allocation, widest items first. */
     struct generation *nodes = &level->nodes;
-    nodes->open.states =
-        allocate(capacity, state_size + sizeof(uint32_t) + 2 * sizeof(uint16_t) + 3);
+    nodes->open.states = allocate(capacity, state_size + 2 * sizeof(uint16_t) + 4);
     if (!nodes->open.states)
         return false;
     level->capacity = capacity;
-    level->scratch = (void *)(nodes->open.states + capacity * state_size);
-    nodes->parent = (void *)(level->scratch + capacity);
+    nodes->parent = (void *)(nodes->open.states + capacity * state_size);
     nodes->open.position = nodes->parent + capacity;
     nodes->h = (void *)(nodes->open.position + capacity);
     nodes->open.h = nodes->h + capacity;
     nodes->open.mode = nodes->open.h + capacity;
+    nodes->change = (void *)(nodes->open.mode + capacity);
     return true;
 }
 
@@ -48,59 +47,34 @@ void aim_reading(struct level *levels, uint32_t bottom, const struct spot *befor
     }
 }
 
-/* A node's position in depth-first order is the number of nodes before it at its own depth or
- * deeper, which is counted upward, plus the number before it that are shallower, counted downward.
- * The node before a level's reading takes part too, as its descendants may be still to read. */
-
-/* Scratch goes from what each node's children counted, or 0, to what comes before the node. */
-static void count_upward(const struct level *level, uint32_t *restrict above)
+size_t reading_size(const struct level *levels, uint32_t bottom)
 {
-    const uint16_t *parent = level->nodes.parent;
-    uint32_t *restrict scratch = level->scratch;
-    size_t first = level->read, end = level->read_to;
-    uint32_t deeper = first ? scratch[first - 1] : 0, passed = deeper;
-    if (first)
-        above[parent[first - 1]] = passed;
-    for (size_t i = first; i < end; i++) {
-        deeper = scratch[i] > deeper ? scratch[i] : deeper;
-        scratch[i] = passed;
-        above[parent[i]] = passed = deeper + (uint32_t)(i + 1 - first);
-    }
-}
-
-/* Scratch becomes the number of nodes at this depth or above, up to and including each. */
-static void place_downward(const struct level *level, uint32_t depth, const uint32_t *above,
-                           uint32_t *restrict visits)
-{
-    const uint16_t *parent = level->nodes.parent;
-    const uint8_t *h = level->nodes.h;
-    uint32_t *restrict scratch = level->scratch;
-    size_t first = level->read, end = level->read_to;
-    const int most_h = level->most_h;
-    if (first)
-        scratch[first - 1] = 0;
-    for (size_t i = first; i < end; i++) {
-        uint32_t shallower = above[parent[i]];
-        visits[shallower + scratch[i]] =
-            tsb_small_visit(depth, depth, h[i], h[i] > most_h ? TSB_CUTOFF : TSB_EXPANDED);
-        scratch[i] = shallower + (uint32_t)(i + 1 - first);
-    }
-}
-
-void order_reading(struct level *levels, uint32_t bottom, uint32_t *visits)
-{
-    for (uint32_t depth = 0; depth <= bottom; depth++) {
-        const struct level *level = &levels[depth];
-        size_t first = level->read ? level->read - 1 : 0;
-        memset(level->scratch + first, 0, (level->read_to - first) * sizeof *level->scratch);
-    }
-    uint32_t above_root = 0;
-    for (uint32_t depth = bottom + 1; depth-- > 0;)
-        count_upward(&levels[depth], depth ? levels[depth - 1].scratch : &above_root);
-    above_root = 0;
+    size_t size = 0;
     for (uint32_t depth = 0; depth <= bottom; depth++)
-        place_downward(&levels[depth], depth, depth ? levels[depth - 1].scratch : &above_root,
-                       visits);
+        size += levels[depth].read_to - levels[depth].read;
+    return size;
+}
+
+/* Whether the level's next node is a child of the latest node above it. */
+static bool continues_family(const struct level *level)
+{
+    return level->read_to < level->nodes.count &&
+           level->nodes.parent[level->read_to] + 1U == level[-1].read_to;
+}
+
+struct spot aim_reading_by_count(struct level *levels, uint32_t bottom, struct spot first,
+                                 size_t count)
+{
+    for (uint32_t depth = 0; depth <= bottom; depth++)
+        levels[depth].read_to = levels[depth].read;
+    uint32_t depth = first.depth;
+    for (; count > 0; count--) {
+        levels[depth].read_to++;
+        depth += depth < bottom;
+        while (depth > 1 && !continues_family(&levels[depth]))
+            depth--;
+    }
+    return (struct spot){depth, levels[depth].read_to};
 }
 
 void finish_reading(struct level *levels, uint32_t bottom)
@@ -109,8 +83,8 @@ void finish_reading(struct level *levels, uint32_t bottom)
         levels[depth].read = levels[depth].read_to;
 }
 
-void find_moves(const struct level *levels, const struct modes *modes, struct spot node,
-                uint8_t *moves)
+void trace_ancestors(const struct level *levels, const struct modes *modes, struct spot node,
+                     tsb_ancestor *ancestors, uint8_t *moves)
 {
     /* Going up finds how many elder siblings each has; coming down turns those into moves. */
     for (uint32_t depth = node.depth; depth > 0; depth--) {
@@ -118,13 +92,17 @@ void find_moves(const struct level *levels, const struct modes *modes, struct sp
         size_t eldest = node.position;
         while (eldest > 0 && parent[eldest - 1] == parent[node.position])
             eldest--;
-        moves[depth - 1] = (uint8_t)(node.position - eldest);
+        ancestors[depth - 1].visited = (uint8_t)(node.position - eldest);
         node.position = parent[node.position];
+        ancestors[depth - 1].h = levels[depth - 1].nodes.h[node.position];
     }
     for (unsigned depth = 0, mode = ROOT_MODE; depth < node.depth; depth++) {
         unsigned left = modes->moves[mode];
-        for (unsigned elders = moves[depth]; elders > 0; elders--)
+        for (unsigned elders = ancestors[depth].visited; elders > 0; elders--)
             left &= left - 1;
+        ancestors[depth].mode = (uint8_t)mode;
+        if (depth + 1 < node.depth)
+            ancestors[depth].visited++;
         moves[depth] = (uint8_t)__builtin_ctz(left);
         mode = modes->next[mode][moves[depth]];
     }

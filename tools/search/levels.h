@@ -5,13 +5,17 @@
 
 #include "search/expansion.h"
 
-enum { MOST_LEVELS = TSB_MAX_SMALL + 1, MOST_PARENTS = UINT16_MAX / MODE_MOVES };
+/* Depths and estimates are held in signed bytes. */
+enum {
+    GREATEST_SMALL = INT8_MAX,
+    MOST_LEVELS = GREATEST_SMALL + 1,
+    MOST_PARENTS = UINT16_MAX / MODE_MOVES
+};
 
 struct level {
     struct generation nodes;
     size_t capacity;
-    uint32_t *scratch;    /* a number for each node */
-    int most_h;           /* of a node that is expanded */
+    int most_h;           /* of an open node */
     size_t read, read_to; /* the nodes before `read` are done; the next reading ends at `read_to` */
     size_t next_open, stop; /* the open nodes that are still to expand */
     bool stops_at_goal;
@@ -31,13 +35,18 @@ void free_level(struct level *level);
  * everything. Nothing that comes before the node may be left to expand. */
 void aim_reading(struct level *levels, uint32_t bottom, const struct spot *before);
 
-/* Puts the reading's nodes in depth-first order, as from tsb_small_visit. */
-void order_reading(struct level *levels, uint32_t bottom, uint32_t *visits);
+size_t reading_size(const struct level *levels, uint32_t bottom);
+
+/* Sets the next reading to the `count` nodes from `first`, which must all exist, and returns the
+ * node after them. It walks the tree, so it is slow. */
+struct spot aim_reading_by_count(struct level *levels, uint32_t bottom, struct spot first,
+                                 size_t count);
 
 void finish_reading(struct level *levels, uint32_t bottom);
 
-/* The moves that lead from the root to the node. */
-void find_moves(const struct level *levels, const struct modes *modes, struct spot node,
-                uint8_t *moves);
+/* The node's ancestors as a section that begins with it would give them, and the moves that
+ * lead through them. */
+void trace_ancestors(const struct level *levels, const struct modes *modes, struct spot node,
+                     tsb_ancestor *ancestors, uint8_t *moves);
 
 #endif

@@ -154,7 +154,7 @@ bool run_begin_iteration(struct run *run, double threshold)
 
 bool run_add_block(struct run *run, const tsb_block *block)
 {
-    return run_flush(run) && written(run, tsb_write_block(run->writer, block));
+    return written(run, tsb_write_block(run->writer, block));
 }
 
 bool run_improves(const struct run *run, double cost)

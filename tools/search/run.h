@@ -78,7 +78,7 @@ MUST_CHECK bool run_report(struct run *run, const void *start, size_t length);
 /* Whether a solution of this cost would be the best so far, by more than rounding. */
 bool run_improves(const struct run *run, double cost);
 
-/* Visits that were packed elsewhere. The caller counts them. */
+/* Visits that were packed elsewhere. The caller flushes first, and counts them. */
 MUST_CHECK bool run_add_block(struct run *run, const tsb_block *block);
 
 /* An event that is not a visit. */

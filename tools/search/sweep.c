@@ -34,12 +34,18 @@ static double likely_visits(const struct run *run, const struct pass *pass)
     return before > 0 ? last * last / before : last;
 }
 
-static bool fits_small_visits(const struct run *run, const struct pass *pass)
+static double start_h(const struct run *run)
 {
-    double first_h = run->rules->estimate(run->space, run->space->start);
+    return run->rules->estimate(run->space, run->space->start);
+}
+
+static bool fits_in_bytes(const struct run *run, const struct pass *pass)
+{
+    double first_h = start_h(run);
     double deepest = fmin(pass->bound + 1, pass->depth_limit);
     double highest = fmin(pass->bound / pass->weight, first_h + GREATEST_H_CHANGE * (deepest - 1));
-    return deepest <= TSB_MAX_SMALL && fmax(highest + GREATEST_H_CHANGE, first_h) <= TSB_MAX_SMALL;
+    return deepest <= GREATEST_SMALL &&
+           fmax(highest + GREATEST_H_CHANGE, first_h) <= GREATEST_SMALL;
 }
 
 bool is_worth_sweeping(const struct run *run, const struct pass *pass)
@@ -48,7 +54,8 @@ bool is_worth_sweeping(const struct run *run, const struct pass *pass)
     return run->rules->place && !pass->duplicates && !settings->exhaust &&
            settings->algorithm != ALGORITHM_DFBNB &&
            (settings->record_none || !(settings->record_states || settings->record_time)) &&
-           likely_visits(run, pass) >= SMALLEST_SWEEP && fits_small_visits(run, pass);
+           likely_visits(run, pass) >= SMALLEST_SWEEP && fits_in_bytes(run, pass) &&
+           !run->rules->is_goal(run->space, run->space->start, start_h(run));
 }
 
 /* NULL on failure. */
@@ -94,30 +101,41 @@ static bool give_up(struct run *run)
     return false;
 }
 
-static bool report_goal(struct run *run, const struct stretch *stretch)
+/* The root and the goal are recorded like any other search's visits. */
+static bool visit_alone(struct run *run, uint32_t depth, double h, uint32_t action,
+                        tsb_outcome outcome)
 {
-    uint32_t *path = run_path(run, stretch->goal_depth);
-    for (uint32_t level = 0; path && level < stretch->goal_depth; level++)
+    if (!run_may_visit(run))
+        return false;
+    run->result.generated += depth > 0;
+    run_visit(run, (struct sighting){.g = depth, .h = h, .depth = depth, .action = action},
+              outcome);
+    return run_flush(run);
+}
+
+static bool reach_goal(struct run *run, const struct stretch *stretch)
+{
+    uint32_t depth = stretch->goal_depth, *path = run_path(run, depth);
+    for (uint32_t level = 0; path && level < depth; level++)
         path[level] = stretch->goal_moves[level];
-    return path && run_report(run, run->space->start, stretch->goal_depth) &&
-           run_stop(run, TSB_SOLVED, NULL);
+    return path && visit_alone(run, depth, 0, path[depth - 1], TSB_GOAL) &&
+           run_report(run, run->space->start, depth) && run_stop(run, TSB_SOLVED, NULL);
 }
 
 static bool add_stretch(struct joiner *joiner, const struct stretch *stretch)
 {
     struct run *run = joiner->run;
     tsb_result *result = &run->result;
-    bool has_root = joiner->task == 0 && joiner->stretches == 0;
     result->visits += stretch->visits;
-    result->generated += stretch->visits - has_root;
+    result->generated += stretch->visits;
     result->expanded += stretch->expanded;
     result->max_depth =
         stretch->max_depth > result->max_depth ? stretch->max_depth : result->max_depth;
     joiner->pass->least_cut = fmin(joiner->pass->least_cut, stretch->least_cut);
     joiner->pass->met_depth_limit |= stretch->met_depth_limit;
-    if (stretch->piece.extra && !run_add_block(run, stretch->piece.extra))
+    if (stretch->block && !run_add_block(run, stretch->block))
         return false;
-    return stretch->ends_at_goal ? report_goal(run, stretch) : run_may_continue(run);
+    return stretch->meets_goal ? reach_goal(run, stretch) : run_may_continue(run);
 }
 
 static void stop_workers(struct joiner *joiner)
@@ -141,7 +159,7 @@ static bool end_at_limit(struct joiner *joiner, uint64_t allowed)
         if (!stretch)
             return give_up(joiner->run);
         bool going = !last || add_stretch(joiner, stretch);
-        piece_free(&stretch->piece);
+        stretch_free(&stretch->piece);
         if (!going)
             return false;
     }
@@ -163,7 +181,7 @@ static bool join_task(struct joiner *joiner)
         bool going = stretch->visits <= allowed ? add_stretch(joiner, stretch)
                                                 : end_at_limit(joiner, allowed);
         ended = stretch->ends_task;
-        piece_free(&stretch->piece);
+        stretch_free(&stretch->piece);
         if (!going)
             return false;
     }
@@ -172,11 +190,9 @@ static bool join_task(struct joiner *joiner)
 
 static bool plan_pass(struct run *run, struct pass *pass)
 {
-    if (!pass->sweep) {
-        if (!(pass->sweep = allocate(1, sizeof *pass->sweep)) ||
-            !tabulate_moves(&pass->sweep->plan.tables, run->space, run->settings->allow_undo))
-            return false;
-    }
+    bool is_new = !pass->sweep;
+    if (is_new && !(pass->sweep = allocate(1, sizeof *pass->sweep)))
+        return false;
     struct sweep_plan *plan = &pass->sweep->plan;
     plan->space = run->space;
     plan->records = !run->settings->record_none;
@@ -184,13 +200,15 @@ static bool plan_pass(struct run *run, struct pass *pass)
     plan->bound = pass->bound;
     plan->depth_limit = pass->depth_limit;
     plan->task_count = (size_t)fmin(1 + likely_visits(run, pass) / TASK_VISITS, MOST_TASKS);
-    return true;
+    return !is_new || tabulate_modes(plan, run->settings->allow_undo);
 }
 
 bool sweep_pass(struct run *run, struct pass *pass)
 {
     if (!plan_pass(run, pass))
         return give_up(run);
+    if (!visit_alone(run, 0, start_h(run), TSB_NO_ACTION, TSB_EXPANDED))
+        return false;
     size_t tasks = pass->sweep->plan.task_count;
     uint64_t workers = run->settings->threads < tasks ? run->settings->threads : tasks;
     struct joiner joiner = {.run = run, .pass = pass};

@@ -7,15 +7,12 @@
 enum {
     BATCH_PARENTS = 1024, /* keeps the levels in cache */
     SUBTREES_A_TASK = 16, /* so that tasks can be made about equal */
-    TOP_NODES = 2 * UINT16_MAX,
-    LARGEST_READING = TOP_NODES + MOST_LEVELS * BATCH_PARENTS * MODE_MOVES,
-    STRETCH_VISITS = TSB_MAX_STRETCH - LARGEST_READING,
+    STRETCH_VISITS = TSB_MAX_BLOCK_VISITS - TSB_MAX_SECTION_VISITS,
 };
 
 struct sweeper {
     const struct sweep_plan *plan;
     struct level levels[MOST_LEVELS];
-    int most_open_h[MOST_LEVELS];
 
     /* The tree is whole down to `top`, and tasks share out the open nodes there. */
     uint32_t top;
@@ -24,24 +21,23 @@ struct sweeper {
     size_t *task_starts, task_capacity;
 
     uint32_t depth;   /* of the deepest level with nodes to expand */
+    uint32_t bottom;  /* of the deepest with nodes to read */
     struct spot next; /* the first node not yet read */
-    tsb_packer *packer;
-    uint32_t *visits;
+    size_t unread;    /* nodes that are made, before the first that is still to expand */
 };
+
+void stretch_free(struct piece *stretch)
+{
+    tsb_block_free(((struct stretch *)stretch)->block);
+    free(stretch);
+}
 
 struct sweeper *sweeper_new(const struct sweep_plan *plan)
 {
     struct sweeper *sweeper = allocate(1, sizeof *sweeper);
-    if (!sweeper)
-        return NULL;
-    sweeper->plan = plan;
-    sweeper->packer = tsb_packer_new();
-    sweeper->visits = malloc(TSB_MAX_STRETCH * sizeof *sweeper->visits);
-    if (sweeper->packer && sweeper->visits)
-        return sweeper;
-    record_failure("out of memory");
-    sweeper_free(sweeper);
-    return NULL;
+    if (sweeper)
+        sweeper->plan = plan;
+    return sweeper;
 }
 
 void sweeper_free(struct sweeper *sweeper)
@@ -50,9 +46,7 @@ void sweeper_free(struct sweeper *sweeper)
         return;
     for (size_t depth = 0; depth < MOST_LEVELS; depth++)
         free_level(&sweeper->levels[depth]);
-    tsb_packer_free(sweeper->packer);
     free(sweeper->task_starts);
-    free(sweeper->visits);
     free(sweeper);
 }
 
@@ -87,10 +81,10 @@ static bool expand_level(struct sweeper *sweeper, uint32_t depth, size_t count)
     if (!prepare_level(below, count, state_size))
         return false;
     struct expansion expansion = {
-        .modes = &sweeper->plan->tables.modes,
+        .modes = &sweeper->plan->modes,
         .parents = {count, open->states + first * state_size, open->h + first, open->mode + first,
                     open->position + first},
-        .most_h = sweeper->most_open_h[depth + 1],
+        .most_h = below->most_h,
         .children = below->nodes,
     };
     /* Vectors have no room for the root's mode. */
@@ -112,8 +106,7 @@ static bool plant_root(struct sweeper *sweeper)
     struct generation *root = &level->nodes;
     root->h[0] = root->open.h[0] = (uint8_t)rules->estimate(space, space->start);
     root->open.mode[0] = ROOT_MODE;
-    root->count = 1;
-    root->open.count = root->h[0] <= sweeper->most_open_h[0];
+    root->count = root->open.count = 1;
     memcpy(root->open.states, space->start, rules->state_size);
     find_stop(sweeper, level, 0);
     return true;
@@ -123,7 +116,7 @@ static bool plant_root(struct sweeper *sweeper)
 static uint64_t likely_size(const struct sweeper *sweeper, size_t open)
 {
     int room =
-        sweeper->most_open_h[sweeper->top] - sweeper->levels[sweeper->top].nodes.open.h[open];
+        sweeper->levels[sweeper->top].most_h - sweeper->levels[sweeper->top].nodes.open.h[open];
     return isfinite(sweeper->plan->bound) ? (uint64_t)1 << (room < 24 ? room * 5 / 4 : 30) : 1;
 }
 
@@ -146,54 +139,54 @@ static bool share_out(struct sweeper *sweeper)
 bool sweeper_begin_pass(struct sweeper *sweeper)
 {
     const struct sweep_plan *plan = sweeper->plan;
-    for (uint32_t depth = 0, h = TSB_MAX_SMALL + 1; depth < MOST_LEVELS; depth++) {
+    for (uint32_t depth = 0, h = GREATEST_SMALL + 1; depth < MOST_LEVELS; depth++) {
         while (h > 0 && f_of(plan, depth, (int)h - 1) > plan->bound)
             h--;
-        sweeper->most_open_h[depth] = (int)h - 1;
-        sweeper->levels[depth].most_h = depth < plan->depth_limit ? (int)h - 1 : -1;
+        sweeper->levels[depth].most_h = (int)h - 1;
     }
     if (!plant_root(sweeper))
         return false;
-    size_t wanted = (plan->task_count - 1) * SUBTREES_A_TASK, nodes = 1;
+    /* At least 2, so that the root itself is shared by no task. */
+    size_t wanted = (plan->task_count - 1) * SUBTREES_A_TASK + 2;
     for (sweeper->top = 0;; sweeper->top++) {
         const struct level *level = &sweeper->levels[sweeper->top];
         size_t open = level->stop - level->next_open;
-        if (!open || open >= wanted || open > MOST_PARENTS || level->stops_at_goal ||
-            nodes + open * MODE_MOVES > TOP_NODES) {
+        if (!open || open >= wanted || open > MOST_PARENTS || level->stops_at_goal) {
             sweeper->top_stop = level->stop;
             sweeper->top_has_goal = level->stops_at_goal;
             return share_out(sweeper);
         }
         if (!expand_level(sweeper, sweeper->top, open))
             return false;
-        nodes += level[1].nodes.count;
     }
 }
 
-/* Aims at an open node, or past the end of the tree. */
-static void aim_at(struct sweeper *sweeper, uint32_t bottom, uint32_t depth, size_t open)
+/* Aims a reading at the next open node of the current depth, or past the end of the tree. */
+static struct spot aim_at_next_open(struct sweeper *sweeper)
 {
-    const struct open_nodes *nodes = &sweeper->levels[depth].nodes.open;
-    bool exists = open < nodes->count;
-    sweeper->next = (struct spot){depth, exists ? nodes->position[open] : 0};
-    aim_reading(sweeper->levels, bottom, exists ? &sweeper->next : NULL);
+    const struct level *level = &sweeper->levels[sweeper->depth];
+    bool exists = level->next_open < level->nodes.open.count;
+    struct spot spot = {sweeper->depth, exists ? level->nodes.open.position[level->next_open] : 0};
+    aim_reading(sweeper->levels, sweeper->bottom, exists ? &spot : NULL);
+    return spot;
 }
 
 void sweeper_begin_task(struct sweeper *sweeper, size_t task)
 {
     struct level *top = &sweeper->levels[sweeper->top];
-    sweeper->depth = sweeper->top;
+    sweeper->depth = sweeper->bottom = sweeper->top;
+    sweeper->unread = 0;
     top->next_open = sweeper->task_starts[task];
     top->stop = sweeper->task_starts[task + 1];
     top->stops_at_goal = sweeper->top_has_goal && top->stop == sweeper->top_stop;
     if (task > 0) {
-        aim_at(sweeper, sweeper->top, sweeper->top, top->next_open);
+        sweeper->next = aim_at_next_open(sweeper);
         finish_reading(sweeper->levels, sweeper->top);
         return;
     }
-    sweeper->next = (struct spot){0, 0};
+    sweeper->next = (struct spot){1, 0};
     for (uint32_t depth = 0; depth <= sweeper->top; depth++)
-        sweeper->levels[depth].read = 0;
+        sweeper->levels[depth].read = depth == 0;
 }
 
 /* Expands a batch at each depth until one has no open children. */
@@ -211,112 +204,109 @@ static bool descend(struct sweeper *sweeper)
     }
 }
 
-/* Backs up to the first node that is still to expand, or is a goal, and aims a reading at it. */
-static void back_up(struct sweeper *sweeper, struct stretch *stretch)
+/* Backs up to the first node that is still to expand, or is a goal, or is another task's. */
+static void back_up(struct sweeper *sweeper)
 {
-    uint32_t bottom = sweeper->depth;
-    const struct level *level = &sweeper->levels[bottom];
+    const struct level *level = &sweeper->levels[sweeper->depth];
     for (;
          sweeper->depth > sweeper->top && level->next_open == level->stop && !level->stops_at_goal;
          level--)
         sweeper->depth--;
-    stretch->ends_task = level->next_open == level->stop;
-    stretch->ends_at_goal = stretch->ends_task && level->stops_at_goal;
-    aim_at(sweeper, bottom, sweeper->depth, level->next_open);
 }
 
-static void tally_level(const struct sweeper *sweeper, uint32_t depth, struct stretch *stretch)
+/* Adds the level's reading to the stretch's totals, and describes it for the trace. */
+static tsb_level tally_level(const struct sweeper *sweeper, uint32_t depth, struct stretch *stretch)
 {
     const struct level *level = &sweeper->levels[depth];
     const uint8_t *h = level->nodes.h + level->read;
     size_t count = level->read_to - level->read;
     /* Less the first h that is cut off, the open ones wrap round to 128 or more. */
-    uint8_t first_cut = (uint8_t)(sweeper->most_open_h[depth] + 1), least = UINT8_MAX;
+    uint8_t first_cut = (uint8_t)(level->most_h + 1), least = UINT8_MAX;
     uint16_t open = 0;
     for (size_t i = 0; i < count; i++) {
         uint8_t excess = (uint8_t)(h[i] - first_cut);
         least = excess < least ? excess : least;
         open += excess >> 7;
     }
-    if (least <= TSB_MAX_SMALL)
+    if (least <= GREATEST_SMALL)
         stretch->least_cut =
             fmin(stretch->least_cut, f_of(sweeper->plan, depth, first_cut + least));
-    if (depth < sweeper->plan->depth_limit)
-        stretch->expanded += open;
-    else
-        stretch->met_depth_limit |= open > 0;
+    bool at_limit = depth == sweeper->plan->depth_limit;
+    stretch->met_depth_limit |= at_limit && open > 0;
+    stretch->expanded += at_limit ? 0 : open;
+    stretch->visits += count;
     if (count && depth > stretch->max_depth)
         stretch->max_depth = depth;
-    stretch->visits += count;
+    return (tsb_level){level->nodes.change + level->read, count, at_limit ? 0 : open,
+                       at_limit ? -1 : level->most_h};
 }
 
-static void add_goal(struct sweeper *sweeper, struct stretch *stretch)
+static bool add_reading(struct sweeper *sweeper, struct stretch *stretch)
 {
-    uint32_t depth = stretch->goal_depth = sweeper->next.depth;
-    find_moves(sweeper->levels, &sweeper->plan->tables.modes, sweeper->next, stretch->goal_moves);
-    sweeper->visits[stretch->visits++] = tsb_small_visit(depth, depth, 0, TSB_GOAL);
-    stretch->max_depth = depth > stretch->max_depth ? depth : stretch->max_depth;
+    tsb_level levels[MOST_LEVELS];
+    for (uint32_t depth = 1; depth <= sweeper->bottom; depth++)
+        levels[depth - 1] = tally_level(sweeper, depth, stretch);
+    finish_reading(sweeper->levels, sweeper->bottom);
+    if (!stretch->block)
+        return true;
+    tsb_ancestor ancestors[MOST_LEVELS];
+    uint8_t moves[MOST_LEVELS];
+    trace_ancestors(sweeper->levels, &sweeper->plan->modes, sweeper->next, ancestors, moves);
+    tsb_section section = {ancestors, sweeper->next.depth, levels, sweeper->bottom};
+    return tsb_add_section(stretch->block, &section) == TSB_OK || fail("out of memory");
 }
 
-static void cut_stretch(const uint32_t *visits, size_t count, struct stretch *stretch)
+/* Reads up to `most` nodes, first making more if all are read. */
+static bool advance(struct sweeper *sweeper, struct stretch *stretch, size_t most)
 {
-    *stretch = (struct stretch){.visits = count, .least_cut = INFINITY};
-    for (size_t i = 0; i < count; i++) {
-        uint32_t depth = visits[i] >> 24;
-        stretch->expanded += (uint8_t)visits[i] == TSB_EXPANDED;
-        stretch->max_depth = depth > stretch->max_depth ? depth : stretch->max_depth;
-    }
-}
-
-static bool fill_stretch(struct sweeper *sweeper, struct stretch *stretch, uint64_t most_visits)
-{
-    while (!stretch->ends_task && stretch->visits < STRETCH_VISITS) {
+    if (!sweeper->unread) {
         if (!descend(sweeper))
             return false;
-        uint32_t bottom = sweeper->depth;
-        back_up(sweeper, stretch);
-        if (sweeper->plan->records || most_visits != NO_LIMIT)
-            order_reading(sweeper->levels, bottom, sweeper->visits + stretch->visits);
-        for (uint32_t depth = 0; depth <= bottom; depth++)
-            tally_level(sweeper, depth, stretch);
-        finish_reading(sweeper->levels, bottom);
+        sweeper->bottom = sweeper->depth;
+        back_up(sweeper);
     }
-    if (stretch->ends_at_goal)
-        add_goal(sweeper, stretch);
-    if (stretch->visits > most_visits)
-        cut_stretch(sweeper->visits, (size_t)most_visits, stretch);
-    return true;
-}
+    struct spot after = aim_at_next_open(sweeper);
+    size_t size = reading_size(sweeper->levels, sweeper->bottom);
+    sweeper->unread = size > most ? size - most : 0;
+    if (sweeper->unread)
+        after = aim_reading_by_count(sweeper->levels, sweeper->bottom, sweeper->next, most);
+    if (size && !add_reading(sweeper, stretch))
+        return false;
+    sweeper->next = after;
 
-static bool pack_stretch(struct sweeper *sweeper, struct stretch *stretch, const uint16_t *path)
-{
-    const struct move_tables *tables = &sweeper->plan->tables;
-    tsb_stretch visits = {sweeper->visits, (size_t)stretch->visits, tables->moves,
-                          tables->move_count, path};
-    tsb_block *block = NULL;
-    if (sweeper->plan->records && visits.count &&
-        tsb_pack(sweeper->packer, &visits, &block) != TSB_OK)
-        return fail("out of memory");
-    /* At about two bits a visit. */
-    stretch->piece =
-        (struct piece){.extra = block, .size = sizeof *stretch + (block ? visits.count / 4 : 0)};
+    const struct level *level = &sweeper->levels[sweeper->depth];
+    stretch->ends_task = !sweeper->unread && level->next_open == level->stop;
+    stretch->meets_goal = stretch->ends_task && level->stops_at_goal;
+    if (stretch->meets_goal) {
+        stretch->goal_depth = after.depth;
+        trace_ancestors(sweeper->levels, &sweeper->plan->modes, after,
+                        (tsb_ancestor[MOST_LEVELS]){0}, stretch->goal_moves);
+    }
     return true;
 }
 
 struct stretch *sweeper_next(struct sweeper *sweeper, uint64_t most_visits)
 {
-    const struct move_tables *tables = &sweeper->plan->tables;
-    uint8_t moves[MOST_LEVELS];
-    uint16_t path[MOST_LEVELS];
-    find_moves(sweeper->levels, &tables->modes, sweeper->next, moves);
-    path_in_table(tables, moves, sweeper->next.depth, path);
-
+    const struct sweep_plan *plan = sweeper->plan;
     struct stretch *stretch = allocate(1, sizeof *stretch);
     if (!stretch)
         return NULL;
     stretch->least_cut = INFINITY;
-    if (fill_stretch(sweeper, stretch, most_visits) && pack_stretch(sweeper, stretch, path))
+    bool going = !plan->records ||
+                 (stretch->block = tsb_block_new(plan->trace_modes, MODE_COUNT)) ||
+                 fail("out of memory");
+    while (going && !stretch->ends_task && stretch->visits < STRETCH_VISITS &&
+           stretch->visits < most_visits) {
+        uint64_t allowed = most_visits - stretch->visits;
+        going =
+            advance(sweeper, stretch,
+                    allowed < TSB_MAX_SECTION_VISITS ? (size_t)allowed : TSB_MAX_SECTION_VISITS);
+    }
+    /* A block takes two bits a visit or so, and a section's worth of working memory. */
+    size_t block_size = stretch->block ? (size_t)stretch->visits / 4 + TSB_MAX_SECTION_VISITS : 0;
+    stretch->piece = (struct piece){.size = sizeof *stretch + block_size, .release = stretch_free};
+    if (going)
         return stretch;
-    free(stretch);
+    stretch_free(&stretch->piece);
     return NULL;
 }

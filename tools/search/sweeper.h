@@ -7,15 +7,19 @@
 #include "search/sweep_plan.h"
 
 struct stretch {
-    struct piece piece; /* whose `extra` is the tsb_block, if the plan records */
+    struct piece piece;
+    tsb_block *block; /* if the plan records */
     uint64_t visits, expanded;
     uint32_t max_depth;
     double least_cut;
     bool met_depth_limit;
-    bool ends_task, ends_at_goal;
+    bool ends_task;
+    bool meets_goal; /* as the visit after its last */
     uint32_t goal_depth;
     uint8_t goal_moves[MOST_LEVELS];
 };
+
+void stretch_free(struct piece *stretch);
 
 struct sweeper;
 
@@ -29,8 +33,8 @@ MUST_CHECK bool sweeper_begin_pass(struct sweeper *sweeper);
 
 void sweeper_begin_task(struct sweeper *sweeper, size_t task);
 
-/* The next stretch, which may be empty, cut after `most_visits`; the task cannot go on from a cut.
- * The caller's, for piece_free. NULL on failure. */
+/* The next stretch, of `most_visits` or fewer, and perhaps none. The root is in no stretch.
+ * NULL on failure. */
 MUST_CHECK struct stretch *sweeper_next(struct sweeper *sweeper, uint64_t most_visits);
 
 #endif

@@ -9,7 +9,7 @@ static inline uint64_t moves(const struct space *space, const void *state, uint3
     return onward_slides(&tiles_of(space)->puzzle, blank_of(load_board(state, wide), wide), last);
 }
 
-static inline double apply(const struct space *space, const void *state, uint32_t move, void *child,
+ALWAYS_INLINE double apply(const struct space *space, const void *state, uint32_t move, void *child,
                            bool wide)
 {
     store_board(child, slide_board(&tiles_of(space)->puzzle, load_board(state, wide), move, wide),
@@ -31,7 +31,7 @@ static double estimate(const struct space *space, const void *state)
     return sum;
 }
 
-static inline int change(const struct space *space, const void *state, uint32_t move, bool wide,
+ALWAYS_INLINE int change(const struct space *space, const void *state, uint32_t move, bool wide,
                          bool conflicts)
 {
     const struct tiles *tiles = tiles_of(space);

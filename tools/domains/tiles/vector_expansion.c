@@ -17,7 +17,7 @@ enum { PARENTS = 16, BOARDS_IN_VECTOR = 8 };
  * which is both a tile's position in a board and the start of the cell's modes. */
 struct slides {
     __m512i boards[2];
-    __m512i blank, target, tile, h;
+    __m512i blank, target, tile, change, h;
     __mmask64 legal;
 };
 
@@ -79,8 +79,8 @@ WITH_AVX512 static inline struct slides weigh_slides(const struct narrow_tables 
     slides.tile = tiles_at(slides.boards, slides.target);
     __m512i change = _mm512_sub_epi8(cost_at(tables->cost, slides.tile, quarter(slides.blank)),
                                      cost_at(tables->cost, slides.tile, target_cell));
-    change = _mm512_add_epi8(change, look_up(tables->blank_change, slide));
-    slides.h = _mm512_add_epi8(look_up(parents->h + first, parent), change);
+    slides.change = _mm512_add_epi8(change, look_up(tables->blank_change, slide));
+    slides.h = _mm512_add_epi8(look_up(parents->h + first, parent), slides.change);
     return slides;
 }
 
@@ -99,6 +99,8 @@ WITH_AVX512 static inline void add_children(struct generation *children,
     __m512i positions = _mm512_loadu_si512(parent_positions);
     _mm512_storeu_si512(children->h + children->count,
                         _mm512_maskz_compress_epi8(slides->legal, slides->h));
+    _mm512_storeu_si512(children->change + children->count,
+                        _mm512_maskz_compress_epi8(slides->legal, slides->change));
     for (unsigned half = 0; half < 2; half++)
         _mm512_storeu_si512(children->parent + children->count + 32 * half,
                             _mm512_permutexvar_epi16(widened(parent, half), positions));
