@@ -123,6 +123,8 @@ rejected() {
     rejected "log:3: the row has no depth" 'depth,g\n0,0\n,1\n'
     rejected "log:3: the row has 3 cells where 2" 'depth,g\n0,0\n1,1,5\n'
     rejected "log:3: the row has 1 cells where 2" 'depth,g\n0,0\n1\n'
+    rejected "log:2: the row has no depth and no visit" 'visit,parent,depth,time\n,,,(s)\n'
+    rejected "log:4: the last row looks like a spreadsheet's totals" 'state,depth\na,0\nb,1\nTotal,1\n'
     rejected "log:2: the outcome 'done'" 'depth,outcome\n0,done\n'
     rejected "log:3: the parent 'c' is no earlier" 'id,parent\na,\nb,c\nc,a\n'
     rejected "log:3: visit 0 comes after visit 0" 'visit,depth\n0,0\n0,1\n'

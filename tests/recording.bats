@@ -2,23 +2,25 @@
 # The examples of recording one's own search.
 load common
 
-# build COMPILER FILE: against the shared library, as a user would.
+EXAMPLES=$ROOT/examples/recording
+
+# build COMPILER FILE [PROGRAM]: against the shared library, as a user would.
 build() {
-    ln -s "$BUILD"/lib/libtsb.so.*.*.* libtsb.so.1
+    ln -sf "$BUILD"/lib/libtsb.so.*.*.* libtsb.so.1
     # shellcheck disable=SC2086
-    $1 ${CFLAGS-} -Wall -Wextra -Werror -I"$ROOT/libtrace" "$ROOT/examples/recording/$2" \
-        libtsb.so.1 -Wl,-rpath,"$PWD" -o search
+    $1 ${CFLAGS-} -Wall -Wextra -Werror -I"$ROOT/libtrace" "$2" \
+        libtsb.so.1 -Wl,-rpath,"$PWD" -o "${3:-search}"
 }
 
 @test "depth-first, from C: the tree of six queens" {
-    build "${CC:-cc}" depth_first.c
+    build "${CC:-cc}" "$EXAMPLES/depth_first.c"
     same "1 6 20 36 46 40 4" "$(./search | ts-depthcount | cells nodes)"
     run -1 bash -c './search >/dev/full'
     [[ $output = *"cannot record"* ]]
 }
 
 @test "best-first, from C++: 100 is 1100100, so six doublings and two additions" {
-    build "${CXX:-c++}" best_first.cpp
+    build "${CXX:-c++}" "$EXAMPLES/best_first.cpp"
     ./search >trace
     same "solved:8" "$(ts-stat trace | cells outcome,cost)"
     ts-view trace | awk 'NR > 2 && $11 != state[$4] + 1 && $11 != 2 * state[$4] { exit 1 }
@@ -27,7 +29,15 @@ build() {
 }
 
 @test "printed rows, from Python: the jugs take six moves" {
-    python3 "$ROOT/examples/recording/print_rows.py" | ts-import --search graph >trace
+    python3 "$EXAMPLES/print_rows.py" | ts-import --search graph >trace
     same "NA fill pour empty pour fill pour" "$(ts-stat --path trace | cells action)"
     ts-check trace
+}
+
+@test "the manual's two programs: a binary tree of depth 10 has 1024 leaves" {
+    awk '/^\.Ed/ { file = "" } file { sub(/\\e/, "\\"); print > file } /^\.Bd/ { file = ++n ".c" }' \
+        "$ROOT/man/libtsb.3"
+    build "${CC:-cc}" 1.c record
+    build "${CC:-cc}" 2.c count
+    same 1024 "$(./record | ./count)"
 }

@@ -19,6 +19,8 @@ static const char *next_line(const char *line)
 /* A title in brackets, such as "[run 1]", is not a list of objects. */
 static bool looks_like_json(const char *text)
 {
+    while (starts_with(text, "//"))
+        text = next_line(text);
     const char *second = *text ? text + 1 + strspn(text + 1, white_space) : text;
     return (*text == '{' && strchr("\"}", *second)) || (*text == '[' && strchr("{]", *second));
 }

@@ -20,6 +20,7 @@ struct reader {
     bool escaped;                   /* as in the TSV that the tools write */
     size_t columns, placing_column; /* the depth, or else the parent */
     uint64_t comments;
+    uint64_t totals; /* how many of the latest rows begin with "Total" */
 };
 
 /* NumPy and gnuplot users write the header as a comment. */
@@ -108,6 +109,8 @@ static bool take_row(struct reader *reader, const struct row *row)
                     row->count > reader->columns ? row->count : row->width, reader->columns,
                     row->count > reader->columns ? "quote any cell that holds the separator"
                                                  : "write NA for a missing value");
+    const char *first = row->cells[0].text;
+    reader->totals = *first == 'T' && strcasecmp(first, "total") == 0 ? reader->totals + 1 : 0;
     struct field *fields = reader->records->fields.items;
     for (size_t i = 0; i < reader->columns; i++)
         fields[i].text = cell_text(reader, &fields[i], &row->cells[i]);
@@ -187,6 +190,9 @@ static bool read_rows(struct reader *reader)
     while (reader->columns && !interrupted() && delimited_next(reader->file, &row) && row.count)
         if (!take_any_row(reader, &row))
             return source_fail_here(reader->source);
+    if (reader->totals == 1 && reader->records->count > 1)
+        return source_fail(reader->source,
+                           "the last row looks like a spreadsheet's totals; remove it");
     if (reader->comments)
         notice("%s: lines that start with # are taken for comments: %" PRIu64 " in all",
                source_name(reader->source), reader->comments);

@@ -99,6 +99,12 @@ static const char *parent_id(struct rows *rows, const struct builder *builder, c
     return buffer_text(&rows->scratch);
 }
 
+static bool check_placed(const struct fields *fields, enum role role, uint64_t depth)
+{
+    return depth != NO_COUNT || fields_text(fields, role) ||
+           fail("the row has no depth and no %s", role_name(role));
+}
+
 static bool read_place(struct rows *rows, const struct fields *fields,
                        const struct builder *builder, struct place *place)
 {
@@ -118,10 +124,10 @@ static bool read_place(struct rows *rows, const struct fields *fields,
         return depth != NO_COUNT || fail("the row has no depth, and no id and parent");
     place->link = role == ROLE_VISIT ? LINK_BY_NUMBER : LINK_BY_ID;
     if (role == ROLE_VISIT)
-        return read_count_field(fields, ROLE_PARENT, &place->parent);
+        return read_count_field(fields, ROLE_PARENT, &place->parent) &&
+               check_placed(fields, role, depth);
     place->parent_id = parent_id(rows, builder, fields_text(fields, ROLE_PARENT));
-    return !rows->scratch.failed &&
-           (place->id || depth != NO_COUNT || fail("the row has no %s", role_name(role)));
+    return !rows->scratch.failed && check_placed(fields, role, depth);
 }
 
 /* Ids that count from 0 or 1 number the nodes. Any others are taken to name states. */
