@@ -131,6 +131,17 @@ END
     done
 }
 
+@test "a signal leaves a whole trace whose last run says so" {
+    ts-gen expr --depth 8 --count 400 >trees.tsb
+    mkfifo pipe
+    ts-evaltree --trace --prune none trees.tsb >pipe 3>&- &
+    # The pipe holds far less than the trace, so the tool cannot finish before it is read.
+    { dd bs=1 count=2000 status=none && kill -TERM $! && cat; } <pipe >runs.tsb
+    wait $! || same 143 $?
+    ts-stat -q runs.tsb | cut -f 5 >outcomes
+    same "interrupted 1" "$(tail -n 1 outcomes) $(grep -c interrupted outcomes)"
+}
+
 @test "text is read as people type and save it" {
     printf '\xef\xbb\xbf# a note\r\nMAX ( +1 ,\t// another\r\n\r\n Min(\xe2\x88\x922.50,\xc2\xa01e0));\r-0 ' >a.txt
     echo 'mul(1)' | gzip >b.gz

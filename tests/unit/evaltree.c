@@ -257,11 +257,24 @@ static bool is_near(double a, double b)
     return fabs(a - b) < 1e-12;
 }
 
+/* What a trace shows at a node is its value, or if at an end of its window, a true bound. */
+static void check_findings(const struct finding *found, const struct finding *full, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (found[i].visited && found[i].value > found[i].window.low)
+            assert_true(full[i].value >= found[i].value);
+        if (found[i].visited && found[i].value < found[i].window.high)
+            assert_true(full[i].value <= found[i].value);
+    }
+}
+
 /* Checks the tree in its present order, and appends its form pruned by `emitted`. */
 static void check_prunings(const struct tree *tree, const struct answer *answer, double exact,
                            enum pruning emitted, struct buffer *text)
 {
     uint32_t visited = tree->count;
+    struct finding *full = allocate(tree->count, sizeof *full);
+    evaluate(tree, PRUNE_NONE, full);
     for (enum pruning pruning = PRUNE_NONE; pruning < PRUNING_COUNT; pruning++) {
         struct finding *findings = allocate(tree->count, sizeof *findings);
         struct evaluation result = evaluate(tree, pruning, pruning == emitted ? findings : NULL);
@@ -271,8 +284,10 @@ static void check_prunings(const struct tree *tree, const struct answer *answer,
         assert_int_equal(result.choice != 0, answer->chooses);
         assert_true(!result.choice || is_near(answer->child_values[result.choice - 1], exact));
         assert_true(pruning != emitted || emit_tree(tree, findings, text));
+        check_findings(findings, full, tree->count);
         free(findings);
     }
+    free(full);
 }
 
 static void check_batch(struct batch *batch)

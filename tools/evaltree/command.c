@@ -2,7 +2,6 @@
 
 #include "base/memory.h"
 #include "cli/input.h"
-#include "cli/interrupt.h"
 #include "cli/output.h"
 #include "cli/progress.h"
 #include "cli/table.h"
@@ -32,6 +31,7 @@ struct job {
     enum pruning pruning;
     enum ordering ordering;
     bool begun;
+    bool stopped; /* a run has been marked as interrupted, so the output is seen to be short */
 };
 
 /* Starts the part of the output that comes from the `upstream` commands. */
@@ -60,7 +60,7 @@ static bool write_row(const struct job *job, const struct evaluation *result)
     return table_row(job->tool, row);
 }
 
-static bool write_trace(const struct job *job, const struct finding *findings)
+static bool write_trace(struct job *job, const struct finding *findings)
 {
     const char *pruning = pruning_names[job->pruning], *ordering = ordering_names[job->ordering];
     const tsb_field settings[] = {{"prune", pruning}, {"reorder", ordering}};
@@ -71,7 +71,7 @@ static bool write_trace(const struct job *job, const struct finding *findings)
         .problem = job->problem,
         .settings = {settings, COUNT_OF(settings)},
     };
-    bool done = label && trace_evaluation(job->tool, run, &job->tree, findings);
+    bool done = label && trace_evaluation(job->tool, run, &job->tree, findings, &job->stopped);
     free(label);
     return done;
 }
@@ -85,15 +85,16 @@ static bool write_text(const struct job *job, const struct finding *findings)
     return done;
 }
 
-static bool apply_method(const struct job *job)
+static bool apply_method(struct job *job)
 {
     enum product product = job->tool->product;
     struct evaluation result;
     if (product == PRODUCT_TABLE)
         return evaluate_tree(&job->tree, job->pruning, NULL, &result) && write_row(job, &result);
     struct finding *findings = allocate(job->tree.count, sizeof *findings);
-    bool done = findings && evaluate_tree(&job->tree, job->pruning, findings, &result) &&
-                (product == PRODUCT_TRACES ? write_trace : write_text)(job, findings);
+    bool done =
+        findings && evaluate_tree(&job->tree, job->pruning, findings, &result) &&
+        (product == PRODUCT_TRACES ? write_trace(job, findings) : write_text(job, findings));
     free(findings);
     return done;
 }
@@ -109,7 +110,7 @@ static bool apply_methods(struct job *job)
         if (!reorder_tree(&job->tree, job->ordering))
             return false;
         for (job->pruning = PRUNE_NONE; job->pruning < PRUNING_COUNT; job->pruning++)
-            if ((each_pruning || job->pruning == settings->pruning) && !interrupted() &&
+            if ((each_pruning || job->pruning == settings->pruning) && !job->stopped &&
                 !apply_method(job))
                 return false;
     }
@@ -136,8 +137,8 @@ static bool read_text(struct job *job, struct source *source, const tsb_problem 
         done = fail("%s: there is no tree in it; write one such as max(0, min(1, -1)), "
                     "or pipe from ts-gen expr",
                     source_name(source));
-    while (done && job->tree.count && !interrupted())
-        done = take_tree(job, origin) && parse_tree(parser, &job->tree);
+    while (done && job->tree.count && !job->stopped)
+        done = take_tree(job, origin) && (job->stopped || parse_tree(parser, &job->tree));
     tree_parser_free(parser);
     source_close(source);
     return done;
@@ -161,12 +162,12 @@ static bool read_problems(struct job *job, struct source *source)
         input_from(source, (struct input_request){ACCEPT_PROBLEMS, .select = TSB_ASSETS});
     tsb_item item = {.type = TSB_ITEM_STREAM};
     bool done = input != NULL;
-    while (done && item.type != TSB_ITEM_END && !interrupted()) {
+    while (done && item.type != TSB_ITEM_END && !job->stopped) {
         if (item.type == TSB_ITEM_STREAM)
             job->begun = false;
         else
             done = read_problem(job, input, &item);
-        done = done && input_next(input, &item);
+        done = done && (job->stopped || input_next(input, &item));
     }
     input_close(input);
     return done;
@@ -189,7 +190,7 @@ bool evaluate_inputs(struct tool *tool, const struct evaltree_settings *settings
         return fail("--label names the runs of a trace; add --trace");
     struct job job = {.tool = tool, .settings = settings};
     bool done = tool->operand_count || read_file(&job, "-");
-    for (size_t i = 0; done && i < tool->operand_count && !interrupted(); i++)
+    for (size_t i = 0; done && i < tool->operand_count && !job.stopped; i++)
         done = read_file(&job, tool->operands[i]);
     tree_free(&job.tree);
     return done && (job.trees || begin_part(&job, NULL));

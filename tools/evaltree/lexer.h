@@ -4,7 +4,7 @@
 
 #include "cli/source.h"
 
-enum { LEXER_MAX_WORD = 400, LEXER_CHUNK = 1 << 16 };
+enum { LEXER_MAX_WORD = 400, LEXER_CHUNK = 1 << 14 };
 
 struct place {
     uint64_t line, column; /* from 1; columns count characters */

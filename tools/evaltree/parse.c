@@ -173,7 +173,7 @@ static bool descend(struct tree_parser *parser)
         struct open_node *parent = &parser->open[parser->depth];
         unsigned bits = parent->fraction_bits;
         if (tree->count == tree->capacity && !tree_grow(tree, false))
-            return lexer_blame(&parser->lexer, lexer_place(&parser->lexer)), false;
+            return fail_in("%s", source_name(parser->lexer.source));
         parent->latest_child = tree->count;
         parent->children++;
         if (parent->op == OP_CHANCE) {

@@ -88,7 +88,8 @@ static tsb_status write_node(tsb_writer *writer, const struct tree *tree,
 
 /* The writer's first failure sticks, so the last call reports for them all. */
 static tsb_status write_run(tsb_writer *writer, const tsb_run *run, const struct tree *tree,
-                            const struct finding *findings, struct annotation *notes)
+                            const struct finding *findings, struct annotation *notes,
+                            bool *cut_short)
 {
     tsb_status status = tsb_begin_run(writer, run);
     struct walk walk = {0};
@@ -96,6 +97,7 @@ static tsb_status write_run(tsb_writer *writer, const tsb_run *run, const struct
     for (; more && status == TSB_OK && !interrupted(); more = walk_on(&walk, tree))
         if (!walk.leaving)
             status = write_node(writer, tree, findings, notes, walk);
+    *cut_short = more;
     if (more)
         return tsb_end_run(writer, &(tsb_result){.ending = TSB_INTERRUPTED});
     tsb_write_solution(writer, &(tsb_solution){findings[ROOT].value, .visit = TSB_NO_VISIT});
@@ -105,7 +107,7 @@ static tsb_status write_run(tsb_writer *writer, const tsb_run *run, const struct
 }
 
 bool trace_evaluation(struct tool *tool, tsb_run run, const struct tree *tree,
-                      const struct finding *findings)
+                      const struct finding *findings, bool *cut_short)
 {
     run.search = TSB_SEARCH_TREE;
     run.columns = TSB_DEPTH | TSB_OUTCOME | TSB_PARENT | TSB_ACTION | TSB_STATE | TSB_EXTRAS;
@@ -116,7 +118,7 @@ bool trace_evaluation(struct tool *tool, tsb_run run, const struct tree *tree,
         return false;
     annotate(tree, findings, notes);
     defer_interrupts();
-    bool done = output_check(tool, write_run(writer, &run, tree, findings, notes));
+    bool done = output_check(tool, write_run(writer, &run, tree, findings, notes, cut_short));
     free(notes);
     return done;
 }

@@ -7,8 +7,8 @@
 
 #include <tsb.h>
 
-/* `run` gives the label, algorithm, problem and settings. An interrupt cuts the run short. */
+/* `run` gives the label, algorithm, problem and settings. A signal cuts the run short. */
 MUST_CHECK bool trace_evaluation(struct tool *tool, tsb_run run, const struct tree *tree,
-                                 const struct finding *findings);
+                                 const struct finding *findings, bool *cut_short);
 
 #endif
