@@ -190,7 +190,7 @@ static bool keep_recent(struct comparison *comparison, size_t count)
 {
     size_t ring = comparison->settings.context;
 
-    for (size_t i = count > ring ? count - ring : 0; i < count; i++)
+    for (size_t i = count > ring ? count - ring : 0; ring && i < count; i++)
         if (!take_snapshot(&comparison->recent[(comparison->matched + i) % ring],
                            &comparison->sides[0], i))
             return false;
