@@ -22,10 +22,15 @@ enum { NODE_H_SHIFT = 8, NODE_REST_SHIFT = 16 };
 typedef uint32_t family
     __attribute__((vector_size(TSB_MAX_MODE_MOVES * sizeof(uint32_t)), aligned(4)));
 
+struct mode {
+    family children; /* their modes */
+    size_t moves;
+    uint32_t action;
+};
+
+/* A last mode with no moves stands in for every node that is cut off. */
 struct mode_table {
-    family children[TSB_MAX_MODES]; /* their modes */
-    uint32_t action[TSB_MAX_MODES];
-    uint8_t moves[TSB_MAX_MODES];
+    struct mode modes[TSB_MAX_MODES + 1];
     size_t count;
 };
 

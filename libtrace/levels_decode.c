@@ -4,17 +4,16 @@
 
 #include <stdlib.h>
 
-static void get_modes(struct cursor *cursor, struct mode_table *modes)
+static void get_modes(struct cursor *cursor, struct mode_table *table)
 {
-    modes->count = (size_t)tsb_get_at_most(cursor, TSB_MAX_MODES);
-    for (size_t i = 0; i < modes->count; i++) {
-        modes->action[i] = (uint32_t)tsb_get_at_most(cursor, UINT32_MAX) - 1;
-        modes->moves[i] = (uint8_t)tsb_get_at_most(cursor, TSB_MAX_MODE_MOVES);
-        modes->children[i] = (family){0};
-        for (size_t move = 0; move < modes->moves[i]; move++)
-            modes->children[i][move] = (uint32_t)tsb_get_at_most(cursor, modes->count - 1);
+    table->count = (size_t)tsb_get_at_most(cursor, TSB_MAX_MODES);
+    for (struct mode *mode = table->modes; mode < table->modes + table->count; mode++) {
+        *mode = (struct mode){.action = (uint32_t)tsb_get_at_most(cursor, UINT32_MAX) - 1};
+        mode->moves = (size_t)tsb_get_at_most(cursor, TSB_MAX_MODE_MOVES);
+        for (size_t move = 0; move < mode->moves; move++)
+            mode->children[move] = (uint32_t)tsb_get_at_most(cursor, table->count - 1);
     }
-    cursor_require(cursor, modes->count > 0);
+    cursor_require(cursor, table->count > 0);
 }
 
 bool tsb_open_levels(struct cursor *cursor, struct levels_decoder *decoder, struct codec *codec,
@@ -46,7 +45,7 @@ static bool get_outline(struct cursor *cursor, const struct mode_table *modes,
         tsb_ancestor *ancestor = &section->ancestors[i];
         ancestor->mode = (uint8_t)tsb_get_at_most(cursor, modes->count - 1);
         ancestor->h = (uint8_t)tsb_get_at_most(cursor, UINT8_MAX);
-        ancestor->visited = (uint8_t)tsb_get_at_most(cursor, modes->moves[ancestor->mode]);
+        ancestor->visited = (uint8_t)tsb_get_at_most(cursor, modes->modes[ancestor->mode].moves);
     }
     section->level_count = (size_t)tsb_get_at_most(cursor, TSB_MAX_LEVELS);
     section->visits = 0;
@@ -66,14 +65,18 @@ static bool get_outline(struct cursor *cursor, const struct mode_table *modes,
                           section->visits > 0 && section->ancestor_count <= section->level_count);
 }
 
-/* Inlined for each width, so that the inner loop unrolls. */
-static inline void unpack_codes(const uint8_t *bytes, size_t size, unsigned width,
-                                uint8_t *restrict codes)
+/* Halves each byte until it holds one code. `spare` has as much room as `codes`. */
+VECTORISED static void split_codes(const uint8_t *bytes, size_t size, size_t width,
+                                   uint8_t *restrict codes, uint8_t *restrict spare)
 {
-    for (size_t i = 0; i < size; i++)
-#pragma GCC unroll 8
-        for (unsigned k = 0; k < 8 / width; k++)
-            codes[i * (8 / width) + k] = (uint8_t)(bytes[i] >> k * width & ((1 << width) - 1));
+    memcpy(codes, bytes, size);
+    for (unsigned half = 4; half >= width; half /= 2, size *= 2) {
+        memcpy(spare, codes, size);
+        for (size_t i = 0; i < size; i++) {
+            codes[2 * i] = spare[i] & (uint8_t)((1 << half) - 1);
+            codes[2 * i + 1] = spare[i] >> half;
+        }
+    }
 }
 
 VECTORISED static bool get_changes(struct cursor *cursor, struct section *section, bool wanted)
@@ -86,16 +89,10 @@ VECTORISED static bool get_changes(struct cursor *cursor, struct section *sectio
     if (!cursor_require(cursor, !(width & (width - 1))) || !wanted)
         return cursor->status == TSB_OK;
     uint8_t *changes = section->changes;
-    if (width == 0)
-        memset(changes, 0, count);
-    else if (width == 1)
-        unpack_codes(bytes, size, 1, changes);
-    else if (width == 2)
-        unpack_codes(bytes, size, 2, changes);
-    else if (width == 4)
-        unpack_codes(bytes, size, 4, changes);
+    if (width)
+        split_codes(bytes, size, width, changes, (uint8_t *)section->links);
     else
-        memcpy(changes, bytes, size);
+        memset(changes, 0, count);
     for (size_t i = 0; i < count; i++)
         changes[i] = (uint8_t)(least + stride * changes[i]);
     return true;
@@ -123,7 +120,7 @@ static bool next_section(struct levels_decoder *decoder, size_t left, unsigned c
 }
 
 VECTORISED static void split_visits(const uint32_t *restrict visits,
-                                    const uint32_t *restrict action_of, struct store *store)
+                                    const struct mode *restrict modes, struct store *store)
 {
     uint32_t *depth = store_column(store, COLUMN_DEPTH),
              *action = store_column(store, COLUMN_ACTION);
@@ -140,7 +137,7 @@ VECTORISED static void split_visits(const uint32_t *restrict visits,
     for (size_t i = 0; columns & TSB_H && i < count; i++)
         h[i] = (int32_t)(visits[i] >> NODE_H_SHIFT & UINT8_MAX);
     for (size_t i = 0; columns & TSB_ACTION && i < count; i++)
-        action[i] = action_of[(uint8_t)visits[i]];
+        action[i] = modes[(uint8_t)visits[i]].action;
 }
 
 bool tsb_next_levels(struct levels_decoder *decoder, size_t left, struct store *store)
@@ -151,7 +148,7 @@ bool tsb_next_levels(struct levels_decoder *decoder, size_t left, struct store *
     size_t count = decoder->section.visits - decoder->handed_out;
     store->count = count < TSB_BATCH_EVENTS ? count : TSB_BATCH_EVENTS;
     split_visits((uint32_t *)(void *)decoder->visits.bytes + decoder->handed_out,
-                 decoder->modes.action, store);
+                 decoder->modes.modes, store);
     decoder->handed_out += store->count;
     return true;
 }

@@ -6,6 +6,10 @@
 
 #include "vectorised.h"
 
+/* Each pass takes so many nodes at a time: first what vectors can do for all, then the least
+ * possible for each. */
+enum { TILE = 512 };
+
 enum { H_MASK = UINT8_MAX << NODE_H_SHIFT, MODE_MASK = UINT8_MAX };
 
 /* The greatest that the low half of an expanded node can be; below 0 if there is none. */
@@ -28,10 +32,15 @@ static uint32_t add_later_siblings(struct section *section, const struct mode_ta
     if (level >= section->ancestor_count)
         return next;
     tsb_ancestor parent = section->ancestors[level];
-    for (size_t move = parent.visited; move < modes->moves[parent.mode]; move++)
-        section->nodes[next++] =
-            (uint32_t)parent.h << NODE_H_SHIFT | modes->children[parent.mode][move];
+    const struct mode *mode = &modes->modes[parent.mode];
+    for (size_t move = parent.visited; move < mode->moves; move++)
+        section->nodes[next++] = (uint32_t)parent.h << NODE_H_SHIFT | mode->children[move];
     return next;
+}
+
+static size_t tile_at(size_t first, size_t end)
+{
+    return end - first < TILE ? end - first : TILE;
 }
 
 /* Links each parent to its first child. A whole family is always written, and the next
@@ -39,16 +48,24 @@ static uint32_t add_later_siblings(struct section *section, const struct mode_ta
 VECTORISED static uint32_t add_families(struct section *section, const struct mode_table *modes,
                                         const struct section_level *parents, size_t next)
 {
-    uint32_t *nodes = section->nodes, *links = section->links, passed = 0;
+    uint32_t *nodes = section->nodes, inherited[TILE], mode_offset[TILE];
     const int32_t last = last_open(parents);
-#pragma GCC unroll 2
-    for (size_t i = parents->start, end = parents->end; i < end; i++) {
-        uint32_t node = nodes[i], mode = node & MODE_MASK;
-        passed += 1 << NODE_REST_SHIFT;
-        family children = modes->children[mode] + (node - mode + passed);
-        memcpy(nodes + next, &children, sizeof children);
-        links[i] = (uint32_t)next;
-        next += modes->moves[mode] & -(size_t)is_open(node, last);
+    for (size_t first = parents->start, count; (count = tile_at(first, parents->end));
+         first += count) {
+        uint32_t *links = section->links + first, passed = (uint32_t)(first - parents->start);
+        for (size_t i = 0; i < count; i++) {
+            uint32_t node = nodes[first + i], mode = node & MODE_MASK;
+            inherited[i] = node - mode + ((passed + (uint32_t)i + 1) << NODE_REST_SHIFT);
+            mode_offset[i] =
+                (is_open(node, last) ? mode : TSB_MAX_MODES) * (uint32_t)sizeof(struct mode);
+        }
+#pragma GCC unroll 4
+        for (size_t i = 0; i < count; i++) {
+            const struct mode *mode = (const void *)((const char *)modes->modes + mode_offset[i]);
+            links[i] = (uint32_t)next;
+            *(family *)(nodes + next) = mode->children + inherited[i];
+            next += mode->moves;
+        }
     }
     return (uint32_t)next;
 }
@@ -96,20 +113,34 @@ static inline uint32_t visit_of(uint32_t node, size_t level, int32_t last)
            (node & UINT16_MAX);
 }
 
-VECTORISED void tsb_list_depth_first(struct section *section, uint32_t *restrict visits)
+/* Turns each link into the number of visits before the node that are not shallower. */
+VECTORISED static void place_level(struct section *section, size_t level, uint32_t *restrict visits)
 {
-    uint32_t *restrict nodes = section->nodes, *restrict links = section->links;
-    links[section->levels[section->level_count].start] = 0;
-    for (size_t level = section->level_count; level-- > 0;) {
-        const size_t start = section->levels[level].start, end = section->levels[level].end;
-        const int32_t last = last_open(&section->levels[level]);
-        links[end] = (uint32_t)(end - start) + links[links[end]];
-#pragma GCC unroll 2
-        for (size_t i = start; i < end; i++) {
-            uint32_t not_shallower = links[i] = (uint32_t)(i - start) + links[links[i]];
-            visits[(nodes[i] >> NODE_REST_SHIFT) + not_shallower] = visit_of(nodes[i], level, last);
+    const size_t start = section->levels[level].start, end = section->levels[level].end;
+    const int32_t last = last_open(&section->levels[level]);
+    uint32_t *links = section->links, position[TILE], visit[TILE];
+    links[end] = (uint32_t)(end - start) + links[links[end]];
+    for (size_t first = start, count; (count = tile_at(first, end)); first += count) {
+        const uint32_t *restrict nodes = section->nodes + first, passed = (uint32_t)(first - start);
+#pragma GCC unroll 4
+        for (size_t i = 0; i < count; i++)
+            position[i] = links[links[first + i]];
+        for (size_t i = 0; i < count; i++) {
+            links[first + i] = position[i] += passed + (uint32_t)i;
+            position[i] += nodes[i] >> NODE_REST_SHIFT;
+            visit[i] = visit_of(nodes[i], level, last);
         }
+#pragma GCC unroll 4
+        for (size_t i = 0; i < count; i++)
+            visits[position[i]] = visit[i];
     }
+}
+
+void tsb_list_depth_first(struct section *section, uint32_t *visits)
+{
+    section->links[section->levels[section->level_count].start] = 0;
+    for (size_t level = section->level_count; level-- > 0;)
+        place_level(section, level, visits);
 }
 
 VECTORISED void tsb_list_by_level(const struct section *section, uint32_t *restrict visits)
