@@ -176,3 +176,23 @@ rejected() {
     } >pipe
     same interrupted "$(ts-stat trace.tsb | cells outcome)"
 }
+
+@test "memory does not grow with a log of depths, or with the rows of a depth-first trace" {
+    skip_if_sanitized
+    ts-gen tree --branching 3 --depth 13 | ts-solve --dfs | ts-view >rows
+    for columns in 5 1-11; do
+        cut -f "$columns" rows | env time -f %M -o peak ts-import >trace
+        same 2391484 "$(ts-stat trace | cells visits)"
+        [ "$(cat peak)" -lt 32000 ]
+    done
+}
+
+@test "a small file that inflates to an endless value is refused in little memory" {
+    skip_if_sanitized
+    head -c 20000000 /dev/zero | tr '\0' x | gzip -1 >part.gz
+    ulimit -v 262144
+    for start in 'depth,state\n0,"' '{"depth":0,"state":"' 'events:\n- id: '; do
+        printf '%b' "$start" | gzip | cat - part.gz{,,,,,,,,,,,,,,,} >log.gz
+        refuses "limit of 16 MiB" ts-import log.gz
+    done
+}

@@ -50,8 +50,10 @@ def bench_view():
 
 
 def bench_import_rows():
-    shell(f"ts-view -q {short_trace()} > all.tsv; cut -f 3-5,7,8 all.tsv | sed 1s/visit/id/ > ids.tsv"
-          f"; cut -f 5,7,8 all.tsv > short.tsv; ts-view -q --to jsonl {short_trace()} > all.jsonl")
+    shell(f"""ts-view -q {short_trace()} > all.tsv
+              ts-view -q --to jsonl {short_trace()} > all.jsonl
+              cut -f 3-5,7,8 all.tsv | sed 1s/visit/id/ > ids.tsv
+              cut -f 5,7,8 all.tsv > short.tsv""")
     yield import_rate("TSV from ts-view", "all.tsv", 200)
     yield figure("ts-import, TSV from ts-view, memory", *peak_memory("ts-import all.tsv"), "MiB")
     yield import_rate("TSV of id, parent, depth, g, h", "ids.tsv", 200)

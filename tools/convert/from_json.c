@@ -3,6 +3,7 @@
 #include "cli/tsv.h"
 #include "convert/document.h"
 #include "convert/formats.h"
+#include "convert/json_memory.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -115,20 +116,27 @@ static bool parse(yajl_handle parser, struct source *source, struct document *do
            refuse(parser, source, line);
 }
 
+static bool parse_within(struct json_memory *memory, struct source *source,
+                         struct document *document)
+{
+    if (setjmp(memory->exhausted))
+        return fail("out of memory");
+    yajl_alloc_funcs functions = json_memory_functions(memory);
+    yajl_handle parser = yajl_alloc(&callbacks, &functions, document);
+    yajl_config(parser, yajl_allow_multiple_values, 1);
+    yajl_config(parser, yajl_allow_comments, 1);
+    yajl_config(parser, yajl_dont_validate_strings, 1);
+    return parse(parser, source, document);
+}
+
 bool read_json(struct source *source, const struct import_settings *settings,
                struct builder *builder)
 {
+    struct json_memory memory = {0};
     struct document *document = document_new(settings, builder, false);
-    yajl_handle parser = document ? yajl_alloc(&callbacks, NULL, document) : NULL;
-    if (parser) {
-        yajl_config(parser, yajl_allow_multiple_values, 1);
-        yajl_config(parser, yajl_allow_comments, 1);
-        yajl_config(parser, yajl_dont_validate_strings, 1);
-    }
-    bool ok =
-        parser && parse(parser, source, document) && records_finish(document->records, source);
-    if (parser)
-        yajl_free(parser);
+    bool ok = document && parse_within(&memory, source, document) &&
+              records_finish(document->records, source);
+    json_memory_free(&memory);
     document_free(document);
     return ok;
 }
