@@ -286,15 +286,15 @@ def read_result(record: Cursor, run: Run) -> Item:
 # ---- 4. Blocks of events ----
 
 def read_block(block: Cursor, run: Run) -> Iterator[Item]:
-    steps, index, first = block.uint(1, "too new"), block.uint(MAX_COUNT), block.uint(MAX_COUNT)
-    events = block.uint(2**20 if steps else 2**16, "limit")
+    encoding, index, first = block.uint(2, "too new"), block.uint(MAX_COUNT), block.uint(MAX_COUNT)
+    events = block.uint(2**20 if encoding else 2**16, "limit")
     visits, stored, extras = block.uint(), block.uint(), block.uint()
     require(events and not run.totals_only and extras == run.extras)
     require(stored | run.columns & (VISIT | PARENT) == run.columns)
     if index != run.iteration:
         yield iteration(run, index, first, nan)
     move_next_visit(run, first)
-    columns = read_steps(block, events, stored) if steps else read_plain(block, events, stored)
+    columns = (read_plain, read_steps, read_levels)[encoding](block, events, stored)
     more = [block.reals(events) for _ in range(extras)]
     within(columns[DEPTH], 0, 2**24 - 1)
     require(visits == sum(outcome <= LAST_VISIT_OUTCOME for outcome in columns[OUTCOME]))
@@ -352,15 +352,13 @@ def read_plain(block: Cursor, events: int, stored: int) -> Columns:
 def read_steps(block: Cursor, events: int, stored: int) -> Columns:
     require(not stored & ~(DEPTH | OUTCOME | G | H | ACTION))
     depth, g, h = within([block.integer() for _ in range(3)], -2**30, 2**30)
-    move_count = block.uint(2**16 if stored & ACTION else 0)
-    moves = Moves(block, move_count) if move_count else None
     lengths = within(block.integers(block.uint(events)), 1, 8)
     count = sum(lengths)
     require(0 < count <= events)
     a, outcomes = within(block.integers(count), -256, 256), within(block.integers(count), 0, 4)
     b = within(block.integers(count), -256, 256) if stored & G else []
     c = within(block.integers(count), -256, 256) if stored & H else []
-    actions = read_actions(block, count) if stored & ACTION and not moves else []
+    actions = read_actions(block, count) if stored & ACTION else []
     steps = read_spelling(block, events, lengths)
 
     columns: Columns = {DEPTH: list(accumulate((a[s] for s in steps), initial=depth))[1:],
@@ -370,9 +368,7 @@ def read_steps(block: Cursor, events: int, stored: int) -> Columns:
     for bit, origin, changes in (G, g, g_changes), (H, h, h_changes):
         if stored & bit:
             columns[bit] = list(accumulate((changes[s] for s in steps), initial=float(origin)))[1:]
-    if moves:
-        columns[ACTION] = [moves.take(d) for d in within(columns[DEPTH], 0, 127)]
-    elif actions:
+    if actions:
         columns[ACTION] = [actions[s] for s in steps]
     return columns
 
@@ -387,17 +383,51 @@ def read_spelling(block: Cursor, events: int, lengths: list[int]) -> list[int]:
     return [step for phrase in phrases for step in range(starts[phrase], starts[phrase + 1])]
 
 
-class Moves:
-    def __init__(self, block: Cursor, count: int) -> None:
-        self.action = read_actions(block, count)
-        self.child = within(block.integers(count), 0, count - 1)
-        self.sibling = within(block.integers(count), 0, count - 1)
-        self.next = [block.uint(count - 1) for _ in range(block.uint(128))] + [0] * 129
+def read_levels(block: Cursor, events: int, stored: int) -> Columns:
+    require(stored == DEPTH | OUTCOME | G | H | ACTION)
+    data = Cursor(block.packed(16 * MIB))
+    count = data.uint(256)
+    require(count)
+    modes = [(or_none(data.uint(2**32 - 1)), [data.uint(count - 1) for _ in range(data.uint(4))])
+             for _ in range(count)]
+    visits: list[Item] = []
+    while data.more():
+        visits += read_section(data, modes)
+        require(len(visits) <= events)
+    require(len(visits) == events)
+    return dict(zip((DEPTH, OUTCOME, G, H, ACTION), map(list, zip(*visits))))
 
-    def take(self, depth: int) -> int | None:
-        move = self.next[depth]
-        self.next[depth], self.next[depth + 1] = self.sibling[move], self.child[move]
-        return self.action[move]
+
+def read_section(data: Cursor, modes: list[tuple[int | None, list[int]]]) -> Iterator[Item]:
+    stack = []  # of each node, its h and the modes of its remaining children
+    for _ in range(data.uint(255)):
+        children, h = modes[data.uint(len(modes) - 1)][1], data.uint(255)
+        stack.append((h, children[data.uint(len(children)):]))
+    counts, expanded, bounds = [0], [0], [0]
+    for _ in range(data.uint(255)):
+        counts.append(data.uint())
+        expanded.append(data.uint() if counts[-1] else 0)
+        bounds.append(data.uint(256) if counts[-1] else 0)
+    least, stride, width = data.uint(255), data.uint(255), data.uint()
+    require(len(stack) < len(counts) and 0 < sum(counts) < 2**16 and width in (0, 1, 2, 4, 8))
+    codes = data.take((width * sum(counts) + 7) // 8) + b"\0"
+    positions = list(accumulate(counts, initial=0))  # of each depth's next code
+
+    while stack:
+        depth, (parent_h, children) = len(stack), stack[-1]
+        if not children or depth == len(counts) or not counts[depth]:
+            stack.pop()
+            continue
+        action, below = modes[children.pop(0)]
+        byte, bit = divmod(width * positions[depth], 8)
+        h = (parent_h + least + stride * (codes[byte] >> bit & 2**width - 1)) % 256
+        positions[depth] += 1
+        counts[depth] -= 1
+        if h < bounds[depth]:
+            expanded[depth] -= 1
+            stack.append((h, list(below)))
+        yield depth, 0 if h < bounds[depth] else 1, float(depth), float(h), action
+    require(not any(counts) and not any(expanded))
 
 
 # ---- The listing ----

@@ -12,6 +12,7 @@ DEPTH, OUTCOME, VISIT, PARENT, G, H, ACTION, STATE, TIME, EXTRAS = (1 << n for n
 PROBLEMS, TRACES, TABLES = range(3)
 
 Fields = Sequence[tuple[bytes, bytes]]
+Mode = tuple[int | None, Sequence[int]]  # an action, and the modes of the children
 Record = tuple[str, bytes]  # a type and a payload
 
 
@@ -209,28 +210,38 @@ class Block:
 
 
 @dataclass
-class Moves:
-    action: Sequence[int]  # each plus 1
-    child: Sequence[int]
-    sibling: Sequence[int]
-    next: Sequence[int]
-
-    def encode(self) -> bytes:
-        return (uint(len(self.action)) + series(self.action) + series(self.child)
-                + series(self.sibling) + uint(len(self.next), *self.next))
-
-
-@dataclass
 class Steps:
     """The body of a block in the steps encoding; by default, a root that is a leaf."""
     origin: Sequence[int] = (0, 0, 0)
-    moves: Moves | None = None
     lengths: Sequence[int] = (1,)
     columns: Sequence[Sequence[int]] = ((0,), (2,))
     symbols: bytes = b"\0"
     rare: Sequence[int] = ()
 
     def encode(self) -> bytes:
-        return (integer(*self.origin) + (self.moves.encode() if self.moves else uint(0))
-                + uint(len(self.lengths)) + series(self.lengths)
+        return (integer(*self.origin) + uint(len(self.lengths)) + series(self.lengths)
                 + b"".join(map(series, self.columns)) + packed(self.symbols) + series(self.rare))
+
+
+@dataclass
+class Section:
+    """Part of a block in the levels encoding; by default, one cutoff below the root."""
+    ancestors: Sequence[tuple[int, int, int]] = ((0, 5, 0),)
+    levels: Sequence[tuple[int, int, int]] = ((1, 0, 0),)  # the count, expanded and bound
+    least: int = 0
+    stride: int = 0
+    width: int = 0
+    codes: Sequence[int] = ()
+
+    def encode(self) -> bytes:
+        bits = sum(code << n * self.width for n, code in enumerate(self.codes) if code)
+        return (uint(len(self.ancestors), *(n for ancestor in self.ancestors for n in ancestor))
+                + uint(len(self.levels))
+                + b"".join(uint(*level) if level[0] else uint(0) for level in self.levels)
+                + uint(self.least, self.stride, self.width)
+                + bits.to_bytes((len(self.codes) * self.width + 7) // 8, "little"))
+
+
+def levels(modes: Sequence[Mode], sections: Sequence[Section]) -> bytes:
+    described = (uint(plus_one(action), len(below), *below) for action, below in modes)
+    return packed(uint(len(modes)) + b"".join(described) + b"".join(map(Section.encode, sections)))

@@ -8,6 +8,7 @@ import encode as e
 from encode import ACTION, DEPTH, EXTRAS, G, H, MIB, OUTCOME, PARENT, STATE, TIME, VISIT
 from encode import packed, series, text, uint
 from must_pass import BASIC, full_trace
+from sample import LEVELS_COLUMNS
 
 Faults = Iterator[tuple[str, bytes]]
 
@@ -36,6 +37,11 @@ def in_block(body: bytes, more: int = 0, events: int = 1, encoding: int = 0) -> 
 
 def in_steps(steps: e.Steps, more: int = 0, events: int = 1) -> bytes:
     return in_block(steps.encode(), more, events, 1)
+
+
+def in_levels(*sections: e.Section, modes: Sequence[e.Mode] = ((None, [0]),),
+              events: int = 1) -> bytes:
+    return in_block(e.levels(modes, sections), LEVELS_COLUMNS, events, 2)
 
 
 def in_commands(payload: bytes) -> bytes:
@@ -87,7 +93,7 @@ def too_new() -> Faults:
     yield "column", in_run(run=e.Run(BASIC | 1024))
     yield "ending", of_kind(e.TRACES, RUN, ("F", e.Result(ending=7).encode()))
     yield "column type", of_kind(e.TABLES, ("T", packed(e.table([(b"n", 3)]))))
-    yield "encoding", in_block(ROOT, encoding=2)
+    yield "encoding", in_block(ROOT, encoding=3)
     for letter in "Z0`{\xe1":
         yield f"record type {ord(letter)}", of_kind(e.TRACES, (letter, b""))
     yield "record type in a run", in_run(("Z", b""))
@@ -106,6 +112,8 @@ def limit() -> Faults:
     yield "symbols", in_steps(e.Steps(symbols=b"\0\0"))
     yield "plain events", in_block(ROOT, events=2**16 + 1)
     yield "steps events", in_steps(e.Steps(symbols=bytes(2**20 + 1)), events=2**20 + 1)
+    yield "levels events", in_levels(e.Section(), events=2**20 + 1)
+    yield "levels", in_block(packed(bytes(16 * MIB + 1)), LEVELS_COLUMNS, encoding=2)
     yield "state", in_block(ROOT + packed(text(b"s" * MIB)), STATE)
     yield "states", in_block(ROOT + packed(text(*[b"s" * (MIB - 1)] * 8, b"")), STATE, 9)
     yield "extras", in_run(run=e.Run(BASIC | EXTRAS, extras=[b"x"] * 65))
@@ -252,7 +260,7 @@ def bad_steps() -> Faults:
     for bit, value in (G, 257), (H, -257), (ACTION, 2**32):
         yield f"step column {bit}", in_steps(e.Steps(columns=[[0], [2], [value]]), bit)
     yield "no phrases", in_steps(e.Steps(lengths=[], columns=[[], []], symbols=b""))
-    yield "phrases claim too much", in_block(uint(0, 0, 0, 0, 2**40) + series([1]), encoding=1)
+    yield "phrases claim too much", in_block(uint(0, 0, 0, 2**40) + series([1]), encoding=1)
     yield "phrase of 0", in_steps(e.Steps(lengths=[1, 0], symbols=b"\0\0"), events=2)
     yield "phrase of 9", in_steps(e.Steps(lengths=[9]), events=9)
     yield "more steps than events", in_steps(e.Steps(lengths=[1, 2], symbols=b"\1"), events=2)
@@ -261,20 +269,47 @@ def bad_steps() -> Faults:
     yield "symbol", in_steps(e.Steps(symbols=b"\1"))
     yield "symbol 255 of few phrases", in_steps(e.Steps(symbols=b"\xff", rare=[0]))
     yield "rare", in_steps(e.Steps(lengths=[1] * 256, symbols=b"\xff" * 256, rare=[256]), 0, 256)
-    moves = e.Moves([0], [0], [0], [])
-    yield "moves with no action", in_steps(e.Steps(moves=moves))
-    yield "moves too deep", in_steps(e.Steps((128, 0, 0), moves), ACTION)
-    for name, faulty in (("count", replace(moves, action=[0] * (2**16 + 1))),
-                         ("action", replace(moves, action=[2**32])),
-                         ("child", replace(moves, child=[1])),
-                         ("sibling", replace(moves, sibling=[1])),
-                         ("next", replace(moves, next=[1])),
-                         ("levels", replace(moves, next=[0] * 129))):
-        yield f"moves {name}", in_steps(e.Steps(moves=faulty), ACTION)
+
+
+def bad_levels() -> Faults:
+    one = e.Section()
+    for name, more in ("fewer", G | H), ("more", LEVELS_COLUMNS | TIME):
+        yield f"levels with {name} columns", in_block(e.levels([(None, [0])], [one]), more, 1, 2)
+    yield "no modes", in_levels(one, modes=[])
+    yield "too many modes", in_levels(one, modes=[(0, [0])] * 257)
+    yield "mode moves", in_levels(one, modes=[(0, [0] * 5)])
+    yield "mode child", in_levels(one, modes=[(0, [1])])
+    yield "mode action", in_levels(one, modes=[(2**32 - 1, [0])])
+    yield "no sections", in_levels()
+    yield "sections too many", in_levels(one, one)
+    yield "sections too few", in_levels(one, events=2)
+    yield "section of no visits", in_levels(replace(one, levels=[(0, 0, 0)]), one)
+    yield "section codes not taken", in_levels(replace(one, levels=[(2, 0, 0)]), events=2)
+    yield "section level not reached", in_levels(replace(one, levels=[(1, 0, 0)] * 2), events=2)
+    widths = [4, 16, 64, 256, 1024, 4096, 16384, 65536 - 21844]
+    full = replace(one, levels=[(n, n, 256) for n in widths])
+    yield "section too large", in_levels(full, modes=[(0, [0] * 4)], events=2**16)
+    for name, section in {
+        "no ancestors": replace(one, ancestors=[]),
+        "more ancestors than levels": replace(one, ancestors=[(0, 5, 0)] * 2),
+        "ancestor mode": replace(one, ancestors=[(1, 5, 0)]),
+        "ancestor h": replace(one, ancestors=[(0, 256, 0)]),
+        "ancestor children": replace(one, ancestors=[(0, 5, 2)]),
+        "levels": replace(one, levels=[(1, 0, 0)] + [(0, 0, 0)] * 255),
+        "expanded overcounted": replace(one, levels=[(1, 1, 5)]),
+        "expanded undercounted": replace(one, levels=[(1, 0, 6)]),
+        "bound": replace(one, levels=[(1, 1, 257)]),
+        "least": replace(one, least=256),
+        "stride": replace(one, stride=256),
+        "width 3": replace(one, width=3, codes=[0]),
+        "width 16": replace(one, width=16, codes=[0]),
+        "codes missing": replace(one, width=1),
+    }.items():
+        yield f"section {name}", in_levels(section)
 
 
 def corrupt() -> Faults:
-    for group in damage, bad_values, bad_records, bad_blocks, bad_steps:
+    for group in damage, bad_values, bad_records, bad_blocks, bad_steps, bad_levels:
         yield from group()
 
 

@@ -6,7 +6,8 @@ from math import inf, nan
 
 import encode as e
 from encode import ACTION, DEPTH, EXTRAS, G, H, MIB, OUTCOME, PARENT, STATE, TIME, VISIT
-from sample import Event, Sample
+from puzzle import MODES, Puzzle
+from sample import LEVELS_COLUMNS, Event, Sample
 
 BASIC = DEPTH | OUTCOME
 EXPANDED, CUTOFF, LEAF, DUPLICATE, GOAL, QUEUED, IMPROVED, REJECTED, SKIPPED = range(9)
@@ -27,8 +28,8 @@ def trace(columns: int = BASIC, extras: Sequence[bytes] = ()) -> Sample:
     return sample
 
 
-def depth_first(height: int, moves: Callable[[int | None], Sequence[int]]) -> list[Event]:
-    """The visits of a tree in which the moves of a node depend on the move that led to it."""
+def depth_first(height: int) -> list[Event]:
+    """The visits of a ragged tree."""
     chance, events = random.Random(1), list[Event]()
 
     def visit(parent: Event | None, action: int | None) -> None:
@@ -39,15 +40,11 @@ def depth_first(height: int, moves: Callable[[int | None], Sequence[int]]) -> li
         if event.depth == height or event.depth > 2 and chance.random() < 0.2:
             event.outcome = chance.randint(CUTOFF, GOAL)
         events.append(event)
-        for move in moves(action) if event.outcome == EXPANDED else ():
+        for move in range(3 if event.outcome == EXPANDED else 0):
             visit(event, move)
 
     visit(None, None)
     return events
-
-
-def any_of_three(_: int | None) -> Sequence[int]:
-    return 0, 1, 2
 
 
 def full_trace(tail: bytes = b"") -> Sample:
@@ -222,7 +219,7 @@ def numbers_may_skip_in_a_filtered_run() -> Iterator[Sample]:
 
 @case
 def steps_with_each_set_of_columns() -> Iterator[Sample]:
-    events = depth_first(5, any_of_three)
+    events = depth_first(5)
     for n in range(8):
         sample = trace(BASIC | n * G)
         sample.steps(events[:50], length=n + 1)
@@ -234,36 +231,60 @@ def steps_with_each_set_of_columns() -> Iterator[Sample]:
 @case
 def steps_with_rare_phrases() -> Iterator[Sample]:
     sample = trace(BASIC | G | H | ACTION)
-    sample.steps(depth_first(9, any_of_three), length=2)
-    yield sample.end()
-
-
-@case
-def steps_with_predicted_actions() -> Iterator[Sample]:
-    """No action follows itself. Move 0 is the root's; then come the moves below each action."""
-    events = depth_first(9, lambda last: [action for action in range(3) if action != last])
-    actions = [0, 1, 2, 3, 2, 3, 1, 3, 1, 2]
-    children = [(1, 4, 6, 8)[action] for action in actions]
-    siblings = [0, 2, 3, 0, 5, 0, 7, 0, 9, 0]
-    second = [it.visit for it in events if it.depth == 1][1]
-    sample = trace(BASIC | G | H | ACTION)
-    sample.steps(events[:second], moves=e.Moves(actions, children, siblings, []))
-    sample.steps(events[second:], moves=e.Moves(actions, children, siblings, [0, 2]))
+    sample.steps(depth_first(9), length=2)
     yield sample.end()
 
 
 @case
 def steps_at_their_limits() -> Iterator[Sample]:
     sample = trace(BASIC | G | H)
-    body = e.Steps((2**24 - 257, 2**30, -2**30), None, [2],
+    body = e.Steps((2**24 - 257, 2**30, -2**30), [2],
                    [(256, -256), (0, 4), (256, -256), (-256, 256)]).encode()
     sample.block(e.Block(body, 2, columns=BASIC | G | H, encoding=1),
                  [Event(2**24 - 1, EXPANDED, 0, None, 2**30 + 512, -2**30 - 768),
                   Event(2**24 - 257, GOAL, 1, None, 2**30, -2**30)])
+    yield sample.end()
+
+
+@case
+def levels_of_each_width() -> Iterator[Sample]:
+    """Sections and blocks begin and end anywhere in the tree, and other blocks lie between."""
+    for width, least, stride in (0, 0, 0), (1, 255, 2), (2, 255, 1), (4, 255, 1), (8, 0, 255):
+        puzzle, sample = Puzzle(width, least, stride), trace(LEVELS_COLUMNS)
+        events, end = puzzle.events, len(puzzle.events)
+        sample.plain(events[:1])
+        for cuts in (1, 2, 9, 40), (40, 41), (41, end // 2, end - 3):
+            sample.levels(events[cuts[0]:cuts[-1]], MODES,
+                          [puzzle.section(*span) for span in zip(cuts, cuts[1:])])
+        sample.steps(events[-3:])
+        yield sample.end()
+
+
+@case
+def levels_at_their_limits() -> Iterator[Sample]:
+    sample = trace(LEVELS_COLUMNS)
+    chain = [(2**32 - 2 - n, [(n + 1) % 256]) for n in range(256)]
+    sample.levels([Event(n, EXPANDED, n - 1, n - 2 if n > 1 else None, n, 256 - n, 2**32 - 2 - n)
+                   for n in range(1, 256)],
+                  chain, [e.Section([(0, 0, 0)], [(1, 1, 256)] * 255, 255)])
+    sample.levels([Event(255, CUTOFF, 255, 253, 255, 255)], [(None, [0])],
+                  [e.Section([(0, 255, 1)] * 254 + [(0, 255, 0)], [(0, 0, 0)] * 254 + [(1, 0, 0)])])
     sample.end()
-    sample.begin(e.Run(BASIC | ACTION))
-    moves = e.Moves(range(2**32 - 2**16, 2**32), [0] * 2**16, [0] * 2**16, [2**16 - 1] * 128)
-    sample.steps([Event(127, LEAF, 0, None, action=2**32 - 2)], moves=moves)
+    sample.begin(e.Run(LEVELS_COLUMNS))
+    events = list[Event]()
+
+    def visit(depth: int, parent: int | None) -> None:
+        number = len(events)
+        if number < 2**16 - 1:
+            events.append(Event(depth, EXPANDED if depth < 8 else CUTOFF, number, parent, depth, 5))
+            for _ in range(4 if depth < 8 else 0):
+                visit(depth + 1, number)
+
+    for _ in range(4):
+        visit(1, None)
+    counts = [sum(it.depth == depth for it in events) for depth in range(1, 9)]
+    sample.levels(events, [(None, [0] * 4)],
+                  [e.Section(levels=[(n, n, 6) for n in counts[:-1]] + [(counts[-1], 0, 5)])])
     yield sample.end()
 
 
@@ -271,7 +292,7 @@ def steps_at_their_limits() -> Iterator[Sample]:
 def largest_blocks() -> Iterator[Sample]:
     sample = trace()
     sample.plain([Event(0, LEAF, n, None) for n in range(2**16)])
-    body = e.Steps((1, 0, 0), None, [8], [[0] * 8, [LEAF] * 8], bytes(2**17)).encode()
+    body = e.Steps((1, 0, 0), [8], [[0] * 8, [LEAF] * 8], bytes(2**17)).encode()
     sample.block(e.Block(body, 2**20, encoding=1, first_visit=2**16),
                  [Event(1, LEAF, 2**16 + n, 2**16 - 1) for n in range(2**20)])
     yield sample.end()

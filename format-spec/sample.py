@@ -8,6 +8,8 @@ import encode as e
 from decode import Item
 from encode import ACTION, EXTRAS, G, H, PARENT, STATE, TIME, VISIT
 
+LEVELS_COLUMNS = e.DEPTH | e.OUTCOME | G | H | ACTION
+
 Cell = int | float | bytes | None
 Waypoint = tuple[float, float, int | None, bytes]
 
@@ -54,20 +56,20 @@ def plain_body(events: Sequence[Event], stored: int, first_visit: int, form: int
     return body
 
 
-def steps_body(events: Sequence[Event], stored: int, length: int, moves: e.Moves | None) -> bytes:
+def steps_body(events: Sequence[Event], stored: int, length: int) -> bytes:
     """Cuts the steps into phrases of `length`. The origin lies a little off the first visit."""
     before = Event(events[0].depth - 1, 0, 0, None, events[0].g - 3, events[0].h + 2)
     origin, steps = [before.depth, int(before.g), int(before.h)], []
     for event in events:
         down, dearer = event.depth - before.depth, int(event.g - before.g) if stored & G else 0
         optional = ((G, dearer - down), (H, int(event.h - before.h) + dearer),
-                    (0 if moves else ACTION, e.plus_one(event.action)))
+                    (ACTION, e.plus_one(event.action)))
         steps.append((down, event.outcome, *(value for bit, value in optional if stored & bit)))
         before = event
     phrases: dict[tuple[tuple[int, ...], ...], int] = {}
     spelling = [phrases.setdefault(tuple(steps[at:at + length]), len(phrases))
                 for at in range(0, len(steps), length)]
-    return e.Steps(origin, moves, [len(phrase) for phrase in phrases],
+    return e.Steps(origin, [len(phrase) for phrase in phrases],
                    list(zip(*(step for phrase in phrases for step in phrase))),
                    bytes(min(number, 255) for number in spelling),
                    [number for number in spelling if number >= 255]).encode()
@@ -148,11 +150,15 @@ class Sample:
                            count_visits(events), stored, 0, iteration, first,
                            len(self.run.extras)), events)
 
-    def steps(self, events: Sequence[Event], iteration: int = 0, length: int = 3,
-              moves: e.Moves | None = None) -> None:
+    def steps(self, events: Sequence[Event], iteration: int = 0, length: int = 3) -> None:
         stored = self.run.columns & ~(VISIT | PARENT)
-        self.block(e.Block(steps_body(events, stored, length, moves), len(events), None, stored, 1,
+        self.block(e.Block(steps_body(events, stored, length), len(events), None, stored, 1,
                            iteration, events[0].visit), events)
+
+    def levels(self, events: Sequence[Event], modes: Sequence[e.Mode],
+               sections: Sequence[e.Section]) -> None:
+        self.block(e.Block(e.levels(modes, sections), len(events), None, LEVELS_COLUMNS, 2,
+                           first_visit=events[0].visit), events)
 
     def solution(self, cost: float, visit: int | None, path: Sequence[Waypoint]) -> None:
         waypoints = b"".join(e.real(g, h) + e.uint(e.plus_one(action)) + e.text(state)

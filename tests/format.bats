@@ -75,8 +75,9 @@ both_read() {
     ts-solve --example --idastar >example.tsb
     ts-gen tiles --size 4x4 --walk 60 --count 2 | ts-solve --idastar --max-nodes 100k >large.tsb
     ts-gen tree --branching 5 --depth 7 --prune 0.3 | ts-solve --dfs >tree.tsb
+    ts-solve --example --idastar --heuristic misplaced --max-nodes 150k >levels.tsb
     ts-filter --depth 3:9 example.tsb >filtered.tsb
-    both_read event example.tsb large.tsb tree.tsb filtered.tsb
+    both_read event example.tsb large.tsb levels.tsb tree.tsb filtered.tsb
     same 6293 "$(decode example.tsb | grep -c '^event ')"
 }
 
