@@ -408,7 +408,8 @@ tsb_reader *tsb_reader_new(FILE *file);
 tsb_reader *tsb_reader_from(tsb_read_function *read, void *source);
 
 /* Chooses what to decode; at first, TSB_EVERYTHING. Checksums are verified regardless.
- * Call it before reading, or on a RUN item. With no columns there are no EVENTS items. */
+ * Call it before reading, or on a RUN item; in a run read without parents, on an ITERATION
+ * item too. With no columns there are no EVENTS items. */
 void tsb_reader_select(tsb_reader *reader, unsigned selection);
 
 /* Makes damage an item instead of a failure, and goes on at the next whole record.

@@ -90,6 +90,7 @@ def awkward_h(dice):
 
 def assorted_runs():
     """Small runs that between them need every kind of cell width."""
+    late = iter([5] * 7000 + [-7, 200, 0.5] * 1000)
     growing = iter(range(10**6))
     return [
         depth_first("dfs", 1, 3000),
@@ -97,6 +98,7 @@ def assorted_runs():
         best_first("constant", 3, 300, lambda dice: 2.7),
         best_first("awkward", 4, 3000, awkward_h),
         best_first("widening", 5, 5000, lambda dice: next(growing) // 7),
+        best_first("late", 10, 6000, lambda dice: next(late)),
         best_first("tiny", 6, 500, lambda dice: dice.random() * 1e-5),
         best_first("single", 7, 1, lambda dice: 4),
         scattered("deep", 8, 3000, [0, 1, 2, 127, 4096, 4097, 8192, 32768, 3000000, 3000001]),

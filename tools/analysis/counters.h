@@ -1,11 +1,10 @@
-/* A cache of small counters in front of a tally, so that counting a visit is two comparisons and
- * an increment. The caller picks each visit's slot, and any choice gives the right counts. A good
- * one keeps busy cells apart, and spreads a repeated cell over several slots, since an increment
- * has to wait for the last one to the same place. */
+/* Small counters in front of a tally. What the sheet cannot take goes to a cache, where counting a
+ * visit is two comparisons and an increment. The caller picks each visit's slot: any choice gives
+ * the right counts, and a good one keeps busy cells apart. */
 #ifndef ANALYSIS_COUNTERS_H
 #define ANALYSIS_COUNTERS_H
 
-#include "analysis/tally.h"
+#include "analysis/sheet.h"
 
 enum { COUNTER_SLOTS = 1 << 15 };
 
@@ -17,19 +16,23 @@ struct counter {
 
 /* Start from zeros. */
 struct counters {
+    struct sheet sheet;
     struct counter slots[COUNTER_SLOTS];
     uint32_t cell_of[COUNTER_SLOTS];
     uint16_t used[COUNTER_SLOTS];
     size_t used_count;
     uint64_t part, pending;
     bool failed;        /* it sticks, so a batch needs one check at its end */
-    struct tally tally; /* has every cell at once, and its counts after a flush */
+    struct tally tally; /* has the cache's cells at once, and all counts after a flush */
 };
 
 /* Call it before counting up to `count` visits. */
 void counters_prepare(struct counters *counters, uint64_t part, size_t count);
 
 void counters_flush(struct counters *counters);
+
+/* For a cell that is unlikely to come again soon. */
+void count_directly(struct counters *counters, uint32_t tag, double value);
 
 void counters_claim(struct counters *counters, struct counter *counter, uint32_t tag, double value);
 

@@ -15,7 +15,7 @@ void *counting_new(size_t size, const struct analysis_kind *kind, unsigned selec
 bool counting_end_run(struct analysis *analysis)
 {
     counters_flush(counters_of(analysis));
-    return true;
+    return !counters_of(analysis)->failed;
 }
 
 void counting_free(struct analysis *analysis)
@@ -45,7 +45,8 @@ static bool accumulate(struct tally *sum, const struct cell *cells, size_t count
         if (!tally_add(sum, &cell))
             return false;
     }
-    tally_sort(sum);
+    if (!tally_sort(sum))
+        return false;
     tally_index(sum);
     return true;
 }
@@ -53,8 +54,7 @@ static bool accumulate(struct tally *sum, const struct cell *cells, size_t count
 bool report_tally(struct report *report, struct tally *tally, row_function *make_row)
 {
     struct tally sum = {0};
-    tally_sort(tally);
-    bool done = report_begin(report);
+    bool done = tally_sort(tally) && report_begin(report);
     for (size_t first = 0, end = 0; done && first < tally->count; first = end) {
         const struct cell *cells = &tally->cells[first];
         while (end < tally->count && tally->cells[end].part == cells->part)

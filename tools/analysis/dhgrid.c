@@ -18,6 +18,7 @@ struct dhgrid {
 
     struct tally total; /* the runs that have ended */
     struct range total_range;
+    double total_width; /* at which its first cells were added, or 0 */
     double bin;
     double merging_constant; /* the only h of the table being merged, or NaN */
 };
@@ -49,28 +50,38 @@ static bool lacks_h(void)
                 "depth alone with ts-depthcount");
 }
 
-/* Adding 1.5 * 2^52 leaves the nearest whole number in a double's low bits. */
 static inline void count_cells(struct counters *counters, const uint32_t *depths,
                                const double *edges, size_t count, double cells_per_unit)
 {
     enum { SLOTS_PER_DEPTH = 258 };
 #pragma GCC unroll 2
     for (size_t i = 0; i < count; i++) {
-        size_t column = bits_of(edges[i] * cells_per_unit + 0x1.8p52);
+        size_t column = bits_of(edges[i] * cells_per_unit + ROUNDER);
         count_visit(counters, depths[i] * SLOTS_PER_DEPTH + column, counter_tag(depths[i], false),
                     edges[i]);
     }
 }
 
 /* While each value has a cell to itself, the new cells tell how the range grows. */
+static void note_new_cells(struct dhgrid *grid)
+{
+    const struct tally *tally = &grid->counting.counters.tally;
+    while (grid->cells_in_range < tally->count) {
+        double h = tally->cells[grid->cells_in_range++].value;
+        range_add(&grid->range, &h, 1);
+        grid->knows_h |= !isnan(h);
+    }
+}
+
 static void count_exact(struct dhgrid *grid, const tsb_batch *batch)
 {
     struct counters *counters = &grid->counting.counters;
-    count_cells(counters, batch->depth, batch->h, batch->count, 1);
-    while (grid->cells_in_range < counters->tally.count) {
-        double h = counters->tally.cells[grid->cells_in_range++].value;
-        range_add(&grid->range, &h, 1);
-        grid->knows_h |= !isnan(h);
+    if (!sheet_add_grid(&counters->sheet, batch->depth, batch->h, batch->count))
+        count_cells(counters, batch->depth, batch->h, batch->count, 1);
+    note_new_cells(grid);
+    if (!range_is_exact(grid->range)) {
+        counters_flush(counters);
+        note_new_cells(grid);
     }
 }
 
@@ -107,14 +118,14 @@ static bool add_solution(struct analysis *analysis, const tsb_solution *solution
     return true;
 }
 
-static void mark_path(const struct dhgrid *grid, struct tally *tally)
+static void mark_path(struct dhgrid *grid, struct tally *tally)
 {
     struct binning binning = final_binning(grid, grid->range);
+    bin_edges(&binning, grid->path, grid->path_length, grid->path);
     for (size_t i = 0; i < tally->count; i++) {
         struct cell *cell = &tally->cells[i];
-        cell->marked =
-            cell->depth < grid->path_length &&
-            bin_edge(&binning, cell->value) == bin_edge(&binning, grid->path[cell->depth]);
+        cell->marked = cell->depth < grid->path_length &&
+                       bin_edge(&binning, cell->value) == grid->path[cell->depth];
     }
 }
 
@@ -130,19 +141,37 @@ static bool move_cells(struct tally *from, struct tally *to, struct binning binn
     return true;
 }
 
+static bool add_run_to_total(struct dhgrid *grid, struct tally *run)
+{
+    struct binning binning = working_binning(grid, grid->total_range);
+    if (grid->total.count)
+        return move_cells(run, &grid->total, binning);
+    grid->total_width = binning.width;
+    if (grid->bin > 0 || !range_is_exact(grid->range))
+        return move_cells(run, &grid->total, binning);
+    struct tally empty = grid->total;
+    grid->total = *run;
+    *run = empty;
+    return true;
+}
+
 static bool end_run(struct analysis *analysis)
 {
     struct dhgrid *grid = (struct dhgrid *)analysis;
     struct tally *tally = &counters_of(analysis)->tally;
+    if (!counting_end_run(analysis))
+        return false;
+    if (range_is_exact(grid->range))
+        note_new_cells(grid);
     if (tally->count && !grid->knows_h)
         return lacks_h();
-    counters_flush(counters_of(analysis));
     mark_path(grid, tally);
     range_join(&grid->total_range, grid->range);
+    bool done = add_run_to_total(grid, tally);
     grid->range = EMPTY_RANGE;
     grid->cells_in_range = grid->path_length = 0;
     grid->knows_h = false;
-    return move_cells(tally, &grid->total, working_binning(grid, grid->total_range));
+    return done;
 }
 
 static void make_row(tsb_value *row, const struct cell *cell, const struct cell *next)
@@ -167,6 +196,8 @@ static bool report(struct analysis *analysis, struct report *report)
     report_count(report, "h_whole", range.whole);
     if (grid->bin > 0)
         report_real(report, "bin", grid->bin);
+    if (binning.width == grid->total_width)
+        return report_tally(report, &grid->total, make_row);
     return move_cells(&grid->total, tally, binning) && report_tally(report, tally, make_row);
 }
 

@@ -12,6 +12,8 @@
 /* Longer intervals seldom repeat, and would only push the others out of the counters. */
 enum { SHORT_INTERVALS = 257 };
 
+#define LONGEST_INTERVAL (UINT64_C(1) << 53)
+
 struct span {
     uint32_t first, end; /* `end` is one past the last */
 };
@@ -19,10 +21,10 @@ struct span {
 struct intervals {
     struct counting counting;
     uint64_t longest;
-    /* Positions count from 1 and go on through all runs, so `latest` need never be cleared. */
-    uint64_t position, run_start;
+    /* Positions start so high that the first visit to a depth ends too long an interval. */
+    uint64_t position;
     uint64_t *latest; /* by depth */
-    size_t depth_count;
+    size_t depth_count, depth_capacity;
     struct span open, *spans; /* the deepest span, and those above it */
     size_t span_count, span_capacity;
 };
@@ -30,9 +32,11 @@ struct intervals {
 struct analysis *intervals_new(uint64_t longest)
 {
     struct intervals *intervals = counting_new(sizeof *intervals, &intervals_kind, TSB_DEPTH);
-    if (intervals)
-        intervals->longest = longest;
-    return (struct analysis *)intervals;
+    if (!intervals)
+        return NULL;
+    intervals->longest = longest < LONGEST_INTERVAL ? longest : LONGEST_INTERVAL;
+    intervals->position = LONGEST_INTERVAL;
+    return &intervals->counting.analysis;
 }
 
 /* The span that holds `depth` or ends just before it; a new, empty one if there is none. */
@@ -51,59 +55,66 @@ static bool make_room(struct intervals *intervals, const tsb_batch *batch)
 {
     /* At least the greatest depth, under twice it, and quicker to find. */
     uint32_t bound = 0;
-#pragma GCC unroll 8
     for (size_t i = 0; i < batch->count; i++)
         bound |= batch->depth[i];
-    return RESERVE(intervals->latest, intervals->depth_count, (size_t)bound + 1) &&
+    if (bound >= intervals->depth_count)
+        intervals->depth_count = (size_t)bound + 1;
+    return RESERVE(intervals->latest, intervals->depth_capacity, intervals->depth_count) &&
            RESERVE(intervals->spans, intervals->span_capacity,
                    intervals->span_count + batch->count);
 }
 
-static void count_long(struct intervals *intervals, uint32_t depth, uint64_t interval, bool ghost)
+/* Lists the interval that ends at each visit, with a tag that says if it is a ghost. The
+ * short ones fill the lists from the front and the rest from the back. Returns where they meet. */
+static size_t measure(struct intervals *intervals, const tsb_batch *batch, uint64_t longest_short,
+                      uint64_t *restrict lengths, uint32_t *restrict tags)
 {
-    struct counters *counters = &intervals->counting.counters;
-    struct cell cell = {.depth = depth, .value = (double)interval, .count = 1, .marked = ghost};
-    if ((!intervals->longest || interval <= intervals->longest) &&
-        !tally_add(&counters->tally, &cell))
-        counters->failed = true;
+    const uint32_t *depths = batch->depth;
+    uint64_t *latest = intervals->latest, position = intervals->position;
+    struct span open = intervals->open;
+    size_t front = 0;
+    for (size_t left = batch->count; left-- > 0;) {
+        uint32_t depth = *depths++;
+        if (__builtin_expect(depth < open.first || depth > open.end, 0))
+            open = reach(intervals, open, depth);
+        uint64_t length = ++position - latest[depth];
+        size_t is_short = length <= longest_short, place = front + (left & (is_short - 1));
+        tags[place] = counter_tag(depth, depth == open.end);
+        lengths[place] = length;
+        front += is_short;
+        open.end = depth + 1;
+        latest[depth] = position;
+    }
+    intervals->position = position;
+    intervals->open = open;
+    return front;
 }
 
 static bool add(struct analysis *analysis, const tsb_batch *batch, uint64_t part)
 {
     struct intervals *intervals = (struct intervals *)analysis;
     struct counters *counters = counters_of(analysis);
+    uint64_t longest = intervals->longest ? intervals->longest : LONGEST_INTERVAL;
+    uint64_t lengths[TSB_BATCH_EVENTS];
+    uint32_t tags[TSB_BATCH_EVENTS];
     if (!make_room(intervals, batch))
         return false;
+    size_t short_count = measure(
+        intervals, batch, longest < SHORT_INTERVALS ? longest : SHORT_INTERVALS, lengths, tags);
     counters_prepare(counters, part, batch->count);
-    const uint64_t run_start = intervals->run_start, longest = intervals->longest;
-    const uint64_t longest_short = longest && longest < SHORT_INTERVALS ? longest : SHORT_INTERVALS;
-    uint64_t *latest = intervals->latest, position = intervals->position;
-    struct span open = intervals->open;
-    for (const uint32_t *next = batch->depth, *end = next + batch->count; next < end; next++) {
-        uint32_t depth = *next;
-        if (__builtin_expect(depth < open.first || depth > open.end, 0))
-            open = reach(intervals, open, depth);
-        bool ghost = depth == open.end;
-        open.end = depth + 1;
-        uint64_t previous = latest[depth], interval = ++position - previous;
-        latest[depth] = position;
-        if (previous <= run_start)
-            continue;
-        uint32_t tag = counter_tag(depth, ghost);
-        if (__builtin_expect(interval <= longest_short, 1))
-            count_visit(counters, tag * SHORT_INTERVALS + interval, tag, (int32_t)interval);
-        else
-            count_long(intervals, depth, interval, ghost);
-    }
-    intervals->position = position;
-    intervals->open = open;
+    for (size_t i = 0; i < short_count; i++)
+        count_visit(counters, tags[i] * SHORT_INTERVALS + lengths[i], tags[i], (int32_t)lengths[i]);
+    for (size_t i = short_count; i < batch->count; i++)
+        if (lengths[i] <= longest)
+            count_directly(counters, tags[i], (double)lengths[i]);
     return !counters->failed;
 }
 
 static bool end_run(struct analysis *analysis)
 {
     struct intervals *intervals = (struct intervals *)analysis;
-    intervals->run_start = intervals->position;
+    for (; intervals->depth_count > 0; intervals->depth_count--)
+        intervals->latest[intervals->depth_count - 1] = 0;
     intervals->open = (struct span){0, 0};
     intervals->span_count = 0;
     return counting_end_run(analysis);
@@ -144,7 +155,7 @@ static struct analysis *resume(tsb_fields fields)
 static bool merge_row(struct analysis *analysis, const tsb_value *row, uint64_t part)
 {
     uint64_t interval;
-    return value_count(row[1], UINT64_C(1) << 53, &interval) &&
+    return value_count(row[1], LONGEST_INTERVAL, &interval) &&
            merge_cell(&counters_of(analysis)->tally, part, row[0], (double)interval, row[2],
                       row[3]);
 }

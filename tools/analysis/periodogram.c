@@ -5,9 +5,9 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <vectorised.h>
 
-/* Loops run over whole strides first, because a fixed count is what compilers will vectorise. */
-enum { STRIDE = 8, ALIGNMENT = 64, TRANSFORM_SLACK = 2 };
+enum { ALIGNMENT = 64, TRANSFORM_SLACK = 2 };
 
 static bool make_room(struct periodogram *periodogram, size_t needed)
 {
@@ -32,14 +32,15 @@ static bool make_room(struct periodogram *periodogram, size_t needed)
 
 static void remove_mean(double *samples, size_t count)
 {
-    double sums[STRIDE] = {0}, sum = 0;
+    enum { LANES = 8 }; /* sums that need not wait for one another */
+    double sums[LANES] = {0}, sum = 0;
     size_t i = 0;
-    for (; i + STRIDE <= count; i += STRIDE)
-        for (size_t lane = 0; lane < STRIDE; lane++)
+    for (; i + LANES <= count; i += LANES)
+        for (size_t lane = 0; lane < LANES; lane++)
             sums[lane] += samples[i + lane];
     for (; i < count; i++)
         sum += samples[i];
-    for (size_t lane = 0; lane < STRIDE; lane++)
+    for (size_t lane = 0; lane < LANES; lane++)
         sum += sums[lane];
     double mean = sum / (double)count;
     for (i = 0; i < count; i++)
@@ -64,11 +65,8 @@ static bool apply_hann(struct periodogram *periodogram)
     return true;
 }
 
-static void add_powers(double *restrict power, const double *restrict bins, size_t count)
+VECTORISED static void add_powers(double *restrict power, const double *restrict bins, size_t count)
 {
-    for (; count >= STRIDE; count -= STRIDE, power += STRIDE, bins += 2 * STRIDE)
-        for (size_t i = 0; i < STRIDE; i++)
-            power[i] += bins[2 * i] * bins[2 * i] + bins[2 * i + 1] * bins[2 * i + 1];
     for (size_t i = 0; i < count; i++)
         power[i] += bins[2 * i] * bins[2 * i] + bins[2 * i + 1] * bins[2 * i + 1];
 }
@@ -187,11 +185,9 @@ bool periodogram_add(struct periodogram *periodogram, const double *samples, siz
     return true;
 }
 
-static void convert_depths(double *out, const uint32_t *depths, size_t count, int32_t origin)
+VECTORISED static void convert_depths(double *out, const uint32_t *depths, size_t count,
+                                      int32_t origin)
 {
-    for (; count >= STRIDE; count -= STRIDE, out += STRIDE, depths += STRIDE)
-        for (size_t i = 0; i < STRIDE; i++)
-            out[i] = (int32_t)depths[i] - origin;
     for (size_t i = 0; i < count; i++)
         out[i] = (int32_t)depths[i] - origin;
 }

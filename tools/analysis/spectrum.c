@@ -31,10 +31,10 @@ struct analysis *spectrum_new(const struct spectrum_settings *settings)
 
 static bool all_finite(const double *samples, size_t count)
 {
-    bool finite = true;
-    for (size_t i = 0; i < count; i++)
-        finite &= isfinite(samples[i]) != 0;
-    return finite;
+    size_t i = 0;
+    while (i < count && isfinite(samples[i]))
+        i++;
+    return i == count;
 }
 
 static bool add(struct analysis *analysis, const tsb_batch *batch, uint64_t part)

@@ -5,6 +5,7 @@
 #include "base/random.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { LEAST_SLOTS = 1024 };
 
@@ -71,20 +72,65 @@ bool tally_add(struct tally *tally, const struct cell *cell)
     return sum && add_count(&sum->count, cell->count) && add_count(&sum->marked, cell->marked);
 }
 
-static int compare_cells(const void *first, const void *second)
+enum { BY_VALUE, BY_DEPTH, BY_PART, KEY_COUNT };
+
+static inline uint64_t sort_key(const struct cell *cell, unsigned key)
 {
-    const struct cell *a = first, *b = second;
-    if (a->part != b->part)
-        return a->part < b->part ? -1 : 1;
-    if (a->depth != b->depth)
-        return a->depth < b->depth ? -1 : 1;
-    return a->value < b->value || isnan(b->value) ? -1 : 1;
+    if (key != BY_VALUE)
+        return key == BY_DEPTH ? cell->depth : cell->part;
+    /* Negative reals run backwards as integers. The one NaN in use comes after infinity. */
+    uint64_t bits = bits_of(cell->value), sign = UINT64_C(1) << 63;
+    return bits & sign ? ~bits : bits | sign;
 }
 
-void tally_sort(struct tally *tally)
+static bool is_before(const struct cell *a, const struct cell *b)
 {
-    if (tally->count)
-        qsort(tally->cells, tally->count, sizeof *tally->cells, compare_cells);
+    unsigned key = a->part != b->part ? BY_PART : a->depth != b->depth ? BY_DEPTH : BY_VALUE;
+    return sort_key(a, key) < sort_key(b, key);
+}
+
+/* A stable sort by one byte of one key. */
+static void deal(const struct cell *from, struct cell *to, size_t count, unsigned key, int shift)
+{
+    uint32_t next[256] = {0};
+    for (size_t i = 0; i < count; i++)
+        next[(uint8_t)(sort_key(&from[i], key) >> shift)]++;
+    for (uint32_t digit = 0, start = 0; start < count; digit++) {
+        start += next[digit];
+        next[digit] = start - next[digit];
+    }
+    for (size_t i = 0; i < count; i++)
+        to[next[(uint8_t)(sort_key(&from[i], key) >> shift)]++] = from[i];
+}
+
+/* By radix, over just the bits that differ, which are few. */
+bool tally_sort(struct tally *tally)
+{
+    size_t count = tally->count, ordered = 1;
+    while (ordered < count && is_before(&tally->cells[ordered - 1], &tally->cells[ordered]))
+        ordered++;
+    if (ordered >= count)
+        return true;
+    struct cell *spare = allocate(count, sizeof *spare), *from = tally->cells, *to = spare;
+    if (!spare)
+        return false;
+    for (unsigned key = 0; key < KEY_COUNT; key++) {
+        uint64_t differing = 0;
+        for (size_t i = 1; i < count; i++)
+            differing |= sort_key(&from[i], key) ^ sort_key(&from[0], key);
+        while (differing) {
+            int shift = __builtin_ctzll(differing);
+            differing &= ~(UINT64_C(0xff) << shift);
+            deal(from, to, count, key, shift);
+            struct cell *dealt = to;
+            to = from;
+            from = dealt;
+        }
+    }
+    if (from == spare)
+        memcpy(tally->cells, spare, count * sizeof *spare);
+    free(spare);
+    return true;
 }
 
 void tally_clear(struct tally *tally)

@@ -7,7 +7,6 @@
 
 #include <stddef.h>
 #include <stdint.h>
-#include <string.h>
 
 enum { MOST_CELLS = 100000000 };
 
@@ -28,9 +27,11 @@ struct tally {
 
 static inline uint64_t bits_of(double value)
 {
-    uint64_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    return bits;
+    union {
+        double real;
+        uint64_t bits;
+    } both = {value};
+    return both.bits;
 }
 
 /* The cell at that place, with zero counts if it is new; NULL on failure. Its index lasts. */
@@ -41,7 +42,7 @@ MUST_CHECK struct cell *tally_find(struct tally *tally, uint64_t part, uint32_t 
 MUST_CHECK bool tally_add(struct tally *tally, const struct cell *cell);
 
 /* By part, then depth, then value with NaN last. To add more, index or clear it first. */
-void tally_sort(struct tally *tally);
+MUST_CHECK bool tally_sort(struct tally *tally);
 void tally_index(struct tally *tally);
 
 /* Takes time in proportion to what it held. */

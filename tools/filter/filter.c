@@ -4,6 +4,8 @@
 #include "filter/sieve.h"
 #include "filter/survey.h"
 
+enum { ALL_BUT_COLUMNS = TSB_EVERYTHING & ~TSB_ALL_COLUMNS };
+
 struct filter {
     struct tool *tool;
     const struct criteria *criteria;
@@ -17,6 +19,7 @@ struct filter {
     /* Of the current run. */
     bool in_run;
     struct bounds iterations;
+    unsigned columns;
     size_t actions_named;
 };
 
@@ -66,9 +69,19 @@ static bool begin_run(struct filter *filter, const tsb_item *item)
         run.columns |= TSB_VISIT;
         run.filtered = true;
     }
-    input_select(filter->input, run.columns | TSB_ALL_EVENTS | TSB_ASSETS | TSB_PATHS);
+    input_select(filter->input, ALL_BUT_COLUMNS | run.columns);
+    filter->columns = run.columns;
     return output_provenance(filter->tool, item->commands) &&
            output_check(filter->tool, tsb_begin_run(filter->writer, &run));
+}
+
+static bool begin_iteration(struct filter *filter, const tsb_iteration *iteration)
+{
+    bool wanted = within(filter->iterations, iteration->index);
+    /* Parents may lie in any earlier iteration, so with them nothing can go undecoded. */
+    if (!(filter->columns & TSB_PARENT))
+        input_select(filter->input, ALL_BUT_COLUMNS | (wanted ? filter->columns : 0));
+    return !wanted || output_check(filter->tool, tsb_begin_iteration(filter->writer, iteration));
 }
 
 static bool copy_events(struct filter *filter, const tsb_item *item)
@@ -91,8 +104,7 @@ static bool copy_run_item(struct filter *filter, const tsb_item *item)
         tsb_name_action(writer, item->run->actions.items[filter->actions_named++]);
     switch (item->type) {
     case TSB_ITEM_ITERATION:
-        return !within(filter->iterations, item->iteration->index) ||
-               output_check(filter->tool, tsb_begin_iteration(writer, item->iteration));
+        return begin_iteration(filter, item->iteration);
     case TSB_ITEM_EVENTS:
         return copy_events(filter, item);
     case TSB_ITEM_SOLUTION:
