@@ -1,0 +1,61 @@
+"""The analyses and ts-filter, by CPU time. PEER_PYTHON is one with duckdb, pyarrow and numpy."""
+
+import math
+
+from harness import (REPEAT, ROOT, cached, figure, korf_problem, measure, peak_memory, peer, ratio,
+                     shell, total)
+
+ANALYSES = ["ts-depthcount", "ts-branch", "ts-dhgrid", "ts-intervals", "ts-fft"]
+
+# Each tool's peer, and the columns of its table that the peer's answer must match.
+PEERS = {"ts-depthcount": ("DuckDB", "2,3"), "ts-branch": ("DuckDB", "2-4"),
+         "ts-dhgrid": ("DuckDB", "2-4"), "ts-fft": ("pyarrow with NumPy", "2,5")}
+
+
+def idastar(visits="100M"):
+    return cached(f"korf1-{visits}.tsb",
+                  f"ts-solve -q --idastar --max-nodes {visits} {korf_problem(1)}")
+
+
+def rate(command, trace, what, at_least=None):
+    seconds = measure(f"{command} -q {trace}").cpu
+    return figure(f"{command}, {what}", total(trace) / seconds / 1e6, "M visits/s", at_least)
+
+
+def bench_peers():
+    peers = f"'{peer('PEER_PYTHON')}' '{ROOT}/tests/bench/parquet_peers.py'"
+    shell(f"visit_bytes < {idastar()} | {peers} write visits.parquet")
+    for tool, (name, columns) in PEERS.items():
+        seconds, *theirs = map(float, shell(f"{peers} {tool} visits.parquet {REPEAT}").split())
+        ours = shell(f"{tool} -q --tsv {idastar()} | tail -n +2 | cut -f {columns}").split()
+        assert all(math.isclose(float(a), b) for a, b in zip(ours, theirs, strict=True)), tool
+        yield ratio(f"{tool}, IDA*", seconds / measure(f"{tool} -q {idastar()}").cpu, 4, name)
+
+
+def bench_rates():
+    for tool in ANALYSES:
+        yield rate(tool, idastar(), "IDA*", 200 if tool == "ts-intervals" else None)
+
+
+def bench_filter():
+    for options in ["--depth :12", "--visits 5M:6M", "--subtree 1000", "--iteration 3",
+                    "--outcome expanded", "--iteration last"]:
+        yield rate(f"ts-filter {options}", idastar(), "IDA*", 200)
+
+
+def bench_other_traces():
+    traces = {
+        "A*": cached("korf2-astar.tsb", f"ts-solve --astar {korf_problem(2)}"),
+        "10,000 small runs": cached("small-runs.tsb", "ts-gen tiles --size 3x3 --count 10000 | "
+                                    "ts-solve --idastar"),
+    }
+    for what, trace in traces.items():
+        for tool in ANALYSES:
+            yield rate(f"{tool} --pool", trace, what)
+        yield rate("ts-filter --solution-path", trace, what)
+
+
+def bench_memory():
+    for tool in ANALYSES + ["ts-filter --outcome expanded"]:
+        small, large = (peak_memory(f"{tool} -q {idastar(size)}")[0] for size in ("10M", "100M"))
+        yield figure(f"{tool}, memory for ten times the visits", large / small, "x")
