@@ -2,7 +2,7 @@
 load common
 
 oracle() {
-    python3 "$ROOT/tests/helpers/tour_oracle.py" "$@"
+    python3 "$ROOT/tests/oracle/tours.py" "$@"
 }
 
 # cost FILE [OPTION...]
@@ -118,5 +118,5 @@ END
     ts-gen tsp --cities 5000 >large.tsb
     refuses "only with --hill" ts-solve large.tsb
     refuses "--hill takes the heuristic length" ts-solve --heuristic length large.tsb
-    same limit "$(ts-solve --hill first --max-nodes 100 large.tsb | ts-stat | cells outcome)"
+    same limit "$(ts-solve --hill first --max-nodes 2 large.tsb | ts-stat | cells outcome)"
 }

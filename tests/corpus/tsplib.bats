@@ -16,7 +16,7 @@ load ../common
     while read -r file _ _ _ optimum; do
         ts-gen tsp "$CORPUS/tsplib/$file" | ts-solve --hill steepest --restarts 1 >climb.tsb
         read -ra tour < <(ts-stat --path climb.tsb | sed -n '1p; $p' | cells state; echo)
-        length=$(python3 "$ROOT/tests/helpers/tour_oracle.py" "$CORPUS/tsplib/$file" "${tour[@]}")
+        length=$(python3 "$ROOT/tests/oracle/tours.py" "$CORPUS/tsplib/$file" "${tour[@]}")
         same "$length" "$(ts-stat climb.tsb | cells cost)"
         [ "$length" -ge "$optimum" ]
         files=$((files + 1))

@@ -1,7 +1,7 @@
 """Plain answers about a TSPLIB file, to hold the tools to.
 
-tour_oracle.py FILE            the optimum, by dynamic programming
-tour_oracle.py FILE CITY...    the tour's length; it must be whole, and beyond help from 2-opt
+tours.py FILE            the optimum, by dynamic programming
+tours.py FILE CITY...    the tour's length; it must be whole, and beyond help from 2-opt
 """
 import functools
 import itertools
