@@ -19,9 +19,9 @@ static const struct heuristic heuristics[] = {
     [MISPLACED_BLANK] = {"misplaced-blank", "misplaced, with the blank; not admissible"},
     [LINEAR_CONFLICT] = {"linear-conflict", "manhattan, plus 2 for each tile that must give way"},
     [PDB] = {"pdb", "additive pattern databases, built on first use; 6-6-3 on 4x4"},
-    {"pdb-5-5-5", "for 4x4: weaker, in 3 MB"},
+    {"pdb-5-5-5", "for 4x4: weaker, in 1.3 MB"},
     {"pdb-6-6-3", "for 4x4: the same as pdb, in 12 MB"},
-    {"pdb-7-8", "for 4x4: the strongest, in 790 MB"},
+    {"pdb-7-8", "for 4x4: the strongest, in 780 MB"},
     {"pdb-6-6-6-6", "for 5x5: stronger than pdb, in 360 MB"},
     {0},
 };
