@@ -265,3 +265,7 @@ svg() {
     refuses 'byte' ts-plot <(head -c -1 "$IDA") -o f.png
     [ ! -e f.png ]
 }
+
+@test "seeded odd tables are drawn or refused, and never upset gnuplot" {
+    python3 "$ROOT/tests/helpers/plot_random_tables.py" 1 60
+}

@@ -27,7 +27,7 @@ int main(int argc, char **argv)
          .target = &settings.script},
         {"title", "TEXT", "a title above the figure", option_text, .target = &settings.title},
         {"size", "W[xH]", "in pixels, or characters for text (default 800 wide)",
-         option_figure_size, .target = &settings},
+         option_figure_size, &settings, .given = &settings.size_given},
         {"zoom", "Z", "a PNG has Z dots across each pixel (default 2)", option_real, &settings.zoom,
          .least = 0.5, .most = 4},
         {"grey", NULL, "no colour; heat maps run from black to white", option_flag,

@@ -3,8 +3,8 @@
 unset grid
 set border 0
 set cbrange [0:1]
-light(face) = face == 0 ? 0.88 : face == 1 ? 0.62 : 1.0
-channel(rgb, shift, face) = int(((rgb >> shift) & 255) * light(face) + (face == 2 ? 0.3 * (255 - ((rgb >> shift) & 255)) : 0)) << shift
+light(level, face) = face == 0 ? 0.88 * level : face == 1 ? 0.62 * level : 0.7 * level + 76
+channel(rgb, shift, face) = int(light((rgb >> shift) & 255, face)) << shift
 lit(rgb, face) = channel(rgb, 16, face) | channel(rgb, 8, face) | channel(rgb, 0, face)
 plot $frame with lines linecolor '#d4d4d4' linewidth 0.8, \
      $faces using 1:2:(lit(palette(0.1 + 0.7 * $3), $4)) with filledcurves closed fillstyle solid \

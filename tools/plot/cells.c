@@ -18,7 +18,7 @@ static bool climb(struct classes *classes, const double *ladder, double high, si
 {
     *classes = (struct classes){.edges = {1}};
     for (int power = 0;; power++)
-        for (const double *rung = ladder; *rung; rung++) {
+        for (const double *rung = ladder; *rung > 0; rung++) {
             double edge = floor(*rung * pow(10, power) + 1e-9);
             if (edge > classes->edges[classes->count])
                 classes->edges[++classes->count] = edge;

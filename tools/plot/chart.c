@@ -142,7 +142,7 @@ static void add_keys(const struct chart *chart)
     } else {
         add_series_keys(chart);
     }
-    if (chart->model.factor)
+    if (chart->model.factor > 0)
         page_add_key(page, SWATCH_LINE, PEN_MODEL, chart->model.name, "");
 }
 
@@ -152,7 +152,7 @@ static void put_model(const struct chart *chart)
     const struct model *model = &chart->model;
     struct page *page = chart->page;
     page_begin_data(page, "model");
-    for (int i = 0; model->factor && i <= STEPS; i++) {
+    for (int i = 0; model->factor > 0 && i <= STEPS; i++) {
         double x = axis_value(&page->x, (double)i / STEPS);
         x = fmax(x, model->first);
         page_row(page, x, fmin(model->start * pow(model->factor, x - model->first), 1e200));

@@ -51,7 +51,7 @@ static struct model choose_model(const struct sheet *sheet)
     const struct series *largest = largest_series(sheet);
     struct model model = {sheet->settings->model, largest->data[0].y, largest->data[0].x, ""};
     snprintf(model.name, sizeof model.name, "growth by b = %g", model.factor);
-    bool wanted = !model.factor && !sheet->settings->no_model;
+    bool wanted = model.factor == 0 && !sheet->settings->no_model;
     for (size_t i = 0; i < sheet->count; i++)
         wanted &= !is_model(sheet, &sheet->series[i]);
     if (wanted)
@@ -115,7 +115,7 @@ static void take_means(struct series *series, bool log_x)
     double slice = count_places(series) > MOST_TREND_POINTS ? 2.0 / MOST_TREND_POINTS : 0;
     size_t kept = 0;
     for (size_t i = 0; i < series->count;) {
-        double end = slice ? axis_value(&x, axis_share(&x, data[i].x) + slice) : data[i].x;
+        double end = slice > 0 ? axis_value(&x, axis_share(&x, data[i].x) + slice) : data[i].x;
         double n = 0, sum_x = 0, sum_y = 0;
         do {
             n++;

@@ -54,7 +54,7 @@ static bool divide_axes(struct heat *heat)
 {
     struct page *page = heat->page;
     bool is_text = page->settings->format == FORMAT_TEXT;
-    double width = page->settings->width ? (double)page->settings->width : 800;
+    double width = (double)page->settings->width;
     double panels = page->settings->format == FORMAT_GIF ? 1 : sqrt((double)page->panel_count);
     double across = is_text ? width - 16 : (width - 200) / LEAST_CELL / fmin(panels, 4);
     divide(&heat->cells.x, &page->x, heat->unit, (size_t)fmax(across, 0));
@@ -175,7 +175,8 @@ bool draw_grid(struct sheet *sheet, struct page *page)
     page->y = (struct axis){.title = "depth", .whole = true};
     page->colour.title = "nodes";
     cells_choose_panels(&heat.cells, page, USUAL_PANELS);
-    heat.unit = sheet->cell_width ? sheet->cell_width : infer_unit(&heat.cells, page->panel_count);
+    heat.unit =
+        sheet->cell_width > 0 ? sheet->cell_width : infer_unit(&heat.cells, page->panel_count);
     page->x.whole = heat.unit >= 1;
     if (page->panel_count > 2 && sheet->settings->format != FORMAT_GIF)
         page->x.title = "h";

@@ -6,6 +6,7 @@ if (PAPER_GREY) {
 }
 plot $cells using 1:3:1:2:3:4:5 with boxxyerror fillstyle solid border linewidth 0.4 palette, \
      for [i=1:(|$diagonals| > 0)] $diagonals with lines linetype GUIDE, \
-     for [i=1:(|$path| > 0)] $path with lines linecolor '#ffffff' linewidth 4 * stroke, \
+     for [i=1:(|$path| > 0)] $path with lines linecolor '#ffffff' \
+         linewidth 4 * stroke + PAPER_GREY, \
      for [i=1:(|$path| > 0)] $path with linespoints linetype PATH linewidth 2.2 * stroke \
          pointsize 0.6 * stroke * POINT

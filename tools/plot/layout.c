@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { USUAL_WIDTH = 800, LEAST_PANEL = 48, MOST_TEXT_ROWS = 4 };
+enum { LEAST_PANEL = 48, MOST_TEXT_ROWS = 4 };
 
 static struct label fit(const struct page *page, const char *text, double width)
 {
@@ -91,18 +91,19 @@ static double lay_out_legend(struct page *page)
 
 static double usual_height(const struct page *page)
 {
-    if (page->panel_height)
+    if (page->panel_height > 0)
         return page->panel_height;
     double strip = page->columns > 1 ? 0.4 : page->rows > 2 ? 0.17 : page->rows > 1 ? 0.24 : 0.42;
-    double aspect = page->aspect        ? page->aspect
+    double aspect = page->aspect > 0    ? page->aspect
                     : page->strips      ? strip
                     : page->columns > 1 ? 0.8
                                         : 0.56;
     double height = page->first.width * aspect;
     if (page->keep_aspect)
         return fmin(height, page->is_text ? 3 * page->width : 0.8 * page->width);
-    return page->is_text && !page->aspect ? fmin(height, (page->rows > 1 ? 10 : 16) * page->line)
-                                          : height;
+    return page->is_text && page->aspect == 0
+               ? fmin(height, (page->rows > 1 ? 10 : 16) * page->line)
+               : height;
 }
 
 static void lay_out_down(struct page *page, double given_height)
@@ -122,12 +123,13 @@ static void lay_out_down(struct page *page, double given_height)
 
     double rows = (double)page->rows, between = page->is_text ? line : 1.5 * gap;
     bottom += (rows - 1) * between;
-    double height = given_height ? (given_height - top - bottom) / rows - above - below
-                                 : fmax(usual_height(page), LEAST_PANEL);
+    double height = given_height > 0 ? (given_height - top - bottom) / rows - above - below
+                                     : fmax(usual_height(page), LEAST_PANEL);
     page->first.height = snap(page, height, line);
     page->first.top = top + above;
     page->down = above + page->first.height + below + between;
-    page->height = given_height ? given_height : ceil(top + rows * (page->down - between) + bottom);
+    page->height =
+        given_height > 0 ? given_height : ceil(top + rows * (page->down - between) + bottom);
     page->legend_top = page->height - legend - gap;
 }
 
@@ -149,7 +151,7 @@ bool lay_out(struct page *page)
     page->character = page->is_text ? 8 : 7.2;
     page->line = 16;
     page->width = (double)settings->width * (page->is_text ? page->character : 1);
-    page->width = page->width ? page->width : USUAL_WIDTH;
+
     page->columns = choose_columns(page);
     page->rows = page->is_animated ? 1 : (page->panel_count + page->columns - 1) / page->columns;
     lay_out_across(page);

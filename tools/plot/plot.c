@@ -14,7 +14,8 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-enum { MOST_SIDE = 8000, MOST_TEXT_SIDE = 1000, USUAL_TEXT_WIDTH = 80, WIDEST_TERMINAL = 160 };
+enum { USUAL_WIDTH = 800, MOST_SIDE = 8000 };
+enum { USUAL_TEXT_WIDTH = 80, MOST_TEXT_SIDE = 1000, WIDEST_TERMINAL = 160 };
 
 /* Input is read once, so where the best figure depends on what is still to come, both
  * candidates are fed: two sheets for a table, or a tree and a timeline for a trace. */
@@ -66,18 +67,26 @@ static bool choose_format(const struct tool *tool, struct plot_settings *setting
                 tool->output_path);
 }
 
+static uint64_t usual_width(const struct plot_settings *settings)
+{
+    if (settings->format != FORMAT_TEXT)
+        return USUAL_WIDTH;
+    struct winsize window = {0};
+    if (!settings->on_terminal || ioctl(STDOUT_FILENO, TIOCGWINSZ, &window) != 0 || !window.ws_col)
+        return USUAL_TEXT_WIDTH;
+    return window.ws_col < WIDEST_TERMINAL ? window.ws_col : WIDEST_TERMINAL;
+}
+
 static bool choose_medium(const struct tool *tool, struct plot_settings *settings)
 {
     if (!choose_format(tool, settings))
         return false;
     settings->on_terminal = output_is_terminal(tool) && !settings->script;
+    if (!settings->size_given)
+        settings->width = usual_width(settings);
     if (settings->format != FORMAT_TEXT)
         return !settings->on_terminal || settings->format == FORMAT_SVG ||
                fail("an image cannot be shown on a terminal; name a file with -o");
-    struct winsize window = {0};
-    if (!settings->width && settings->on_terminal && ioctl(STDOUT_FILENO, TIOCGWINSZ, &window) == 0)
-        settings->width = window.ws_col < WIDEST_TERMINAL ? window.ws_col : WIDEST_TERMINAL;
-    settings->width = settings->width ? settings->width : USUAL_TEXT_WIDTH;
     return (settings->width <= MOST_TEXT_SIDE && settings->height <= MOST_TEXT_SIDE) ||
            fail("--size: text is measured in characters, at most %d a side", MOST_TEXT_SIDE);
 }

@@ -120,7 +120,8 @@ bool render(struct tool *tool, const struct plot_settings *settings, enum langua
                  : settings->format == FORMAT_GIF ? 96
                                                   : 72;
     snprintf(resolution, sizeof resolution, "-Gdpi=%g", dpi);
-    snprintf(size, sizeof size, "-Gsize=%g,%g", settings->width ? (double)settings->width / 96 : 50,
+    snprintf(size, sizeof size, "-Gsize=%g,%g",
+             settings->size_given ? (double)settings->width / 96 : 50,
              settings->height ? (double)settings->height / 96 : 50);
     const char *const dot[] = {"dot", DOT_FORMATS[settings->format], resolution, size, NULL};
     const char *const gnuplot[] = {"gnuplot", "--default-settings", NULL};

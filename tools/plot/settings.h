@@ -23,12 +23,12 @@ struct plot_settings {
     enum layout layout;
     enum scale x_scale, y_scale;
     enum detail detail;
-    uint64_t width, height; /* in pixels, or for text in characters; 0 for the default */
+    uint64_t width, height; /* in pixels, or for text in characters; a height of 0 is free */
     uint64_t panels;        /* 0 for the figure's default */
     uint64_t most_nodes;
     double zoom;  /* device pixels to a pixel */
     double model; /* the branching factor of the theoretical curve; 0 to fit it */
-    bool format_given, no_model, no_ghosts, grey, script;
+    bool size_given, format_given, no_model, no_ghosts, grey, script;
     bool on_terminal;
 };
 

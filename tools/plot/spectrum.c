@@ -38,14 +38,14 @@ static bool stands_out(const struct page *page, const struct series *series, siz
     double x = page_x(page, data[peak].x), sum = 0, count = 0;
     for (int side = -1; side <= 1; side += 2)
         for (size_t i = peak + (size_t)side; i < series->count; i += (size_t)side) {
-            if (count && !(fabs(page_x(page, data[i].x) - x) <= PEAK_ROOM))
+            if (count > 0 && !(fabs(page_x(page, data[i].x) - x) <= PEAK_ROOM))
                 break;
             if (data[i].y > data[peak].y || (data[i].y == data[peak].y && side < 0))
                 return false;
             sum += data[i].y;
             count++;
         }
-    return count && data[peak].y > (1 + 0.27 * log2(count)) * sum / count;
+    return count > 0 && data[peak].y > (1 + 0.27 * log2(count)) * sum / count;
 }
 
 static void label_peaks(struct page *page, const struct series *series)

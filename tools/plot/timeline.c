@@ -161,7 +161,7 @@ static bool shows_iteration(const struct timeline *line, size_t index)
 /* A short run is drawn visit by visit. */
 static bool is_long(const struct timeline *line, const struct page *page)
 {
-    uint64_t width = page->settings->width ? page->settings->width : 800;
+    uint64_t width = page->settings->width;
     return line->shift || line->length > width / (page->panel_count > 4 ? 2 : 1);
 }
 

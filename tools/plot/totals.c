@@ -17,7 +17,7 @@ static double mean_of(const struct series *series)
 
 static struct label name_of(const struct sheet *sheet, size_t name)
 {
-    uint64_t width = sheet->settings->width ? sheet->settings->width : 800;
+    uint64_t width = sheet->settings->width;
     size_t columns = sheet->settings->format == FORMAT_TEXT ? width : width / 8;
     return label_fit(dictionary_text(&sheet->names, name), columns > 12 ? columns - 8 : 4,
                      NAME_ROWS);
