@@ -80,7 +80,7 @@ hard() {
 }
 
 @test "A* stays within the process's own memory limit" {
-    (ulimit -v 300000 && ts-solve --version) || skip "this build needs more address space"
+    skip_if_sanitized
     same limit "$( (ulimit -v 300000 && hard -q) | ts-stat | cells outcome)"
 }
 

@@ -62,7 +62,7 @@ static uint64_t usable_cores(void)
 #define ALGORITHM(which, name, argument, help) \
     {name, argument, help, option_algorithm, &settings, .value = ALGORITHM_##which}
 // clang-format on
-#define GIVEN(tuning) .given = &settings.given[TUNING_##tuning]
+#define GIVEN(tuning) (&settings.given[TUNING_##tuning])
 
 int main(int argc, char **argv)
 {
@@ -97,24 +97,25 @@ int main(int argc, char **argv)
         {"list", NULL, "list each domain's heuristics, the default first", option_list, &tool,
          .given = &list},
         {"weight", "W", "order or bound by g + W h (1)", option_real, &settings.weight, .most = 1e9,
-         GIVEN(WEIGHT)},
+         .given = GIVEN(WEIGHT)},
         {"tie-break", "low-h|high-h|fifo|lifo", "among equal priorities (low-h for A*, else fifo)",
-         option_choice, &settings.tie_break, GIVEN(TIE_BREAK)},
+         option_choice, &settings.tie_break, .given = GIVEN(TIE_BREAK)},
         {"tree-search", NULL, "keep no closed set", option_flag, &settings.tree_search,
-         GIVEN(TREE_SEARCH)},
+         .given = GIVEN(TREE_SEARCH)},
         {"no-reopen", NULL, "never expand a state twice", option_flag, &settings.no_reopen,
-         GIVEN(NO_REOPEN)},
+         .given = GIVEN(NO_REOPEN)},
         {"allow-undo", NULL, "also generate the move that undoes the last", option_flag,
          .target = &settings.allow_undo},
-        {"exhaust", NULL, "go on past goals", option_flag, &settings.exhaust, GIVEN(EXHAUST)},
+        {"exhaust", NULL, "go on past goals", option_flag, &settings.exhaust,
+         .given = GIVEN(EXHAUST)},
         {"lookahead", "D", "moves that real-time search looks ahead (1)", option_count,
-         &settings.lookahead, .least = 1, .most = TSB_MAX_DEPTH, GIVEN(LOOKAHEAD)},
+         &settings.lookahead, .least = 1, .most = TSB_MAX_DEPTH, .given = GIVEN(LOOKAHEAD)},
         {"trials", "N", "walks of real-time search, keeping what it learns (1)", option_count,
-         &settings.trials, .least = 1, GIVEN(TRIALS)},
+         &settings.trials, .least = 1, .given = GIVEN(TRIALS)},
         {"sideways", "N", "level moves in a row that hill climbing may make (0)", option_count,
-         &settings.sideways, GIVEN(SIDEWAYS)},
+         &settings.sideways, .given = GIVEN(SIDEWAYS)},
         {"restarts", "N", "further climbs, from random states (0)", option_count,
-         &settings.restarts, GIVEN(RESTARTS)},
+         &settings.restarts, .given = GIVEN(RESTARTS)},
         {"seed", "S", "for the random choices of hill climbing (1)", option_count,
          .target = &settings.seed},
         {"max-depth", "D", "expand no node at this depth", option_count,

@@ -115,7 +115,7 @@ ALWAYS_INLINE bool offer_successor(const struct rules *rules, struct run *run,
     }
     child.h =
         estimate_child(rules, run->space, current->state, current->node.h, next->move, next->state);
-    if (!rules->unit_costs && RARELY(child.h == INFINITY) && frontier->queue.ordering.h_weight)
+    if (!rules->unit_costs && RARELY(child.h == INFINITY) && frontier->queue.ordering.h_weight > 0)
         fate = TSB_REJECTED;
     if (RARELY(run->settings->record_generated)) {
         uint32_t action = action_of(rules, run->space, current->state, next->move);

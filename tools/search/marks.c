@@ -35,10 +35,15 @@ void marks_close(struct run *run, struct marks *marks)
     *marks = (struct marks){0};
 }
 
-ALWAYS_INLINE void move_slots(const struct marks *from, const struct marks *to, size_t state_size,
-                              size_t stride)
+/* The old table is given up as the new one fills, so the two are never both resident. */
+ALWAYS_INLINE void move_slots(struct region *old, const struct marks *from, const struct marks *to,
+                              size_t state_size, size_t stride)
 {
-    for (size_t i = 0; i < from->capacity; i++) {
+    for (size_t i = 0, discarded = 0; i < from->capacity; i++) {
+        if (i * stride >= discarded + HUGE_PAGE) {
+            region_discard_page(old, discarded);
+            discarded += HUGE_PAGE;
+        }
         const uint64_t *mark = (const uint64_t *)(from->slots + i * stride);
         if (*mark == 0)
             continue;
@@ -52,15 +57,16 @@ ALWAYS_INLINE void move_slots(const struct marks *from, const struct marks *to, 
 bool marks_grow(struct run *run, struct marks *marks)
 {
     struct marks old = *marks;
+    struct region *region = &run->workspace->regions[old.region];
     size_t stride = size_with_state(run->rules, run, sizeof(uint64_t));
     size_t capacity = old.capacity * stride < HUGE_PAGE ? old.capacity * 4 : old.capacity / 2 * 3;
     if (!open_table(run, marks, old.region == REGION_TABLE ? REGION_OTHER_TABLE : REGION_TABLE,
                     capacity))
         return false;
     if (run->state_size == sizeof(uint64_t))
-        move_slots(&old, marks, sizeof(uint64_t), 2 * sizeof(uint64_t));
+        move_slots(region, &old, marks, sizeof(uint64_t), 2 * sizeof(uint64_t));
     else
-        move_slots(&old, marks, run->state_size, stride);
-    region_drop(run->workspace, &run->workspace->regions[old.region]);
+        move_slots(region, &old, marks, run->state_size, stride);
+    region_drop(run->workspace, region);
     return true;
 }

@@ -1,6 +1,7 @@
 #include "search/memory_limit.h"
 
 #include <limits.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -50,10 +51,11 @@ static uint64_t group_limit(const char *key, const char *mount, const char *file
     return limit;
 }
 
-static uint64_t resource_limit(int resource)
+static uint64_t address_limit(void)
 {
-    struct rlimit limit;
-    return getrlimit(resource, &limit) == 0 ? limit.rlim_cur : UINT64_MAX;
+    struct rlimit all, data;
+    bool known = getrlimit(RLIMIT_AS, &all) == 0 && getrlimit(RLIMIT_DATA, &data) == 0;
+    return known ? lesser(all.rlim_cur, data.rlim_cur) : UINT64_MAX;
 }
 
 uint64_t safe_memory_limit(void)
@@ -64,6 +66,5 @@ uint64_t safe_memory_limit(void)
     memory =
         lesser(memory, group_limit(":memory:", "/sys/fs/cgroup/memory", "memory.limit_in_bytes"));
     /* Stacks, libraries and the allocator's arenas take address space that they never touch. */
-    uint64_t addresses = lesser(resource_limit(RLIMIT_AS), resource_limit(RLIMIT_DATA));
-    return lesser(memory / 4 * 3, addresses / 2);
+    return lesser(memory / 4 * 3, address_limit() / 2);
 }

@@ -62,7 +62,8 @@ ALWAYS_INLINE double priority_in(node_rank rank)
 ALWAYS_INLINE double priority_of(const struct ordering *ordering, const struct open_node *node)
 {
     /* An h that is ignored may be infinite. */
-    return ordering->g_weight * node->g + (ordering->h_weight ? ordering->h_weight * node->h : 0);
+    return ordering->g_weight * node->g +
+           (ordering->h_weight > 0 ? ordering->h_weight * node->h : 0);
 }
 
 /* The bits of reals that are not negative sort as the reals do. */

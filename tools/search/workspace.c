@@ -49,6 +49,11 @@ bool region_grow(struct workspace *workspace, struct region *region, size_t size
     return true;
 }
 
+void region_discard_page(struct region *region, size_t offset)
+{
+    madvise(region->bytes + offset, HUGE_PAGE, MADV_DONTNEED);
+}
+
 void region_drop(struct workspace *workspace, struct region *region)
 {
     workspace->charged -= region->size;

@@ -44,6 +44,9 @@ void workspace_free(struct workspace *workspace);
  * has used yet are zero. */
 MUST_CHECK bool region_grow(struct workspace *workspace, struct region *region, size_t size);
 
+/* Lets the system have back the huge page at this offset, which must not be read again. */
+void region_discard_page(struct region *region, size_t offset);
+
 /* Forgets the contents. A large region goes back to the system. */
 void region_drop(struct workspace *workspace, struct region *region);
 
