@@ -101,3 +101,13 @@ real_intervals() {
     printf '%s\n' "run r h" "0 0 0 "{-0.7,0.3,0.39,0.6,0.7} end | script_trace >tenths.tsb
     same "-0.7:1 0.3:2 0.6:1 0.7:1" "$(ts-dhgrid --bin 0.1 tenths.tsb | cells h,nodes)"
 }
+
+@test "visits stored by level count the same as in their own order" {
+    example_trace --heuristic misplaced >levels.tsb
+    example_trace --heuristic misplaced --record states >ordered.tsb
+    for command in "ts-depthcount --by-iteration" "ts-depthcount --every 9999" ts-branch \
+        ts-dhgrid "ts-dhgrid --every 100k"; do
+        $command ordered.tsb >expected.tsv
+        $command levels.tsb | cmp - expected.tsv
+    done
+}

@@ -35,6 +35,15 @@ first() {
     oracle compare spectra
 }
 
+@test "a second thread changes no digit" {
+    ts-gen tree --branching 3 --depth 13 --prune 0.1 --count 2 | ts-solve --dfs >long.tsb
+    for options in "" "--field g --segment 1000 --window hann"; do
+        # shellcheck disable=SC2086
+        for threads in 1 2; do ts-fft --threads $threads $options long.tsb >$threads.tsv; done
+        cmp 1.tsv 2.tsv
+    done
+}
+
 @test "a constant signal gives zeros, even one that has no exact mean" {
     { echo "run flat g h" && yes "5 0 0 0.1" | head -n 23 && echo end; } | script_trace >flat.tsb
     for options in "" "--field h" "--field h --segment 7" "--field h --window hann"; do

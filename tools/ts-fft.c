@@ -6,7 +6,7 @@
 struct settings {
     struct spectrum_settings spectrum;
     struct grouping grouping;
-    uint64_t segment;
+    uint64_t segment, threads;
 };
 
 static bool option_segment(const struct option_spec *spec, const char *text)
@@ -28,6 +28,7 @@ static bool transform(struct tool *tool, struct settings settings)
     periodogram->context = &planner;
     periodogram->segment = settings.segment;
     periodogram->fixed = settings.grouping.pool;
+    settings.spectrum.threaded = settings.threads > 1;
     bool done = analyse(tool, spectrum_new(&settings.spectrum), settings.grouping);
     planner_free(&planner);
     return done;
@@ -35,7 +36,7 @@ static bool transform(struct tool *tool, struct settings settings)
 
 int main(int argc, char **argv)
 {
-    struct settings settings = {.segment = DEFAULT_SEGMENT};
+    struct settings settings = {.segment = DEFAULT_SEGMENT, .threads = 2};
     const struct option_spec options[] = {
         {"segment", "N|all", "visits in each transform (65536), or the whole run in one",
          option_segment, .target = &settings.segment, .least = 2, .most = MOST_SEGMENT},
@@ -46,6 +47,8 @@ int main(int argc, char **argv)
         {"raw", NULL, "do not divide the strengths by the largest", option_flag,
          .target = &settings.spectrum.raw},
         POOL_OPTION(settings.grouping),
+        {"threads", "N", "with 1, do not transform on a second thread", option_count,
+         .target = &settings.threads, .least = 1, .unrecorded = true},
         {0},
     };
     struct tool tool = {

@@ -103,8 +103,9 @@ static bool analyse_input(struct tool *tool, struct analysis *analysis, struct g
                             : grouping.by_iteration ? SPLIT_ITERATIONS
                                                     : SPLIT_NONE},
     };
-    struct input *input = input_open(
-        tool, (struct input_request){ACCEPT_TRACES, analysis->select, .needs_visits = true});
+    unsigned select = analysis->select & ~(grouping.every ? (unsigned)TSB_ANY_ORDER : 0);
+    struct input *input =
+        input_open(tool, (struct input_request){ACCEPT_TRACES, select, .needs_visits = true});
     if (!input)
         return false;
     bool done = drive(&driver, input);

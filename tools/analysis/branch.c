@@ -5,7 +5,8 @@
 
 struct analysis *branch_new(void)
 {
-    return counting_new(sizeof(struct counting), &branch_kind, TSB_DEPTH | TSB_OUTCOME);
+    return counting_new(sizeof(struct counting), &branch_kind,
+                        TSB_DEPTH | TSB_OUTCOME | TSB_ANY_ORDER);
 }
 
 static bool add(struct analysis *analysis, const tsb_batch *batch, uint64_t part)

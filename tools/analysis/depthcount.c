@@ -5,7 +5,7 @@
 
 struct analysis *depthcount_new(void)
 {
-    return counting_new(sizeof(struct counting), &depthcount_kind, TSB_DEPTH);
+    return counting_new(sizeof(struct counting), &depthcount_kind, TSB_DEPTH | TSB_ANY_ORDER);
 }
 
 static bool add(struct analysis *analysis, const tsb_batch *batch, uint64_t part)

@@ -25,7 +25,8 @@ struct dhgrid {
 
 struct analysis *dhgrid_new(double bin)
 {
-    struct dhgrid *grid = counting_new(sizeof *grid, &dhgrid_kind, TSB_DEPTH | TSB_H | TSB_PATHS);
+    struct dhgrid *grid =
+        counting_new(sizeof *grid, &dhgrid_kind, TSB_DEPTH | TSB_H | TSB_PATHS | TSB_ANY_ORDER);
     if (!grid)
         return NULL;
     grid->range = grid->total_range = EMPTY_RANGE;

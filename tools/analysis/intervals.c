@@ -53,10 +53,7 @@ static struct span reach(struct intervals *intervals, struct span open, uint32_t
 
 static bool make_room(struct intervals *intervals, const tsb_batch *batch)
 {
-    /* At least the greatest depth, under twice it, and quicker to find. */
-    uint32_t bound = 0;
-    for (size_t i = 0; i < batch->count; i++)
-        bound |= batch->depth[i];
+    uint32_t bound = bound_of_depths(batch->depth, batch->count);
     if (bound >= intervals->depth_count)
         intervals->depth_count = (size_t)bound + 1;
     return RESERVE(intervals->latest, intervals->depth_capacity, intervals->depth_count) &&

@@ -1,23 +1,58 @@
 #include "analysis/sheet.h"
 
+#include <string.h>
 #include <tsb.h>
 #include <vectorised.h>
 
-/* Each place_ function finds the counter of each visit, and returns bounds on what it saw. */
-VECTORISED static uint32_t place_levels(const uint32_t *depths, const uint8_t *outcomes,
-                                        size_t count, uint32_t *restrict places)
+VECTORISED static uint32_t join_bits(const uint32_t *depths, size_t count)
 {
     uint32_t bound = 0;
-    for (uint32_t i = 0; i < (uint32_t)count; i++) {
+    for (size_t i = 0; i < count; i++)
         bound |= depths[i];
-        places[i] = 2 * SHEET_LANES * depths[i] + i % SHEET_LANES;
-    }
-    if (outcomes)
-        for (size_t i = 0; i < count; i++)
-            places[i] += outcomes[i] == TSB_EXPANDED ? SHEET_LANES : 0;
     return bound;
 }
 
+uint32_t bound_of_depths(const uint32_t *depths, size_t count)
+{
+    return join_bits(depths, count);
+}
+
+static inline void increment(uint32_t *restrict counters, const uint32_t *places, size_t count,
+                             size_t lanes)
+{
+    size_t i = 0;
+    for (; i + lanes <= count; i += lanes)
+#pragma GCC unroll 8
+        for (size_t lane = 0; lane < lanes; lane++)
+            counters[places[i + lane] * lanes + lane]++;
+    for (; i < count; i++)
+        counters[places[i] * lanes]++;
+}
+
+/* Visits that come level by level are mostly in long stretches of one kind, each a single sum. */
+VECTORISED static void add_levels(uint32_t *restrict levels, const uint32_t *depths,
+                                  const uint8_t *outcomes, size_t count)
+{
+    enum { STRETCH = 128 };
+    uint8_t unmarked[STRETCH];
+    memset(unmarked, TSB_LEAF, sizeof unmarked);
+    for (size_t first = 0; first < count; first += STRETCH) {
+        size_t length = count - first < STRETCH ? count - first : STRETCH;
+        const uint8_t *outcome = outcomes ? outcomes + first : unmarked;
+        uint32_t places[STRETCH], any = 0, all = UINT32_MAX;
+        for (size_t i = 0; i < length; i++) {
+            places[i] = 2 * depths[first + i] + (outcome[i] == TSB_EXPANDED);
+            any |= places[i];
+            all &= places[i];
+        }
+        if (any == all)
+            levels[all * LEVEL_LANES] += (uint32_t)length;
+        else
+            increment(levels, places, length, LEVEL_LANES);
+    }
+}
+
+/* Finds the counter of each visit, and bounds on what it saw. */
 VECTORISED static uint32_t place_cells(const uint32_t *depths, const double *h, size_t count,
                                        uint32_t *restrict places, uint64_t *h_bound)
 {
@@ -34,22 +69,14 @@ VECTORISED static uint32_t place_cells(const uint32_t *depths, const double *h, 
     return depth_bound;
 }
 
-static void increment(uint32_t *restrict counters, const uint32_t *places, size_t count)
-{
-#pragma GCC unroll 8
-    for (size_t i = 0; i < count; i++)
-        counters[places[i]]++;
-}
-
 bool sheet_add_levels(struct sheet *sheet, const uint32_t *depths, const uint8_t *outcomes,
                       size_t count)
 {
-    uint32_t places[TSB_BATCH_EVENTS];
-    uint32_t bound = place_levels(depths, outcomes, count, places);
+    uint32_t bound = join_bits(depths, count);
     if (bound >= SHEET_SIDE)
         return false;
     sheet->level_bound |= bound;
-    increment(sheet->levels, places, count);
+    add_levels(sheet->levels, depths, outcomes, count);
     return true;
 }
 
@@ -62,7 +89,7 @@ bool sheet_add_grid(struct sheet *sheet, const uint32_t *depths, const double *h
         return false;
     sheet->depth_bound |= depth_bound;
     sheet->h_bound |= (uint32_t)h_bound;
-    increment(sheet->grid, places, count);
+    increment(sheet->grid, places, count, GRID_LANES);
     return true;
 }
 
@@ -80,14 +107,14 @@ bool sheet_flush(struct sheet *sheet, struct tally *tally, uint64_t part)
 {
     bool done = true;
     for (uint32_t depth = 0; depth <= sheet->level_bound; depth++) {
-        uint32_t *lanes = &sheet->levels[2 * SHEET_LANES * depth];
-        uint64_t expanded = take(lanes + SHEET_LANES, SHEET_LANES);
-        uint64_t count = take(lanes, SHEET_LANES) + expanded;
+        uint32_t *lanes = &sheet->levels[2 * LEVEL_LANES * depth];
+        uint64_t expanded = take(lanes + LEVEL_LANES, LEVEL_LANES);
+        uint64_t count = take(lanes, LEVEL_LANES) + expanded;
         done &= !count || tally_add(tally, &(struct cell){part, depth, 0, count, expanded});
     }
     for (uint32_t depth = 0; depth <= sheet->depth_bound; depth++) {
         for (uint32_t h = 0; h <= sheet->h_bound; h++) {
-            uint64_t count = take(&sheet->grid[SHEET_ROW * depth + h], 1);
+            uint64_t count = take(&sheet->grid[(SHEET_ROW * depth + h) * GRID_LANES], GRID_LANES);
             done &= !count || tally_add(tally, &(struct cell){part, depth, h, count, 0});
         }
     }

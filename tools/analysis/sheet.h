@@ -7,8 +7,9 @@
 
 enum {
     SHEET_SIDE = 256,
-    SHEET_ROW = SHEET_SIDE + 16, /* so that neighbouring depths fall in different cache sets */
-    SHEET_LANES = 8
+    SHEET_ROW = SHEET_SIDE + 4, /* so that neighbouring depths fall in different cache sets */
+    LEVEL_LANES = 8,
+    GRID_LANES = 4
 };
 
 /* Adding this to a double leaves the nearest whole number in its low bits. */
@@ -16,10 +17,13 @@ enum {
 
 struct sheet {
     /* Visits take the lanes in turn, as an increment waits for the last one to the same place. */
-    uint32_t levels[SHEET_SIDE * 2 * SHEET_LANES]; /* by depth, whether expanded, and lane */
-    uint32_t grid[SHEET_SIDE * SHEET_ROW];
+    uint32_t levels[SHEET_SIDE * 2 * LEVEL_LANES]; /* by depth, whether expanded, and lane */
+    uint32_t grid[SHEET_SIDE * SHEET_ROW * GRID_LANES];
     uint32_t level_bound, depth_bound, h_bound; /* at least the greatest in use */
 };
+
+/* At least the greatest depth, under twice it, and quicker to find. */
+uint32_t bound_of_depths(const uint32_t *depths, size_t count);
 
 /* Each counts the whole batch, or if any visit does not fit, returns false and counts none.
  * `outcomes` may be NULL; then no visit is marked. */

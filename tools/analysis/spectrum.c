@@ -1,5 +1,6 @@
 #include "analysis/spectrum.h"
 
+#include "analysis/conveyor.h"
 #include "base/memory.h"
 
 #include <stdlib.h>
@@ -14,8 +15,19 @@ struct spectrum {
     enum signal signal;
     bool raw;
     struct periodogram periodogram;
+    struct conveyor *conveyor;            /* of samples, to the periodogram */
     double merging_scale, merging_weight; /* turn a table's strengths back into powers */
 };
+
+static bool unload_depths(void *periodogram, const void *bytes, size_t size)
+{
+    return periodogram_add_depths(periodogram, bytes, size / sizeof(uint32_t));
+}
+
+static bool unload_reals(void *periodogram, const void *bytes, size_t size)
+{
+    return periodogram_add(periodogram, bytes, size / sizeof(double));
+}
 
 struct analysis *spectrum_new(const struct spectrum_settings *settings)
 {
@@ -26,7 +38,13 @@ struct analysis *spectrum_new(const struct spectrum_settings *settings)
     spectrum->signal = settings->signal;
     spectrum->raw = settings->raw;
     spectrum->periodogram = settings->periodogram;
-    return &spectrum->analysis;
+    spectrum->conveyor =
+        conveyor_new(settings->signal == SIGNAL_DEPTH ? unload_depths : unload_reals,
+                     &spectrum->periodogram, settings->threaded);
+    if (spectrum->conveyor)
+        return &spectrum->analysis;
+    free(spectrum);
+    return NULL;
 }
 
 static bool all_finite(const double *samples, size_t count)
@@ -42,7 +60,7 @@ static bool add(struct analysis *analysis, const tsb_batch *batch, uint64_t part
     (void)part;
     struct spectrum *spectrum = (struct spectrum *)analysis;
     if (spectrum->signal == SIGNAL_DEPTH)
-        return periodogram_add_depths(&spectrum->periodogram, batch->depth, batch->count);
+        return conveyor_put(spectrum->conveyor, batch->depth, batch->count * sizeof *batch->depth);
 
     const char *name = signal_names[spectrum->signal];
     const double *samples = spectrum->signal == SIGNAL_H ? batch->h : batch->g;
@@ -58,12 +76,13 @@ static bool add(struct analysis *analysis, const tsb_batch *batch, uint64_t part
         return fail("%s is unknown or infinite at some visits; leave them out with ts-filter, "
                     "or use --field depth",
                     name);
-    return periodogram_add(&spectrum->periodogram, samples, batch->count);
+    return conveyor_put(spectrum->conveyor, samples, batch->count * sizeof *samples);
 }
 
 static bool end_run(struct analysis *analysis)
 {
-    return periodogram_end_signal(&((struct spectrum *)analysis)->periodogram);
+    struct spectrum *spectrum = (struct spectrum *)analysis;
+    return conveyor_drain(spectrum->conveyor) && periodogram_end_signal(&spectrum->periodogram);
 }
 
 static bool find_peak(const struct periodogram *periodogram, double *peak)
@@ -103,6 +122,7 @@ static bool report(struct analysis *analysis, struct report *report)
 
 static void free_spectrum(struct analysis *analysis)
 {
+    conveyor_free(((struct spectrum *)analysis)->conveyor);
     periodogram_free(&((struct spectrum *)analysis)->periodogram);
     free(analysis);
 }

@@ -10,6 +10,7 @@ enum signal { SIGNAL_DEPTH, SIGNAL_G, SIGNAL_H, SIGNAL_F };
 struct spectrum_settings {
     enum signal signal;
     bool raw;
+    bool threaded; /* transform on a second thread, while the first decodes */
     struct periodogram periodogram;
 };
 
