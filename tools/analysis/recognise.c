@@ -1,6 +1,5 @@
 #include "analysis/recognise.h"
 
-#include "analysis/branch.h"
 #include "analysis/depthcount.h"
 #include "analysis/dhgrid.h"
 #include "analysis/intervals.h"

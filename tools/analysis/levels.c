@@ -1,7 +1,13 @@
+/* The table of depthcount is the first two columns of that of branch. It reads no outcomes. */
 #include "analysis/branch.h"
 
 #include "analysis/counting.h"
 #include "base/memory.h"
+
+struct analysis *depthcount_new(void)
+{
+    return counting_new(sizeof(struct counting), &depthcount_kind, TSB_DEPTH | TSB_ANY_ORDER);
+}
 
 struct analysis *branch_new(void)
 {
@@ -29,7 +35,13 @@ static bool report(struct analysis *analysis, struct report *report)
     return report_tally(report, &counters_of(analysis)->tally, make_row);
 }
 
-static struct analysis *resume(tsb_fields fields)
+static struct analysis *resume_depthcount(tsb_fields fields)
+{
+    (void)fields;
+    return depthcount_new();
+}
+
+static struct analysis *resume_branch(tsb_fields fields)
 {
     (void)fields;
     return branch_new();
@@ -37,7 +49,8 @@ static struct analysis *resume(tsb_fields fields)
 
 static bool merge_row(struct analysis *analysis, const tsb_value *row, uint64_t part)
 {
-    return merge_cell(&counters_of(analysis)->tally, part, row[0], 0, row[1], row[2]);
+    tsb_value expanded = analysis->kind == &branch_kind ? row[2] : count_value(0);
+    return merge_cell(&counters_of(analysis)->tally, part, row[0], 0, row[1], expanded);
 }
 
 static const tsb_column columns[] = {{"depth", TSB_INTEGER},
@@ -52,6 +65,16 @@ const struct analysis_kind branch_kind = {
     .end_run = counting_end_run,
     .report = report,
     .free = counting_free,
-    .resume = resume,
+    .resume = resume_branch,
+    .merge_row = merge_row,
+};
+
+const struct analysis_kind depthcount_kind = {
+    .layout = {"depthcount", columns, 2},
+    .add = add,
+    .end_run = counting_end_run,
+    .report = report,
+    .free = counting_free,
+    .resume = resume_depthcount,
     .merge_row = merge_row,
 };
