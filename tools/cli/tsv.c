@@ -41,23 +41,24 @@ static bool start_misleads(const char *text)
     }
 }
 
-/* R's read.table acts on quotes of both kinds, and on #, anywhere in a cell. */
-static bool is_special(const char *at)
-{
-    return *at == '"' || *at == '\'' || *at == '#' || *at == '\\' || (*at == ' ' && !at[1]);
-}
+/* Printable ASCII, less the backslash and what R's read.table acts on anywhere in a cell:
+ * quotes of both kinds, and #. A table, because states run to billions of characters. */
+static const bool is_plain[256] = {
+    [' ' ... '!'] = true, ['$' ... '&'] = true, ['(' ... '['] = true, [']' ... '~'] = true};
 
 char *tsv_put_text(char *out, const char *text)
 {
     if (start_misleads(text))
         out = put_escape(out, *text++);
     while (*text) {
-        if (is_special(text))
-            out = put_escape(out, *text++);
-        else if (*text >= ' ' && *text <= '~')
+        while (is_plain[(unsigned char)*text])
             *out++ = *text++;
-        else
+        if (*text > ' ' && *text <= '~')
+            out = put_escape(out, *text++);
+        else if (*text)
             out = put_visible(out, &text);
+        else if (out[-1] == ' ')
+            out = put_escape(out - 1, ' ');
     }
     return out;
 }
