@@ -77,7 +77,7 @@ assert len(depths) == 2 * 6293 + 1'
 
 @test "DOT output is a graph with an edge for each child" {
     example | ts-filter --iteration 0 | ts-view --to dot | dot -Tplain >plain
-    same "25 24" "$(grep -c ^node plain) $(grep -c ^edge plain)"
+    same "25 24" "$(grep -c '^node n' plain) $(grep -c '^edge n' plain)"
 }
 
 @test "problems give a row each, whatever their domains" {
