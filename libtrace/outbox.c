@@ -29,10 +29,35 @@ static void write_bytes(struct outbox *outbox, const void *bytes, size_t size)
         fail(outbox, TSB_ERR_IO);
 }
 
+static void deliver_part(struct outbox *outbox)
+{
+    struct sink *part = &outbox->part;
+    if (part->failed)
+        fail(outbox, TSB_ERR_MEMORY);
+    if (outbox->status == TSB_OK && part->size &&
+        !outbox->deliver(outbox->context, part->bytes, part->size))
+        fail(outbox, TSB_ERR_IO);
+    part->size = 0;
+}
+
+static void add_to_part(struct outbox *outbox, uint8_t type, const void *payload, size_t size)
+{
+    enum { PART_BYTES = 128 << 10 };
+    tsb_put_uint(&outbox->part, type);
+    tsb_put_uint(&outbox->part, size);
+    tsb_put_bytes(&outbox->part, payload, size);
+    if (outbox->part.size >= PART_BYTES || outbox->part.failed)
+        deliver_part(outbox);
+}
+
 static void write_record(struct outbox *outbox, uint8_t type, const void *payload, size_t size)
 {
     if (outbox->status != TSB_OK)
         return;
+    if (!outbox->file) {
+        add_to_part(outbox, type, payload, size);
+        return;
+    }
     uint32_t sequence = (uint32_t)outbox->totals.records;
     if (type == RECORD_RUN || type == RECORD_TABLE)
         outbox->owner = sequence;
@@ -54,7 +79,8 @@ void tsb_outbox_open(struct outbox *outbox, FILE *file)
         .work_waiting = PTHREAD_COND_INITIALIZER,
         .work_done = PTHREAD_COND_INITIALIZER,
     };
-    write_bytes(outbox, STREAM_MAGIC, MAGIC_SIZE);
+    if (file)
+        write_bytes(outbox, STREAM_MAGIC, MAGIC_SIZE);
 }
 
 static void *encode_parcels(void *argument)
@@ -214,7 +240,9 @@ void tsb_outbox_drain(struct outbox *outbox)
 void tsb_outbox_flush(struct outbox *outbox)
 {
     tsb_outbox_drain(outbox);
-    if (outbox->status == TSB_OK && fflush(outbox->file) != 0)
+    if (!outbox->file)
+        deliver_part(outbox);
+    else if (outbox->status == TSB_OK && fflush(outbox->file) != 0)
         fail(outbox, TSB_ERR_IO);
 }
 
@@ -237,6 +265,7 @@ void tsb_outbox_close(struct outbox *outbox)
     }
     tsb_encoder_free(&outbox->encoder);
     free(outbox->payload.bytes);
+    free(outbox->part.bytes);
     pthread_cond_destroy(&outbox->work_done);
     pthread_cond_destroy(&outbox->work_waiting);
     pthread_mutex_destroy(&outbox->lock);

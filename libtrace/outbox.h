@@ -14,6 +14,11 @@ struct parcel;
 
 struct outbox {
     FILE *file;
+    /* Without a file, records are gathered into parts: each a type, a size and a payload. */
+    tsb_part_function *deliver;
+    void *context;
+    struct sink part;
+
     tsb_status status; /* after a failure, nothing more is written */
     int error_number;
     struct stream_totals totals;
@@ -31,7 +36,7 @@ struct outbox {
     bool closing;
 };
 
-/* Writes the magic number. */
+/* Writes the magic number, unless `file` is NULL. */
 void tsb_outbox_open(struct outbox *outbox, FILE *file);
 
 /* The caller's until it is posted. NULL on failure. */

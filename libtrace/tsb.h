@@ -295,6 +295,23 @@ const char *tsb_writer_error(const tsb_writer *writer);
 /* Never finishes the stream. Accepts NULL. */
 void tsb_writer_free(tsb_writer *writer);
 
+/* ---- Writing runs on several threads ----
+ *
+ * A branch is a writer of runs for another thread. Instead of a stream it makes parts, which the
+ * stream's own writer takes in order, one run's after another's; the bytes are then the same as
+ * if that writer had been called. A branch writes no commands or assets, and is never finished:
+ * tsb_flush delivers what it has.
+ */
+
+/* The part lasts only for the call. False makes the branch fail. */
+typedef bool tsb_part_function(void *context, const void *part, size_t size);
+
+/* NULL when out of memory. */
+tsb_writer *tsb_writer_branch(tsb_part_function *deliver, void *context);
+/* For the runs of the parts that follow. */
+tsb_status tsb_write_asset(tsb_writer *writer, tsb_asset asset);
+tsb_status tsb_write_part(tsb_writer *writer, const void *part, size_t size);
+
 /* ---- Writing a puzzle's tree level by level ----
  *
  * In a puzzle, the moves of a node follow from the moves that led to it, g is the depth, and a

@@ -87,8 +87,8 @@ tsb_writer *tsb_writer_new(FILE *file, tsb_kind kind)
         return NULL;
     writer->kind = kind;
     tsb_outbox_open(&writer->outbox, file);
-    if (kind > TSB_TABLES)
-        tsb_writer_fail(writer, TSB_ERR_USAGE, "tsb_writer_new: no such kind of stream");
+    if (!file || kind > TSB_TABLES)
+        tsb_writer_fail(writer, TSB_ERR_USAGE, "tsb_writer_new needs an open file and a kind");
     struct sink *header = tsb_new_record(writer);
     tsb_put_uint(header, TSB_FORMAT_VERSION);
     tsb_put_uint(header, kind);
@@ -122,7 +122,7 @@ bool tsb_within_run(tsb_writer *writer, const char *call)
 
 bool tsb_between_items(tsb_writer *writer, const char *call)
 {
-    if (writer->place == IN_RUN || writer->place == AFTER_END)
+    if (writer->place != BETWEEN_ITEMS && writer->place != IN_TABLE)
         return misplaced(writer, call, "before tsb_end_run");
     writer->place = BETWEEN_ITEMS;
     return writer->status == TSB_OK && post_rows(writer);
@@ -150,7 +150,8 @@ tsb_status tsb_write_commands(tsb_writer *writer, const char *commands)
 
 bool tsb_post_asset(tsb_writer *writer, tsb_asset asset)
 {
-    if (!asset.size || (asset.size == writer->asset.size && asset.digest == writer->asset.digest))
+    if (!writer->outbox.file || !asset.size ||
+        (asset.size == writer->asset.size && asset.digest == writer->asset.digest))
         return true;
     if (!asset.bytes)
         return tsb_writer_fail(writer, TSB_ERR_USAGE, "an asset has a size but no bytes");
@@ -232,8 +233,8 @@ tsb_status tsb_finish(tsb_writer *writer)
 tsb_status tsb_abort(tsb_writer *writer, const char *message)
 {
     struct outbox *outbox = &writer->outbox;
-    if (writer->place == AFTER_END) {
-        misplaced(writer, __func__, "");
+    if (writer->place == AFTER_END || !outbox->file) {
+        misplaced(writer, __func__, "without a stream");
         return writer->status;
     }
     tsb_outbox_drain(outbox);

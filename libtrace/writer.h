@@ -1,12 +1,12 @@
 /* The inside of a writer. writer.c has the stream and its tables, writer_run.c the records of
- * a run, and writer_events.c its events. */
+ * a run, writer_events.c its events, and writer_branch.c runs from other threads. */
 #ifndef TSB_WRITER_H
 #define TSB_WRITER_H
 
 #include "lineage.h"
 #include "outbox.h"
 
-enum place { BETWEEN_ITEMS, IN_RUN, IN_TABLE, AFTER_END };
+enum place { BETWEEN_ITEMS, IN_RUN, IN_BRANCH_RUN, IN_TABLE, AFTER_END };
 
 /* Single events, gathered into a chunk. */
 struct stage {

@@ -14,6 +14,7 @@ enum { PART_SIZE = 600, TAIL_SIZE = 250, LINE_SIZE = 8192 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static atomic_bool failed;
+static _Thread_local bool failed_here;
 static char line[LINE_SIZE];
 
 /* Whatever makes a message too long was quoted from the input, and lies in its middle. */
@@ -48,9 +49,10 @@ void record_failure(const char *format, ...)
     va_list arguments;
     va_start(arguments, format);
     pthread_mutex_lock(&lock);
-    if (!failed)
+    if (!failed) {
         prepend("", format, arguments);
-    failed = true;
+        failed = failed_here = true;
+    }
     pthread_mutex_unlock(&lock);
     va_end(arguments);
 }
@@ -71,6 +73,11 @@ bool has_failed(void)
     return failed;
 }
 
+bool failed_on_this_thread(void)
+{
+    return failed_here;
+}
+
 const char *failure_text(void)
 {
     return line;
@@ -79,7 +86,7 @@ const char *failure_text(void)
 void clear_failure(void)
 {
     pthread_mutex_lock(&lock);
-    failed = false;
+    failed = failed_here = false;
     line[0] = '\0';
     pthread_mutex_unlock(&lock);
 }

@@ -24,6 +24,7 @@ static inline bool always_false(void)
 }
 
 bool has_failed(void);
+bool failed_on_this_thread(void);
 
 /* The recorded line, with control characters made visible, or "". */
 const char *failure_text(void);

@@ -91,9 +91,24 @@ struct relay *relay_start(unsigned threads, relay_work *work, void *context)
     return NULL;
 }
 
-bool relay_is_stopping(const struct relay *relay)
+bool relay_has_turn(const struct relay_job *job)
 {
-    return relay->stopping;
+    pthread_mutex_lock(&job->relay->lock);
+    bool current = is_current(job);
+    pthread_mutex_unlock(&job->relay->lock);
+    return current;
+}
+
+bool relay_is_stopping(const struct relay_job *job)
+{
+    return job->relay->stopping;
+}
+
+void relay_end_job(struct relay *relay, unsigned worker)
+{
+    pthread_mutex_lock(&relay->lock);
+    end_job(&relay->workers[worker]);
+    pthread_mutex_unlock(&relay->lock);
 }
 
 struct relay_job *relay_next_job(struct relay *relay, unsigned worker, size_t *number)

@@ -25,7 +25,10 @@ MUST_CHECK struct relay *relay_start(unsigned threads, relay_work *work, void *c
 
 /* ---- For workers ---- */
 
-/* Ends the worker's job, if it has one, and gives the next. NULL once the relay is stopping. */
+/* Ends the worker's job, if it has one. */
+void relay_end_job(struct relay *relay, unsigned worker);
+
+/* The same, and gives the next. NULL once the relay is stopping. */
 struct relay_job *relay_next_job(struct relay *relay, unsigned worker, size_t *number);
 
 /* Takes the piece over. False if the relay is stopping. */
@@ -34,7 +37,8 @@ MUST_CHECK bool relay_pass(struct relay_job *job, struct piece *piece);
 /* Waits until every earlier job has been read. False if the relay is stopping. */
 MUST_CHECK bool relay_await_turn(struct relay_job *job);
 
-bool relay_is_stopping(const struct relay *relay);
+bool relay_has_turn(const struct relay_job *job);
+bool relay_is_stopping(const struct relay_job *job);
 
 /* ---- For the thread that started it ---- */
 

@@ -130,9 +130,15 @@ bool preparation_serves(const struct preparation *preparation, const tsb_problem
     return find_heuristic(domain, problem, settings) == preparation->request.heuristic;
 }
 
+struct preparation *preparation_share(struct preparation *preparation)
+{
+    preparation->other_holders++;
+    return preparation;
+}
+
 void preparation_free(struct preparation *preparation)
 {
-    if (!preparation)
+    if (!preparation || preparation->other_holders-- > 0)
         return;
     if (preparation->shared)
         preparation->domain->release(preparation->shared);

@@ -5,11 +5,14 @@
 #include "search/domain.h"
 #include "search/settings.h"
 
+#include <stdatomic.h>
+
 /* Read-only once made, so any number of threads may solve with it. */
 struct preparation {
     const struct domain *domain;
     struct request request; /* for a copy of the problem that it was made for */
     void *shared;
+    atomic_size_t other_holders;
 };
 
 /* Refuses a problem that the settings make no sense for. NULL on failure. */
@@ -19,6 +22,9 @@ MUST_CHECK struct preparation *prepare_for(const tsb_problem *problem,
 /* Whether it can serve this problem too. Accepts NULL. */
 bool preparation_serves(const struct preparation *preparation, const tsb_problem *problem,
                         const struct search_settings *settings);
+
+/* Returns it, for one more holder to free. */
+struct preparation *preparation_share(struct preparation *preparation);
 
 /* Accepts NULL. */
 void preparation_free(struct preparation *preparation);

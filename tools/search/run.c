@@ -61,6 +61,8 @@ bool run_cut_by_depth(struct run *run)
 bool run_may_continue(struct run *run)
 {
     double max_time = run->settings->max_time;
+    if (run->workspace->job && (has_failed() || relay_is_stopping(run->workspace->job)))
+        return written(run, TSB_ERR_ABORTED);
     if (interrupted())
         return run_stop(run, TSB_INTERRUPTED, "signal");
     if (isfinite(max_time) && clock_seconds() - run->began >= max_time)

@@ -6,56 +6,49 @@
 #include "cli/output.h"
 #include "domains/kinds.h"
 #include "search/solver.h"
+#include "search/team.h"
 
 #define EXAMPLE_BOARD "724506831"
 
-struct job {
-    struct tool *tool;
-    const struct search_settings *settings;
-    struct solver *solver;
-    struct preparation *preparation;
-};
-
-static bool solve(struct job *job, const tsb_problem *problem)
+static bool solve_batch(struct tool *tool, struct solver *solver, const struct batch *batch)
 {
-    defer_interrupts();
-    if (!preparation_serves(job->preparation, problem, job->settings)) {
-        preparation_free(job->preparation);
-        job->preparation = prepare_for(problem, job->settings);
-        if (!job->preparation)
-            return false;
-    }
-    tsb_writer *writer = output_writer(job->tool);
-    if (!writer)
+    tsb_writer *writer = output_writer(tool);
+    if (!writer || !output_provenance(tool, batch->commands))
         return false;
-    if (solver_solve(job->solver, job->preparation, problem, writer))
-        return true;
+    tsb_writer_set_threads(writer, batch->preparation->request.threads > 1);
     /* A writer's failure sticks, so any call gives its status. */
-    return has_failed() ? fail_in("%s", problem->name) : output_check(job->tool, tsb_flush(writer));
+    return solver_solve(solver, batch, writer, NULL) ||
+           (!has_failed() && output_check(tool, tsb_flush(writer)));
 }
 
-static bool solve_example(struct job *job)
+/* Takes over the first batch. */
+static bool solve_in_turn(struct tool *tool, struct feed *feed, struct batch *batch)
 {
-    static const tsb_field fields[] = {
-        {"size", "3x3"}, {"start", EXAMPLE_BOARD}, {"goal", "012345678"}};
-    tsb_problem example = {"tiles", EXAMPLE_BOARD, {fields, COUNT_OF(fields)}, {0}};
-    return output_provenance(job->tool, NULL) && solve(job, &example);
-}
-
-static bool solve_stream(struct job *job, struct input *input)
-{
-    for (tsb_item item; input_next(input, &item);) {
-        if (item.type == TSB_ITEM_END)
-            return output_writer(job->tool);
-        if (item.type != TSB_ITEM_PROBLEM)
-            continue;
-        if (!output_provenance(job->tool, item.commands) || !solve(job, item.problem))
-            return false;
-        /* A signal between runs marks the next, so a shortened stream never looks complete. */
-        if (solver_was_interrupted(job->solver))
-            return true;
+    struct solver *solver = solver_new(feed->settings);
+    bool solved = solver && solve_batch(tool, solver, batch);
+    /* A signal between runs marks the next, so a shortened stream never looks complete. */
+    while (solved && feed_has_more(feed) && !solver_was_interrupted(solver)) {
+        batch_free(batch);
+        solved = (batch = feed_next(feed, 1)) && solve_batch(tool, solver, batch);
     }
-    return false;
+    batch_free(batch);
+    solver_free(solver);
+    return solved;
+}
+
+static bool solve_all(struct tool *tool, struct feed *feed)
+{
+    if (!feed_has_more(feed))
+        return output_writer(tool);
+    defer_interrupts();
+    struct batch *first = feed_next(feed, 1);
+    if (!first)
+        return false;
+    if (feed->settings->threads > 1 && feed_has_more(feed) && !solve_as_team(tool, feed, &first)) {
+        batch_free(first);
+        return false;
+    }
+    return !first || solve_in_turn(tool, feed, first);
 }
 
 bool solve_input(struct tool *tool, const struct search_settings *settings, bool example)
@@ -66,15 +59,16 @@ bool solve_input(struct tool *tool, const struct search_settings *settings, bool
         notice("no input, so solving the example board " EXAMPLE_BOARD);
         example = true;
     }
-    struct job job = {.tool = tool, .settings = settings, .solver = solver_new(settings)};
-    struct input *input = NULL;
-    if (job.solver && !example)
-        input = input_open(tool, (struct input_request){ACCEPT_PROBLEMS, TSB_ASSETS, false, false});
-    bool done = job.solver && (example ? solve_example(&job) : input && solve_stream(&job, input));
-    if (input)
-        input_close(input);
-    preparation_free(job.preparation);
-    solver_free(job.solver);
+    static const tsb_field fields[] = {
+        {"size", "3x3"}, {"start", EXAMPLE_BOARD}, {"goal", "012345678"}};
+    static const tsb_problem board = {"tiles", EXAMPLE_BOARD, {fields, COUNT_OF(fields)}, {0}};
+    const struct input_request request = {.accept = ACCEPT_PROBLEMS, .select = TSB_ASSETS};
+    struct feed feed = {.settings = settings};
+    if (example)
+        feed_from_problem(&feed, &board);
+    bool done =
+        (example || feed_from_input(&feed, input_open(tool, request))) && solve_all(tool, &feed);
+    feed_close(&feed);
     return done;
 }
 

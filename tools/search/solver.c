@@ -13,6 +13,7 @@ struct solver {
     struct workspace workspace;
     struct pending_events events;
     struct buffer label;
+    uint64_t visits;
     bool interrupted;
 };
 
@@ -27,6 +28,11 @@ struct solver *solver_new(const struct search_settings *settings)
 bool solver_was_interrupted(const struct solver *solver)
 {
     return solver->interrupted;
+}
+
+uint64_t solver_visits(const struct solver *solver)
+{
+    return solver->visits;
 }
 
 void solver_free(struct solver *solver)
@@ -116,14 +122,15 @@ static bool search_space(struct solver *solver, const struct space *space, tsb_r
     bool finished = space->unsolvable && !is_bounded(settings)
                         ? run_stop(&run, TSB_UNSOLVABLE, NULL)
                         : traits_of(settings->algorithm)->search(&run);
-    if (run.out_of_memory)
+    if (run.out_of_memory && !(run.workspace->job && relay_is_stopping(run.workspace->job)))
         advise_on_memory(&run);
+    solver->visits += run.result.visits;
     solver->interrupted = run.result.ending == TSB_INTERRUPTED;
     return run_end(&run, finished);
 }
 
-bool solver_solve(struct solver *solver, const struct preparation *preparation,
-                  const tsb_problem *problem, tsb_writer *writer)
+static bool solve_problem(struct solver *solver, const struct preparation *preparation,
+                          const tsb_problem *problem, tsb_writer *writer)
 {
     const struct search_settings *settings = solver->settings;
     const struct domain *domain = preparation->domain;
@@ -146,4 +153,21 @@ bool solver_solve(struct solver *solver, const struct preparation *preparation,
     else
         free(space);
     return solved;
+}
+
+bool solver_solve(struct solver *solver, const struct batch *batch, tsb_writer *writer,
+                  struct relay_job *job)
+{
+    const struct search_settings *settings = solver->settings;
+    solver->workspace.job = job;
+    solver->workspace.share = settings->memory_budget / 8 / (job ? settings->threads : 1);
+    solver->visits = 0;
+    solver->interrupted = false;
+    for (size_t i = 0; i < batch->count && !solver->interrupted; i++) {
+        /* Another thread's failure is not this problem's. */
+        if (!solve_problem(solver, batch->preparation, batch->problems[i], writer))
+            return failed_on_this_thread() && fail_in("%s", batch->problems[i]->name);
+    }
+    workspace_trim(&solver->workspace);
+    return true;
 }

@@ -2,16 +2,21 @@
 #ifndef SEARCH_SOLVER_H
 #define SEARCH_SOLVER_H
 
-#include "search/preparation.h"
+#include "base/relay.h"
+#include "search/feed.h"
 
 struct solver;
 
 /* The settings must outlive it. NULL on failure. */
 MUST_CHECK struct solver *solver_new(const struct search_settings *settings);
 
-/* Writes one whole run. If the writer fails, the cause is left with it and not recorded. */
-MUST_CHECK bool solver_solve(struct solver *solver, const struct preparation *preparation,
-                             const tsb_problem *problem, tsb_writer *writer);
+/* Writes a whole run for each problem, up to the first that a signal cuts short. `job` is NULL
+ * unless other threads are solving too. If the writer fails, the cause is left with it. */
+MUST_CHECK bool solver_solve(struct solver *solver, const struct batch *batch, tsb_writer *writer,
+                             struct relay_job *job);
+
+/* In its latest batch. */
+uint64_t solver_visits(const struct solver *solver);
 
 /* Whether a signal cut its latest run short. */
 bool solver_was_interrupted(const struct solver *solver);

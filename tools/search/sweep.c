@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 enum {
-    SMALLEST_SWEEP = 20000,
+    SMALLEST_SWEEP = 1000,
     TASK_VISITS = 2 << 20,
     MOST_TASKS = 8192,
     MOST_WORKERS = 64,
@@ -210,7 +210,10 @@ bool sweep_pass(struct run *run, struct pass *pass)
     if (!visit_alone(run, 0, start_h(run), TSB_NO_ACTION, TSB_EXPANDED))
         return false;
     size_t tasks = pass->sweep->plan.task_count;
-    uint64_t workers = run->settings->threads < tasks ? run->settings->threads : tasks;
+    /* Of several runs at once, only the one that holds up the rest takes more threads. */
+    const struct relay_job *job = run->workspace->job;
+    uint64_t workers = job && !relay_has_turn(job) ? 1 : run->settings->threads;
+    workers = workers < tasks ? workers : tasks;
     struct joiner joiner = {.run = run, .pass = pass};
     if (workers > 1)
         joiner.relay = relay_start(workers < MOST_WORKERS ? (unsigned)workers : MOST_WORKERS,

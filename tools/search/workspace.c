@@ -42,6 +42,9 @@ bool region_grow(struct workspace *workspace, struct region *region, size_t size
     size = round_up(size + region->size / 8, SMALL_PAGE);
     if (size > allowed)
         size = allowed;
+    if (workspace->job && workspace->charged + size - region->size > workspace->share &&
+        !relay_await_turn(workspace->job))
+        return false;
     if (size > region->mapped && !map(region, size))
         return false;
     workspace->charged += size - region->size;
@@ -62,16 +65,20 @@ void region_drop(struct workspace *workspace, struct region *region)
         unmap(region);
 }
 
-void workspace_begin_run(struct workspace *workspace, uint64_t budget)
+void workspace_trim(struct workspace *workspace)
 {
     uint64_t mapped = 0;
-    for (size_t i = 0; i < REGION_COUNT; i++) {
+    for (size_t i = 0; i < REGION_COUNT; i++)
         mapped += workspace->regions[i].mapped;
-        workspace->regions[i].size = 0;
-    }
-    /* What is kept comes on top of the budget, so keep it only while that is harmless. */
-    if (mapped > budget / 8)
+    if (mapped > workspace->share)
         workspace_free(workspace);
+}
+
+void workspace_begin_run(struct workspace *workspace, uint64_t budget)
+{
+    workspace_trim(workspace);
+    for (size_t i = 0; i < REGION_COUNT; i++)
+        workspace->regions[i].size = 0;
     workspace->budget = budget;
     workspace->charged = 0;
 }

@@ -2,7 +2,7 @@
 #ifndef SEARCH_WORKSPACE_H
 #define SEARCH_WORKSPACE_H
 
-#include "base/error.h"
+#include "base/relay.h"
 
 #include <stddef.h>
 #include <stdint.h>
@@ -35,9 +35,15 @@ enum region_use {
 struct workspace {
     struct region regions[REGION_COUNT];
     uint64_t budget, charged;
+    /* Of several jobs only the earliest may use the whole budget. The others wait at their share,
+     * so that threads change neither the memory needed nor where a run meets its limit. */
+    struct relay_job *job;
+    uint64_t share;
 };
 
 void workspace_begin_run(struct workspace *workspace, uint64_t budget);
+/* Keeps memory for the next run only if it is within the share. */
+void workspace_trim(struct workspace *workspace);
 void workspace_free(struct workspace *workspace);
 
 /* False, with no failure recorded, when the budget or the system refuses. Bytes that no run
