@@ -139,7 +139,10 @@ svg() {
     block curves spectrum.tsv >rows
     [ "$(wc -l <rows)" -le 3300 ]
     same '0.2 1' "$(awk '$2 > 0.2 { print $1, $2 }' rows)"
-    ts-gen tree --branching 3 --depth 5 | ts-solve --dfs | ts-fft | svg | shows 4.49 13.5
+    for scale in linear log; do
+        ts-gen tree --branching 3 --depth 5 | ts-solve --dfs | ts-fft |
+            svg --x-scale $scale | shows 4.49 period
+    done
 }
 
 @test "many runs are summed up by their quantiles, or the figure says which are left out" {

@@ -96,7 +96,8 @@ static void put_scales(const struct bars *bars)
         put_text(page, ticks.at[i].text,
                  project(bars, 0, 0, axis_share(&bars->counts, ticks.at[i].value)), -5, 0, "right");
     put_text(page, "interval (visits)", project(bars, columns / 2, 0, 0), 0, line * 1.9, "center");
-    put_text(page, "depth", project(bars, columns, (double)y->count * 0.4, 0), 42, 8, "left");
+    put_text(page, "depth", project(bars, columns, (double)y->count * 0.4, 0),
+             y->edges[y->count] > 100 ? 64 : 42, 8, "left");
     put_text(page, "count", project(bars, 0, 0, 1), 2, -line, "right");
 }
 

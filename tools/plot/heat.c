@@ -109,9 +109,7 @@ static void put_diagonals(const struct heat *heat, const struct series *series)
         }
     }
     page_end_data(page);
-    buffer_append_text(&page->script, "unset y2tics; set link y2\n");
-    if (ticks.count)
-        page_ticks(page, "y2", &ticks);
+    page_axis(page, "y2", y, ticks);
 }
 
 static int compare_depths(const void *first, const void *second)

@@ -3,7 +3,7 @@ unset grid
 set border 0
 set palette maxcolors shades
 place(i) = (i + 0.5) / repeat - 0.5
-stroke = pixel < 3 || pixel > 14 ? 2 : 1.3
+stroke = |$path| > 5000 ? 0.6 : pixel < 3 || pixel > 14 ? 2 : 1.3
 plot $ends using 1:2:(NaN) with points palette, \
      $pixels matrix using (place($1)):(place($2)): \
          ($3 == -2 ? WALL_COLOUR : $3 == -1 ? OPEN_COLOUR : \

@@ -103,25 +103,11 @@ static void put_text(struct page *page, const char *text, double x, double y, co
     page_label(page, &label, x, y, how);
 }
 
-static void put_axis(struct page *page, const char *name, const struct axis *axis,
-                     struct ticks ticks)
-{
-    buffer_printf(&page->script, "unset logscale %s; set %srange [%.12g:%.12g]", name, name,
-                  axis->reversed ? axis->high : axis->low, axis->reversed ? axis->low : axis->high);
-    if (axis->log)
-        buffer_printf(&page->script, "; set logscale %s", name);
-    buffer_append_char(&page->script, '\n');
-    if (axis->title && ticks.count)
-        page_ticks(page, name, &ticks);
-    else
-        buffer_printf(&page->script, "unset %stics\n", name);
-}
-
 static void put_colour_bar(struct page *page)
 {
     struct box bar = layout_colour_bar(page);
     struct ticks ticks = layout_upright_ticks(page, &page->colour, bar.height);
-    put_axis(page, "cb", &page->colour, ticks);
+    page_axis(page, "cb", &page->colour, ticks);
     buffer_printf(&page->script,
                   "set colorbox vertical user border 98 origin X(%.1f), Y(%.1f) size %.4f, %.4f\n",
                   bar.left, bar.top + bar.height, bar.width / page->width,
@@ -219,9 +205,9 @@ void page_panel(struct page *page)
     if (page->panel == 0 || page->is_animated)
         put_surroundings(page);
     put_margins(page);
-    put_axis(page, "x", &page->x,
-             axis_ticks(&page->x, box.width, 2.5 * page->character, page->character));
-    put_axis(page, "y", &page->y, layout_upright_ticks(page, &page->y, box.height));
+    page_axis(page, "x", &page->x,
+              axis_ticks(&page->x, box.width, 2.5 * page->character, page->character));
+    page_axis(page, "y", &page->y, layout_upright_ticks(page, &page->y, box.height));
     put_titles(page);
 }
 

@@ -98,7 +98,8 @@ double page_y(const struct page *page, double value);
 /* ---- Data for a template ---- */
 
 void page_set(struct page *page, const char *variable, double value);
-void page_ticks(struct page *page, const char *axis, const struct ticks *ticks);
+/* Sets the range and ticks of the axis that gnuplot calls `name`, such as "x2". */
+void page_axis(struct page *page, const char *name, const struct axis *axis, struct ticks ticks);
 
 void page_begin_data(struct page *page, const char *name);
 void page_values(struct page *page, const double *values, size_t count);

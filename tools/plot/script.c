@@ -9,13 +9,26 @@ void page_set(struct page *page, const char *variable, double value)
     buffer_printf(&page->script, "%s = %.12g\n", variable, value);
 }
 
-void page_ticks(struct page *page, const char *axis, const struct ticks *ticks)
+static void put_ticks(struct page *page, const char *axis, const struct ticks *ticks)
 {
     buffer_printf(&page->script, "set %stics scale TICK out nomirror (", axis);
     for (size_t i = 0; i < ticks->count; i++)
         buffer_printf(&page->script, "%s'%s' %.12g", i ? ", " : "", ticks->at[i].text,
                       ticks->at[i].value);
     buffer_append_text(&page->script, ")\n");
+}
+
+void page_axis(struct page *page, const char *name, const struct axis *axis, struct ticks ticks)
+{
+    buffer_printf(&page->script, "unset logscale %s; set %srange [%.12g:%.12g]", name, name,
+                  axis->reversed ? axis->high : axis->low, axis->reversed ? axis->low : axis->high);
+    if (axis->log)
+        buffer_printf(&page->script, "; set logscale %s", name);
+    buffer_append_char(&page->script, '\n');
+    if (axis->title && ticks.count)
+        put_ticks(page, name, &ticks);
+    else
+        buffer_printf(&page->script, "unset %stics\n", name);
 }
 
 void page_begin_data(struct page *page, const char *name)
@@ -100,7 +113,8 @@ void page_shades(struct page *page, double (*sample)(const void *picture, double
             if (value == SHADE_WALL)
                 page_row(page, x, y, 0);
             else if (!isnan(value))
-                page_row(page, x, y, fmin(4, 1 + floor(4 * axis_share(&page->colour, value))));
+                page_row(page, x, y,
+                         1 + fmin(3, fmax(0, floor(4 * axis_share(&page->colour, value)))));
         }
     page_end_data(page);
 }

@@ -188,8 +188,7 @@ static bool add_datum(struct sheet *sheet, const tsb_item *item, size_t measure,
         if (!find_series(sheet, index))
             return false;
         series = &sheet->series[*index];
-        if (sheet->stage_column && !read_number(item, sheet->columns.part, &series->stage))
-            return false;
+        series->stage = sheet->stage;
     }
     if (!RESERVE(series->data, series->capacity, series->count + 1))
         return false;
@@ -205,9 +204,11 @@ static bool add_row(struct sheet *sheet, const tsb_item *item)
     if (!read_number(item, columns->x, &datum.x) || !read_number(item, columns->z, &datum.z) ||
         !read_number(item, columns->ghosts, &ghosts) || !read_number(item, columns->mark, &mark))
         return false;
+    if (sheet->stage_column && !read_number(item, columns->part, &sheet->stage))
+        return false;
     datum.z -= ghosts;
     datum.marked = mark > 0;
-    if (isnan(datum.x) || (columns->z != ABSENT && !(datum.z > 0)))
+    if (isnan(datum.x) || isnan(sheet->stage) || (columns->z != ABSENT && !(datum.z > 0)))
         return true;
     sheet->name.size = 0;
     append_cell(sheet, &sheet->name, item, columns->name[0]);

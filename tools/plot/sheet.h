@@ -47,8 +47,9 @@ struct sheet {
     struct columns {
         size_t name[2], part, x, y[MOST_MEASURES], z, ghosts, mark;
     } columns;
-    struct dictionary keys; /* numbers the series */
-    struct buffer name, part, key;
+    struct dictionary keys;        /* numbers the series */
+    struct buffer name, part, key; /* these and the stage are the latest row's */
+    double stage;
     size_t latest[MOST_MEASURES];
 };
 

@@ -23,8 +23,8 @@ static void put_period_scale(struct page *page)
             ticks.at[ticks.count++].value = 1 / PERIODS[i];
         }
     }
-    buffer_append_text(&page->script, "set link x2; set border 7\n");
-    page_ticks(page, "x2", &ticks);
+    buffer_append_text(&page->script, "set border 7\n");
+    page_axis(page, "x2", &page->x, ticks);
     struct label title = label_fit("period", SIZE_MAX, 1);
     page_label(page, &title, page->box.left - page->character,
                page->box.top - page->line * (page->is_text ? 0.5 : 0.95), "right");
