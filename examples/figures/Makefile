@@ -1,6 +1,6 @@
 # make -j        every figure, as PNG and SVG, with the tables behind them
 # make NAME.pdf  one figure, for a paper
-# make gallery   the small copies that README.md shows
+# make gallery   the small copies that README.md shows; needs pngquant
 # make clean
 
 HERE := $(dir $(abspath $(lastword $(MAKEFILE_LIST))))
@@ -21,6 +21,7 @@ FIGURES := tree-orders tree-large tree-romania \
 all: $(FIGURES:=.png) $(FIGURES:=.svg) grid-iterations.gif lecture.tsv
 
 gallery: $(FIGURES:%=images/%.png)
+	pngquant --nofs --force --ext .png $^
 
 clean:
 	rm -f *.tsb *.tsv *.png *.svg *.pdf *.gif *.map
