@@ -1,4 +1,4 @@
-#include "analysis/branch.h"
+#include "analysis/levels.h"
 
 int main(int argc, char **argv)
 {

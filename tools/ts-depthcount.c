@@ -1,4 +1,4 @@
-#include "analysis/depthcount.h"
+#include "analysis/levels.h"
 #include "analysis/model.h"
 #include "cli/input.h"
 

@@ -1,5 +1,5 @@
 /* The table of depthcount is the first two columns of that of branch. It reads no outcomes. */
-#include "analysis/branch.h"
+#include "analysis/levels.h"
 
 #include "analysis/counting.h"
 #include "base/memory.h"

@@ -1,6 +1,6 @@
 #include "analysis/model.h"
 
-#include "analysis/depthcount.h"
+#include "analysis/levels.h"
 #include "base/memory.h"
 
 #include <stdlib.h>

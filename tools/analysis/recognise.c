@@ -1,8 +1,8 @@
 #include "analysis/recognise.h"
 
-#include "analysis/depthcount.h"
 #include "analysis/dhgrid.h"
 #include "analysis/intervals.h"
+#include "analysis/levels.h"
 #include "analysis/spectrum.h"
 #include "base/memory.h"
 
