@@ -20,7 +20,9 @@ agrees() {
     same "$(ts-stat reference.tsb)" "$(ts-solve -q "$@" --record none problem.tsb | ts-stat)"
     same "$(ts-branch -q reference.tsb)" "$(ts-branch -q swept.tsb)"
     same "$(ts-dhgrid -q reference.tsb)" "$(ts-dhgrid -q swept.tsb)"
-    TS_PORTABLE=1 ts-solve -q "$@" --threads 3 problem.tsb | cmp - swept.tsb
+    for widest in none avx2; do
+        TS_VECTORS=$widest ts-solve -q "$@" --threads 3 problem.tsb | cmp - swept.tsb
+    done
 }
 
 @test "a sweep visits what the engine does, under every heuristic" {
@@ -67,7 +69,7 @@ agrees() {
     for limit in 9000000 20000000; do
         ts-solve -q --idastar --max-nodes "$limit" --threads 1 problem.tsb >one.tsb
         ts-solve -q --idastar --max-nodes "$limit" --threads 2 problem.tsb | cmp - one.tsb
-        TS_PORTABLE=1 ts-solve -q --idastar --max-nodes "$limit" --threads 7 problem.tsb | cmp - one.tsb
+        TS_VECTORS=none ts-solve -q --idastar --max-nodes "$limit" --threads 7 problem.tsb | cmp - one.tsb
     done
     # Going on past goals is never swept, and up to the first goal is the same search.
     ts-solve -q --idastar --exhaust --max-nodes 15300448 problem.tsb >reference.tsb

@@ -62,19 +62,37 @@ ALWAYS_INLINE void expand_nodes(const struct rules *rules, const struct space *s
             children.parent[count + k] = (uint16_t)(four >> 16 * k);
         count += listed_count[moves];
     }
+    /* Where h needs no child, only the open children are made. */
+    const bool makes_all = !rules->estimate_move;
     for (size_t i = 0; i < count; i++) {
         size_t from = children.parent[i] / MODE_MOVES;
         uint32_t move = children.parent[i] % MODE_MOVES;
         const void *state = parents.states + from * rules->state_size;
-        void *restrict child = children.open.states + open * rules->state_size;
-        rules->apply(space, state, move, child);
-        int h = (int)estimate_child(rules, space, state, parents.h[from], move, child);
-        children.change[i] = (int8_t)(h - parents.h[from]);
-        children.parent[i] = parents.position[from];
+        void *child = children.open.states + i * rules->state_size;
+        if (makes_all)
+            rules->apply(space, state, move, child);
+        children.h[i] =
+            (uint8_t)(int)estimate_child(rules, space, state, parents.h[from], move, child);
+    }
+    for (size_t i = 0; i < count; i++) {
         children.open.position[open] = (uint16_t)i;
-        children.open.mode[open] = modes->next[parents.mode[from]][move];
-        children.h[i] = children.open.h[open] = (uint8_t)h;
-        open += h <= most_h;
+        open += children.h[i] <= most_h;
+    }
+    for (size_t k = 0; k < open; k++) {
+        size_t i = children.open.position[k], from = children.parent[i] / MODE_MOVES;
+        uint32_t move = children.parent[i] % MODE_MOVES;
+        void *child = children.open.states + k * rules->state_size;
+        if (makes_all)
+            memmove(child, children.open.states + i * rules->state_size, rules->state_size);
+        else
+            rules->apply(space, parents.states + from * rules->state_size, move, child);
+        children.open.mode[k] = modes->next[parents.mode[from]][move];
+        children.open.h[k] = children.h[i];
+    }
+    for (size_t i = 0; i < count; i++) {
+        size_t from = children.parent[i] / MODE_MOVES;
+        children.change[i] = (int8_t)(children.h[i] - parents.h[from]);
+        children.parent[i] = parents.position[from];
     }
     expansion->children.count = count;
     expansion->children.open.count = open;

@@ -2,6 +2,7 @@
 #include "domains/tiles/rules.h"
 
 #include "domains/tiles/conflicts.h"
+#include "domains/tiles/vectors.h"
 #include "search/engines.h"
 
 static inline uint64_t moves(const struct space *space, const void *state, uint32_t last, bool wide)

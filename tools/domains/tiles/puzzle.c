@@ -25,11 +25,16 @@ static void tabulate_narrow(struct puzzle *puzzle)
 {
     struct narrow_tables *narrow = &puzzle->narrow;
     for (unsigned cell = 0; cell < NARROW_CELLS; cell++) {
-        for (unsigned tile = 0; tile < NARROW_CELLS; tile++)
-            narrow->cost[tile * NARROW_CELLS + cell] = puzzle->cost[tile][cell];
+        narrow->row[cell] = (uint8_t)(cell / puzzle->goal.size.columns);
+        narrow->column[cell] = (uint8_t)(cell % puzzle->goal.size.columns);
+        for (unsigned tile = 0; tile < NARROW_CELLS; tile++) {
+            uint8_t cost = narrow->cost[tile * NARROW_CELLS + cell] = puzzle->cost[tile][cell];
+            narrow->most_cost = cost > narrow->most_cost ? cost : narrow->most_cost;
+        }
         for (unsigned slide = 0; slide < SLIDE_COUNT; slide++) {
             unsigned target =
                 puzzle->slides[cell] >> slide & 1 ? slide_target(puzzle, cell, slide) : cell;
+            narrow->step[slide] = (int8_t)puzzle->step[slide];
             narrow->target[cell * SLIDE_COUNT + slide] = (uint8_t)target;
             narrow->blank_change[cell * SLIDE_COUNT + slide] =
                 (uint8_t)(puzzle->cost[0][target] - puzzle->cost[0][cell]);

@@ -29,6 +29,9 @@ struct puzzle {
         uint8_t cost[NARROW_CELLS * NARROW_CELLS];        /* by tile, then cell */
         uint8_t target[NARROW_CELLS * SLIDE_COUNT];       /* by the blank's cell, then the slide */
         uint8_t blank_change[NARROW_CELLS * SLIDE_COUNT]; /* likewise */
+        uint8_t row[NARROW_CELLS], column[NARROW_CELLS];  /* by cell */
+        int8_t step[SLIDE_COUNT];
+        uint8_t most_cost;
     } narrow;
 };
 

@@ -9,9 +9,6 @@ extern const struct domain tiles_domain;
 /* Packed boards, under puzzle.cost and, if there are any, the conflicts. */
 void use_packed_rules(struct tiles *tiles, const struct board *start);
 
-/* For narrow boards under puzzle.cost alone, if this machine has the instructions. */
-void use_vector_expansion(struct tiles *tiles);
-
 /* Under the pattern databases. */
 void use_pattern_rules(struct tiles *tiles, const struct board *start);
 

@@ -1,9 +1,5 @@
 /* Expands sixteen narrow boards at a time with AVX-512: a byte for each slide of each. */
-#include "domains/tiles/rules.h"
-
-#include "search/expansion.h"
-
-#include <stdlib.h>
+#include "domains/tiles/vectors.h"
 
 #ifdef __x86_64__
 
@@ -147,7 +143,7 @@ WITH_AVX512 static inline void add_open_children(struct generation *children,
     open->count += count;
 }
 
-WITH_AVX512 static void expand_with_avx512(const struct space *space, struct expansion *expansion)
+WITH_AVX512 void expand_with_avx512(const struct space *space, struct expansion *expansion)
 {
     const struct expansion in = *expansion;
     struct generation children = in.children;
@@ -159,20 +155,6 @@ WITH_AVX512 static void expand_with_avx512(const struct space *space, struct exp
         add_children(&children, &slides, in.parents.position + first);
     }
     expansion->children = children;
-}
-
-void use_vector_expansion(struct tiles *tiles)
-{
-    if (__builtin_cpu_supports("avx512vbmi2") && __builtin_cpu_supports("avx512vbmi") &&
-        !getenv("TS_PORTABLE"))
-        tiles->space.expand_with_vectors = expand_with_avx512;
-}
-
-#else
-
-void use_vector_expansion(struct tiles *tiles)
-{
-    (void)tiles;
 }
 
 #endif

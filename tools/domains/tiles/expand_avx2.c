@@ -1,0 +1,152 @@
+/* Weighs the slides of eight narrow boards at a time with AVX2, then packs each board's children.
+ */
+#include "domains/tiles/vectors.h"
+
+#ifdef __x86_64__
+
+#include <immintrin.h>
+
+#define WITH_AVX2 __attribute__((target("avx2,bmi,bmi2,popcnt")))
+
+enum { PARENTS = 8 };
+
+/* A word for each parent, with a byte for each slide. `legal` and `within` are all ones or 0. */
+struct slides {
+    uint32_t legal[PARENTS], within[PARENTS], change[PARENTS], h[PARENTS];
+    uint32_t target[PARENTS]; /* times 4, as in a board and in a mode */
+};
+
+WITH_AVX2 static inline __m256i look_up(const uint8_t table[16], __m256i index)
+{
+    return _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(_mm_loadu_si128((const void *)table)),
+                               index);
+}
+
+/* `high` where that bit of the index is set. */
+WITH_AVX2 static inline __m256i by_bit(__m256i index, int bit, __m256i low, __m256i high)
+{
+    return _mm256_blendv_epi8(low, high, _mm256_slli_epi16(index, 7 - bit));
+}
+
+WITH_AVX2 static inline __m256i for_each_slide(const uint8_t *of_parents)
+{
+    return _mm256_mullo_epi32(_mm256_cvtepu8_epi32(_mm_loadl_epi64((const void *)of_parents)),
+                              _mm256_set1_epi32(0x01010101));
+}
+
+WITH_AVX2 static inline __m256i legal_slides(const uint8_t moves[64], __m256i mode)
+{
+    __m256i low = by_bit(mode, 4, look_up(moves, mode), look_up(moves + 16, mode));
+    __m256i high = by_bit(mode, 4, look_up(moves + 32, mode), look_up(moves + 48, mode));
+    __m256i bits = _mm256_set1_epi32(0x08040201);
+    return _mm256_cmpeq_epi8(by_bit(mode, 5, low, high) & bits, bits);
+}
+
+/* A shuffle reads from two boards in each half of a vector, and a half has four parents. */
+WITH_AVX2 static inline __m256i tiles_at(const __m128i *pairs, __m256i cell)
+{
+    __m256i nibble = _mm256_set1_epi8(NARROW_CELLS - 1);
+    __m256i byte =
+        (_mm256_srli_epi16(cell, 1) & _mm256_set1_epi8(7)) | _mm256_set1_epi64x(0x0808080800000000);
+    __m256i two = _mm256_blend_epi32(
+        _mm256_shuffle_epi8(_mm256_loadu2_m128i(pairs + 2, pairs), byte),
+        _mm256_shuffle_epi8(_mm256_loadu2_m128i(pairs + 3, pairs + 1), byte), 0xcc);
+    return by_bit(cell, 0, two, _mm256_srli_epi16(two, NARROW_BITS)) & nibble;
+}
+
+/* Every charge is the distance from home, up to some most. */
+WITH_AVX2 static inline __m256i cost_at(const struct narrow_tables *tables, __m256i home,
+                                        __m256i cell)
+{
+    __m256i rows = _mm256_sub_epi8(look_up(tables->row, home), look_up(tables->row, cell));
+    __m256i columns = _mm256_sub_epi8(look_up(tables->column, home), look_up(tables->column, cell));
+    return _mm256_min_epu8(_mm256_add_epi8(_mm256_abs_epi8(rows), _mm256_abs_epi8(columns)),
+                           _mm256_set1_epi8((char)tables->most_cost));
+}
+
+WITH_AVX2 static inline void weigh_slides(const struct puzzle *puzzle, const struct expansion *in,
+                                          size_t first, struct slides *slides)
+{
+    const struct narrow_tables *tables = &puzzle->narrow;
+    __m256i mode = for_each_slide(in->parents.mode + first),
+            cells = _mm256_set1_epi8(NARROW_CELLS - 1);
+    __m256i legal = legal_slides(in->modes->moves, mode),
+            blank = _mm256_srli_epi16(mode, 2) & cells;
+    __m256i steps = _mm256_broadcastd_epi32(_mm_loadu_si32(tables->step));
+    __m256i target = _mm256_add_epi8(blank, steps) & cells;
+    __m256i home =
+        look_up(puzzle->home,
+                tiles_at((const void *)(in->parents.states + first * sizeof(uint64_t)), target));
+    __m256i change = _mm256_add_epi8(
+        _mm256_sub_epi8(cost_at(tables, home, blank), cost_at(tables, home, target)),
+        _mm256_sub_epi8(look_up(tables->cost, target), look_up(tables->cost, blank)));
+    __m256i h = _mm256_add_epi8(for_each_slide(in->parents.h + first), change);
+    _mm256_storeu_si256((void *)slides->legal, legal);
+    _mm256_storeu_si256(
+        (void *)slides->within,
+        _mm256_andnot_si256(_mm256_cmpgt_epi8(h, _mm256_set1_epi8((char)in->most_h)), legal));
+    _mm256_storeu_si256((void *)slides->change, change);
+    _mm256_storeu_si256((void *)slides->h, h);
+    _mm256_storeu_si256((void *)slides->target, _mm256_slli_epi16(target, 2));
+}
+
+WITH_AVX2 static inline void store_chosen(void *to, uint32_t bytes, uint32_t chosen)
+{
+    bytes = _pext_u32(bytes, chosen);
+    memcpy(to, &bytes, sizeof bytes);
+}
+
+/* `targets` are those of the open children, packed. */
+WITH_AVX2 static inline void store_boards(char *to, const char *parent, unsigned mode,
+                                          uint32_t targets)
+{
+    __m256i board = _mm256_broadcastq_epi64(_mm_loadl_epi64((const void *)parent));
+    __m256i from = _mm256_cvtepu8_epi64(_mm_cvtsi32_si128((int)targets));
+    __m256i tile = _mm256_srlv_epi64(board, from) & _mm256_set1_epi64x(NARROW_CELLS - 1);
+    __m128i blank = _mm_cvtsi32_si128((int)(mode / MODE_MOVES * NARROW_BITS));
+    _mm256_storeu_si256((void *)to,
+                        board ^ _mm256_sllv_epi64(tile, from) ^ _mm256_sll_epi64(tile, blank));
+}
+
+WITH_AVX2 static inline void add_family(struct generation *children,
+                                        const struct open_nodes *parents, size_t parent,
+                                        const struct slides *slides)
+{
+    const uint32_t counting = 0x03020100;
+    struct open_nodes *open = &children->open;
+    size_t lane = parent % PARENTS;
+    uint32_t legal = slides->legal[lane], within = slides->within[lane],
+             targets = _pext_u32(slides->target[lane], within);
+    uint64_t ranks = _pdep_u64(_pext_u32(counting, _pext_u32(within, legal)), 0x00ff00ff00ff00ff);
+    uint64_t positions = ranks + children->count * 0x0001000100010001;
+    uint64_t parent_ids = parents->position[parent] * (uint64_t)0x0001000100010001;
+
+    store_boards(open->states + open->count * sizeof(uint64_t),
+                 parents->states + parent * sizeof(uint64_t), parents->mode[parent], targets);
+    store_chosen(open->h + open->count, slides->h[lane], within);
+    store_chosen(open->mode + open->count, slides->target[lane] | counting, within);
+    memcpy(open->position + open->count, &positions, sizeof positions);
+    open->count += (size_t)_mm_popcnt_u32(within) / 8;
+
+    store_chosen(children->h + children->count, slides->h[lane], legal);
+    store_chosen(children->change + children->count, slides->change[lane], legal);
+    memcpy(children->parent + children->count, &parent_ids, sizeof parent_ids);
+    children->count += (size_t)_mm_popcnt_u32(legal) / 8;
+}
+
+WITH_AVX2 void expand_with_avx2(const struct space *space, struct expansion *expansion)
+{
+    const struct expansion in = *expansion;
+    struct generation children = in.children;
+    struct slides slides;
+    children.count = children.open.count = 0;
+    for (size_t first = 0; first < in.parents.count; first += PARENTS) {
+        weigh_slides(&tiles_of(space)->puzzle, &in, first, &slides);
+        size_t end = in.parents.count - first < PARENTS ? in.parents.count : first + PARENTS;
+        for (size_t parent = first; parent < end; parent++)
+            add_family(&children, &in.parents, parent, &slides);
+    }
+    expansion->children = children;
+}
+
+#endif
