@@ -101,7 +101,15 @@ class Cursor:
         return data
 
     def integers(self, count: int) -> list[int]:
-        differences = self.uint(1)
+        form = self.uint(2)
+        if form < 2:
+            return self.flat(count, form)
+        runs = self.uint(count)
+        values, lengths = (self.flat(runs, self.uint(1)) for _ in range(2))
+        require(sum(within(lengths, 1, count)) == count)
+        return [value for value, length in zip(values, lengths) for _ in range(length)]
+
+    def flat(self, count: int, differences: int) -> list[int]:
         start = self.integer() if differences else 0
         numbers = [self.integer()] * count
         for shift in range(0, 8 * self.uint(8), 8):
@@ -113,8 +121,12 @@ class Cursor:
     def doubles(self, count: int) -> list[float]:
         return list(struct.unpack(f"<{count}d", struct.pack(f"<{count}q", *self.integers(count))))
 
-    def reals(self, count: int) -> list[float]:
-        form = self.uint(2)
+    def reals(self, count: int, g: list[float] | None = None, last_form: int = 3) -> list[float]:
+        form = self.uint(last_form if g is None else 4)
+        if g is not None and form == 4:
+            return [total - cost for total, cost in zip(self.reals(count), g)]
+        if form == 3:
+            return list(accumulate(self.reals(count, last_form=2)))
         if form == 0:
             return [float(n) for n in within(self.integers(count), -2**31, 2**31 - 1)]
         if form == 1:
@@ -345,7 +357,7 @@ def read_plain(block: Cursor, events: int, stored: int) -> Columns:
             require(len(columns[bit]) == events and not rest)
             require(max(map(len, columns[bit])) < MIB, "limit")
         else:
-            columns[bit] = block.reals(events)
+            columns[bit] = block.reals(events, columns.get(G) if bit == H else None)
     return columns
 
 

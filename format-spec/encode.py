@@ -75,6 +75,10 @@ def series(values: Sequence[int], start: int | None = None, width: int = 0) -> b
     return head + integer(base) + uint(width) + b"".join(map(packed, planes))
 
 
+def runs(values: Sequence[int], lengths: Sequence[int]) -> bytes:
+    return uint(2, len(values)) + series(values) + series(lengths, start=0)
+
+
 def bits_of(values: Sequence[float]) -> Sequence[int]:
     return struct.unpack(f"<{len(values)}q", real(*values))
 

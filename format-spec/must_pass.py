@@ -181,6 +181,18 @@ def every_form_of_series() -> Iterator[Sample]:
 
 
 @case
+def runs_steps_and_sums() -> Iterator[Sample]:
+    sample = trace(BASIC | G | H)
+    costs = [(0.1, 0.9), (0.30000000000000004, 0.7), (0.5, 2.5)]
+    body = (e.runs([0], [3]) + e.runs([LEAF, CUTOFF], [2, 1])
+            + e.uint(3) + e.real_series([0.1, 0.2, 0.2], 1)
+            + e.uint(4, 3) + e.real_series([1, 0, 2], 0))
+    sample.block(e.Block(body, 3, 3, BASIC | G | H),
+                 [Event(0, LEAF if n < 2 else CUTOFF, n, None, *it) for n, it in enumerate(costs)])
+    yield sample.end()
+
+
+@case
 def every_width_of_series() -> Iterator[Sample]:
     sample = trace(BASIC | VISIT)
     for width in range(1, 9):

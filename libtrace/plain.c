@@ -7,6 +7,11 @@ static bool holds_reals(size_t column)
     return column == COLUMN_G || column == COLUMN_H || column >= COLUMN_TIME;
 }
 
+static bool may_lean_on_g(const struct block_header *header, size_t column)
+{
+    return column == COLUMN_H && header->columns & TSB_G;
+}
+
 /* A visit is stored as the gap before it, and a parent as the distance back to it. */
 VECTORISED static void column_to_numbers(const struct block_header *header,
                                          const struct store *store, size_t column,
@@ -46,6 +51,9 @@ void tsb_put_plain(struct sink *sink, struct series_space *space, const struct b
             continue;
         if (column == COLUMN_STATE) {
             tsb_put_packed(sink, &space->codec, states->bytes, states->size);
+        } else if (may_lean_on_g(header, column)) {
+            tsb_put_estimates(sink, space, store_column(store, column),
+                              store_column(store, COLUMN_G), header->events);
         } else if (holds_reals(column)) {
             tsb_put_reals(sink, space, store_column(store, column), header->events);
         } else if ((numbers = tsb_sink_scratch(&space->numbers, header->events, sizeof *numbers))) {
@@ -129,10 +137,13 @@ static void get_states(struct cursor *cursor, struct series_space *space, size_t
 
 static void get_column(struct cursor *cursor, struct series_space *space,
                        const struct block_header *header, struct store *store, size_t column,
-                       struct sink *states)
+                       struct sink *states, struct cursor g_series)
 {
     if (column == COLUMN_STATE) {
         get_states(cursor, space, header->events, store_column(store, column), states);
+    } else if (may_lean_on_g(header, column)) {
+        const double *g = store->columns & TSB_G ? store_column(store, COLUMN_G) : NULL;
+        tsb_get_estimates(cursor, space, store_column(store, column), g, g_series, header->events);
     } else if (holds_reals(column)) {
         tsb_get_reals(cursor, space, store_column(store, column), header->events);
     } else {
@@ -143,10 +154,12 @@ static void get_column(struct cursor *cursor, struct series_space *space,
     }
 }
 
-static void skip_column(struct cursor *cursor, size_t column)
+static void skip_column(struct cursor *cursor, const struct block_header *header, size_t column)
 {
     if (column == COLUMN_STATE)
         tsb_skip_packed(cursor);
+    else if (may_lean_on_g(header, column))
+        tsb_skip_estimates(cursor);
     else if (holds_reals(column))
         tsb_skip_reals(cursor);
     else
@@ -156,13 +169,16 @@ static void skip_column(struct cursor *cursor, size_t column)
 bool tsb_get_plain(struct cursor *cursor, struct series_space *space,
                    const struct block_header *header, struct store *store, struct sink *states)
 {
+    struct cursor g_series = *cursor;
     for (size_t column = 0; column < store->column_end && cursor->status == TSB_OK; column++) {
+        if (column == COLUMN_G)
+            g_series = *cursor;
         bool stored = has_column(header->columns, column);
         bool wanted = has_column(store->columns, column);
         if (stored && wanted)
-            get_column(cursor, space, header, store, column, states);
+            get_column(cursor, space, header, store, column, states, g_series);
         else if (stored)
-            skip_column(cursor, column);
+            skip_column(cursor, header, column);
         else if (wanted && column == COLUMN_VISIT)
             cursor_require(cursor, number_visits(header, store, NULL));
     }

@@ -4,8 +4,7 @@
 
 #include <stdlib.h>
 
-enum { AS_VALUES, AS_DIFFERENCES };
-enum { REALS_WHOLE, REALS_LISTED, REALS_BITS };
+enum { AS_VALUES, AS_DIFFERENCES, AS_RUNS };
 enum { WIDEST = 8 };
 
 void tsb_series_space_free(struct series_space *space)
@@ -15,6 +14,9 @@ void tsb_series_space_free(struct series_space *space)
     free(space->numbers.bytes);
     free(space->distinct.bytes);
     free(space->slots.bytes);
+    free(space->runs.bytes);
+    free(space->steps.bytes);
+    free(space->sums.bytes);
 }
 
 struct range {
@@ -70,8 +72,8 @@ VECTORISED static void put_planes(struct sink *sink, struct series_space *space,
     }
 }
 
-VECTORISED void tsb_put_integers(struct sink *sink, struct series_space *space, uint64_t *values,
-                                 size_t count)
+VECTORISED static void put_flat(struct sink *sink, struct series_space *space, uint64_t *values,
+                                size_t count)
 {
     uint64_t first = count ? values[0] : 0;
     struct range of_values = {(int64_t)first, (int64_t)first}, of_differences = {0, 0};
@@ -92,6 +94,52 @@ VECTORISED void tsb_put_integers(struct sink *sink, struct series_space *space, 
     put_planes(sink, space, values, count, of_differences);
 }
 
+VECTORISED size_t tsb_count_runs(const void *words, size_t count)
+{
+    const uint8_t *bytes = words;
+    size_t runs = 1;
+    for (size_t i = 1; i < count; i++) {
+        uint64_t before, word;
+        memcpy(&before, bytes + (i - 1) * sizeof word, sizeof word);
+        memcpy(&word, bytes + i * sizeof word, sizeof word);
+        runs += word != before;
+    }
+    return runs;
+}
+
+void tsb_put_integers(struct sink *sink, struct series_space *space, uint64_t *values, size_t count)
+{
+    size_t runs = tsb_count_runs(values, count);
+    if (runs < 2 || runs > count / SHORTEST_MEAN_RUN) {
+        put_flat(sink, space, values, count);
+        return;
+    }
+    uint64_t *lengths = tsb_sink_scratch(&space->runs, runs, sizeof *lengths);
+    if (!lengths) {
+        sink->failed = true;
+        return;
+    }
+    for (size_t run = 0, start = 0, end = 0; run < runs; run++, start = end) {
+        while (end < count && values[end] == values[start])
+            end++;
+        values[run] = values[start];
+        lengths[run] = end - start;
+    }
+    tsb_put_uint(sink, AS_RUNS);
+    tsb_put_uint(sink, runs);
+    put_flat(sink, space, values, runs);
+    put_flat(sink, space, lengths, runs);
+}
+
+bool tsb_take_form(struct cursor *cursor, uint64_t form)
+{
+    struct cursor ahead = *cursor;
+    if (tsb_get_uint(&ahead) != form)
+        return false;
+    *cursor = ahead;
+    return true;
+}
+
 struct integers_header {
     bool differences;
     uint64_t start, base;
@@ -107,8 +155,8 @@ static struct integers_header get_integers_header(struct cursor *cursor)
     return header;
 }
 
-VECTORISED bool tsb_get_integers(struct cursor *cursor, struct series_space *space,
-                                 uint64_t *restrict values, size_t count)
+VECTORISED static bool get_flat(struct cursor *cursor, struct series_space *space,
+                                uint64_t *restrict values, size_t count)
 {
     struct integers_header header = get_integers_header(cursor);
     for (size_t i = 0; i < count; i++)
@@ -126,118 +174,37 @@ VECTORISED bool tsb_get_integers(struct cursor *cursor, struct series_space *spa
     return cursor->status == TSB_OK;
 }
 
-void tsb_skip_integers(struct cursor *cursor)
+VECTORISED bool tsb_get_integers(struct cursor *cursor, struct series_space *space,
+                                 uint64_t *restrict values, size_t count)
+{
+    if (!tsb_take_form(cursor, AS_RUNS))
+        return get_flat(cursor, space, values, count);
+    size_t runs = (size_t)tsb_get_at_most(cursor, count), filled = 0;
+    uint64_t *repeated = tsb_get_scratch(cursor, &space->runs, 2 * runs, sizeof *repeated);
+    if (!repeated || !get_flat(cursor, space, repeated, runs) ||
+        !get_flat(cursor, space, repeated + runs, runs))
+        return false;
+    for (size_t run = 0; run < runs; run++) {
+        uint64_t value = repeated[run], length = repeated[runs + run];
+        if (length == 0 || length > count - filled)
+            return cursor_fail(cursor, TSB_ERR_CORRUPT);
+        for (size_t end = filled + length; filled < end; filled++)
+            values[filled] = value;
+    }
+    return cursor_require(cursor, filled == count);
+}
+
+static void skip_flat(struct cursor *cursor)
 {
     for (unsigned planes = get_integers_header(cursor).width; planes > 0; planes--)
         tsb_skip_packed(cursor);
 }
 
-VECTORISED static bool as_whole_numbers(const double *values, size_t count, uint64_t *numbers)
+void tsb_skip_integers(struct cursor *cursor)
 {
-    uint64_t inexact = 0;
-    for (size_t i = 0; i < count; i++) {
-        int32_t whole = nearest_whole(values[i]);
-        numbers[i] = (uint64_t)whole;
-        inexact |= !is_exactly(values[i], whole);
-    }
-    return !inexact;
-}
-
-/* Lists the distinct values, and sets `numbers` to each value's place in the list.
- * Returns how many there are, or 0 if a list would not pay. */
-static size_t list_distinct(struct series_space *space, const double *values, size_t count,
-                            uint64_t *numbers)
-{
-    size_t most = count / 2, listed = 0;
-    unsigned bits = 1;
-    while ((size_t)1 << bits < 2 * count)
-        bits++;
-    size_t mask = ((size_t)1 << bits) - 1;
-    uint64_t *distinct = tsb_sink_scratch(&space->distinct, most, sizeof *distinct);
-    uint16_t *slots = tsb_sink_scratch(&space->slots, mask + 1, sizeof *slots);
-    if (!distinct || !slots || most > UINT16_MAX)
-        return 0;
-    memset(slots, 0, (mask + 1) * sizeof *slots);
-    for (size_t i = 0; i < count; i++) {
-        uint64_t value = bits_of_real(values[i]);
-        size_t slot = (size_t)((value ^ value >> 32) * 0x9e3779b97f4a7c15U >> (64 - bits));
-        while (slots[slot] && distinct[slots[slot] - 1] != value)
-            slot = (slot + 1) & mask;
-        if (!slots[slot]) {
-            if (listed == most)
-                return 0;
-            distinct[listed++] = value;
-            slots[slot] = (uint16_t)listed;
-        }
-        numbers[i] = slots[slot] - 1U;
-    }
-    return listed;
-}
-
-void tsb_put_reals(struct sink *sink, struct series_space *space, const double *values,
-                   size_t count)
-{
-    uint64_t *numbers = tsb_sink_scratch(&space->numbers, count, sizeof *numbers);
-    if (!numbers) {
-        sink->failed = true;
-        return;
-    }
-    size_t listed;
-    if (as_whole_numbers(values, count, numbers)) {
-        tsb_put_uint(sink, REALS_WHOLE);
-    } else if ((listed = list_distinct(space, values, count, numbers))) {
-        tsb_put_uint(sink, REALS_LISTED);
-        tsb_put_uint(sink, listed);
-        tsb_put_integers(sink, space, (void *)space->distinct.bytes, listed);
-    } else {
-        tsb_put_uint(sink, REALS_BITS);
-        memcpy(numbers, values, count * sizeof *values);
-    }
-    sink->failed |= space->distinct.failed || space->slots.failed;
-    tsb_put_integers(sink, space, numbers, count);
-}
-
-static bool get_listed(struct cursor *cursor, struct series_space *space, uint64_t *numbers,
-                       size_t count)
-{
-    size_t listed = (size_t)tsb_get_at_most(cursor, count);
-    uint64_t *distinct = tsb_get_scratch(cursor, &space->distinct, listed, sizeof *distinct);
-    if (!distinct || !tsb_get_integers(cursor, space, distinct, listed) ||
-        !tsb_get_integers(cursor, space, numbers, count))
-        return false;
-    for (size_t i = 0; i < count; i++) {
-        if (numbers[i] >= listed)
-            return cursor_fail(cursor, TSB_ERR_CORRUPT);
-        numbers[i] = distinct[numbers[i]];
-    }
-    return true;
-}
-
-VECTORISED bool tsb_get_reals(struct cursor *cursor, struct series_space *space, double *values,
-                              size_t count)
-{
-    uint64_t form = tsb_get_at_most(cursor, REALS_BITS);
-    uint64_t *numbers = tsb_get_scratch(cursor, &space->numbers, count, sizeof *numbers);
-    if (!numbers || !(form == REALS_LISTED ? get_listed(cursor, space, numbers, count)
-                                           : tsb_get_integers(cursor, space, numbers, count)))
-        return false;
-    if (form != REALS_WHOLE) {
-        memcpy(values, numbers, count * sizeof *values);
-        return true;
-    }
-    uint64_t too_wide = 0;
-    for (size_t i = 0; i < count; i++) {
-        too_wide |= (numbers[i] - (uint64_t)INT32_MIN) >> 32;
-        values[i] = (int32_t)numbers[i];
-    }
-    return cursor_require(cursor, !too_wide);
-}
-
-void tsb_skip_reals(struct cursor *cursor)
-{
-    if (tsb_get_at_most(cursor, REALS_BITS) == REALS_LISTED) {
+    if (tsb_take_form(cursor, AS_RUNS)) {
         tsb_get_uint(cursor);
-        tsb_skip_integers(cursor);
+        skip_flat(cursor);
     }
-    tsb_skip_integers(cursor);
+    skip_flat(cursor);
 }

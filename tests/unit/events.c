@@ -17,6 +17,7 @@ struct shape {
     unsigned columns;
     size_t count, extras;
     uint64_t odd_cost, odd_parent, odd_event, gap;
+    double diagonal; /* if not 0, g is a sum of it and ones, and f seldom changes, as in A* */
 };
 
 struct inventor {
@@ -70,6 +71,12 @@ static tsb_event invent(struct inventor *inventor)
         .extras = inventor->extras,
         .visit = inventor->next_visit,
     };
+    if (shape->diagonal != 0 && !happens(inventor, shape->odd_cost)) {
+        uint64_t level = event.visit / 50;
+        event.g = depth + (double)(level + random_below(random, 3)) * shape->diagonal;
+        event.h = (double)level * 2 * shape->diagonal - event.g;
+        event.action = (uint32_t)level;
+    }
     if (happens(inventor, shape->odd_parent))
         event.parent = random_below(random, event.visit + 1) - 1;
     if (shape->columns & TSB_STATE)
@@ -238,8 +245,20 @@ static void traces_that_waver_between_encodings(void **state)
 static void every_column_in_any_order(void **state)
 {
     (void)state;
-    round_trip((struct shape){TSB_ALL_COLUMNS, 70000, 3, 2, 2, 3, 5});
+    round_trip((struct shape){TSB_ALL_COLUMNS, 70000, 3, 2, 2, 3, .gap = 5});
     round_trip((struct shape){TSB_STATE | TSB_G, 16000, TSB_MAX_EXTRAS, .odd_cost = 1});
+}
+
+static void costs_of_best_first_search(void **state)
+{
+    (void)state;
+    struct shape exact = {USUAL, .count = 70000, .diagonal = 0x1.6a09e667fp0};
+    round_trip(exact);
+    round_trip((struct shape){USUAL, .count = 70000, .diagonal = sqrt(2)});
+    round_trip((struct shape){USUAL, .count = 70000, .odd_cost = 9000, .diagonal = exact.diagonal});
+    struct stream stream = write_stream(exact, 0);
+    assert_in_range(stream.size, 0, 3 * exact.count);
+    free(stream.bytes);
 }
 
 static void depth_first_parents_cost_nothing(void **state)
@@ -259,6 +278,7 @@ int main(void)
         cmocka_unit_test(every_short_length),
         cmocka_unit_test(traces_that_waver_between_encodings),
         cmocka_unit_test(every_column_in_any_order),
+        cmocka_unit_test(costs_of_best_first_search),
         cmocka_unit_test(depth_first_parents_cost_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
