@@ -15,10 +15,14 @@ load common
     [[ $(ts-solve --example --record time | ts-stat | cells seconds) == [0-9]* ]]
 }
 
-@test "totals need no visits, but iterations do" {
+@test "totals and iterations need no visits" {
     ts-solve --example --idastar --record none -o totals.tsb
     same 6293 "$(ts-stat totals.tsb | cells visits)"
-    refuses "--record none" ts-stat --by-iteration totals.tsb
+    same "25 189 832 3253 1994" "$(ts-stat --by-iteration totals.tsb | cells visits)"
+    for algorithm in --astar --ucs --lrta; do
+        cmp <(ts-solve --example $algorithm | ts-stat --by-iteration) \
+            <(ts-solve --example $algorithm --record none | ts-stat --by-iteration)
+    done
 }
 
 @test "--by-iteration gives thresholds, visits and growth, afresh for each run" {

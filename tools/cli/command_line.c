@@ -51,13 +51,13 @@ static void prepare_getopt(struct parser *parser)
     optind = 0;
 }
 
-static const struct option_spec *find_option(const struct parser *parser, int code)
+static const struct option_spec *find_option(const struct option_spec *options, int code)
 {
     if (code >= FIRST_LONG)
-        return &parser->options[code - FIRST_LONG];
-    for (size_t i = 0; code && i < parser->count; i++)
-        if (parser->options[i].letter == code)
-            return &parser->options[i];
+        return &options[code - FIRST_LONG];
+    for (const struct option_spec *spec = options; code && spec->parse; spec++)
+        if (spec->letter == code)
+            return spec;
     return NULL;
 }
 
@@ -120,7 +120,7 @@ static void refuse_long_option(const struct parser *parser, const char *word)
 
 static void refuse_option(const struct parser *parser)
 {
-    const struct option_spec *spec = find_option(parser, optopt);
+    const struct option_spec *spec = find_option(parser->options, optopt);
     if (spec && spec->argument)
         record_failure("%s needs a value: %s", spell(spec, optopt < FIRST_LONG).text,
                        spec->argument);
@@ -147,7 +147,7 @@ bool parse_command_line(struct tool *tool, const struct option_spec *options, in
     prepare_getopt(&parser);
     buffer_append_text(&parser.command, tool->name);
     for (int code; (code = getopt_long(argc, argv, parser.letters, parser.longs, NULL)) != -1;) {
-        const struct option_spec *spec = find_option(&parser, code);
+        const struct option_spec *spec = find_option(options, code);
         if (code == OPERAND)
             add_operand(&parser, optarg);
         else if (spec)

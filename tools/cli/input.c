@@ -173,7 +173,7 @@ static bool begin_run(struct input *input, const tsb_run *run)
     input->recorded_label = run->label;
     if (!(input->label = unique_label(&input->labels, run->label)))
         return false;
-    if (input->request.needs_visits && run->totals_only)
+    if (input->request.needs_visits && run->totals_only && !input->request.takes_totals)
         return fail("%s: run %s holds only totals, and no visits; solve it again without "
                     "--record none",
                     input_name(input), input->label);

@@ -112,7 +112,7 @@ static size_t unread(const struct source *source)
 static bool extend(struct source *source)
 {
     struct buffer *window = &source->window;
-    if (source->start > 0) {
+    if (window->bytes && source->start > 0) {
         window->size = unread(source);
         memmove(window->bytes, window->bytes + source->start, window->size);
         source->plain_end -= source->plain_end < source->start ? source->plain_end : source->start;
@@ -133,7 +133,7 @@ static bool extend(struct source *source)
 static bool begins_with(struct source *source, const char *mark)
 {
     for (size_t i = 0; mark[i]; i++)
-        if ((unread(source) <= i && !extend(source)) || source->window.bytes[i] != mark[i])
+        if ((source->window.size <= i && !extend(source)) || source->window.bytes[i] != mark[i])
             return false;
     return true;
 }

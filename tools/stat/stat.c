@@ -76,10 +76,15 @@ static const tsb_column iteration_columns[] = {{"run", TSB_TEXT},
                                                {"visits", TSB_INTEGER},
                                                {"growth", TSB_REAL}};
 
-static bool end_iteration(struct reporter *reporter, const tsb_run *run)
+/* `end` is the number of the visit after it. That is all that a run without events can tell,
+ * but in a filtered run it would count the visits that were removed. */
+static bool end_iteration(struct reporter *reporter, const tsb_run *run, uint64_t end)
 {
     if (!reporter->in_iteration)
         return true;
+    uint64_t first = reporter->iteration.first_visit;
+    if (run->totals_only)
+        reporter->visits = end > first ? end - first : 0;
     uint64_t before = reporter->previous_visits;
     const tsb_value row[COUNT_OF(iteration_columns)] = {
         text_value(run->label), count_value(reporter->iteration.index),
@@ -93,14 +98,17 @@ static bool report_iteration(struct reporter *reporter, const tsb_item *item)
 {
     if (item->type == TSB_ITEM_EVENTS)
         reporter->visits += item->batch->count;
+    if (item->type == TSB_ITEM_RESULT && !reporter->in_iteration && item->result->visits > 0)
+        return fail("run %s does not record its iterations; solve it again without --record none",
+                    item->run->label);
     if (item->type == TSB_ITEM_RESULT)
-        return end_iteration(reporter, item->run);
+        return end_iteration(reporter, item->run, item->result->visits);
     if (item->type != TSB_ITEM_ITERATION)
         return true;
     /* A filter may have removed the iteration before. */
     bool follows =
         reporter->in_iteration && item->iteration->index == reporter->iteration.index + 1;
-    if (!end_iteration(reporter, item->run))
+    if (!end_iteration(reporter, item->run, item->iteration->first_visit))
         return false;
     reporter->previous_visits = follows ? reporter->visits : 0;
     reporter->visits = 0;
@@ -178,9 +186,10 @@ static const struct report_kind {
     [REPORT_RUNS] = {{.name = "runs", run_columns, COUNT_OF(run_columns)},
                      {.accept = ACCEPT_TRACES},
                      report_run},
-    [REPORT_ITERATIONS] = {{.name = "iterations", iteration_columns, COUNT_OF(iteration_columns)},
-                           {.accept = ACCEPT_TRACES, .select = TSB_DEPTH, .needs_visits = true},
-                           report_iteration},
+    [REPORT_ITERATIONS] =
+        {{.name = "iterations", iteration_columns, COUNT_OF(iteration_columns)},
+         {.accept = ACCEPT_TRACES, .select = TSB_DEPTH, .needs_visits = true, .takes_totals = true},
+         report_iteration},
     [REPORT_PATH] = {{.name = "path", path_columns, COUNT_OF(path_columns)},
                      {.accept = ACCEPT_TRACES, .select = TSB_PATHS},
                      report_path},

@@ -1,0 +1,96 @@
+load ../common
+
+# What is installed must stand alone, so the tools in the build folder are not on the path.
+PATH=${PATH//"$BUILD/bin:"/}
+VERSION=$("$BUILD/bin/ts-stat" --version | cut -d ' ' -f 2)
+
+make_here() {
+    make -s -C "$ROOT" BUILD="$BUILD" "$@"
+}
+
+# install_and_remove FOLDER [SETTING...]: into prefix/. Unoptimised, to be quick.
+install_and_remove() {
+    make -s -j "$(nproc)" -C "$1" install PREFIX="$PWD/prefix" WERROR=1 CFLAGS=-O0 "${@:2}"
+    cp "$1/examples/recording/depth_first.c" .
+    rm -rf "$1"
+}
+
+# works_from PREFIX
+works_from() {
+    PATH=$1/bin:$PATH
+    PKG_CONFIG_LIBDIR=$(dirname "$(find "$1" -name tsb.pc)")
+    export PKG_CONFIG_LIBDIR LD_LIBRARY_PATH=${PKG_CONFIG_LIBDIR%/*}
+    ts-solve --idastar </dev/null | ts-fft | ts-smooth -n4 >spec.tsv
+    near "0.687220 0.774663 0.688554" "$(head -n 4 spec.tsv | cells strength)"
+    ts-plot spec.tsv -o spec.svg
+    grep -q '</svg>' spec.svg
+
+    read -ra flags < <(pkg-config --cflags --libs tsb)
+    cc depth_first.c "${flags[@]}" -o shared
+    readelf -d shared | grep -qF "[libtsb.so.${VERSION%%.*}]"
+    read -ra flags < <(pkg-config --static --cflags --libs tsb)
+    cc -static depth_first.c "${flags[@]}" -o static
+    same "solved solved" "$( (./shared && ./static) | ts-stat | cells outcome)"
+}
+
+@test "the tarball builds with clang and without libdeflate, and stands alone" {
+    make_here dist
+    tar -xf "$BUILD/tsb-tools-$VERSION.tar.gz"
+    install_and_remove "tsb-tools-$VERSION" CC=clang LIBDEFLATE=no
+    works_from "$PWD/prefix"
+    run -1 grep -l libdeflate prefix/bin/ts-stat
+}
+
+@test "a clone builds with gcc and without libdeflate, and stands alone" {
+    [ -e "$ROOT/.git" ] || skip "this is no checkout"
+    git clone -q "file://$ROOT" clone
+    install_and_remove clone CC=gcc LIBDEFLATE=no
+    works_from "$PWD/prefix"
+}
+
+@test "the Debian package names its libraries, and stands alone" {
+    make_here deb
+    package=$(echo "$BUILD/tsb-tools_${VERSION}"_*.deb)
+    [[ $(dpkg-deb -f "$package" Depends) == *libfftw3*zlib1g* ]]
+    dpkg-deb -x "$package" root
+    cp "$ROOT/examples/recording/depth_first.c" .
+    PKG_CONFIG_SYSROOT_DIR=$PWD/root works_from "$PWD/root/usr"
+}
+
+@test "install keeps within DESTDIR and PREFIX, and uninstall removes all of it" {
+    make_here install DESTDIR="$PWD/a stage" PREFIX=/opt/tsb
+    cd 'a stage/opt/tsb'
+    same "$(ls "$BUILD/bin")" "$(ls bin)"
+    ls include/tsb.h lib/libtsb.{a,so} share/man/{man1/ts-fft.1,man3/libtsb.3,man5/tsb.5,man7/tsb-tools.7}
+    grep -qx libdir=/opt/tsb/lib lib/pkgconfig/tsb.pc
+    cd ../../..
+    same "" "$(find . ! -type d ! -path './a stage/opt/tsb/*')"
+    make_here uninstall DESTDIR="$PWD/a stage" PREFIX=/opt/tsb
+    same "" "$(find . ! -type d)"
+}
+
+@test "the library exports just what its header declares, and only ts-fft links FFTW" {
+    declared=$(grep -v '^static\|^typedef' "$ROOT/libtrace/tsb.h" | grep -oP '^\w.*\b\Ktsb_\w+(?=\()' | sort)
+    same "$declared" "$(nm -D --defined-only "$BUILD/lib/libtsb.so.$VERSION" | cut -d ' ' -f 3 | sort)"
+    same "" "$(nm -g --defined-only "$BUILD/lib/libtsb.a" | awk 'NF == 3 && $3 !~ /^tsb_/')"
+    same ts-fft "$(cd "$BUILD/bin" && grep -l libfftw3 -- *)"
+}
+
+# completions WORD...: what Tab offers for the last word.
+completions() {
+    # shellcheck disable=SC2016 # for the inner shell
+    PATH=$PWD/prefix/bin:$PATH bash -c '. "prefix/share/bash-completion/completions/$1"
+        read -r _ _ _ _ function _ < <(complete -p "$1")
+        COMP_WORDS=("$@") COMP_CWORD=$(($# - 1))
+        "$function" "$1" "${@: -1}" "${@: -2:1}"
+        echo "${COMPREPLY[*]}"' - "$@"
+}
+
+@test "completion offers options, their choices, and the kinds of problem" {
+    make_here install PREFIX="$PWD/prefix"
+    same "--by-iteration --binary" "$(completions ts-stat --b)"
+    same "none hann" "$(completions ts-fft --window '')"
+    same "maze" "$(completions ts-gen ma)"
+    same "--mirror" "$(completions ts-gen maze --mi)"
+    same "" "$(completions ts-stat fi)"
+}
