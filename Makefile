@@ -7,7 +7,7 @@
 # make dist     a source tarball           make test-tsan     the threaded code under TSan
 # make deb      a Debian package           make fuzz          FUZZ_SECONDS for each target
 
-BUILD ?= build
+BUILD := build
 CFLAGS ?= -O2 -g
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla \
 	$(if $(WERROR),-Werror)
@@ -77,9 +77,15 @@ $(ARCHIVES): $(BUILD)/sources
 	@rm -f $@
 	$(AR) qcs $@ $(filter %.o,$^)
 
-$(SHARED_LIBRARY): $(call objects,$(LIBRARY_SOURCES)) libtrace/exports.map
+# Hidden visibility is not enough: gcc exports any function that it clones for vector units.
+EXPORTS := $(BUILD)/obj/libtrace/exports.map
+$(EXPORTS): libtrace/tsb.h
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(SONAME),--version-script=libtrace/exports.map \
+	@(echo '{ global:'; sed -n '/^static\|^typedef/!s/^[a-z].*[ *]\(tsb_[a-z_]*\)(.*/\1;/p' $<; echo 'local: *; };') >$@
+
+$(SHARED_LIBRARY): $(call objects,$(LIBRARY_SOURCES)) $(EXPORTS)
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(SONAME),--version-script=$(EXPORTS) \
 		-o $@ $(filter %.o,$^) $(TSB_LIBS)
 
 # FFTW is under the GPL, so it stays out of every other tool.
