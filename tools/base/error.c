@@ -22,9 +22,10 @@ static void format_shortened(char part[PART_SIZE], const char *format, va_list a
 {
     va_list again;
     va_copy(again, arguments);
-    char *whole;
     int length = vsnprintf(part, PART_SIZE, format, arguments);
-    if (length >= PART_SIZE && vasprintf(&whole, format, again) == length) {
+    char *whole = length >= PART_SIZE ? malloc((size_t)length + 1) : NULL;
+    if (whole) {
+        vsnprintf(whole, (size_t)length + 1, format, again);
         snprintf(part + TAIL_SIZE, PART_SIZE - TAIL_SIZE, "...%s", whole + length - TAIL_SIZE);
         free(whole);
     }

@@ -1,8 +1,8 @@
 #include "base/memory.h"
 
-#include <stdarg.h>
+#include "base/buffer.h"
+
 #include <stdint.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -32,10 +32,13 @@ char *format_text(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    char *text;
-    int length = vasprintf(&text, format, arguments);
+    /* glibc's vasprintf can return text with no NUL when memory runs out. */
+    struct buffer text = {0};
+    buffer_vprintf(&text, format, arguments);
     va_end(arguments);
-    return checked(length < 0 ? NULL : text);
+    if (text.failed)
+        buffer_free(&text);
+    return text.bytes;
 }
 
 bool grow_array_uncleared(void *pointer_to_array, size_t *capacity, size_t needed, size_t size)

@@ -4,7 +4,7 @@ set -eu
 umask 022
 package=$2 version=$3
 
-install -D -m 644 -t "$1/root/usr/share/doc/$package" ./*.md
+find . -maxdepth 1 -name '*.md' -exec install -D -m 644 -t "$1/root/usr/share/doc/$package" {} +
 cd "$1"
 strip --strip-unneeded root/usr/bin/* root/usr/lib/*/libtsb.so.*.*
 gzip -9n root/usr/share/man/*/*
