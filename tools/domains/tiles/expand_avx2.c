@@ -8,7 +8,8 @@
 
 #define WITH_AVX2 __attribute__((target("avx2,bmi,bmi2,popcnt")))
 
-enum { PARENTS = 8 };
+/* Weighing is one long chain of steps, so several vectors' chains run side by side. */
+enum { PARENTS_IN_VECTOR = 8, PARENTS = 16 * PARENTS_IN_VECTOR };
 
 /* A word for each parent, with a byte for each slide. `legal` and `within` are all ones or 0. */
 struct slides {
@@ -81,13 +82,13 @@ WITH_AVX2 static inline void weigh_slides(const struct puzzle *puzzle, const str
         _mm256_sub_epi8(cost_at(tables, home, blank), cost_at(tables, home, target)),
         _mm256_sub_epi8(look_up(tables->cost, target), look_up(tables->cost, blank)));
     __m256i h = _mm256_add_epi8(for_each_slide(in->parents.h + first), change);
-    _mm256_storeu_si256((void *)slides->legal, legal);
+    _mm256_storeu_si256((void *)&slides->legal[first % PARENTS], legal);
     _mm256_storeu_si256(
-        (void *)slides->within,
+        (void *)&slides->within[first % PARENTS],
         _mm256_andnot_si256(_mm256_cmpgt_epi8(h, _mm256_set1_epi8((char)in->most_h)), legal));
-    _mm256_storeu_si256((void *)slides->change, change);
-    _mm256_storeu_si256((void *)slides->h, h);
-    _mm256_storeu_si256((void *)slides->target, _mm256_slli_epi16(target, 2));
+    _mm256_storeu_si256((void *)&slides->change[first % PARENTS], change);
+    _mm256_storeu_si256((void *)&slides->h[first % PARENTS], h);
+    _mm256_storeu_si256((void *)&slides->target[first % PARENTS], _mm256_slli_epi16(target, 2));
 }
 
 WITH_AVX2 static inline void store_chosen(void *to, uint32_t bytes, uint32_t chosen)
@@ -141,8 +142,9 @@ WITH_AVX2 void expand_with_avx2(const struct space *space, struct expansion *exp
     struct slides slides;
     children.count = children.open.count = 0;
     for (size_t first = 0; first < in.parents.count; first += PARENTS) {
-        weigh_slides(&tiles_of(space)->puzzle, &in, first, &slides);
         size_t end = in.parents.count - first < PARENTS ? in.parents.count : first + PARENTS;
+        for (size_t parent = first; parent < end; parent += PARENTS_IN_VECTOR)
+            weigh_slides(&tiles_of(space)->puzzle, &in, parent, &slides);
         for (size_t parent = first; parent < end; parent++)
             add_family(&children, &in.parents, parent, &slides);
     }
