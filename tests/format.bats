@@ -88,8 +88,8 @@ both_read() {
     printf 'depth\tg\taction\n0\t0.1\t\n1\t1e-5\tgo\n1\t2.5\tstay\n' | ts-import >imported.tsb
     ts-solve --example --idastar --record none >totals.tsb
     cat astar.tsb totals.tsb romania.tsb >joined.tsb
-    { printf 'type octile\nheight 50\nwidth 50\nmap\n' && for _ in {1..49}; do printf '%025d@%024d\n' 0 0; done &&
-        printf '%050d\n' 0; } | tr 0 . >wall.map
+    { printf 'type octile\nheight 49\nwidth 51\nmap\n' && for _ in {1..48}; do printf '%025d@%025d\n' 0 0; done &&
+        printf '%051d\n' 0; } | tr 0 . >wall.map
     ts-gen grid --map wall.map --start 5,3 --goal 45,3 | ts-solve --astar >grid.tsb
     both_read event joined.tsb tree.tsb imported.tsb grid.tsb
 }
