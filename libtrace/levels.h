@@ -28,10 +28,15 @@ struct mode {
     uint32_t action;
 };
 
+enum { WIDE_MODES = 128, NO_CHILD = WIDE_MODES };
+
 /* A last mode with no moves stands in for every node that is cut off. */
 struct mode_table {
     struct mode modes[TSB_MAX_MODES + 1];
     size_t count;
+    /* For AVX-512, if it is to be used: by move and mode, the child's mode or NO_CHILD. */
+    bool wide;
+    uint8_t child[TSB_MAX_MODE_MOVES][WIDE_MODES];
 };
 
 /* One section, from its header to its visits. Levels stand one after another in the arrays, with
@@ -47,7 +52,8 @@ struct section {
     uint32_t *nodes, *links;
 };
 
-enum { MOST_SECTION_ITEMS = TSB_MAX_SECTION_VISITS + TSB_MAX_LEVELS + 1 };
+/* With room for vectors to run on into. */
+enum { MOST_SECTION_ITEMS = TSB_MAX_SECTION_VISITS + TSB_MAX_LEVELS + 1 + 64 };
 
 /* A decoded visit is a node with its outcome, and above that its depth. */
 enum { VISIT_OUTCOME_SHIFT = 16, VISIT_DEPTH_SHIFT = 24 };
@@ -55,10 +61,30 @@ enum { VISIT_OUTCOME_SHIFT = 16, VISIT_DEPTH_SHIFT = 24 };
 /* Works out the nodes, level by level. False if the section contradicts itself. */
 bool tsb_grow_section(struct section *section, const struct mode_table *modes);
 /* Each writes the visits of a grown section. */
-void tsb_list_depth_first(struct section *section, uint32_t *visits);
+void tsb_list_depth_first(struct section *section, bool wide, uint32_t *visits);
 void tsb_list_by_level(const struct section *section, uint32_t *visits);
 /* The same by level, from the header alone, and so with no more than depths and outcomes. */
 void tsb_list_counts(const struct section *section, uint32_t *visits);
+
+/* The greatest that the low half of an expanded node can be; below 0 if there is none. */
+static inline int32_t last_open(const struct section_level *level)
+{
+    return (level->most_h + 1) * (1 << NODE_H_SHIFT) - 1;
+}
+
+/* Sets modes->wide if the machine has AVX-512, TS_VECTORS allows it, and the modes fit. The two
+ * functions after it then do the work of their namesakes in section.c. */
+void tsb_widen_modes(struct mode_table *modes);
+uint32_t tsb_add_families_wide(struct section *section, const struct mode_table *modes,
+                               const struct section_level *parents, size_t next);
+void tsb_locate_wide(struct section *section, size_t level, size_t first, size_t count,
+                     uint32_t *position, uint32_t *visit);
+
+#ifdef __x86_64__
+#define WIDE_IF(wide, name) ((wide) ? tsb_##name##_wide : (name))
+#else
+#define WIDE_IF(wide, name) ((void)(wide), (name))
+#endif
 
 /* Start from {0}. */
 struct levels_decoder {

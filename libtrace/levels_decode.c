@@ -14,6 +14,7 @@ static void get_modes(struct cursor *cursor, struct mode_table *table)
             mode->children[move] = (uint32_t)tsb_get_at_most(cursor, table->count - 1);
     }
     cursor_require(cursor, table->count > 0);
+    tsb_widen_modes(table);
 }
 
 bool tsb_open_levels(struct cursor *cursor, struct levels_decoder *decoder, struct codec *codec,
@@ -110,7 +111,7 @@ static bool next_section(struct levels_decoder *decoder, size_t left, unsigned c
         (needs_nodes && !tsb_grow_section(section, &decoder->modes)))
         return false;
     if (decoder->ordered)
-        tsb_list_depth_first(section, visits);
+        tsb_list_depth_first(section, decoder->modes.wide, visits);
     else if (needs_nodes)
         tsb_list_by_level(section, visits);
     else

@@ -12,12 +12,6 @@ enum { TILE = 512 };
 
 enum { H_MASK = UINT8_MAX << NODE_H_SHIFT, MODE_MASK = UINT8_MAX };
 
-/* The greatest that the low half of an expanded node can be; below 0 if there is none. */
-static int32_t last_open(const struct section_level *level)
-{
-    return (level->most_h + 1) * (1 << NODE_H_SHIFT) - 1;
-}
-
 static inline bool is_open(uint32_t node, int32_t last)
 {
     return (int32_t)(node & UINT16_MAX) <= last;
@@ -90,7 +84,7 @@ bool tsb_grow_section(struct section *section, const struct mode_table *modes)
         uint32_t made = add_later_siblings(section, modes, i);
         if (i > 0) {
             const struct section_level *parents = level - 1;
-            made = add_families(section, modes, parents, made);
+            made = WIDE_IF(modes->wide, add_families)(section, modes, parents, made);
             /* The section may end before the last of the children. */
             section->links[parents->end] = level->end;
             for (size_t last = parents->end;
@@ -113,34 +107,38 @@ static inline uint32_t visit_of(uint32_t node, size_t level, int32_t last)
            (node & UINT16_MAX);
 }
 
-/* Turns each link into the number of visits before the node that are not shallower. */
-VECTORISED static void place_level(struct section *section, size_t level, uint32_t *restrict visits)
+/* Gives a tile of visits and their positions, and turns each link into the number of visits
+ * before the node that are not shallower. */
+VECTORISED static void locate(struct section *section, size_t level, size_t first, size_t count,
+                              uint32_t *restrict position, uint32_t *restrict visit)
 {
-    const size_t start = section->levels[level].start, end = section->levels[level].end;
     const int32_t last = last_open(&section->levels[level]);
-    uint32_t *links = section->links, position[TILE], visit[TILE];
-    links[end] = (uint32_t)(end - start) + links[links[end]];
-    for (size_t first = start, count; (count = tile_at(first, end)); first += count) {
-        const uint32_t *restrict nodes = section->nodes + first, passed = (uint32_t)(first - start);
+    const uint32_t *restrict nodes = section->nodes + first;
+    uint32_t *links = section->links, passed = (uint32_t)first - section->levels[level].start;
 #pragma GCC unroll 4
-        for (size_t i = 0; i < count; i++)
-            position[i] = links[links[first + i]];
-        for (size_t i = 0; i < count; i++) {
-            links[first + i] = position[i] += passed + (uint32_t)i;
-            position[i] += nodes[i] >> NODE_REST_SHIFT;
-            visit[i] = visit_of(nodes[i], level, last);
-        }
-#pragma GCC unroll 4
-        for (size_t i = 0; i < count; i++)
-            visits[position[i]] = visit[i];
+    for (size_t i = 0; i < count; i++)
+        position[i] = links[links[first + i]];
+    for (size_t i = 0; i < count; i++) {
+        links[first + i] = position[i] += passed + (uint32_t)i;
+        position[i] += nodes[i] >> NODE_REST_SHIFT;
+        visit[i] = visit_of(nodes[i], level, last);
     }
 }
 
-void tsb_list_depth_first(struct section *section, uint32_t *visits)
+void tsb_list_depth_first(struct section *section, bool wide, uint32_t *restrict visits)
 {
-    section->links[section->levels[section->level_count].start] = 0;
-    for (size_t level = section->level_count; level-- > 0;)
-        place_level(section, level, visits);
+    uint32_t *links = section->links, position[TILE], visit[TILE];
+    links[section->levels[section->level_count].start] = 0;
+    for (size_t level = section->level_count; level-- > 0;) {
+        const size_t start = section->levels[level].start, end = section->levels[level].end;
+        links[end] = (uint32_t)(end - start) + links[links[end]];
+        for (size_t first = start, count; (count = tile_at(first, end)); first += count) {
+            WIDE_IF(wide, locate)(section, level, first, count, position, visit);
+#pragma GCC unroll 8
+            for (size_t i = 0; i < count; i++)
+                visits[position[i]] = visit[i];
+        }
+    }
 }
 
 VECTORISED void tsb_list_by_level(const struct section *section, uint32_t *restrict visits)

@@ -23,6 +23,7 @@ agrees() {
     for widest in none avx2; do
         TS_VECTORS=$widest ts-solve -q "$@" --threads 3 problem.tsb | cmp - swept.tsb
     done
+    same "$(visits_of reference.tsb)" "$(TS_VECTORS=none visits_of swept.tsb)"
 }
 
 @test "a sweep visits what the engine does, under every heuristic" {
