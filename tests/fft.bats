@@ -97,3 +97,11 @@ first() {
     printf '%s\t%s\t%s\n' run bin strength a 1 1 b 1 1 a 2 1 >mixed.tsv
     refuses "not together" ts-smooth mixed.tsv
 }
+
+@test "a transform that memory cannot hold is refused, not aborted" {
+    skip_if_sanitized
+    worked_trace >worked.tsb
+    ulimit -v 262144
+    refuses "use a smaller --segment" ts-fft --pool --segment 1e9 worked.tsb
+    refuses "use a smaller --segment" ts-fft --pool --segment 4000037 worked.tsb
+}

@@ -82,8 +82,6 @@ bool periodogram_start(struct periodogram *periodogram, size_t length)
 static bool take_samples(struct periodogram *periodogram, size_t length, double *power)
 {
     size_t count = periodogram->filled;
-    if (!make_room(periodogram, length))
-        return false;
     double *samples = periodogram->samples;
     /* In a full segment with no window, the mean reaches bin 0 alone. */
     if (count < length || periodogram->window != WINDOW_NONE)
@@ -101,7 +99,8 @@ static bool take_samples(struct periodogram *periodogram, size_t length, double 
 
 static bool take_segment(struct periodogram *periodogram, size_t length)
 {
-    return (periodogram->length || periodogram_start(periodogram, length)) &&
+    return make_room(periodogram, length) &&
+           (periodogram->length || periodogram_start(periodogram, length)) &&
            take_samples(periodogram, length, periodogram->power);
 }
 
