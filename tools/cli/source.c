@@ -261,8 +261,12 @@ ptrdiff_t source_read(struct source *source, void *buffer, size_t size)
 {
     if (!begin(source))
         return -1;
-    if (size > 0 && unread(source) == 0)
+    /* Small runs are many small records, which would otherwise cost a system call each. */
+    enum { LARGE_READ = 16 << 10 };
+    if (unread(source) == 0 && size >= LARGE_READ)
         return read_more(source, buffer, size);
+    if (unread(source) == 0 && size > 0 && !extend(source))
+        return source->failed ? -1 : 0;
     size = size < unread(source) ? size : unread(source);
     memcpy(buffer, source->window.bytes + source->start, size);
     source->start += size;
