@@ -2,8 +2,8 @@
 
 import math
 
-from harness import (REPEAT, ROOT, cached, figure, korf_problem, measure, peak_memory, peer, ratio,
-                     shell, total)
+from harness import (REPEAT, ROOT, cached, corpus, figure, korf_problem, measure, peak_memory, peer,
+                     ratio, shell, total)
 
 ANALYSES = ["ts-depthcount", "ts-branch", "ts-dhgrid", "ts-intervals", "ts-fft"]
 
@@ -29,7 +29,9 @@ def bench_peers():
         seconds, *theirs = map(float, shell(f"{peers} {tool} visits.parquet {REPEAT}").split())
         ours = shell(f"{tool} -q --tsv {idastar()} | tail -n +2 | cut -f {columns}").split()
         assert all(math.isclose(float(a), b) for a, b in zip(ours, theirs, strict=True)), tool
-        yield ratio(f"{tool}, IDA*", seconds / measure(f"{tool} -q {idastar()}").cpu, 4, name)
+        for command in [tool] + ["ts-fft --threads 1"] * (tool == "ts-fft"):
+            taken = measure(f"{command} -q {idastar()}")
+            yield ratio(f"{command}, IDA*", seconds / taken.cpu, 4, name)
 
 
 def bench_rates():
@@ -53,6 +55,14 @@ def bench_other_traces():
         for tool in ANALYSES:
             yield rate(f"{tool} --pool", trace, what)
         yield rate("ts-filter --solution-path", trace, what)
+
+
+def bench_real_costs():
+    scenario = corpus() / "movingai/brc202d.map"
+    trace = cached("brc202d-tenth.tsb", f"ts-gen grid --map '{scenario}' --scen '{scenario}.scen' "
+                   "--shard 1/10 | ts-solve --astar")
+    for tool in ANALYSES:
+        yield rate(f"{tool} --pool", trace, "A* on a grid")
 
 
 def bench_memory():
