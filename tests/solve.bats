@@ -176,6 +176,26 @@ EOF
     done
 }
 
+@test "a road through a million nodes is searched in time that grows with its length" {
+    awk 'BEGIN { print "p sp 1000001 1000000"; for (i = 1; i <= 1e6; i++) print "a", i, i + 1, 1 }' |
+        ts-gen graph - --start 1 --goal 1000001 >road.tsb
+    for search in dfbnb ucs lrta "breadth-depth=3 --tree-search" "depth-breadth=3 --max-depth=2M"; do
+        # shellcheck disable=SC2086
+        same solved:1000000 "$(ts-solve --$search --max-time 60 road.tsb | ts-stat | cells outcome,length)"
+    done
+}
+
+@test "without a closed set, a hybrid finds the duplicates that depth-first search does" {
+    ts-gen maze --size 4x4 --loops 0.6 >maze.tsb
+    visits() {
+        ts-solve "$1" --tree-search --exhaust --record states maze.tsb | ts-view | cut -f5,6,11 | sort
+    }
+    visits --dfs >expected
+    grep -q duplicate expected
+    visits --breadth-depth=4 | cmp - expected
+    visits --depth-breadth=4 | cmp - expected
+}
+
 @test "a hand on the wall solves a perfect maze, as the other hand does its mirror image" {
     ts-gen maze --size 9x7 --count 20 | ts-solve --wall left | ts-stat >left.tsv
     ts-gen maze --size 9x7 --count 20 --mirror >mirrored.tsb

@@ -20,8 +20,8 @@ struct hybrid {
     const struct rules *rules;
     char *nodes;
     size_t count, stride;
-    bool closed_set;
-    struct marks marks;
+    bool closed_set, finds_duplicates;
+    struct marks marks; /* 1 + the least depth at which each state was visited */
 };
 
 /* Searches the subtree of a node that has not been visited. */
@@ -73,14 +73,16 @@ static bool make_successor(struct hybrid *hybrid, size_t index)
     return true;
 }
 
-static bool is_duplicate(const struct hybrid *hybrid, const struct node *node)
+/* Without a closed set only an ancestor counts, and none above the state's least depth can. */
+static bool is_duplicate(const struct hybrid *hybrid, const struct node *node, uint64_t mark)
 {
-    if (hybrid->closed_set)
-        return *find_mark(hybrid->rules, hybrid->run, &hybrid->marks, node->state) != 0;
-    for (size_t above = node->parent; hybrid->rules->shape == SHAPE_GRAPH && above != NO_NODE;
-         above = node_at(hybrid, above)->parent)
-        if (memcmp(node_at(hybrid, above)->state, node->state, hybrid->run->state_size) == 0)
+    if (hybrid->closed_set || mark == 0)
+        return mark != 0;
+    for (const struct node *above = node; above->depth >= mark;) {
+        above = node_at(hybrid, above->parent);
+        if (memcmp(above->state, node->state, hybrid->run->state_size) == 0)
             return true;
+    }
     return false;
 }
 
@@ -113,7 +115,9 @@ static bool visit(struct hybrid *hybrid, size_t index, bool *descend)
                                  node->cursor, node_at(hybrid, hybrid->count)->state);
     bool at_limit = node->depth == run->depth_limit;
     tsb_outcome outcome = at_limit ? TSB_CUTOFF : fertile ? TSB_EXPANDED : TSB_LEAF;
-    if (is_duplicate(hybrid, node))
+    uint64_t *mark =
+        hybrid->finds_duplicates ? find_mark(rules, run, &hybrid->marks, node->state) : NULL;
+    if (mark && is_duplicate(hybrid, node, *mark))
         outcome = TSB_DUPLICATE;
     else if (rules->is_goal(run->space, node->state, node->h))
         outcome = TSB_GOAL;
@@ -124,8 +128,8 @@ static bool visit(struct hybrid *hybrid, size_t index, bool *descend)
         return false;
     if (outcome == TSB_CUTOFF && fertile && !run_cut_by_depth(run))
         return false;
-    return !hybrid->closed_set || set_mark(rules, run, &hybrid->marks, node->state,
-                                           find_mark(rules, run, &hybrid->marks, node->state), 1);
+    return !mark || (*mark != 0 && *mark <= node->depth) ||
+           set_mark(rules, run, &hybrid->marks, node->state, mark, node->depth + 1);
 }
 
 /* Visits the node, unless it is at the depth where `below` takes over. */
@@ -202,9 +206,10 @@ bool search_hybrid(struct run *run)
                             .rules = run->rules,
                             .stride = size_with_state(run->rules, run, sizeof(struct node)),
                             .closed_set = keeps_closed_set(run->settings, run->rules)};
+    hybrid.finds_duplicates = hybrid.closed_set || run->rules->shape == SHAPE_GRAPH;
     bool finished = run_begin_iteration(run, NAN) &&
-                    (!hybrid.closed_set || marks_open(run, &hybrid.marks)) && add_node(&hybrid) &&
-                    search_from_start(&hybrid);
+                    (!hybrid.finds_duplicates || marks_open(run, &hybrid.marks)) &&
+                    add_node(&hybrid) && search_from_start(&hybrid);
     marks_close(run, &hybrid.marks);
     return finished;
 }
