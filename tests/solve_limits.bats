@@ -127,6 +127,8 @@ hard() {
     refuses "on a maze or a grid" ts-solve --example --wall left
     refuses "choose from manhattan, zero" ts-solve --example --heuristic octile
     refuses "use it with --astar" ts-solve --example --bfs --weight 2
+    refuses "--allow-undo does not apply" ts-solve --example --hill first --allow-undo
+    refuses "--no-reopen needs the closed set" ts-solve --example --tree-search --no-reopen
     refuses "--bfs" ts-solve --example --bfs --hill first
     refuses "left" ts-solve --example --wall up
     refuses "not 'state'" ts-solve --example --record time,state

@@ -105,7 +105,7 @@ int main(int argc, char **argv)
         {"no-reopen", NULL, "never expand a state twice", option_flag, &settings.no_reopen,
          .given = GIVEN(NO_REOPEN)},
         {"allow-undo", NULL, "also generate the move that undoes the last", option_flag,
-         .target = &settings.allow_undo},
+         &settings.allow_undo, .given = GIVEN(ALLOW_UNDO)},
         {"exhaust", NULL, "go on past goals", option_flag, &settings.exhaust,
          .given = GIVEN(EXHAUST)},
         {"lookahead", "D", "moves that real-time search looks ahead (1)", option_count,

@@ -6,9 +6,9 @@
 #include <math.h>
 
 #define TAKES(tuning) (1U << TUNING_##tuning)
-#define SYSTEMATIC (TAKES(TREE_SEARCH) | TAKES(EXHAUST))
+#define SYSTEMATIC (TAKES(TREE_SEARCH) | TAKES(EXHAUST) | TAKES(ALLOW_UNDO))
 #define PRIORITISED (SYSTEMATIC | TAKES(TIE_BREAK) | TAKES(NO_REOPEN))
-#define REAL_TIME (TAKES(LOOKAHEAD) | TAKES(TRIALS))
+#define REAL_TIME (TAKES(LOOKAHEAD) | TAKES(TRIALS) | TAKES(ALLOW_UNDO))
 
 static const struct algorithm_traits algorithms[] = {
     [ALGORITHM_DFS] = {"dfs", search_depth_first, SYSTEMATIC},
@@ -35,6 +35,7 @@ static const struct {
     [TUNING_NO_REOPEN] = {"no-reopen", "--astar"},
     [TUNING_TREE_SEARCH] = {"tree-search", "a systematic search such as --astar or --bfs"},
     [TUNING_EXHAUST] = {"exhaust", "a systematic search such as --bfs or --dfs"},
+    [TUNING_ALLOW_UNDO] = {"allow-undo", "a search that would not step back, such as --idastar"},
     [TUNING_LOOKAHEAD] = {"lookahead", "--rta or --lrta"},
     [TUNING_TRIALS] = {"trials", "--lrta or --rta"},
     [TUNING_SIDEWAYS] = {"sideways", "--hill"},
@@ -72,6 +73,8 @@ bool complete_search_settings(struct search_settings *settings)
         if (settings->given[tuning] && !takes(settings, tuning))
             return fail("--%s does not apply to --%s; use it with %s", tunings[tuning].name,
                         algorithms[settings->algorithm].name, tunings[tuning].suits);
+    if (settings->no_reopen && settings->tree_search)
+        return fail("--no-reopen needs the closed set that --tree-search gives up; drop one");
     if (settings->record_none && (settings->record_states || settings->record_generated))
         return fail("--record none leaves no events to add to; drop it, or states and generated");
     /* Only A* consults h among equals: uniform-cost search must not depend on it. */
