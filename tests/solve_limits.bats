@@ -25,6 +25,7 @@ hard() {
 @test "an unsolvable board ends at once, unless the search is bounded" {
     ts-gen tiles 724506831 --goal 123804765 >odd.tsb
     same unsolvable:0 "$(ts-solve --idastar odd.tsb | ts-stat | cells outcome,visits)"
+    same unsolvable "$(timeout 20 ts-solve --idastar --max-memory 1G odd.tsb | ts-stat | cells outcome)"
     same limit:500 "$(ts-solve --idastar --max-nodes 500 odd.tsb | ts-stat | cells outcome,visits)"
     same exhausted:181440 "$(ts-solve --bfs --max-depth 40 odd.tsb | ts-stat | cells outcome,visits)"
 }

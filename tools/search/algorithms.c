@@ -88,7 +88,7 @@ bool complete_search_settings(struct search_settings *settings)
 bool is_bounded(const struct search_settings *settings)
 {
     return settings->max_depth != NO_LIMIT || settings->max_nodes != NO_LIMIT ||
-           settings->max_memory != NO_LIMIT || isfinite(settings->max_time);
+           isfinite(settings->max_time);
 }
 
 bool keeps_closed_set(const struct search_settings *settings, const struct rules *rules)

@@ -71,7 +71,7 @@ struct search_settings default_search_settings(void);
 /* Fills in the defaults that depend on other settings, and refuses what contradicts itself. */
 MUST_CHECK bool complete_search_settings(struct search_settings *settings);
 
-/* Whether the user set any limit. */
+/* Whether the user set a limit that ends any search. One on memory would never end IDA*. */
 bool is_bounded(const struct search_settings *settings);
 
 #endif
