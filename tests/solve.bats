@@ -220,6 +220,25 @@ EOF
     done
 }
 
+@test "a first-choice climb ends only when it has tried each neighbour once" {
+    last_tried() {
+        ts-solve --hill first --record generated | ts-view --all-events | cells outcome,action |
+            sed 's/.*expanded:[^ ]* //' | xargs -n1 | grep ^rejected | cut -d: -f2 | sort -n
+    }
+    for cities in 4 5 30 31; do
+        same "$(awk -v n=$cities 'BEGIN { for (i = 1; i < n; i++) for (j = i + 1; j < n; j++)
+            if (j - i < n - 2) print 65536 * i + j }')" "$(ts-gen tsp --cities $cities | last_tried)"
+    done
+}
+
+@test "a first-choice climb is as likely to take one better move as another" {
+    ts-gen queens 4 --start 1,1,1,1 >board.tsb
+    for seed in $(seq 120); do
+        ts-solve --hill first --max-nodes 2 --seed "$seed" board.tsb
+    done | ts-view | awk -F '\t' '$5 == 1 { n[$10]++ } END { for (move in n) print n[move] }' >taken
+    near "10 10 10 10 10 10 10 10 10 10 10 10" "$(xargs <taken)" 9
+}
+
 @test "sideways moves raise eight queens from one in seven to the textbook's 94%" {
     near 940 "$(ts-gen queens 8 --count 1000 | ts-solve --hill steepest --sideways 100 | ts-stat | grep -c solved)" 30
 }

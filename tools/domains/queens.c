@@ -54,15 +54,20 @@ static void tally_all(queens_word *state, uint32_t count)
 static uint64_t moves(const struct space *space, const void *state, uint32_t last)
 {
     (void)state, (void)last;
-    return move_range(0, count_of(space) * count_of(space));
+    return move_range(0, space->move_slots);
+}
+
+static uint32_t move_in_slot(const struct space *space, const void *state, uint32_t square)
+{
+    const queens_word *rows = state;
+    return rows[square / count_of(space)] == square % count_of(space) ? NO_MOVE : square;
 }
 
 static bool next_move(const struct space *space, const void *state, uint64_t *cursor,
                       uint32_t *move)
 {
-    const queens_word *rows = state;
     while (next_move_in_range(space, state, cursor, move))
-        if (rows[*move / count_of(space)] != *move % count_of(space))
+        if (move_in_slot(space, state, *move) != NO_MOVE)
             return true;
     return false;
 }
@@ -129,6 +134,7 @@ static const struct rules rules = {
     .is_goal = is_goal,
     .describe = describe,
     .randomise = randomise,
+    .move_in_slot = move_in_slot,
 };
 
 static bool place_queens(struct queens *queens, const char *text)
@@ -160,6 +166,7 @@ static struct queens *new_queens(uint64_t count, const char *rows)
     queens->space = (struct space){.engines = &engines,
                                    .start = queens->start,
                                    .state_size = size,
+                                   .move_slots = (uint32_t)(count * count),
                                    .unsolvable = count == 2 || count == 3};
     if (!rows || place_queens(queens, rows))
         return queens;

@@ -36,6 +36,7 @@ struct space {
     const void *start;
     size_t state_size;    /* only where the rules leave it open */
     uint32_t state_count; /* of numbered states */
+    uint32_t move_slots;  /* for `move_in_slot` */
     tsb_names actions;    /* written with every run, so keep the list short */
     bool unsolvable;      /* proved without searching */
     bool exact_costs;     /* sums of costs are never rounded, so the least difference counts */
@@ -99,6 +100,9 @@ struct rules {
     uint32_t (*move_toward)(const struct space *space, const void *state, enum heading heading);
     /* For restarts of hill climbing, which otherwise begin at the start again. */
     void (*randomise)(const struct space *space, struct random *random, void *state);
+    /* For hill climbing among very many neighbours, which are then drawn without being listed:
+     * the move in one of the space's `move_slots`, or NO_MOVE. Each move has one slot. */
+    uint32_t (*move_in_slot)(const struct space *space, const void *state, uint32_t slot);
     /* For a puzzle of unit costs, lets depth-first search expand many nodes at once. A place is
      * below 32, and states in one place have the same moves, to the same places. Each state has
      * a move besides undoing; moves are below 4, are their own actions, and change h by at most

@@ -3,7 +3,7 @@
 #include "search/algorithms.h"
 #include "search/walker.h"
 
-enum { NEIGHBOURS_BETWEEN_CHECKS = 1024 };
+enum { NEIGHBOURS_BETWEEN_CHECKS = 1024, SHUFFLE_ROUNDS = 4, LEAST_SHUFFLE_BITS = 8 };
 
 /* One of the moves offered so far, each as likely as the others. */
 struct lottery {
@@ -78,7 +78,7 @@ static bool weigh_all(struct climber *climber, uint64_t cursor)
     return true;
 }
 
-static bool weigh_until_better(struct climber *climber, uint64_t cursor)
+static bool draw_from_list(struct climber *climber, uint64_t cursor)
 {
     struct run *run = climber->walker.run;
     uint32_t *moves = NULL;
@@ -98,14 +98,46 @@ static bool weigh_until_better(struct climber *climber, uint64_t cursor)
     return true;
 }
 
+/* A permutation of the numbers below 2^bits, one for each key. Every step can be undone. */
+static uint64_t shuffle(uint64_t number, unsigned bits, const uint64_t keys[SHUFFLE_ROUNDS])
+{
+    for (int round = 0; round < SHUFFLE_ROUNDS; round++) {
+        number = (number * (keys[round] | 1) + (keys[round] >> 32)) & ((UINT64_C(1) << bits) - 1);
+        number ^= number >> bits / 2;
+    }
+    return number;
+}
+
+static bool draw_from_slots(struct climber *climber)
+{
+    const struct run *run = climber->walker.run;
+    uint32_t slots = run->space->move_slots;
+    unsigned bits = LEAST_SHUFFLE_BITS;
+    while (UINT64_C(1) << bits < slots)
+        bits++;
+    uint64_t keys[SHUFFLE_ROUNDS];
+    for (int round = 0; round < SHUFFLE_ROUNDS; round++)
+        keys[round] = random_bits(&climber->random);
+    for (uint64_t i = 0; i >> bits == 0 && climber->better.tickets == 0; i++) {
+        uint32_t slot = (uint32_t)shuffle(i, bits, keys);
+        uint32_t move = slot < slots
+                            ? run->rules->move_in_slot(run->space, climber->walker.state, slot)
+                            : NO_MOVE;
+        if (move != NO_MOVE && !weigh(climber, move))
+            return false;
+    }
+    return true;
+}
+
 static bool weigh_neighbours(struct climber *climber)
 {
     const struct run *run = climber->walker.run;
     uint64_t cursor = run->rules->moves(run->space, climber->walker.state, NO_MOVE);
     climber->better.tickets = climber->level.tickets = 0;
     climber->best_h = INFINITY;
-    return run->settings->climb == CLIMB_FIRST ? weigh_until_better(climber, cursor)
-                                               : weigh_all(climber, cursor);
+    if (run->settings->climb != CLIMB_FIRST)
+        return weigh_all(climber, cursor);
+    return run->rules->move_in_slot ? draw_from_slots(climber) : draw_from_list(climber, cursor);
 }
 
 /* Climbs until it reaches a goal or can go no further. */

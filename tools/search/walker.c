@@ -49,8 +49,8 @@ bool walker_move(struct walker *walker, uint32_t move)
     here->action = action_of(run->rules, run->space, walker->state, move);
     here->parent = walker->visit;
     here->g += run->rules->apply(run->space, walker->state, move, walker->spare);
+    here->h = estimate_child(run->rules, run->space, walker->state, here->h, move, walker->spare);
     memcpy(walker->state, walker->spare, run->state_size);
-    here->h = run->rules->estimate(run->space, walker->state);
     return true;
 }
 

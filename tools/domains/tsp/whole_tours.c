@@ -37,6 +37,12 @@ static void total_reversals(const struct space *space, void *state)
         totals[i] = totals[i - 1] + leg(space, state, i, i - 1) - leg(space, state, i - 1, i);
 }
 
+/* Reversing everything gives the same tour, unless direction matters. */
+static bool is_idle(const struct cities *cities, uint32_t move)
+{
+    return move == 1 * POSITIONS + cities->count - 1 && !cities->asymmetric;
+}
+
 /* The cursor is the next move to try. */
 static uint64_t moves(const struct space *space, const void *state, uint32_t last)
 {
@@ -49,16 +55,26 @@ static bool next_move(const struct space *space, const void *state, uint64_t *cu
 {
     (void)state;
     const struct cities *cities = tours_of(space)->cities;
-    /* Reversing everything gives the same tour, unless direction matters. */
-    uint32_t idle = cities->asymmetric ? NO_MOVE : 1 * POSITIONS + cities->count - 1;
     do {
         *move = (uint32_t)*cursor;
         uint32_t first = *move / POSITIONS, last = *move % POSITIONS;
         if (last >= cities->count)
             return false;
         *cursor += last + 1 < cities->count ? 1 : POSITIONS + first + 2 - last;
-    } while (*move == idle);
+    } while (is_idle(cities, *move));
     return true;
+}
+
+/* A slot is a position and how far on, round the positions that move, the other end lies. */
+static uint32_t move_in_slot(const struct space *space, const void *state, uint32_t slot)
+{
+    (void)state;
+    const struct cities *cities = tours_of(space)->cities;
+    uint32_t movable = cities->count - 1, one = 1 + slot % movable;
+    uint32_t other = one + 1 + slot / movable;
+    uint32_t move =
+        other <= movable ? one * POSITIONS + other : (other - movable) * POSITIONS + one;
+    return is_idle(cities, move) ? NO_MOVE : move;
 }
 
 static double apply(const struct space *space, const void *state, uint32_t move, void *child)
@@ -127,6 +143,7 @@ static const struct rules rules = {
     .is_goal = is_goal,
     .describe = describe,
     .randomise = randomise,
+    .move_in_slot = move_in_slot,
 };
 
 struct space *open_whole_tours(const struct cities *cities)
@@ -140,6 +157,7 @@ struct space *open_whole_tours(const struct cities *cities)
     tours->space = (struct space){.engines = &engines,
                                   .start = tours->start,
                                   .state_size = size,
+                                  .move_slots = (cities->count - 1) * (cities->count - 2) / 2,
                                   .exact_costs = true,
                                   .optimising = true};
     tours->cities = cities;
