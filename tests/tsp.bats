@@ -120,3 +120,9 @@ END
     refuses "--hill takes the heuristic length" ts-solve --heuristic length large.tsb
     same limit "$(ts-solve --hill first --max-nodes 2 large.tsb | ts-stat | cells outcome)"
 }
+
+@test "a long climb gives its last tour, but not every tour on the way" {
+    ts-gen tsp --cities 1200 | ts-solve --hill first | ts-stat --path >path
+    same 2 "$(grep -c ' ' path)"
+    same "$(seq 1200)" "$(sed -n '1p; $p' path | cells state | xargs -n1 | sort -n)"
+}

@@ -11,6 +11,8 @@
 
 /* Visits between checkpoints where states are as large, and so as slow, as the problem. */
 enum { SHORT_BATCH = 16 };
+/* Of such states. A longer path would dwarf its search, so it names only its ends. */
+enum { MOST_PATH_BYTES = 4 << 20 };
 
 static double clock_seconds(void)
 {
@@ -171,15 +173,17 @@ static bool replay(struct run *run, char *states, tsb_waypoint *path, size_t len
     const struct rules *rules = run->rules;
     const uint32_t *moves = (const uint32_t *)run->workspace->regions[REGION_PATH].bytes;
     char *state = states, *child = states + run->state_size;
+    bool names_all = rules->state_size || length * run->state_size <= MOST_PATH_BYTES;
     path[0] = (tsb_waypoint){.h = rules->estimate(run->space, state), .action = TSB_NO_ACTION};
     for (size_t i = 0;; i++) {
-        rules->describe(run->space, state, texts);
+        if (names_all || i == 0 || i == length)
+            rules->describe(run->space, state, texts);
         buffer_append_char(texts, '\0');
         if (i == length)
             break;
         path[i + 1].action = action_of(rules, run->space, state, moves[i]);
         path[i + 1].g = path[i].g + rules->apply(run->space, state, moves[i], child);
-        path[i + 1].h = rules->estimate(run->space, child);
+        path[i + 1].h = estimate_child(rules, run->space, state, path[i].h, moves[i], child);
         memcpy(state, child, run->state_size);
     }
     const char *text = texts->bytes;
