@@ -108,6 +108,22 @@ END
     same "Natal Rio = 2.5" "$(route - --start Natal --goal Rio <edges.gz)"
 }
 
+@test "a column of row numbers or labels is never taken for the cost" {
+    for rows in ',source,target\n7,A,B\n8,B,C' '"","from","to"\n"7","A","B"\n"8","B","C"' \
+        'from,to,edge_id\nA,B,7\nB,C,8' 'Source,Target,Type,Id\nA,B,Directed,7\nB,C,Directed,8'; do
+        printf '%b\n' "$rows" >edges
+        same "A B C = 2" "$(route edges --start A --goal C)"
+    done
+    printf ',source,target,travel_time\n7,A,B,3\n8,B,C,4\n' >edges
+    same "A B C = 7" "$(route edges --start A --goal C)"
+}
+
+@test "a title that may be a mistyped edge draws a notice" {
+    printf 'X Y 3km\nA B 1\n' >edges
+    same "A B = 1" "$(route edges --start A --goal B 2>found)"
+    says "edges:1: taken as a title: the cost '3km' is not a number"
+}
+
 @test "a row that could be an edge is never taken for a header" {
     printf 'source target 9\nsource c 1\nc target 1\n' >edges
     same "source c target = 2" "$(route edges --start source --goal target)"

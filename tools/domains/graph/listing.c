@@ -1,6 +1,7 @@
 #include "domains/graph/listing.h"
 
 #include "cli/delimited.h"
+#include "cli/tool.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -14,6 +15,7 @@ enum { MAX_TITLE_ROWS = 16, MAX_CAUSE = 200, MAX_SYNONYM = 24 };
 /* A row that is either a title or a mistake. */
 struct title {
     uint64_t line;
+    bool has_figure;       /* in the number's place, as in a row that ends "3km" */
     bool fits;             /* it is data after all, if the file turns out to have no numbers */
     char cause[MAX_CAUSE]; /* why it is not data */
     struct buffer cells;   /* each ends with a NUL */
@@ -68,23 +70,47 @@ static bool looks_numeric(const char *text)
     return isdigit((unsigned char)text[strspn(text, "+-.,")]);
 }
 
+/* Whether the column holds no quantity. A data frame's index has no heading at all. */
+static bool is_label(const char *heading)
+{
+    size_t length = strlen(heading);
+    return !length ||
+           find_synonym(" unnamed id index idx row key label name type note ", heading) ||
+           strcasecmp(heading, "edge") == 0 ||
+           (length > 3 && strchr("_ .", heading[length - 3]) &&
+            strcasecmp(heading + length - 2, "id") == 0);
+}
+
+/* Where no heading names the number, it is the one column that could be one. False if there are
+ * several, or none and one is needed. */
+static bool find_unnamed_number(const struct listing *listing, const struct row *row,
+                                size_t *positions)
+{
+    size_t names = listing->name_count, candidates = 0;
+
+    for (size_t i = 0; i < row->count; i++) {
+        const char *heading = row->cells[i].text;
+        if (i != positions[0] && i != positions[names - 1] && !is_label(heading)) {
+            positions[names] = i;
+            candidates++;
+        }
+    }
+    return candidates == 1 || (candidates == 0 && listing->number_optional);
+}
+
 static bool is_header(const struct listing *listing, const struct row *row, struct layout *layout)
 {
     size_t names = listing->name_count, *positions = layout->positions;
-    size_t leftover = names * (names + 1) / 2;
 
     for (size_t i = 0; i < row->count; i++)
         if (looks_numeric(row->cells[i].text))
             return false;
-    for (size_t i = 0; i < names; i++) {
+    for (size_t i = 0; i < names; i++)
         if ((positions[i] = find_column(row, &listing->columns[i])) == ABSENT)
             return false;
-        leftover -= positions[i];
-    }
     layout->width = row->count;
-    positions[names] =
-        row->count == names + 1 ? leftover : find_column(row, &listing->columns[names]);
-    return positions[names] != ABSENT || (row->count == names && listing->number_optional);
+    positions[names] = find_column(row, &listing->columns[names]);
+    return positions[names] != ABSENT || find_unnamed_number(listing, row, positions);
 }
 
 static bool is_comment(const struct row *row)
@@ -140,6 +166,7 @@ static bool set_aside(struct reader *reader, const struct row *row, const char *
 
     struct title *title = &reader->titles[reader->title_count++];
     title->fits = fits;
+    title->has_figure = looks_numeric(cell_for(reader, row, reader->listing->name_count));
     title->line = source_line_number(reader->source);
     snprintf(title->cause, sizeof title->cause, "%s", cause);
     title->cells.size = 0;
@@ -258,9 +285,14 @@ static bool read_rows(struct reader *reader, const struct nodes *nodes)
             return false;
     if (has_failed() || (is_above_data(reader) && !take_doubtful_rows(reader)))
         return false;
-    for (size_t i = 0; i < reader->title_count; i++)
-        if (is_above_data(reader) || names_a_node(&reader->titles[i], nodes))
-            return refuse_title(reader, &reader->titles[i]);
+    for (size_t i = 0; i < reader->title_count; i++) {
+        const struct title *title = &reader->titles[i];
+        if (is_above_data(reader) || names_a_node(title, nodes))
+            return refuse_title(reader, title);
+        if (title->has_figure)
+            notice("%s:%" PRIu64 ": taken as a title: %s", source_name(reader->source), title->line,
+                   title->cause);
+    }
     return reader->first_line || fail("%s: the file has no rows", source_name(reader->source));
 }
 
