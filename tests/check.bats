@@ -160,6 +160,17 @@ END
     faults inconsistent:1:1
 }
 
+@test "large whole costs are exact, unless a log may have rounded them" {
+    printf 'S A 100000\nA B 100000\nB G 100000\n' >roads
+    printf 'S 299999\nA 200001\nB 100000\n' >estimates
+    ts-gen graph roads --estimates estimates --start S --goal G | ts-solve >run.tsb
+    verdict=0
+    ts-check run.tsb >found || verdict=$?
+    faults "inconsistent:1:2 inadmissible:1:1"
+    ts-check --tolerance 1e-5 run.tsb
+    ts-view run.tsb | ts-import | ts-check
+}
+
 @test "depths alone give no edges outside depth-first order" {
     check 'depth,g,h/0,0,3/1,1,2/2,2,1/1,1,9/3,3,0'
     faults ""

@@ -46,10 +46,12 @@ static inline bool is_expansion(unsigned outcome)
 
 static void count_expansion(struct audit *audit, const struct sighting *node)
 {
-    double f = node->g + node->h, slack = isinf(f) ? 0 : audit->settings.tolerance * fabs(f);
+    double f = node->g + node->h;
 
-    if (f > audit->layer.most)
+    if (f > audit->layer.most) {
+        double slack = isinf(f) ? 0 : noise_between(audit, node->g, node->h, f);
         audit->layer = (struct layer){f, f - slack, f + slack, 0, node->visit};
+    }
     audit->layer.count += f >= audit->layer.least;
     audit->expansions++;
 }
@@ -159,7 +161,8 @@ skim(struct audit *audit, const tsb_batch *batch, size_t first, bool by_depth)
                                    [TSB_CUTOFF] = NAN,
                                    [TSB_LEAF] = audit->layer.most,
                                    [TSB_DUPLICATE] = NAN};
-    const double keep = 1 - audit->settings.tolerance;
+    /* Less than any noise that noise_between allows. */
+    const double keep = 1 - fmin(audit->settings.tolerance, 0x1p-25);
     const size_t capacity = audit->ancestry.capacity, levels = audit->levels;
     struct ancestor *nodes = audit->ancestry.nodes;
     size_t count = audit->ancestry.count, expansions = 0, in_layer = 0, i;

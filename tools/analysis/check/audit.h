@@ -75,6 +75,8 @@ MUST_CHECK bool audit_solution(struct audit *audit, const tsb_solution *solution
 void audit_free(struct audit *audit);
 
 /* rules.c: what is a finding, and the words for it. */
+/* How far rounding could set apart two numbers of that scale. */
+double noise_between(const struct audit *audit, double a, double b, double scale);
 void judge_edge(struct audit *audit, const struct sighting *parent, const struct sighting *child,
                 bool is_visit);
 void judge_orphan(struct audit *audit, const struct sighting *node, uint32_t depth);

@@ -5,10 +5,19 @@
 
 enum { MOST_DECIMALS = 6 };
 
+double noise_between(const struct audit *audit, double a, double b, double scale)
+{
+    double noise = audit->settings.tolerance * fabs(scale);
+    /* A log may have rounded a number until it looks whole. So has a float, from 2^23 on. */
+    bool exact = !audit->is_foreign && !audit->settings.tolerance_given && fabs(scale) < 0x1p23 &&
+                 a == floor(a) && b == floor(b);
+    return exact ? fmin(noise, 0.5) : noise;
+}
+
 /* Whether a is above b by more than rounding at that scale. Never, if either is unknown. */
 static bool exceeds(const struct audit *audit, double a, double b, double scale)
 {
-    return a > b && (isinf(a - b) || a - b > audit->settings.tolerance * fabs(scale));
+    return a > b && (isinf(a - b) || a - b > noise_between(audit, a, b, scale));
 }
 
 static bool are_whole(const double *values, size_t count, double factor)
