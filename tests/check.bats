@@ -153,6 +153,10 @@ END
     faults ""
     check 'depth,g,h/0,0,3e-9/1,1e-9,1e-9'
     faults inconsistent:1:1
+    check 'depth,g,h/0,0,5.7/1,1.4,4.2'
+    faults ""
+    check 'depth,g,h/0,0,5.8/1,1.4,4.2'
+    faults inconsistent:1:1
     check 'depth,g,h/0,0,2.83/1,1.41,1.41'
     faults ""
     says "off by one in the last decimal"

@@ -39,7 +39,7 @@ static bool is_last_decimal(const struct audit *audit, const struct sighting *a,
         return false;
     for (int decimals = 0; decimals <= MOST_DECIMALS; decimals++, factor *= 10)
         if (are_whole(values, 4, factor))
-            return decimals >= 2 && excess * factor < 1.5;
+            return decimals >= 1 && excess * factor < 1.5;
     return false;
 }
 
