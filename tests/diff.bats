@@ -28,6 +28,17 @@ distance() {
     says "in parent, depth, outcome, g, h, action"
 }
 
+@test "a log without outcomes is the same as the search that it follows" {
+    for algorithm in astar idastar; do
+        ts-solve -q --example --$algorithm --record states >run.tsb
+        ts-view run.tsb | cut -f3,4,7,8,11 >rows
+        ts-import rows | compare 0 run.tsb -
+        sed '101s/[0-8]*$/other/' rows | ts-import | compare 1 run.tsb -
+        says "first difference at visit 99: state is"
+        says "states visited only by B: 1"
+    done
+}
+
 @test "greedy search and A* part ways after Sibiu" {
     ts-gen romania | ts-solve --astar --record states >a.tsb
     ts-gen romania | ts-solve --greedy --record states >b.tsb

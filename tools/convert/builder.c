@@ -11,7 +11,13 @@
 /* Once a run is declared, events go out in batches that stay in the processor's cache. */
 enum { BATCH_EVENTS = 512, MOST_WAITING_BYTES = 16 << 20 };
 
-static const tsb_field bound_setting = {"costs", "f"};
+/* Says in the run's settings what the log left out. */
+static void declare_gaps(struct run_in_progress *run)
+{
+    static const tsb_field gaps[] = {{"costs", "f"}, {"outcomes", "inferred"}};
+    run->backlog.run.settings =
+        (tsb_fields){gaps + !run->only_bounds, (size_t)run->only_bounds + run->infers_outcomes};
+}
 
 bool builder_begin_run(struct builder *builder, const char *label)
 {
@@ -41,7 +47,8 @@ void builder_use_bound(struct builder *builder, struct log_event *event, double 
 {
     event->g = isnan(f) ? NAN : 0;
     event->h = f;
-    builder->run.backlog.run.settings = (tsb_fields){&bound_setting, 1};
+    builder->run.only_bounds = true;
+    declare_gaps(&builder->run);
 }
 
 static bool number_action(struct backlog *backlog, const char *action, struct step *step)
@@ -77,6 +84,10 @@ static bool note_columns(struct run_in_progress *run, const struct log_event *ev
     tsb_run *described = &run->backlog.run;
     bool gap = step->visit != run->next_visit;
     described->filtered |= gap;
+    if (event->unless_parent && !run->infers_outcomes) {
+        run->infers_outcomes = true;
+        declare_gaps(run);
+    }
     described->columns |= (isnan(step->g) ? 0U : TSB_G) | (isnan(step->h) ? 0U : TSB_H) |
                           (event->action ? TSB_ACTION : 0U) | (event->state ? TSB_STATE : 0U) |
                           (event->place.link == LINK_BY_DEPTH ? 0U : TSB_PARENT) |
@@ -206,7 +217,7 @@ static bool mark_solution(struct run_in_progress *run, double cost, const struct
     if (!goal)
         return true;
     mark->goal = *goal;
-    if (run->backlog.run.settings.count)
+    if (run->only_bounds)
         mark->cost = goal->h;
     return steps_keep_state(&run->backlog.others, &mark->goal, state);
 }

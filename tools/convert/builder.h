@@ -40,6 +40,7 @@ struct run_in_progress {
     tsb_result result; /* the reader's to fill in */
     tsb_iteration iteration;
     bool iteration_due, awaits_children, ends_in_visit;
+    bool only_bounds, infers_outcomes;
     uint64_t next_visit, iteration_visits;
     size_t waiting_bytes, path_length;
     struct buffer root_state;

@@ -142,7 +142,8 @@ static void put_own_states(struct buffer *out, const struct comparison *comparis
 
     for (size_t i = 0; i < comparison->states.count; i++)
         count += comparison->expanded_by[i] == 1U << side;
-    buffer_printf(out, "states expanded only by %s: %" PRIu64 "\n", side_names[side], count);
+    buffer_printf(out, "states %s only by %s: %" PRIu64 "\n",
+                  knows_expansions(comparison) ? "expanded" : "visited", side_names[side], count);
     for (size_t i = 0; listed < count && listed < comparison->settings.states; i++) {
         if (comparison->expanded_by[i] == 1U << side) {
             put_text(out, "\t", dictionary_text(&comparison->states, i));

@@ -16,6 +16,7 @@ struct side {
     tsb_item item; /* the latest: a RUN, EVENTS, a RESULT or the END */
     size_t used;   /* of its events */
     uint64_t visits;
+    bool infers_outcomes; /* "expanded" and "leaf" may be guesses from who had children */
     struct periodogram spectrum;
 };
 
@@ -55,6 +56,12 @@ struct comparison {
     uint8_t *expanded_by; /* for each state, a bit a side */
     size_t state_capacity;
 };
+
+/* Where expansions cannot be told from other visits, the states of all are compared. */
+static inline bool knows_expansions(const struct comparison *comparison)
+{
+    return !comparison->sides[0].infers_outcomes && !comparison->sides[1].infers_outcomes;
+}
 
 /* match.c */
 /* Chooses the fields, once both sides are at a RUN. */

@@ -32,8 +32,8 @@ static bool note_states(struct comparison *comparison, size_t which, size_t coun
     const tsb_batch *batch = side->item.batch;
 
     for (size_t i = side->used, number; i < side->used + count; i++) {
-        if ((batch->outcome[i] != TSB_EXPANDED && batch->outcome[i] != TSB_LEAF) ||
-            !*batch->state[i])
+        bool expanded = batch->outcome[i] == TSB_EXPANDED || batch->outcome[i] == TSB_LEAF;
+        if ((!expanded && knows_expansions(comparison)) || !*batch->state[i])
             continue;
         if (!dictionary_add(&comparison->states, batch->state[i], &number) ||
             !RESERVE(comparison->expanded_by, comparison->state_capacity, number + 1))
@@ -79,6 +79,7 @@ static bool begin_side(struct side *side, unsigned columns)
 
     input_select(side->input, columns | TSB_DEPTH | TSB_OUTCOME | (numbered ? TSB_VISIT : 0));
     side->visits = 0;
+    side->infers_outcomes = tsb_field_value(side->item.run->settings, "outcomes") != NULL;
     periodogram_clear(&side->spectrum);
     return seek(side, TSB_ITEM_EVENTS, TSB_ITEM_RESULT);
 }

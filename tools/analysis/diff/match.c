@@ -80,6 +80,11 @@ static uint64_t reach(const tsb_batch *batch, size_t i)
     return batch->parent[i] == TSB_NO_VISIT ? 0 : batch->visit[i] - batch->parent[i];
 }
 
+static bool is_guess(const struct side *side, unsigned outcome)
+{
+    return side->infers_outcomes && (outcome == TSB_EXPANDED || outcome == TSB_LEAF);
+}
+
 /* Whether the sides agree in one field, `offset` visits ahead. */
 static bool agree(const struct comparison *comparison, const struct field *field, size_t offset)
 {
@@ -95,7 +100,8 @@ static bool agree(const struct comparison *comparison, const struct field *field
     case TSB_DEPTH:
         return a->depth[i] == b->depth[j];
     case TSB_OUTCOME:
-        return a->outcome[i] == b->outcome[j];
+        return a->outcome[i] == b->outcome[j] || is_guess(&sides[0], a->outcome[i]) ||
+               is_guess(&sides[1], b->outcome[j]);
     case TSB_G:
         return reals_agree(a->g[i], b->g[j], 0, tolerance);
     case TSB_H: /* Logs often give h as f - g, with the rounding of f. */
