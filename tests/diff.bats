@@ -71,8 +71,9 @@ distance() {
         load:4,2,leaf,2,1,up,C,7; do
         logs 1 "$first/4,2,leaf,2,1,up,C,0" "$first/${case#*:}"
         says "first difference at visit 3: ${case%:*} is"
-        compare 0 --ignore "result,${case%:*}" a.tsb b.tsb
+        compare 0 --ignore "${case%:*} , result" a.tsb b.tsb
     done
+    refuses "no field 'laod'" ts-diff --ignore g,laod a.tsb b.tsb
 }
 
 @test "the tolerance is relative" {

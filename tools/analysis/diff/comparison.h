@@ -74,6 +74,8 @@ bool reals_agree(double a, double b, double scale, double tolerance);
 /* The action's name, or its number written in `room`, or "". */
 const char *action_text(const tsb_run *run, uint32_t action, char room[NUMBER_ROOM + 1]);
 bool is_ignored(const struct comparison *comparison, const char *name);
+/* Refuses a name to ignore that neither side's run has. */
+MUST_CHECK bool check_ignored(const struct comparison *comparison);
 
 /* account.c */
 /* Writes what was found, once both sides are at a RESULT. */

@@ -107,7 +107,7 @@ static bool compare_inputs(struct tool *tool, struct comparison *comparison)
 {
     struct side *sides = comparison->sides;
 
-    for (;;) {
+    for (bool first = true;; first = false) {
         for (size_t i = 0; i < SIDES; i++) {
             if (at(&sides[i], TSB_ITEM_END))
                 continue;
@@ -117,6 +117,8 @@ static bool compare_inputs(struct tool *tool, struct comparison *comparison)
         bool a = at(&sides[0], TSB_ITEM_RUN), b = at(&sides[1], TSB_ITEM_RUN);
         if (!a && !b)
             return true;
+        if (first && a && b && !check_ignored(comparison))
+            return false;
         if (!(a && b ? compare_pair(tool, comparison) : write_unpaired(tool, comparison, b)))
             return false;
     }
