@@ -94,10 +94,13 @@ distance() {
 
 @test "the spectral distance is that between the spectra of ts-fft" {
     ts-solve -q --example --idastar | tee a.tsb | ts-fft --pool --segment 512 --tsv >a.tsv
-    ts-gen tree --branching 3 --depth 5 | ts-solve --dfs | tee b.tsb |
-        ts-fft --pool --segment 512 --tsv >b.tsv
-    near "$(paste a.tsv b.tsv | awk 'NR > 1 { aa += $5 * $5; bb += $10 * $10; ab += $5 * $10 }
-        END { print sqrt(1 - ab / sqrt(aa * bb)) }')" "$(distance a.tsb b.tsb)" 1e-5
+    ts-gen tree --branching 3 --depth 5 | ts-solve --dfs >unlike.tsb
+    ts-solve -q --example --idastar --max-nodes 4500 >start.tsb
+    for other in unlike.tsb start.tsb; do
+        ts-fft --pool --segment 512 --tsv $other >b.tsv
+        near "$(paste a.tsv b.tsv | awk 'NR > 1 { aa += $5 * $5; bb += $10 * $10; ab += $5 * $10 }
+            END { print sqrt(1 - ab / sqrt(aa * bb)) }')" "$(distance a.tsb $other)" 1e-5
+    done
 }
 
 @test "a shift in time moves the spectrum less than another order of search does" {

@@ -224,6 +224,21 @@ double periodogram_strength(const struct periodogram *periodogram, size_t bin)
                 ((double)periodogram->length * (double)periodogram->total));
 }
 
+bool periodogram_copy(struct periodogram *copy, const struct periodogram *original)
+{
+    size_t length = original->length;
+    if ((length && !periodogram_start(copy, length)) || !make_room(copy, original->filled))
+        return false;
+    if (length)
+        memcpy(copy->power, original->power, (length / 2 + 1) * sizeof *copy->power);
+    if (original->filled)
+        memcpy(copy->samples, original->samples, original->filled * sizeof *copy->samples);
+    copy->total = original->total;
+    copy->filled = original->filled;
+    copy->origin = original->origin;
+    return true;
+}
+
 void periodogram_clear(struct periodogram *periodogram)
 {
     free(periodogram->power);

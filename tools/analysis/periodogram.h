@@ -56,6 +56,9 @@ MUST_CHECK bool periodogram_start(struct periodogram *periodogram, size_t length
 /* |F(bin)|, for a bin from 1 to length / 2. */
 double periodogram_strength(const struct periodogram *periodogram, size_t bin);
 
+/* Gives `copy`, which is clear and set up alike, the one unfinished signal of `original`. */
+MUST_CHECK bool periodogram_copy(struct periodogram *copy, const struct periodogram *original);
+
 /* Forgets all signals. */
 void periodogram_clear(struct periodogram *periodogram);
 void periodogram_free(struct periodogram *periodogram);

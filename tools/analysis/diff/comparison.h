@@ -49,6 +49,7 @@ struct comparison {
     uint64_t matched;        /* visits before the first difference */
     struct snapshot *recent; /* a ring of settings.context of them, from side A */
     bool parted;
+    bool one_spectrum; /* the depths have been the same so far, so side A's serves for both */
     struct snapshot departures[SIDES]; /* one is absent if its run ended first */
     bool differs[MAX_FIELDS];
 

@@ -49,12 +49,22 @@ static bool consume(struct comparison *comparison, size_t which, size_t count)
 
     if (!count)
         return true;
-    if (!periodogram_add_depths(&side->spectrum, side->item.batch->depth + side->used, count) ||
+    if (((which == 0 || !comparison->one_spectrum) &&
+         !periodogram_add_depths(&side->spectrum, side->item.batch->depth + side->used, count)) ||
         ((comparison->columns & TSB_STATE) && !note_states(comparison, which, count)))
         return false;
     side->used += count;
     side->visits += count;
     return waiting(side) || seek(side, TSB_ITEM_EVENTS, TSB_ITEM_RESULT);
+}
+
+static bool separate_spectra(struct comparison *comparison)
+{
+    bool shared = comparison->one_spectrum;
+
+    comparison->one_spectrum = false;
+    return !shared ||
+           periodogram_copy(&comparison->sides[1].spectrum, &comparison->sides[0].spectrum);
 }
 
 /* In step to the end, so that two branches of one pipe cannot block each other. */
@@ -67,10 +77,13 @@ static bool read_pair(struct comparison *comparison)
             a = b = a < b ? a : b;
         if (!comparison->parted && !(a && b ? match_visits(comparison, a) : part_ways(comparison)))
             return false;
+        if (comparison->parted && !separate_spectra(comparison))
+            return false;
         if (!consume(comparison, 0, a) || !consume(comparison, 1, b))
             return false;
     }
-    return periodogram_end_signal(&sides[0].spectrum) && periodogram_end_signal(&sides[1].spectrum);
+    return separate_spectra(comparison) && periodogram_end_signal(&sides[0].spectrum) &&
+           periodogram_end_signal(&sides[1].spectrum);
 }
 
 static bool begin_side(struct side *side, unsigned columns)
@@ -98,6 +111,7 @@ static bool compare_pair(struct tool *tool, struct comparison *comparison)
     comparison->parted = false;
     forget_states(comparison);
     choose_fields(comparison);
+    comparison->one_spectrum = comparison->columns & TSB_DEPTH;
     return begin_side(&comparison->sides[0], comparison->columns) &&
            begin_side(&comparison->sides[1], comparison->columns) && read_pair(comparison) &&
            write_account(tool, comparison);

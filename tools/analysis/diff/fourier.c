@@ -1,6 +1,7 @@
 #include "analysis/diff/fourier.h"
 
 #include <math.h>
+#include <vectorised.h>
 
 enum { PAIRS = FOURIER_LENGTH / 2, QUARTER = PAIRS / 4 };
 
@@ -57,7 +58,7 @@ static void untangle(const struct twiddle *roots, complex_pair *bins)
     }
 }
 
-bool fourier_transform(void *context, double *samples, size_t length)
+VECTORISED bool fourier_transform(void *context, double *samples, size_t length)
 {
     struct fourier *fourier = context;
     complex_pair *pairs = (complex_pair *)samples;
