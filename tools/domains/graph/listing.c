@@ -70,15 +70,15 @@ static bool looks_numeric(const char *text)
     return isdigit((unsigned char)text[strspn(text, "+-.,")]);
 }
 
-/* Whether the column holds no quantity. A data frame's index has no heading at all. */
-static bool is_label(const char *heading)
+/* Whether the column holds no quantity. A data frame's index comes first, with no heading. */
+static bool is_label(const struct row *row, size_t column)
 {
-    size_t length = strlen(heading);
-    return !length ||
-           find_synonym(" unnamed id index idx row key label name type note ", heading) ||
-           strcasecmp(heading, "edge") == 0 ||
-           (length > 3 && strchr("_ .", heading[length - 3]) &&
-            strcasecmp(heading + length - 2, "id") == 0);
+    const char *heading = row->cells[column].text, *last_word = strrchr(heading, '_');
+
+    if (!*heading)
+        return column == 0;
+    return find_synonym(" unnamed id index idx row key label name type note ", heading) ||
+           (last_word && strcasecmp(last_word, "_id") == 0);
 }
 
 /* Where no heading names the number, it is the one column that could be one. False if there are
@@ -89,8 +89,7 @@ static bool find_unnamed_number(const struct listing *listing, const struct row 
     size_t names = listing->name_count, candidates = 0;
 
     for (size_t i = 0; i < row->count; i++) {
-        const char *heading = row->cells[i].text;
-        if (i != positions[0] && i != positions[names - 1] && !is_label(heading)) {
+        if (i != positions[0] && i != positions[names - 1] && !is_label(row, i)) {
             positions[names] = i;
             candidates++;
         }
