@@ -17,7 +17,7 @@ sys.stdout.buffer.write((zlib.decompress(payload[2:], -15) if payload[1] else pa
         [[ $("$tool" --version) =~ ^$tool\ [0-9]+\.[0-9]+\.[0-9]+$ ]]
         for option in $("$tool" --shell-completions | cut -f 1 | grep '^--' |
             grep -vxE -- '--(help|version|quiet|output|tsv|binary)'); do
-            grep -qE -- "Fl (. , )?-${option#--}\\b" "$ROOT/man/$tool.1" || same "$option in $tool.1" missing
+            grep -qE -- "(Fl|,|\|) -${option#--}\\b" "$ROOT/man/$tool.1" || same "$option in $tool.1" missing
         done
     done
 }

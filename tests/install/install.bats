@@ -8,9 +8,9 @@ make_here() {
     make -s -C "$ROOT" BUILD="$BUILD" "$@"
 }
 
-# install_and_remove FOLDER [SETTING...]: into prefix/. Unoptimised, to be quick.
+# install_and_remove FOLDER [SETTING...]: into prefix/. Barely optimised, to be quick.
 install_and_remove() {
-    make -s -j "$(nproc)" -C "$1" install PREFIX="$PWD/prefix" WERROR=1 CFLAGS=-O0 "${@:2}"
+    make -s -j "$(nproc)" -C "$1" install PREFIX="$PWD/prefix" WERROR=1 CFLAGS=-Og "${@:2}"
     cp "$1/examples/recording/depth_first.c" .
     rm -rf "$1"
 }
@@ -92,5 +92,5 @@ completions() {
     same "none hann" "$(completions ts-fft --window '')"
     same "maze" "$(completions ts-gen ma)"
     same "--mirror" "$(completions ts-gen maze --mi)"
-    same "" "$(completions ts-stat fi)"
+    same "" "$(completions ts-stat trace)"
 }
