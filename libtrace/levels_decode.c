@@ -75,7 +75,7 @@ VECTORISED static void split_codes(const uint8_t *bytes, size_t size, size_t wid
         memcpy(spare, codes, size);
         for (size_t i = 0; i < size; i++) {
             codes[2 * i] = spare[i] & (uint8_t)((1 << half) - 1);
-            codes[2 * i + 1] = spare[i] >> half;
+            codes[2 * i + 1] = (uint8_t)(spare[i] >> half);
         }
     }
 }
