@@ -169,6 +169,20 @@ EOF
     same stuck "$(graph 'S A 0,A B 0,B S 0,B G 1' --lrta | ts-stat | cells outcome)"
 }
 
+@test "searches that try every path end when the goal is walled off, and not before" {
+    printf 'type octile\nheight 10\nwidth 12\nmap\n' >split.map
+    printf '..........@.\n%.0s' {1..10} >>split.map
+    ts-gen grid --map split.map --start 1,1 --goal 11,1 >apart.tsb
+    for search in ids idastar dfbnb "astar --tree-search" "breadth-depth=2 --tree-search"; do
+        # shellcheck disable=SC2086
+        same unsolvable "$(timeout 60 ts-solve --$search --record none apart.tsb | ts-stat | cells outcome)"
+    done
+    same limit:2000000 "$(ts-solve --ids --max-nodes 2M apart.tsb | ts-stat | cells outcome,visits)"
+    ts-gen grid --map split.map --start 0,0 --goal 9,9 | ts-solve --ids | ts-stat >result.tsv
+    same solved:9 "$(cells outcome,length <result.tsv)"
+    [ "$(cells visits <result.tsv)" -gt 1100000 ]
+}
+
 @test "a path may be a million steps deep" {
     ts-gen tree --branching 1 --depth 1000000 --goals 1 >chain.tsb
     for search in dfs astar depth-breadth=500000; do

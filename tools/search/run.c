@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "cli/interrupt.h"
 #include "cli/progress.h"
+#include "search/reachability.h"
 #include "search/successors.h"
 
 #include <inttypes.h>
@@ -11,6 +12,7 @@
 
 /* Visits between checkpoints where states are as large, and so as slow, as the problem. */
 enum { SHORT_BATCH = 16 };
+enum { LEAST_PATIENCE = 1000000, PATIENCE_PER_STATE = 4 };
 /* Of such states. A longer path would dwarf its search, so it names only its ends. */
 enum { MOST_PATH_BYTES = 4 << 20 };
 
@@ -35,6 +37,9 @@ bool run_begin(struct run *run, const tsb_run *header)
         settings->max_depth < TSB_MAX_DEPTH ? (uint32_t)settings->max_depth : TSB_MAX_DEPTH;
     run->detailed = !settings->record_none && (settings->record_states || settings->record_time);
     run->events->count = run->events->room = run->events->texts.size = 0;
+    run->patience = run->rules->numbered && !is_bounded(settings)
+                        ? LEAST_PATIENCE + PATIENCE_PER_STATE * (uint64_t)run->space->state_count
+                        : NO_LIMIT;
     run->began = clock_seconds();
     workspace_begin_run(run->workspace, settings->memory_budget);
     return written(run, tsb_begin_run(run->writer, header));
@@ -130,13 +135,26 @@ bool run_flush(struct run *run)
     return true;
 }
 
+/* Without a closed set, proving that no goal can be reached takes every path, and so for ever. */
+static bool confirm_goal(struct run *run)
+{
+    bool found = run->solved;
+    run->patience = NO_LIMIT;
+    run->failed |= !found && !find_any_goal(run->rules, run->space, &found);
+    return !run->failed && (found || run_stop(run, TSB_UNSOLVABLE, "no goal can be reached"));
+}
+
 bool run_checkpoint(struct run *run)
 {
     if (!run_flush(run) || !run_may_continue(run))
         return false;
     if (run->result.visits >= run->settings->max_nodes)
         return run_stop(run, TSB_LIMIT, "max-nodes");
-    uint64_t allowed = run->settings->max_nodes - run->result.visits;
+    if (run->result.visits >= run->patience && !confirm_goal(run))
+        return false;
+    uint64_t pause =
+        run->patience < run->settings->max_nodes ? run->patience : run->settings->max_nodes;
+    uint64_t allowed = pause - run->result.visits;
     size_t room = run->rules->state_size ? RUN_BATCH : SHORT_BATCH;
     run->events->room = allowed < room ? allowed : room;
     return true;

@@ -39,6 +39,7 @@ struct run {
 
     tsb_result result;    /* `expanded` and `max_depth` leave out pending events */
     uint32_t depth_limit; /* the user's, or else the format's */
+    uint64_t patience;    /* visits, after which it is worth asking if any goal can be reached */
     bool detailed;        /* events carry states or times */
     bool cut_by_depth;    /* so finding nothing proves nothing */
     bool solved, out_of_memory, failed;
