@@ -74,6 +74,8 @@ costs() {
     for list in whole.csv cells.csv letters.tsv; do
         same "724506831 my hard one" "$(starts --from "$list") $(names --from "$list")"
     done
+    printf ',0,1,2,3,4,5,6,7,8\n0,7,2,4,5,0,6,8,3,1\n' >frame.csv
+    same 724506831 "$(starts --from frame.csv)"
     printf 'A hard puzzle\n7 2 4\n5 0 6\n8 3 1\n' >titled.txt
     same 724506831 "$(starts --from titled.txt)"
     refuses "use --goal" ts-gen tiles --from <(printf 'start,goal\n1023,0123\n')

@@ -1,6 +1,7 @@
 #include "domains/tiles/list.h"
 
 #include "base/buffer.h"
+#include "base/number.h"
 #include "cli/tool.h"
 #include "domains/tiles/columns.h"
 
@@ -51,6 +52,16 @@ static bool read_under_header(struct list_reader *list, const struct row *row)
     return read;
 }
 
+/* A data frame whose columns have no names heads them 0, 1, 2 and so on, after an empty cell. */
+static bool is_numbered_header(const struct row *row)
+{
+    uint64_t number;
+    for (size_t i = 1; i < row->count; i++)
+        if (!parse_unsigned(row->cells[i].text, &number) || number != i - 1)
+            return false;
+    return row->count > MIN_SIDE * MIN_SIDE && !*row->cells[0].text;
+}
+
 static bool read_row(struct list_reader *list, const struct row *row)
 {
     struct board_reader *reader = &list->boards;
@@ -58,6 +69,11 @@ static bool read_row(struct list_reader *list, const struct row *row)
     if (is_comment(text))
         return true;
     bool begun = reader->boards || reader->rows.count;
+    if (!begun && !list->has_title && is_numbered_header(row)) {
+        notice("taking the first row, which counts from 0, as a header and not as a board");
+        list->has_title = true;
+        return true;
+    }
     if (!begun && is_title_line(text, list->text.size) &&
         (!fits_header(list, row) || !strpbrk(text, "0123456789") || names_tile_columns(row))) {
         list->has_title = true;
