@@ -31,7 +31,7 @@ def bench_growth():
 
 NEIGHBOURS = [
     ("IDA*, 3x3, 5,000 boards", "tiles --size 3x3 --count 5000", "--idastar"),
-    ("IDA*, 3x5, manhattan", "tiles --size 3x5 --count 1", "--idastar"),
+    ("IDA*, 3x5, manhattan", "tiles --size 3x5 --count 20", "--idastar"),
     ("IDA*, 4x4, misplaced", "tiles --size 4x4 --count 1", "--idastar --heuristic misplaced"),
     ("IDS, 4x4", "tiles --size 4x4 --count 1 --walk 60", "--ids"),
     ("IDA*, 5x5, manhattan", "tiles --size 5x5 --count 1", "--idastar"),
@@ -43,7 +43,7 @@ NEIGHBOURS = [
     ("Depth-first, a tree", "tree --branching 3 --depth 15", "--dfs"),
     ("IDA*, a tour of 30 cities", "tsp --cities 30", "--idastar --max-nodes 2M"),
     ("A*, 4x4", "tiles --size 4x4 --count 1", "--astar --max-nodes 3M"),
-    ("A*, mazes", "maze --size 501x501 --loops 0.3 --count 20", "--astar"),
+    ("Uniform-cost, a maze", "maze --size 2001x2001 --loops 0.3", "--ucs"),
 ]
 
 

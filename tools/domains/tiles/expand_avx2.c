@@ -56,7 +56,7 @@ WITH_AVX2 static inline __m256i tiles_at(const __m128i *pairs, __m256i cell)
 }
 
 /* Every charge is the distance from home, up to some most. */
-WITH_AVX2 static inline __m256i cost_at(const struct narrow_tables *tables, __m256i home,
+WITH_AVX2 static inline __m256i cost_at(const struct vector_tables *tables, __m256i home,
                                         __m256i cell)
 {
     __m256i rows = _mm256_sub_epi8(look_up(tables->row, home), look_up(tables->row, cell));
@@ -68,7 +68,7 @@ WITH_AVX2 static inline __m256i cost_at(const struct narrow_tables *tables, __m2
 WITH_AVX2 static inline void weigh_slides(const struct puzzle *puzzle, const struct expansion *in,
                                           size_t first, struct slides *slides)
 {
-    const struct narrow_tables *tables = &puzzle->narrow;
+    const struct vector_tables *tables = &puzzle->vectors;
     __m256i mode = for_each_slide(in->parents.mode + first),
             cells = _mm256_set1_epi8(NARROW_CELLS - 1);
     __m256i legal = legal_slides(in->modes->moves, mode),
@@ -76,11 +76,11 @@ WITH_AVX2 static inline void weigh_slides(const struct puzzle *puzzle, const str
     __m256i steps = _mm256_broadcastd_epi32(_mm_loadu_si32(tables->step));
     __m256i target = _mm256_add_epi8(blank, steps) & cells;
     __m256i home =
-        look_up(puzzle->home,
+        look_up(tables->home,
                 tiles_at((const void *)(in->parents.states + first * sizeof(uint64_t)), target));
     __m256i change = _mm256_add_epi8(
         _mm256_sub_epi8(cost_at(tables, home, blank), cost_at(tables, home, target)),
-        _mm256_sub_epi8(look_up(tables->cost, target), look_up(tables->cost, blank)));
+        _mm256_sub_epi8(look_up(tables->blank_cost, target), look_up(tables->blank_cost, blank)));
     __m256i h = _mm256_add_epi8(for_each_slide(in->parents.h + first), change);
     _mm256_storeu_si256((void *)&slides->legal[first % PARENTS], legal);
     _mm256_storeu_si256(

@@ -1,4 +1,4 @@
-/* Expands sixteen narrow boards at a time with AVX-512: a byte for each slide of each. */
+/* Expands sixteen boards at a time with AVX-512: a byte for each slide of each. */
 #include "domains/tiles/vectors.h"
 
 #ifdef __x86_64__
@@ -7,13 +7,16 @@
 
 #define WITH_AVX512 __attribute__((target("avx512f,avx512bw,avx512vbmi,avx512vbmi2,bmi2,popcnt")))
 
+/* Where `wide` must be a constant. */
+#define SPECIALISED WITH_AVX512 ALWAYS_INLINE
+
 enum { PARENTS = 16, BOARDS_IN_VECTOR = 8 };
 
-/* The slides of some parents. Byte 4p + s is slide s of parent p. Cells are held times 4,
- * which is both a tile's position in a board and the start of the cell's modes. */
+/* The slides of some parents. Byte 4p + s is slide s of parent p. */
 struct slides {
-    __m512i boards[2];
-    __m512i blank, target, tile, change, h;
+    __m512i low[2], high[2]; /* words of the parents' boards; only wide ones have a high word */
+    __m512i from, to;        /* where the tile that slides stands in a board, in bits */
+    __m512i tile, mode, change, h;
     __mmask64 legal;
 };
 
@@ -29,54 +32,89 @@ WITH_AVX512 static inline __m512i quarter(__m512i bytes)
     return _mm512_srli_epi16(bytes, 2) & _mm512_set1_epi8(0x3f);
 }
 
-WITH_AVX512 static inline __m512i look_up(const uint8_t table[64], __m512i index)
+WITH_AVX512 static inline __m512i look_up(const uint8_t table[VECTOR_CELLS], __m512i index)
 {
-    return _mm512_permutexvar_epi8(index, _mm512_loadu_si512(table));
+    return _mm512_permutexvar_epi8(index,
+                                   _mm512_broadcast_i64x4(_mm256_loadu_si256((const void *)table)));
 }
 
-WITH_AVX512 static inline __m512i cost_at(const uint8_t cost[256], __m512i tile, __m512i cell)
+WITH_AVX512 static inline __m512i cost_at(const struct vector_tables *tables, __m512i home,
+                                          __m512i cell)
 {
-    __m512i index = _mm512_slli_epi16(tile, NARROW_BITS) | cell;
-    __m512i low =
-        _mm512_permutex2var_epi8(_mm512_loadu_si512(cost), index, _mm512_loadu_si512(cost + 64));
-    __m512i high = _mm512_permutex2var_epi8(_mm512_loadu_si512(cost + 128), index,
-                                            _mm512_loadu_si512(cost + 192));
-    return _mm512_mask_blend_epi8(_mm512_movepi8_mask(index), low, high);
+    __m512i rows = _mm512_sub_epi8(look_up(tables->row, home), look_up(tables->row, cell));
+    __m512i columns = _mm512_sub_epi8(look_up(tables->column, home), look_up(tables->column, cell));
+    return _mm512_min_epu8(_mm512_add_epi8(_mm512_abs_epi8(rows), _mm512_abs_epi8(columns)),
+                           _mm512_set1_epi8((char)tables->most_cost));
 }
 
-/* A multishift reads from one board for each eight bytes, and those hold two parents' slides. */
-WITH_AVX512 static inline __m512i tiles_at(const __m512i boards[2], __m512i positions)
+/* The even or the odd words of two vectors. */
+WITH_AVX512 static inline __m512i alternate(__m512i first, __m512i second, int odd)
 {
-    __m512i evens = _mm512_set_epi64(14, 12, 10, 8, 6, 4, 2, 0), odds = evens + 1;
-    __m512i tiles = _mm512_multishift_epi64_epi8(
-        positions, _mm512_permutex2var_epi64(boards[0], evens, boards[1]));
-    tiles =
-        _mm512_mask_multishift_epi64_epi8(tiles, 0xf0f0f0f0f0f0f0f0, positions,
-                                          _mm512_permutex2var_epi64(boards[0], odds, boards[1]));
-    return tiles & _mm512_set1_epi8(NARROW_CELLS - 1);
+    return _mm512_permutex2var_epi64(first, _mm512_set_epi64(14, 12, 10, 8, 6, 4, 2, 0) + odd,
+                                     second);
 }
 
-WITH_AVX512 static inline struct slides weigh_slides(const struct narrow_tables *tables,
-                                                     const struct modes *modes,
-                                                     const struct open_nodes *parents, size_t first)
+SPECIALISED void load_boards(struct slides *slides, const char *states, bool wide)
 {
-    const char *states = parents->states + first * sizeof(uint64_t);
-    struct slides slides = {
-        .boards = {_mm512_loadu_si512(states), _mm512_loadu_si512(states + 64)}};
-    __m512i parent = quarter(counting_bytes()), mode = look_up(parents->mode + first, parent);
-    size_t count = parents->count - first < PARENTS ? parents->count - first : PARENTS;
-    slides.legal =
-        _mm512_mask_test_epi8_mask(_bzhi_u64(UINT64_MAX, (unsigned)count * SLIDE_COUNT),
-                                   look_up(modes->moves, mode), _mm512_set1_epi32(0x08040201));
-    slides.blank = mode & _mm512_set1_epi8(0x3c);
-    __m512i slide = slides.blank | _mm512_set1_epi32(0x03020100);
-    __m512i target_cell = look_up(tables->target, slide);
-    slides.target = _mm512_slli_epi16(target_cell, 2);
-    slides.tile = tiles_at(slides.boards, slides.target);
-    __m512i change = _mm512_sub_epi8(cost_at(tables->cost, slides.tile, quarter(slides.blank)),
-                                     cost_at(tables->cost, slides.tile, target_cell));
-    slides.change = _mm512_add_epi8(change, look_up(tables->blank_change, slide));
-    slides.h = _mm512_add_epi8(look_up(parents->h + first, parent), slides.change);
+    for (size_t half = 0; half < 2; half++) {
+        const __m512i *boards = (const __m512i *)(const void *)states + (wide ? 2 * half : half);
+        __m512i first = _mm512_loadu_si512(boards), second = _mm512_loadu_si512(boards + wide);
+        slides->low[half] = wide ? alternate(first, second, 0) : first;
+        slides->high[half] = alternate(first, second, 1);
+    }
+}
+
+/* A multishift reads from one word for each eight bytes, and those hold two parents' slides. */
+WITH_AVX512 static inline __m512i bits_at(const __m512i words[2], __m512i positions)
+{
+    __m512i bits = _mm512_multishift_epi64_epi8(positions, alternate(words[0], words[1], 0));
+    return _mm512_mask_multishift_epi64_epi8(bits, 0xf0f0f0f0f0f0f0f0, positions,
+                                             alternate(words[0], words[1], 1));
+}
+
+SPECIALISED __m512i sliding_tiles(const struct slides *slides, bool wide)
+{
+    __m512i low = bits_at(slides->low, slides->from);
+    if (!wide)
+        return low & _mm512_set1_epi8(NARROW_CELLS - 1);
+    /* A multishift wraps round, so the field that straddles the words is right in its parts. */
+    __m512i straddling = _mm512_set1_epi8(64 / WIDE_BITS * WIDE_BITS),
+            field = _mm512_set1_epi8(VECTOR_CELLS - 1);
+    __m512i in_low = _mm512_maskz_mov_epi8(_mm512_cmplt_epu8_mask(slides->from, straddling), field);
+    in_low = _mm512_mask_set1_epi8(in_low, _mm512_cmpeq_epi8_mask(slides->from, straddling),
+                                   (1 << 64 % WIDE_BITS) - 1);
+    return (low & in_low) | (bits_at(slides->high, slides->from) & field & ~in_low);
+}
+
+SPECIALISED __m512i field_position(__m512i cell, bool wide)
+{
+    return _mm512_mullo_epi16(cell, _mm512_set1_epi16(wide ? WIDE_BITS : NARROW_BITS));
+}
+
+SPECIALISED struct slides weigh_slides(const struct vector_tables *tables,
+                                       const struct expansion *in, size_t first, bool wide)
+{
+    struct slides slides;
+    load_boards(&slides, in->parents.states + first * sizeof(uint64_t) * (wide ? 2 : 1), wide);
+    __m512i parent = quarter(counting_bytes()), mode = look_up(in->parents.mode + first, parent);
+    __m512i moves = _mm512_permutex2var_epi8(_mm512_loadu_si512(in->modes->moves), mode,
+                                             _mm512_loadu_si512(in->modes->moves + 64));
+    size_t count = in->parents.count - first < PARENTS ? in->parents.count - first : PARENTS;
+    slides.legal = _mm512_mask_test_epi8_mask(_bzhi_u64(UINT64_MAX, (unsigned)count * SLIDE_COUNT),
+                                              moves, _mm512_set1_epi32(0x08040201));
+
+    __m512i blank = quarter(mode), steps = _mm512_broadcastd_epi32(_mm_loadu_si32(tables->step));
+    __m512i target = _mm512_maskz_add_epi8(slides.legal, blank, steps);
+    slides.from = field_position(target, wide);
+    slides.to = field_position(blank & _mm512_set1_epi8(VECTOR_CELLS - 1), wide);
+    slides.mode = _mm512_slli_epi16(target, 2) | _mm512_set1_epi32(0x03020100);
+    slides.tile = sliding_tiles(&slides, wide);
+
+    __m512i home = look_up(tables->home, slides.tile);
+    slides.change = _mm512_add_epi8(
+        _mm512_sub_epi8(cost_at(tables, home, blank), cost_at(tables, home, target)),
+        _mm512_sub_epi8(look_up(tables->blank_cost, target), look_up(tables->blank_cost, blank)));
+    slides.h = _mm512_add_epi8(look_up(in->parents.h + first, parent), slides.change);
     return slides;
 }
 
@@ -103,58 +141,81 @@ WITH_AVX512 static inline void add_children(struct generation *children,
     children->count += (size_t)_mm_popcnt_u64(slides->legal);
 }
 
-WITH_AVX512 static inline void add_boards(char *states, const struct slides *slides, __m512i chosen,
-                                          size_t count)
+/* What a shift by `position` leaves in the high word. Shifts past a word's width give 0. */
+WITH_AVX512 static inline __m512i shifted_high(__m512i tile, __m512i position)
+{
+    return _mm512_srlv_epi64(tile, 64 - position) | _mm512_sllv_epi64(tile, position - 64);
+}
+
+/* Writes the boards that the slides numbered in these words lead to. */
+SPECIALISED void store_boards(char *states, const struct slides *slides, __m512i slide, bool wide)
 {
     const __mmask64 low_bytes = 0x0101010101010101;
-    __m512i which = _mm512_set_epi64(7, 6, 5, 4, 3, 2, 1, 0);
-    /* Three vectors nearly always suffice, and a fixed count spares a mispredicted branch. */
-    for (size_t made = 0; made < 3 * BOARDS_IN_VECTOR || made < count; made += BOARDS_IN_VECTOR) {
-        __m512i slide = _mm512_maskz_permutexvar_epi8(low_bytes, which, chosen);
-        __m512i tile = _mm512_maskz_permutexvar_epi8(low_bytes, slide, slides->tile);
-        __m512i from = _mm512_maskz_permutexvar_epi8(low_bytes, slide, slides->target);
-        __m512i to = _mm512_maskz_permutexvar_epi8(low_bytes, slide, slides->blank);
-        __m512i board = _mm512_permutex2var_epi64(slides->boards[0], _mm512_srli_epi64(slide, 2),
-                                                  slides->boards[1]);
-        _mm512_storeu_si512(states + made * sizeof(uint64_t),
-                            board ^ _mm512_sllv_epi64(tile, from) ^ _mm512_sllv_epi64(tile, to));
-        which += BOARDS_IN_VECTOR;
+    __m512i tile = _mm512_maskz_permutexvar_epi8(low_bytes, slide, slides->tile);
+    __m512i from = _mm512_maskz_permutexvar_epi8(low_bytes, slide, slides->from);
+    __m512i to = _mm512_maskz_permutexvar_epi8(low_bytes, slide, slides->to);
+    __m512i parent = _mm512_srli_epi64(slide, 2);
+    __m512i low = _mm512_permutex2var_epi64(slides->low[0], parent, slides->low[1]) ^
+                  _mm512_sllv_epi64(tile, from) ^ _mm512_sllv_epi64(tile, to);
+    if (!wide) {
+        _mm512_storeu_si512(states, low);
+        return;
     }
+    __m512i high = _mm512_permutex2var_epi64(slides->high[0], parent, slides->high[1]) ^
+                   shifted_high(tile, from) ^ shifted_high(tile, to);
+    __m512i pairs = _mm512_set_epi64(11, 3, 10, 2, 9, 1, 8, 0);
+    _mm512_storeu_si512(states, _mm512_permutex2var_epi64(low, pairs, high));
+    _mm512_storeu_si512(states + sizeof low, _mm512_permutex2var_epi64(low, pairs + 4, high));
 }
 
 /* Comes before add_children, whose count is where these children will stand. */
-WITH_AVX512 static inline void add_open_children(struct generation *children,
-                                                 const struct slides *slides, int most_h)
+SPECIALISED void add_open_children(struct generation *children, const struct slides *slides,
+                                   int most_h, bool wide)
 {
     struct open_nodes *open = &children->open;
     __mmask64 within =
         _mm512_mask_cmple_epi8_mask(slides->legal, slides->h, _mm512_set1_epi8((char)most_h));
     __m512i chosen = _mm512_maskz_compress_epi8(within, counting_bytes());
-    __m512i mode = slides->target | _mm512_set1_epi32(0x03020100);
     __m512i rank = _mm512_maskz_compress_epi8(_pext_u64(within, slides->legal), counting_bytes());
     size_t count = (size_t)_mm_popcnt_u64(within);
     _mm512_storeu_si512(open->h + open->count, _mm512_permutexvar_epi8(chosen, slides->h));
-    _mm512_storeu_si512(open->mode + open->count, _mm512_permutexvar_epi8(chosen, mode));
+    _mm512_storeu_si512(open->mode + open->count, _mm512_permutexvar_epi8(chosen, slides->mode));
     for (unsigned half = 0; half == 0 || 32 * half < count; half++)
         _mm512_storeu_si512(
             open->position + open->count + 32 * half,
             _mm512_add_epi16(widened(rank, half), _mm512_set1_epi16((short)children->count)));
-    add_boards(open->states + open->count * sizeof(uint64_t), slides, chosen, count);
+    /* Three vectors nearly always suffice, and a fixed count spares a mispredicted branch. */
+    __m512i which = _mm512_set_epi64(7, 6, 5, 4, 3, 2, 1, 0);
+    for (size_t made = 0; made < 3 * BOARDS_IN_VECTOR || made < count; made += BOARDS_IN_VECTOR) {
+        store_boards(open->states + (open->count + made) * sizeof(uint64_t) * (wide ? 2 : 1),
+                     slides, _mm512_permutexvar_epi8(which, chosen), wide);
+        which += BOARDS_IN_VECTOR;
+    }
     open->count += count;
 }
 
-WITH_AVX512 void expand_with_avx512(const struct space *space, struct expansion *expansion)
+SPECIALISED void expand(const struct vector_tables *shared, struct expansion *expansion, bool wide)
 {
+    /* Copies, which the stores below cannot change, so that they stay in registers. */
+    const struct vector_tables tables = *shared;
     const struct expansion in = *expansion;
     struct generation children = in.children;
     children.count = children.open.count = 0;
     for (size_t first = 0; first < in.parents.count; first += PARENTS) {
-        struct slides slides =
-            weigh_slides(&tiles_of(space)->puzzle.narrow, in.modes, &in.parents, first);
-        add_open_children(&children, &slides, in.most_h);
+        struct slides slides = weigh_slides(&tables, &in, first, wide);
+        add_open_children(&children, &slides, in.most_h, wide);
         add_children(&children, &slides, in.parents.position + first);
     }
     expansion->children = children;
+}
+
+WITH_AVX512 void expand_with_avx512(const struct space *space, struct expansion *expansion)
+{
+    const struct puzzle *puzzle = &tiles_of(space)->puzzle;
+    if (is_wide(puzzle->goal.size))
+        expand(&puzzle->vectors, expansion, true);
+    else
+        expand(&puzzle->vectors, expansion, false);
 }
 
 #endif

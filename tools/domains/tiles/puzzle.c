@@ -21,24 +21,20 @@ static void tabulate_changes(struct puzzle *puzzle, unsigned blank, unsigned sli
                      puzzle->cost[0][target] - puzzle->cost[0][blank]);
 }
 
-static void tabulate_narrow(struct puzzle *puzzle)
+static void tabulate_for_vectors(struct puzzle *puzzle)
 {
-    struct narrow_tables *narrow = &puzzle->narrow;
-    for (unsigned cell = 0; cell < NARROW_CELLS; cell++) {
-        narrow->row[cell] = (uint8_t)(cell / puzzle->goal.size.columns);
-        narrow->column[cell] = (uint8_t)(cell % puzzle->goal.size.columns);
-        for (unsigned tile = 0; tile < NARROW_CELLS; tile++) {
-            uint8_t cost = narrow->cost[tile * NARROW_CELLS + cell] = puzzle->cost[tile][cell];
-            narrow->most_cost = cost > narrow->most_cost ? cost : narrow->most_cost;
-        }
-        for (unsigned slide = 0; slide < SLIDE_COUNT; slide++) {
-            unsigned target =
-                puzzle->slides[cell] >> slide & 1 ? slide_target(puzzle, cell, slide) : cell;
-            narrow->step[slide] = (int8_t)puzzle->step[slide];
-            narrow->target[cell * SLIDE_COUNT + slide] = (uint8_t)target;
-            narrow->blank_change[cell * SLIDE_COUNT + slide] =
-                (uint8_t)(puzzle->cost[0][target] - puzzle->cost[0][cell]);
-        }
+    struct vector_tables *tables = &puzzle->vectors;
+    struct size size = puzzle->goal.size;
+    for (unsigned slide = 0; slide < SLIDE_COUNT; slide++)
+        tables->step[slide] = (int8_t)puzzle->step[slide];
+    for (unsigned cell = 0; cell < cell_count(size); cell++) {
+        tables->row[cell] = (uint8_t)(cell / size.columns);
+        tables->column[cell] = (uint8_t)(cell % size.columns);
+        tables->blank_cost[cell] = puzzle->cost[0][cell];
+        tables->home[puzzle->goal.tiles[cell]] = (uint8_t)cell;
+        for (unsigned tile = 0; tile < cell_count(size); tile++)
+            if (puzzle->cost[tile][cell] > tables->most_cost)
+                tables->most_cost = puzzle->cost[tile][cell];
     }
 }
 
@@ -57,7 +53,7 @@ void describe_puzzle(struct puzzle *puzzle, const struct board *goal, enum tile_
         for (unsigned slide = 0; slide < SLIDE_COUNT; slide++)
             if (puzzle->slides[cell] >> slide & 1)
                 tabulate_changes(puzzle, cell, slide);
-    tabulate_narrow(puzzle);
+    tabulate_for_vectors(puzzle);
 }
 
 packed_board pack_board(const struct board *board)

@@ -9,7 +9,7 @@
 
 /* A packed board holds the tile of cell n in its nth field, from the low end; unused fields
  * are 0. A narrow board is a uint64_t of 4-bit fields, a wide one 128 bits of 5-bit fields. */
-enum { NARROW_CELLS = 16, NARROW_BITS = 4, WIDE_BITS = 5 };
+enum { NARROW_CELLS = 16, NARROW_BITS = 4, WIDE_BITS = 5, VECTOR_CELLS = 1 << WIDE_BITS };
 typedef __uint128_t packed_board;
 
 /* What a heuristic that is a sum over tiles charges for a tile away from home. */
@@ -24,15 +24,14 @@ struct puzzle {
     uint8_t cost[MAX_CELLS][MAX_CELLS];
     /* By the blank's cell, the slide and the tile that it moves: the change in the sum. */
     int8_t change[MAX_CELLS][SLIDE_COUNT][32];
-    /* The same for a narrow board, laid out for lookups within vectors. */
-    struct narrow_tables {
-        uint8_t cost[NARROW_CELLS * NARROW_CELLS];        /* by tile, then cell */
-        uint8_t target[NARROW_CELLS * SLIDE_COUNT];       /* by the blank's cell, then the slide */
-        uint8_t blank_change[NARROW_CELLS * SLIDE_COUNT]; /* likewise */
-        uint8_t row[NARROW_CELLS], column[NARROW_CELLS];  /* by cell */
+    /* The same, laid out for lookups within vectors: every charge is the distance from home, up
+     * to some most. */
+    struct vector_tables {
+        uint8_t row[VECTOR_CELLS], column[VECTOR_CELLS], blank_cost[VECTOR_CELLS]; /* by cell */
+        uint8_t home[VECTOR_CELLS];                                                /* by tile */
         int8_t step[SLIDE_COUNT];
         uint8_t most_cost;
-    } narrow;
+    } vectors;
 };
 
 void describe_puzzle(struct puzzle *puzzle, const struct board *goal, enum tile_charge charge,

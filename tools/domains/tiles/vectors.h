@@ -1,4 +1,4 @@
-/* Expansion of narrow boards in vectors, under a heuristic that is a sum over tiles. */
+/* Expansion of boards in vectors, under a heuristic that is a sum over tiles. */
 #ifndef DOMAINS_TILES_VECTORS_H
 #define DOMAINS_TILES_VECTORS_H
 
@@ -8,6 +8,7 @@
 /* Picks the widest form that this machine has and TS_VECTORS allows, if any. */
 void use_vector_expansion(struct tiles *tiles);
 
+/* The first is for narrow boards only. */
 void expand_with_avx2(const struct space *space, struct expansion *expansion);
 void expand_with_avx512(const struct space *space, struct expansion *expansion);
 
