@@ -1,5 +1,6 @@
 #include "analysis/check/audit.h"
 
+#include "analysis/outcomes.h"
 #include "base/memory.h"
 
 #include <math.h>
@@ -36,12 +37,6 @@ unsigned audit_selection(const struct audit *audit)
 void audit_iteration(struct audit *audit)
 {
     dictionary_free(&audit->expanded_states);
-}
-
-/* A leaf was expanded too, though nothing came of it. */
-static inline bool is_expansion(unsigned outcome)
-{
-    return (outcome == TSB_EXPANDED) | (outcome == TSB_LEAF);
 }
 
 static void count_expansion(struct audit *audit, const struct sighting *node)

@@ -3,6 +3,7 @@
 #define ANALYSIS_DIFF_COMPARISON_H
 
 #include "analysis/diff/diff.h"
+#include "analysis/outcomes.h"
 #include "analysis/periodogram.h"
 #include "base/dictionary.h"
 #include "base/number.h"
@@ -64,9 +65,14 @@ static inline bool knows_expansions(const struct comparison *comparison)
     return !comparison->sides[0].infers_outcomes && !comparison->sides[1].infers_outcomes;
 }
 
-/* match.c */
+/* fields.c */
 /* Chooses the fields, once both sides are at a RUN. */
 void choose_fields(struct comparison *comparison);
+bool is_ignored(const struct comparison *comparison, const char *name);
+/* Refuses a name to ignore that neither side's run has. */
+MUST_CHECK bool check_ignored(const struct comparison *comparison);
+
+/* match.c */
 /* Compares the next `count` visits of both sides. */
 MUST_CHECK bool match_visits(struct comparison *comparison, size_t count);
 /* Records the sides' next visits as the first difference. */
@@ -74,9 +80,6 @@ MUST_CHECK bool part_ways(struct comparison *comparison);
 bool reals_agree(double a, double b, double scale, double tolerance);
 /* The action's name, or its number written in `room`, or "". */
 const char *action_text(const tsb_run *run, uint32_t action, char room[NUMBER_ROOM + 1]);
-bool is_ignored(const struct comparison *comparison, const char *name);
-/* Refuses a name to ignore that neither side's run has. */
-MUST_CHECK bool check_ignored(const struct comparison *comparison);
 
 /* account.c */
 /* Writes what was found, once both sides are at a RESULT. */

@@ -32,8 +32,7 @@ static bool note_states(struct comparison *comparison, size_t which, size_t coun
     const tsb_batch *batch = side->item.batch;
 
     for (size_t i = side->used, number; i < side->used + count; i++) {
-        bool expanded = batch->outcome[i] == TSB_EXPANDED || batch->outcome[i] == TSB_LEAF;
-        if ((!expanded && knows_expansions(comparison)) || !*batch->state[i])
+        if ((!is_expansion(batch->outcome[i]) && knows_expansions(comparison)) || !*batch->state[i])
             continue;
         if (!dictionary_add(&comparison->states, batch->state[i], &number) ||
             !RESERVE(comparison->expanded_by, comparison->state_capacity, number + 1))
