@@ -115,6 +115,5 @@ bool search_depth_first(struct run *run)
         pass.duplicates = DUPLICATES_ON_PATH;
     bool finished = (!pass.duplicates || marks_open(run, &pass.marks)) && make_passes(run, &pass);
     marks_close(run, &pass.marks);
-    sweep_free(pass.sweep);
     return finished;
 }

@@ -19,7 +19,7 @@ struct pass {
     bool met_depth_limit;
 
     uint64_t earlier_visits[2]; /* in the last pass, and in the one before it */
-    struct sweep *sweep;        /* made by the first pass that is swept */
+    bool swept;                 /* some pass of this run was */
 };
 
 /* A node on the current path. The frames are an array, indexed by depth. */

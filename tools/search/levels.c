@@ -8,9 +8,9 @@ bool prepare_level(struct level *level, size_t parents, size_t state_size)
 {
     level->read = level->next_open = 0;
     size_t needed = parents * MODE_MOVES + EXPANSION_SLACK;
-    if (needed <= level->capacity)
+    if (needed <= level->capacity && state_size == level->state_size)
         return true;
-    size_t capacity = needed > 2 * level->capacity ? needed : 2 * level->capacity;
+    size_t capacity = needed + needed / 2;
     free_level(level);
     /* One allocation, widest items first. */
     struct generation *nodes = &level->nodes;
@@ -18,6 +18,7 @@ bool prepare_level(struct level *level, size_t parents, size_t state_size)
     if (!nodes->open.states)
         return false;
     level->capacity = capacity;
+    level->state_size = state_size;
     nodes->parent = (void *)(nodes->open.states + capacity * state_size);
     nodes->open.position = nodes->parent + capacity;
     nodes->h = (void *)(nodes->open.position + capacity);

@@ -14,7 +14,7 @@ enum {
 
 struct level {
     struct generation nodes;
-    size_t capacity;
+    size_t capacity, state_size;
     int most_h;           /* of an open node */
     size_t read, read_to; /* the nodes before `read` are done; the next reading ends at `read_to` */
     size_t next_open, stop; /* the open nodes that are still to expand */

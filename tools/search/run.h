@@ -36,6 +36,7 @@ struct run {
     tsb_writer *writer;
     struct workspace *workspace;
     struct pending_events *events;
+    struct sweep **sweep; /* made by the first pass that is swept, and kept for later runs */
 
     tsb_result result;    /* `expanded` and `max_depth` leave out pending events */
     uint32_t depth_limit; /* the user's, or else the format's */
@@ -55,7 +56,7 @@ struct sighting {
     uint64_t parent; /* unused in depth-first order */
 };
 
-/* Writes the run's header. Set the fields from `settings` to `events` first, and zero the rest. */
+/* Writes the run's header. Set the fields from `settings` to `sweep` first, and zero the rest. */
 MUST_CHECK bool run_begin(struct run *run, const tsb_run *header);
 /* Writes the result. `finished` is what the engine returned. False only on failure. */
 MUST_CHECK bool run_end(struct run *run, bool finished);

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "cli/tool.h"
 #include "search/algorithms.h"
+#include "search/sweep.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -12,6 +13,7 @@ struct solver {
     const struct search_settings *settings;
     struct workspace workspace;
     struct pending_events events;
+    struct sweep *sweep;
     struct buffer label;
     uint64_t visits;
     bool interrupted;
@@ -41,6 +43,7 @@ void solver_free(struct solver *solver)
         return;
     workspace_free(&solver->workspace);
     buffer_free(&solver->events.texts);
+    sweep_free(solver->sweep);
     buffer_free(&solver->label);
     free(solver);
 }
@@ -113,7 +116,8 @@ static bool search_space(struct solver *solver, const struct space *space, tsb_r
                       .stream = hash_text(header.problem.name),
                       .writer = writer,
                       .workspace = &solver->workspace,
-                      .events = &solver->events};
+                      .events = &solver->events,
+                      .sweep = &solver->sweep};
     header.label = run.label;
     header.search = kind_of_search(&run);
     header.actions = space->actions;

@@ -149,7 +149,7 @@ static void stop_workers(struct joiner *joiner)
 static bool end_at_limit(struct joiner *joiner, uint64_t allowed)
 {
     stop_workers(joiner);
-    struct sweeper *sweeper = ready_sweeper(joiner->pass->sweep, 0);
+    struct sweeper *sweeper = ready_sweeper(*joiner->run->sweep, 0);
     if (!sweeper)
         return give_up(joiner->run);
     sweeper_begin_task(sweeper, joiner->task);
@@ -190,17 +190,16 @@ static bool join_task(struct joiner *joiner)
 
 static bool plan_pass(struct run *run, struct pass *pass)
 {
-    bool is_new = !pass->sweep;
-    if (is_new && !(pass->sweep = allocate(1, sizeof *pass->sweep)))
+    if (!*run->sweep && !(*run->sweep = allocate(1, sizeof **run->sweep)))
         return false;
-    struct sweep_plan *plan = &pass->sweep->plan;
+    struct sweep_plan *plan = &(*run->sweep)->plan;
     plan->space = run->space;
     plan->records = !run->settings->record_none;
     plan->weight = pass->weight;
     plan->bound = pass->bound;
     plan->depth_limit = pass->depth_limit;
     plan->task_count = (size_t)fmin(1 + likely_visits(run, pass) / TASK_VISITS, MOST_TASKS);
-    return !is_new || tabulate_modes(plan, run->settings->allow_undo);
+    return pass->swept || (pass->swept = tabulate_modes(plan, run->settings->allow_undo));
 }
 
 bool sweep_pass(struct run *run, struct pass *pass)
@@ -209,7 +208,7 @@ bool sweep_pass(struct run *run, struct pass *pass)
         return give_up(run);
     if (!visit_alone(run, 0, start_h(run), TSB_NO_ACTION, TSB_EXPANDED))
         return false;
-    size_t tasks = pass->sweep->plan.task_count;
+    size_t tasks = (*run->sweep)->plan.task_count;
     /* Of several runs at once, only the one that holds up the rest takes more threads. */
     const struct relay_job *job = run->workspace->job;
     uint64_t workers = job && !relay_has_turn(job) ? 1 : run->settings->threads;
@@ -217,8 +216,8 @@ bool sweep_pass(struct run *run, struct pass *pass)
     struct joiner joiner = {.run = run, .pass = pass};
     if (workers > 1)
         joiner.relay = relay_start(workers < MOST_WORKERS ? (unsigned)workers : MOST_WORKERS,
-                                   do_tasks, pass->sweep);
-    if (!joiner.relay && !(joiner.sweeper = ready_sweeper(pass->sweep, 0)))
+                                   do_tasks, *run->sweep);
+    if (!joiner.relay && !(joiner.sweeper = ready_sweeper(*run->sweep, 0)))
         return give_up(run);
     while (joiner.task < tasks && join_task(&joiner))
         joiner.task++;

@@ -12,6 +12,8 @@ bool tabulate_modes(struct sweep_plan *plan, bool allow_undo)
     char *states = allocate(MODE_COUNT + 1, rules->state_size);
     if (!states)
         return false;
+    memset(&plan->modes, 0, sizeof plan->modes);
+    memset(plan->trace_modes, 0, sizeof plan->trace_modes);
     memcpy(states, space->start, rules->state_size);
     uint8_t found[MODE_COUNT] = {ROOT_MODE};
     size_t count = 1;

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 enum {
-    BATCH_PARENTS = 1024, /* keeps the levels in cache */
+    BATCH_PARENTS = 2048, /* keeps the levels in cache */
     SUBTREES_A_TASK = 16, /* so that tasks can be made about equal */
     STRETCH_VISITS = TSB_MAX_BLOCK_VISITS - TSB_MAX_SECTION_VISITS,
 };
