@@ -107,6 +107,19 @@ rejected() {
     grep -qF '"state":"say \"hi\"\u000a\u000atwice"' row
 }
 
+@test "Python's bare NaN and Infinity are numbers, but not within a text" {
+    # Rows of many lengths put the words across the ends of the reader's chunks.
+    python3 -c '
+import json, math
+for i in range(90000):
+    state = ["NaN", "say \"Infinity\", -Infinity", "\\", ": NaN,"][i % 4] + "x" * (i % 11)
+    print(json.dumps({"depth": 0, "state": state, "g": -math.inf, "x": math.nan, "y": math.inf}))
+' >bare
+    sed -E 's/("[gxy]": )([-A-Za-z]+)/\1"\2"/g' bare | ts-import | ts-view >expected
+    ts-import <bare | ts-view | cmp - expected
+    same "-Inf:NA:Inf:NaN" "$(head -2 expected | cells g,x,y,state | sed 's/\\x4e/N/')"
+}
+
 @test "a number that could be read two ways is refused" {
     rejected "log:2: a number's comma could be decimal" 'depth\tg\n0\t1,234\n1\t2\n'
     rejected "a point on line 2 and a comma on line 3" 'depth;g\n0;1.234\n1;2,5\n1;3\n'
@@ -130,7 +143,7 @@ rejected() {
     rejected "log:3: visit 0 comes after visit 0" 'visit,depth\n0,0\n0,1\n'
     rejected "log:2: a quote is never closed" 'depth,state\n0,"a\n1,b\n'
     rejected "log:2: g is 'x'" '{"depth":0}\n{"depth":1,"g":"x"}\n'
-    rejected "log:2: not valid JSON" '{"depth":0}\n{"depth":1,"h":Infinity}\n'
+    rejected "log:2: not valid JSON" '{"depth":0}\n{"depth":1,"h":Infinite}\n'
     rejected "log:2: the JSON ends early" '{"depth":0}\n{"depth":1'
     rejected "log:2: the row has no" '{"id":1}\n{"parent":1}\n'
     rejected "log:1: 'g' is given twice" '{"depth":0,"g":1,"g":2}\n'
