@@ -54,6 +54,13 @@ rejected() {
     rejected "there is no column 'z'" 'depth,x\n0,1\n' --state x,z
 }
 
+@test "states that differ as JSON lists or objects differ as text" {
+    printf '{"depth":0,"state":%s}\n' '[[3,2],[],[1]]' '[[3],[2],[1]]' '[1,null,2]' '[null,1,2]' \
+        '{"a":1,"b":[2,{"c":""}]}' '{"b":1}' >log
+    same "[3 2] [] [1] [3] [2] [1] 1 _ 2 _ 1 2 a=1 b=[2 [c=_]] b=1" \
+        "$(ts-import log | ts-view | cells state)"
+}
+
 @test "any two of g, h and f give the third, and no f is lost" {
     same "1:2:3" "$(imported g,h,f 'depth,g,f\n0,1,3\n')"
     same "1:2:3" "$(imported g,h,f 'depth,h,f\n0,2,3\n')"

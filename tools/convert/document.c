@@ -89,11 +89,28 @@ static bool holds_text(const struct field *field)
     return field->role < ROLE_COUNT || field->in_state;
 }
 
+/* Whether the parser is within a list or an object that is kept as a field's text. */
+static bool in_compound(const struct document *document)
+{
+    return document->field && document->depth > document->record_depth &&
+           holds_text(document->field);
+}
+
+static void add_part(struct document *document, const char *text, size_t length, bool is_whole)
+{
+    if (document->space_due)
+        buffer_append_char(&document->texts, ' ');
+    buffer_append(&document->texts, text, length);
+    document->space_due = is_whole;
+}
+
 bool document_open(struct document *document, bool is_list)
 {
     bool starts_events = document->events_follow && is_list;
     document->events_follow = false;
     document->bytes_unheard = 0;
+    if (in_compound(document))
+        add_part(document, "[", 1, false);
     if (++document->depth > MOST_NESTING)
         return fail("lists and objects are nested over %d deep", MOST_NESTING);
     if (starts_events)
@@ -114,6 +131,10 @@ bool document_close(struct document *document)
     document->bytes_unheard = 0;
     if (depth == document->record_depth)
         return end_record(document);
+    if (in_compound(document)) {
+        buffer_append_char(&document->texts, ']');
+        document->space_due = true;
+    }
     if (document->in_events && depth == document->record_depth - 1) {
         document->in_events = false;
         document->record_depth = 0;
@@ -148,8 +169,13 @@ bool document_key(struct document *document, const char *text, size_t length)
             document->records->count == 0 || document->only_posthoc
                 ? is_word(text, length, "events") || is_word(text, length, "eventList")
                 : false;
+    if (in_compound(document)) {
+        add_part(document, text, length, false);
+        buffer_append_char(&document->texts, '=');
+    }
     if (document->depth != document->record_depth)
         return true;
+    document->space_due = false;
     struct field *field = document->field = find_field(document, text, length);
     if (!field)
         return false;
@@ -169,11 +195,9 @@ bool document_scalar(struct document *document, const char *text, size_t length)
     document->bytes_unheard = 0;
     if (!in_record(document))
         return (document->depth > 0 && !document->record_depth) || length == 0 || refuse_stray();
-    bool nested = document->depth > document->record_depth;
-    if (length == 0 || !document->field || (nested && !holds_text(document->field)))
-        return true;
-    if (nested && document->texts.size > document->members[document->member_count - 1].start)
-        buffer_append_char(&document->texts, ' ');
-    buffer_append(&document->texts, text, length);
+    if (in_compound(document))
+        add_part(document, length ? text : "_", length ? length : 1, true);
+    else if (length && document->field && document->depth == document->record_depth)
+        buffer_append(&document->texts, text, length);
     return !document->texts.failed;
 }

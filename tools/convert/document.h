@@ -1,6 +1,6 @@
 /* Finds the records in a stream of JSON or YAML. They are the objects at the top, or in a list
  * at the top, or in a top object's list of Posthoc events. A list or an object within a record
- * stands for its values with spaces between. */
+ * stands for its contents with spaces between, as in "3 [1 2] x=4". */
 #ifndef CONVERT_DOCUMENT_H
 #define CONVERT_DOCUMENT_H
 
@@ -13,6 +13,7 @@ struct document {
     unsigned depth;        /* how many lists and objects are open */
     unsigned record_depth; /* the depth directly inside a record, or 0 if none can start */
     bool in_events, events_follow, only_posthoc;
+    bool space_due;      /* before the next part of a field's list or object */
     struct field *field; /* whose value comes next */
     struct buffer key, texts;
     /* The record's fields in order, which the next record most likely repeats. */
