@@ -61,6 +61,17 @@ rejected() {
         "$(ts-import log | ts-view | cells state)"
 }
 
+@test "whole ids may be written as reals, but other ids stay as they are" {
+    for log in '0.0,\n1.0,0.0\n2.0,1' '1.000000e+00,-1.000000e+00\n2.000000e+00,1\n3,2.0'; do
+        same "NA:NA 0:NA 1:NA" "$(imported parent,state "id,parent\n$log\n")"
+    done
+    same "NA 0 1" "$(imported parent 'id,parent,depth\n99999,NA,0\n100000,99999,1\n7,1e+05,2\n')"
+    same "NA 0 1" "$(imported parent 'id,parent,depth\n99999,NA,0\n1e+05,99999,1\n7,100000,2\n')"
+    same "NA 0 1 0" "$(imported parent 'id,parent\n1,\n1.0,1\n1.0.0,1.0\n1.1,1\n')"
+    same "3,0 3 12e4" "$(imported state 'id;parent\n3,0;\n3;3,0\n12e4;3\n')"
+    rejected "log:2: the id 1.40737E+14 has been rounded" 'id,parent\n1.40737E+14,\n'
+}
+
 @test "any two of g, h and f give the third, and no f is lost" {
     same "1:2:3" "$(imported g,h,f 'depth,g,f\n0,1,3\n')"
     same "1:2:3" "$(imported g,h,f 'depth,h,f\n0,2,3\n')"

@@ -1,8 +1,8 @@
 #include "convert/rows.h"
 
+#include "convert/ids.h"
 #include "convert/values.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
 #include <strings.h>
@@ -85,18 +85,32 @@ static bool read_outcome(const struct fields *fields, struct log_event *event)
                          word);
 }
 
+/* If the first id is a real, they all are. R also writes a round one, alone, as 1e+05. */
+static bool respell_id(struct rows *rows, struct fields *fields)
+{
+    struct field *field = fields->of_role[ROLE_ID];
+    uint64_t number;
+    if (!field->text || fields->posthoc || parse_short_whole(field->text, &number))
+        return true;
+    if (id_was_rounded(field->text))
+        return fail("the id %.60s has been rounded; have the spreadsheet treat ids as text",
+                    field->text);
+    if (!rows->started)
+        rows->ids_are_reals =
+            strchr(field->text, '.') && id_as_whole(field->text, rows->id) == rows->id;
+    if (rows->ids_are_reals || strchr(field->text, '+'))
+        field->text = id_as_whole(field->text, rows->id);
+    return true;
+}
+
 /* Data frames turn a column of whole numbers into reals when the root leaves a gap in it. */
 static const char *parent_id(struct rows *rows, const struct builder *builder, const char *text)
 {
-    size_t digits = 0;
-    while (text && isdigit((unsigned char)text[digits]))
-        digits++;
-    if (digits == 0 || !text[digits] || strcmp(text + digits + 1, "0") != 0 ||
-        !strchr(".,", text[digits]) || builder_knows(builder, text))
+    uint64_t number;
+    if (!text || parse_short_whole(text, &number))
         return text;
-    rows->scratch.size = 0;
-    buffer_append(&rows->scratch, text, digits);
-    return buffer_text(&rows->scratch);
+    const char *whole = id_as_whole(text, rows->parent_id);
+    return whole == text || builder_knows(builder, text) ? text : whole;
 }
 
 static bool check_placed(const struct fields *fields, enum role role, uint64_t depth)
@@ -127,7 +141,7 @@ static bool read_place(struct rows *rows, const struct fields *fields,
         return read_count_field(fields, ROLE_PARENT, &place->parent) &&
                check_placed(fields, role, depth);
     place->parent_id = parent_id(rows, builder, fields_text(fields, ROLE_PARENT));
-    return !rows->scratch.failed && check_placed(fields, role, depth);
+    return check_placed(fields, role, depth);
 }
 
 /* Ids that count from 0 or 1 number the nodes. Any others are taken to name states. */
@@ -162,7 +176,7 @@ bool rows_add(struct rows *rows, struct fields *fields, struct builder *builder)
     event.may_restart = !fields_have(fields, ROLE_ITERATION);
     event.action = fields_text(fields, ROLE_ACTION);
     return enter_run(rows, fields, builder) && enter_iteration(rows, fields, builder) &&
-           read_count_field(fields, ROLE_VISIT, &event.visit) &&
+           read_count_field(fields, ROLE_VISIT, &event.visit) && respell_id(rows, fields) &&
            read_place(rows, fields, builder, &event.place) && read_outcome(fields, &event) &&
            fields_state(fields, usual_state(rows, fields), &event.state) &&
            add_with_costs(fields, builder, &event) && add_extras(fields, builder) &&

@@ -2,11 +2,13 @@
 #ifndef CONVERT_ROWS_H
 #define CONVERT_ROWS_H
 
+#include "base/number.h"
 #include "convert/fields.h"
 
 /* Start from {0}. */
 struct rows {
-    bool started, ids_name_states;
+    bool started, ids_name_states, ids_are_reals;
+    char id[NUMBER_ROOM], parent_id[NUMBER_ROOM]; /* where they had to be respelled */
     const char *run; /* as the log spells it; in `runs` */
     struct dictionary runs;
     uint64_t iteration, solved_iteration;
