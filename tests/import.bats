@@ -72,6 +72,16 @@ rejected() {
     rejected "log:2: the id 1.40737E+14 has been rounded" 'id,parent\n1.40737E+14,\n'
 }
 
+@test "a parent column is never passed over for want of an id" {
+    same "NA 0 0 1" "$(imported parent 'node,parent,depth\na,,0\nb,a,1\nc,a,1\nd,b,2\n')"
+    same "NA:a 0:b 0:c 1:d" \
+        "$(imported parent,state 'node_id,parent_id,state\n0,,a\n1,0,b\n2,0,c\n3,1,d\n')"
+    same "NA 0" "$(imported parent '{"node":"a"}\n{"node":"b","parent":"a"}\n')"
+    same "NA:7 0:8" "$(imported parent,node 'node,id,parent\n7,a,\n8,b,a\n')"
+    rejected "log:3: there is no id for the parent" 'key,parent,depth\na,,0\nb,a,1\n'
+    same "NA 0" "$(imported parent 'key,parent,depth\na,,0\nb,a,1\n' --ignore parent)"
+}
+
 @test "any two of g, h and f give the third, and no f is lost" {
     same "1:2:3" "$(imported g,h,f 'depth,g,f\n0,1,3\n')"
     same "1:2:3" "$(imported g,h,f 'depth,h,f\n0,2,3\n')"
@@ -181,6 +191,8 @@ for i in range(90000):
 
 @test "with a depth, an unknown parent is kept for ts-check to find" {
     same "0:NA 1:NA" "$(imported depth,parent 'id,parent,depth\na,,0\nb,c,1\n')"
+    printf 'id,parent,depth\na,,0\nb,c,1\n' | ts-import 2>found >trace
+    says "kept without one: 1 in all"
 }
 
 @test "a standard key may start late in a long run, but a key of the user's may not" {

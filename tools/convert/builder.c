@@ -252,6 +252,10 @@ bool builder_end_run(struct builder *builder)
         notice("%s: the depths are not in depth-first order, so parents and outcomes are guesses; "
                "add the columns id and parent",
                run->label);
+    if (run->lineage.orphans)
+        notice("%s: rows whose parent is no earlier row's id are kept without one: %" PRIu64
+               " in all",
+               run->label, run->lineage.orphans);
     bool ok = backlog_write(&run->backlog, 0) &&
               output_check(builder->tool, tsb_end_run(run->backlog.writer, &run->result));
     builder_free(builder);

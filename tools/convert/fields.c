@@ -75,6 +75,20 @@ bool fields_become_posthoc(struct fields *fields)
     return true;
 }
 
+void fields_adopt_id(struct fields *fields)
+{
+    if (fields_have(fields, ROLE_VISIT) ||
+        (fields_have(fields, ROLE_DEPTH) && !fields_have(fields, ROLE_PARENT)))
+        return;
+    for (size_t i = 0; i < fields->names.count && !fields_have(fields, ROLE_ID); i++) {
+        struct field *field = &fields->items[i];
+        if (field->role == ROLE_EXTRA && names_node(field_name(fields, field))) {
+            field->role = ROLE_ID;
+            fields->of_role[ROLE_ID] = field;
+        }
+    }
+}
+
 struct field *fields_named(struct fields *fields, const char *name)
 {
     size_t known = fields->names.count, number;

@@ -36,6 +36,8 @@ struct fields {
 void fields_reset(struct fields *fields, bool posthoc);
 /* Reads the same fields as a Posthoc event's. */
 MUST_CHECK bool fields_become_posthoc(struct fields *fields);
+/* Where parents have nothing else to refer to, lets a column such as "node" be the id. */
+void fields_adopt_id(struct fields *fields);
 void fields_free(struct fields *fields);
 
 /* Finds or adds it. NULL on failure. */

@@ -32,8 +32,10 @@ static const char *without_hash(const char *text)
 static bool is_header(const struct row *row)
 {
     unsigned roles = 0;
-    for (size_t i = 0; i < row->count; i++)
-        roles |= 1U << role_of(without_hash(row->cells[i].text), false);
+    for (size_t i = 0; i < row->count; i++) {
+        const char *name = without_hash(row->cells[i].text);
+        roles |= 1U << (names_node(name) ? ROLE_ID : role_of(name, false));
+    }
     unsigned identities = 1U << ROLE_ID | 1U << ROLE_VISIT | 1U << ROLE_STATE;
     return roles & 1U << ROLE_DEPTH || (roles & 1U << ROLE_PARENT && roles & identities);
 }
@@ -77,7 +79,7 @@ static bool take_header(struct reader *reader, const struct row *row)
         if (reader->escaped)
             tsv_restore_text(row->cells[i].text);
         const char *name = row->cells[i].text, *bare = without_hash(name);
-        if (!name_column(reader, role_of(bare, false) == ROLE_EXTRA ? name : bare))
+        if (!name_column(reader, role_of(bare, false) != ROLE_EXTRA || names_node(bare) ? bare : name))
             return false;
     }
     for (enum role role = 0; role < ROLE_COUNT; role++)

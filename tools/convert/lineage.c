@@ -197,6 +197,7 @@ bool lineage_link(struct lineage *lineage, const struct steps *visits, const str
         return refuse_orphan(place);
     if (depth > TSB_MAX_DEPTH)
         return fail("the depth is over %u, the most that a trace holds", TSB_MAX_DEPTH);
+    lineage->orphans += place->link == LINK_BY_ID && place->parent_id && hook.depth == NO_DEPTH;
     step->depth = depth & TSB_MAX_DEPTH;
     step->up = hook.up;
     step->parent = hook.up != NO_STEP              ? visits->items[hook.up].visit

@@ -39,6 +39,7 @@ struct lineage {
     size_t counted;
     size_t tip;          /* the end of the current path */
     bool needs_history;  /* visits off that path may yet be parents */
+    uint64_t orphans;    /* events that have a depth, but whose parent's id is unknown */
     bool skipped_levels; /* bare depths rose by more than one */
 };
 

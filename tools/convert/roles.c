@@ -1,6 +1,7 @@
 #include "convert/roles.h"
 
 #include "base/memory.h"
+#include "base/text.h"
 
 #include <strings.h>
 
@@ -33,6 +34,11 @@ enum role role_of(const char *name, bool posthoc)
     if (posthoc || role < ROLE_TYPE)
         return role;
     return role == ROLE_PID ? ROLE_PARENT : ROLE_EXTRA;
+}
+
+bool names_node(const char *name)
+{
+    return is_among(name, (const char *const[]){"node", "node_id", "nodeid", "node id", NULL});
 }
 
 const char *role_name(enum role role)

@@ -31,6 +31,9 @@ enum role {
 /* In any letter case. A name with no meaning of its own is ROLE_EXTRA. */
 enum role role_of(const char *name, bool posthoc);
 
+/* Whether a column of that name can stand in for a missing id. */
+bool names_node(const char *name);
+
 const char *role_name(enum role role);
 
 #endif

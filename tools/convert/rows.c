@@ -129,6 +129,9 @@ static bool read_place(struct rows *rows, const struct fields *fields,
                    : depth > TSB_MAX_DEPTH ? NO_DEPTH - 1
                                            : (uint32_t)depth;
     enum role role = identity(fields);
+    if (fields_text(fields, ROLE_PARENT) && !fields_have(fields, role))
+        return fail("there is no id for the parent to refer to; call that column id, or use "
+                    "--ignore parent");
     bool linked =
         fields_have(fields, role) && (fields_have(fields, ROLE_PARENT) || depth == NO_COUNT);
     if (role != ROLE_VISIT && (linked || (!fields->delimited && builder->run.next_visit == 0)))
