@@ -52,7 +52,7 @@ rows() {
 
 @test "Posthoc: a board is the state, through YAML aliases too" {
     printf 'events:\n- {type: generate, id: x, board: &b [[1, 2], [3, x]]}\n- {type: expand, id: x, board: *b}\n' >log
-    same "1 2 3 x 1 2 3 x" "$(rows state <log)"
+    same "[1 2] [3 x] [1 2] [3 x]" "$(rows state <log)"
 }
 
 @test "Posthoc: faults and omissions are reported" {
