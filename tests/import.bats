@@ -130,6 +130,12 @@ rejected() {
     done
 }
 
+@test "a quoted cell is taken literally, wherever it stands in the row" {
+    printf 'state action depth\n"NA" "" 0\n"#1" NA 1\n' | ts-import | ts-view --to jsonl >rows
+    same '"action":null,"state":"NA"} "action":null,"state":"#1"}' \
+        "$(grep -o '"action.*' rows | paste -sd' ')"
+}
+
 @test "a quoted cell may hold quotes and line ends" {
     printf 'depth,state\n0,"say ""hi""\n\ntwice"\n' | ts-import | ts-view --to jsonl >row
     grep -qF '"state":"say \"hi\"\u000a\u000atwice"' row

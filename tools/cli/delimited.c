@@ -85,12 +85,23 @@ static void on_row(int ending, void *context)
     ((struct delimited *)context)->row_ended = true;
 }
 
-static bool feed_parser(struct delimited *file, const char *line, size_t length)
+static bool parse_piece(struct delimited *file, const char *text, size_t length)
 {
-    return (csv_parse(&file->parser, line, length, on_cell, on_row, file) == length &&
-            csv_parse(&file->parser, "\n", 1, on_cell, on_row, file) == 1 &&
+    return (csv_parse(&file->parser, text, length, on_cell, on_row, file) == length &&
             !file->unquoted.failed) ||
            fail("out of memory");
+}
+
+/* libcsv brings `quoted` up to date only as it returns, so each call ends before a separator. */
+static bool feed_parser(struct delimited *file, const char *line, size_t length)
+{
+    for (const char *end = line + length, *next; line < end; line = next) {
+        next = memchr(line + 1, file->separator, (size_t)(end - line) - 1);
+        next = next ? next : end;
+        if (!parse_piece(file, line, (size_t)(next - line)))
+            return false;
+    }
+    return parse_piece(file, "\n", 1);
 }
 
 /* A quoted cell may go on over the following lines, if there is a source of them. */
