@@ -110,6 +110,7 @@ rejected() {
     ts-import log 2>said | ts-view >rows
     same "time open 0.5 NA 0.75 12" "$(cut -f12- rows | xargs)"
     grep -q "'note' is left out" said
+    same "0 1" "$(imported seen 'depth,seen\n0,False\n1,TRUE\n')"
     rejected "log:3: open is 'many'" 'depth,open\n0,1\n1,many\n'
     same "0 1" "$(imported depth 'depth,open\n0,1\n1,many\n' --ignore open)"
 }
@@ -123,6 +124,10 @@ rejected() {
         ' depth , g , state \r0 , 0 , New York \r1 , "1,5" , "a,b" \r' \
         '# depth g state\n0.0e+00   0  "New York"\n# halfway\n1.0  1.5 a,b\n' \
         'Nodes by depth\ndepth g state\n0 0 "New York"\n1 1,5 "a,b"\n' \
+        ',depth,g,state\n0,0,0.0,New York\n1,1,1.5,"a,b"\n' \
+        ',Unnamed: 0,depth,g,state\n0,0,0,0.0,New York\n1,1,1,1.5,"a,b"\n' \
+        '"depth" "g" "state"\n"1" 0 0 "New York"\n"2" 1 1.5 "a,b"\n' \
+        'depth,g,state,outcome\n0,0,New York,None\n1,1.5,"a,b",nan\n' \
         '{"depth":0,"g":0,"state":["New","York"]}\n\n{"state":"a,b","g":"1.5","depth":1}\n' \
         '[{"DEPTH":0,"g":0,"state":"New York"},\n{"DEPTH":1,"g":15e-1,"state":"a,b"}]'; do
         printf '%b' "$log" | ts-import 2>/dev/null | ts-view | diff - <(ts-view clean)

@@ -1,4 +1,5 @@
 /* TSV and CSV. */
+#include "base/text.h"
 #include "cli/interrupt.h"
 #include "cli/tsv.h"
 #include "convert/formats.h"
@@ -19,6 +20,8 @@ struct reader {
     struct records *records;
     bool escaped;                   /* as in the TSV that the tools write */
     size_t columns, placing_column; /* the depth, or else the parent */
+    size_t unnamed_column;          /* from 1, or 0 */
+    bool has_row_names;             /* before each row's cells, but not in the header */
     uint64_t comments;
     uint64_t totals; /* how many of the latest rows begin with "Total" */
 };
@@ -49,14 +52,20 @@ static bool is_number(const struct reader *reader, const char *text)
 static bool name_column(struct reader *reader, const char *name)
 {
     struct fields *fields = &reader->records->fields;
+    /* Such as a data frame's index, before and after pandas has read it back. */
+    bool unnamed = !*name || starts_with(name, "Unnamed: ");
     char placeholder[32];
     snprintf(placeholder, sizeof placeholder, "column_%zu", reader->columns + 1);
-    struct field *field = fields_named(fields, *name ? name : placeholder);
+    struct field *field = fields_named(fields, unnamed ? placeholder : name);
     if (!field)
         return false;
     if (fields->names.count == reader->columns++)
         return fail("two columns are called '%.60s'; rename one", name);
     field->present = true;
+    if (unnamed) {
+        field->role = ROLE_IGNORED;
+        reader->unnamed_column = reader->columns;
+    }
     return true;
 }
 
@@ -75,11 +84,13 @@ static bool take_header(struct reader *reader, const struct row *row)
     records_restart(reader->records);
     fields_reset(fields, false);
     reader->columns = 0;
+    reader->has_row_names = false;
     for (size_t i = starts_with_lone_hash(reader, row); i < row->count; i++) {
         if (reader->escaped)
             tsv_restore_text(row->cells[i].text);
         const char *name = row->cells[i].text, *bare = without_hash(name);
-        if (!name_column(reader, role_of(bare, false) != ROLE_EXTRA || names_node(bare) ? bare : name))
+        if (!name_column(reader,
+                         role_of(bare, false) != ROLE_EXTRA || names_node(bare) ? bare : name))
             return false;
     }
     for (enum role role = 0; role < ROLE_COUNT; role++)
@@ -142,11 +153,24 @@ static bool repeats_header(const struct reader *reader, const struct row *row)
     return strcasecmp(name, field_name(fields, &fields->items[column])) == 0 && is_header(row);
 }
 
+/* R's write.table starts each row with its number, in quotes. */
+static bool starts_with_row_name(const struct reader *reader, const struct row *row)
+{
+    uint64_t number;
+    return row->width == reader->columns + 1 && row->count == row->width && row->cells[0].quoted &&
+           parse_unsigned(row->cells[0].text, &number) &&
+           !row->cells[reader->placing_column + 1].quoted;
+}
+
 static bool take_any_row(struct reader *reader, const struct row *row)
 {
     /* What passed for the header may have been a title. */
     if (reader->records->count == 0 ? is_header(row) : repeats_header(reader, row))
         return take_header(reader, row);
+    if (reader->records->count == 0)
+        reader->has_row_names = starts_with_row_name(reader, row);
+    if (reader->has_row_names && row->cells[0].quoted)
+        return take_row(reader, &(struct row){row->cells + 1, row->count - 1, row->width - 1});
     if (!is_comment(reader, row))
         return take_row(reader, row);
     reader->comments++;
@@ -195,6 +219,9 @@ static bool read_rows(struct reader *reader)
     if (reader->totals == 1 && reader->records->count > 1)
         return source_fail(reader->source,
                            "the last row looks like a spreadsheet's totals; remove it");
+    if (reader->unnamed_column)
+        notice("%s: column %zu is left out, since it has no name", source_name(reader->source),
+               reader->unnamed_column);
     if (reader->comments)
         notice("%s: lines that start with # are taken for comments: %" PRIu64 " in all",
                source_name(reader->source), reader->comments);

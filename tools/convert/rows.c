@@ -1,5 +1,6 @@
 #include "convert/rows.h"
 
+#include "cli/tsv.h"
 #include "convert/ids.h"
 #include "convert/values.h"
 
@@ -72,7 +73,6 @@ static bool read_outcome(const struct fields *fields, struct log_event *event)
 {
     static const char initials[TSB_OUTCOME_COUNT] = {'e', 'c', 'l', 'd', 'g', 'q', 'i', 'r', 's'};
     const char *word = fields_text(fields, ROLE_OUTCOME);
-    event->unless_parent = !word;
     for (unsigned outcome = 0; word && outcome < TSB_OUTCOME_COUNT; outcome++) {
         if ((*word | ('a' - 'A')) == initials[outcome] &&
             strcasecmp(word, tsb_outcome_name(outcome)) == 0) {
@@ -80,9 +80,11 @@ static bool read_outcome(const struct fields *fields, struct log_event *event)
             return true;
         }
     }
-    return !word || fail("the outcome '%.60s' is none of expanded, cutoff, leaf, duplicate, goal, "
-                         "queued, improved, rejected and skipped",
-                         word);
+    event->unless_parent = !word || tsv_is_missing(word);
+    return event->unless_parent ||
+           fail("the outcome '%.60s' is none of expanded, cutoff, leaf, duplicate, goal, "
+                "queued, improved, rejected and skipped",
+                word);
 }
 
 /* If the first id is a real, they all are. R also writes a round one, alone, as 1e+05. */

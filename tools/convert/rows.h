@@ -9,7 +9,7 @@
 struct rows {
     bool started, ids_name_states, ids_are_reals;
     char id[NUMBER_ROOM], parent_id[NUMBER_ROOM]; /* where they had to be respelled */
-    const char *run; /* as the log spells it; in `runs` */
+    const char *run;                              /* as the log spells it; in `runs` */
     struct dictionary runs;
     uint64_t iteration, solved_iteration;
     double best_cost;

@@ -108,10 +108,17 @@ static bool leave_out(struct fields *fields, struct builder *builder, struct fie
     return true;
 }
 
+static bool parse_truth(const char *text, double *value)
+{
+    *value = strcasecmp(text, "true") == 0;
+    return *value == 1 || strcasecmp(text, "false") == 0;
+}
+
 static bool add_extra(struct fields *fields, struct builder *builder, struct field *field)
 {
     double value = NAN;
-    if (field->text && !parse_value(fields->delimited, field->text, &value))
+    if (field->text && !parse_value(fields->delimited, field->text, &value) &&
+        !parse_truth(field->text, &value))
         return leave_out(fields, builder, field);
     if (field->series_run != builder->runs) {
         field->series_run = builder->runs;
