@@ -9,7 +9,7 @@ tsb_block *tsb_block_new(const tsb_mode *modes, size_t count)
     tsb_block *block = calloc(1, sizeof *block);
     if (!block)
         return NULL;
-    bool sound = count <= TSB_MAX_MODES;
+    bool sound = count > 0 && count <= TSB_MAX_MODES;
     block->mode_count = count;
     tsb_put_uint(&block->body, count);
     for (size_t i = 0; sound && i < count; i++) {
@@ -87,7 +87,7 @@ static bool put_ancestors(tsb_block *block, const tsb_section *section)
         tsb_put_uint(&block->body, ancestor.h);
         tsb_put_uint(&block->body, ancestor.visited);
     }
-    return section->ancestor_count <= section->level_count;
+    return section->ancestor_count > 0 && section->ancestor_count <= section->level_count;
 }
 
 static bool put_levels(tsb_block *block, const tsb_section *section)

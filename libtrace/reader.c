@@ -84,6 +84,7 @@ bool tsb_close_contents(struct cursor *payload, const struct cursor *contents)
 static int begin_stream(tsb_reader *reader, tsb_kind kind)
 {
     reader->in_stream = true;
+    reader->in_table = false;
     reader->kind = kind;
     reader->visits = reader->owner = 0;
     return TSB_ITEM_STREAM;
@@ -234,7 +235,8 @@ static int hold_record(tsb_reader *reader, int item)
 static int apply_rule(tsb_reader *reader, const struct record_rule *rule, struct cursor *payload)
 {
     const struct frame *frame = &reader->record.frame;
-    if (reader->run.open && !(rule->within_run && frame->owner == reader->owner))
+    if (reader->run.open &&
+        !(reader->in_stream && rule->within_run && frame->owner == reader->owner))
         return cursor_require(payload, reader->damaged)
                    ? hold_record(reader, tsb_give_up_run(reader))
                    : NO_ITEM;
@@ -264,6 +266,9 @@ static int read_record(tsb_reader *reader)
     if (!record->exists)
         return reader->run.open ? tsb_give_up_run(reader) : TSB_ITEM_END;
     reader->found_record = true;
+    if (record->starts_afresh)
+        leave_stream(reader);
+    record->starts_afresh = false;
 
     struct cursor payload = record->payload;
     uint8_t type = record->frame.type;

@@ -36,7 +36,7 @@ int tsb_read_run(tsb_reader *reader, struct cursor *payload)
     return open_run(reader, reader->record.frame.sequence);
 }
 
-/* For a block whose run record was lost. */
+/* For a block whose run record was lost, or that is out of its place. */
 static int open_stand_in(tsb_reader *reader, const struct block_header *header)
 {
     struct run_reading *reading = &reader->run;
@@ -138,6 +138,14 @@ static bool belongs_to(const tsb_run *run, const struct block_header *header)
            (header->columns | (run->columns & IMPLIED_COLUMNS)) == run->columns;
 }
 
+/* Whether the block cannot be the run's next, whatever was lost between them. */
+static bool is_stray(const tsb_reader *reader, const struct block_header *header)
+{
+    const struct run_reading *reading = &reader->run;
+    return !belongs_to(&reading->run, header) || header->first_visit < reader->batches.next_visit ||
+           (reading->has_iteration && header->iteration < reading->iteration.index);
+}
+
 static int read_events(tsb_reader *reader, struct cursor *payload)
 {
     struct run_reading *reading = &reader->run;
@@ -149,8 +157,10 @@ static int read_events(tsb_reader *reader, struct cursor *payload)
         reader->holding = item != NO_ITEM || cursor_fail(payload, TSB_ERR_MEMORY);
         return item;
     }
-    if (!cursor_require(payload, belongs_to(&reading->run, &header)))
-        return NO_ITEM;
+    if (is_stray(reader, &header)) {
+        reader->holding = cursor_require(payload, reader->damaged);
+        return reader->holding ? tsb_give_up_run(reader) : NO_ITEM;
+    }
     if (!reading->has_iteration || header.iteration != reading->iteration.index) {
         reader->holding = true;
         return begin_iteration(reader, payload,

@@ -14,6 +14,14 @@ static void *get_list(struct cursor *cursor, struct sink *list, size_t least, si
     return items;
 }
 
+/* For a list with a limit of its own, which is refused before it takes any memory. */
+static void limit_list(struct cursor *cursor, uint64_t most)
+{
+    struct cursor ahead = *cursor;
+    if (tsb_get_at_most(&ahead, cursor_left(&ahead)) > most)
+        cursor_fail(cursor, TSB_ERR_LIMIT);
+}
+
 /* A value past the last one known comes from a later version. */
 static unsigned get_choice(struct cursor *cursor, unsigned last)
 {
@@ -110,9 +118,8 @@ void tsb_get_run(struct cursor *cursor, tsb_run *run, struct run_lists *lists)
     run->filtered = flags & RUN_FILTERED;
     run->totals_only = flags & RUN_TOTALS_ONLY;
     run->actions = get_names(cursor, &lists->actions);
+    limit_list(cursor, TSB_MAX_EXTRAS);
     run->extras = get_names(cursor, &lists->extras);
-    if (run->extras.count > TSB_MAX_EXTRAS)
-        cursor_fail(cursor, TSB_ERR_LIMIT);
     cursor_require(cursor, run->columns & TSB_DEPTH && run->columns & TSB_OUTCOME &&
                                !(run->columns & TSB_EXTRAS) == !run->extras.count);
 }
@@ -225,6 +232,7 @@ void tsb_put_table(struct sink *sink, const tsb_table *table)
 void tsb_get_table(struct cursor *cursor, tsb_table *table, struct table_lists *lists)
 {
     table->name = tsb_get_text(cursor);
+    limit_list(cursor, TSB_MAX_TABLE_COLUMNS);
     tsb_column *columns =
         get_list(cursor, &lists->columns, 2, sizeof *columns, &table->column_count);
     for (size_t i = 0; i < table->column_count; i++) {
@@ -233,8 +241,6 @@ void tsb_get_table(struct cursor *cursor, tsb_table *table, struct table_lists *
     }
     table->columns = columns;
     table->fields = get_fields(cursor, &lists->fields);
-    if (table->column_count > TSB_MAX_TABLE_COLUMNS)
-        cursor_fail(cursor, TSB_ERR_LIMIT);
     cursor_require(cursor, table->column_count > 0);
 }
 

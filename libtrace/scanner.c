@@ -40,7 +40,7 @@ static void use(struct scanner *scanner, size_t size)
 static tsb_status fill(struct scanner *scanner, size_t wanted)
 {
     struct sink *window = &scanner->window;
-    if (available(scanner) < wanted && scanner->used) {
+    if (available(scanner) < wanted && scanner->used && !scanner->at_end) {
         memmove(window->bytes, next_bytes(scanner), available(scanner));
         window->size -= scanner->used;
         scanner->used = 0;
@@ -88,7 +88,7 @@ static tsb_status enter_stream(struct scanner *scanner)
         return cut_short(scanner);
     use(scanner, MAGIC_SIZE);
     scanner->in_stream = true;
-    scanner->totals = (struct stream_totals){0};
+    scanner->totals.records = 0;
     return TSB_OK;
 }
 
@@ -117,15 +117,26 @@ static tsb_status read_record(struct scanner *scanner, struct frame *frame)
     return TSB_OK;
 }
 
-/* A record that comes too late is passed over. One that comes early is scanned again. */
+/* Of sequence numbers, which wrap. */
+static bool is_behind(uint32_t sequence, uint32_t other)
+{
+    return sequence - other > INT32_MAX;
+}
+
+/* A repeated record is passed over. Any other is scanned again, as the one expected. */
 static tsb_status out_of_sequence(struct scanner *scanner, const struct frame *frame)
 {
-    uint32_t expected = (uint32_t)scanner->totals.records, ahead = frame->sequence - expected;
-    bool early = ahead <= INT32_MAX || frame->type == RECORD_HEADER;
+    uint32_t expected = (uint32_t)scanner->totals.records;
+    bool early = is_behind(expected, frame->sequence);
+    bool missed = frame->sequence - scanner->first_missed < scanner->missed;
     snprintf(scanner->cause, sizeof scanner->cause,
              "corrupt: record %" PRIu32 " stands where record %" PRIu32 " should", frame->sequence,
              expected);
-    if (early)
+    if (early) {
+        scanner->first_missed = expected;
+        scanner->missed = frame->sequence - expected;
+    }
+    if (early || missed || frame->type == RECORD_HEADER)
         scanner->totals.records = frame->sequence;
     else
         use(scanner, FRAME_SIZE + (size_t)frame->size);
@@ -145,7 +156,17 @@ tsb_status tsb_scan(struct scanner *scanner, struct record *record)
     if (frame->sequence != (uint32_t)scanner->totals.records)
         return out_of_sequence(scanner, frame);
 
+    if (frame->type == RECORD_HEADER && !scanner->totals.records) {
+        scanner->totals.chain = 0;
+        scanner->missed = 0;
+    }
+    if (frame->sequence == scanner->first_missed && scanner->missed) {
+        scanner->first_missed++;
+        scanner->missed--;
+    }
     record->exists = true;
+    record->starts_afresh = scanner->went_back;
+    scanner->went_back = false;
     record->payload = cursor_over(next_bytes(scanner) + FRAME_SIZE, frame->size);
     record->totals_before = scanner->totals;
     tsb_count_frame(&scanner->totals, next_bytes(scanner));
@@ -158,15 +179,18 @@ tsb_status tsb_skip_damage(struct scanner *scanner)
 {
     if (!scanner->lost)
         return TSB_OK;
+    /* Where only the magic number is missing, a whole record may stand. */
+    size_t step = scanner->in_stream;
     scanner->lost = scanner->in_stream = false;
-    while (available(scanner)) {
-        use(scanner, 1);
+    for (; available(scanner); step = 1) {
+        use(scanner, step);
         tsb_status status = available(scanner) < FRAME_SIZE ? fill(scanner, SEARCH_STEP) : TSB_OK;
         if (status != TSB_OK || at_magic(scanner))
             return status;
         struct frame frame;
         if (available(scanner) >= FRAME_SIZE && tsb_load_frame(next_bytes(scanner), &frame)) {
             scanner->in_stream = true;
+            scanner->went_back |= is_behind(frame.sequence, (uint32_t)scanner->totals.records);
             scanner->totals.records = frame.sequence;
             break;
         }

@@ -13,13 +13,16 @@ struct scanner {
     size_t used;
     uint64_t offset; /* of the first byte not used */
     bool at_end, in_stream;
-    bool lost; /* the latest failure left the next record's place unknown */
+    bool lost;                     /* the latest failure left the next record's place unknown */
+    bool went_back;                /* and the place was found again at an earlier sequence */
+    uint32_t first_missed, missed; /* the records that an early one jumped over */
     struct stream_totals totals;
     char cause[160];
 };
 
 struct record {
-    bool exists; /* false at the end of the input */
+    bool exists;        /* false at the end of the input */
+    bool starts_afresh; /* after damage, it is not of the same stream as the record before */
     uint64_t offset;
     struct frame frame;
     struct cursor payload;              /* lasts until the next scan */

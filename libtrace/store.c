@@ -70,9 +70,9 @@ tsb_batch tsb_store_view(struct store *store, unsigned columns, size_t first, si
     return batch_from(starts, store->column_end, first, count, store->extras_view);
 }
 
-bool tsb_batch_has(const tsb_batch *batch, unsigned columns)
+bool tsb_batch_has(const tsb_batch *batch, unsigned columns, size_t extras)
 {
-    for (size_t column = 0; column <= COLUMN_EXTRAS; column++)
+    for (size_t column = 0; column < COLUMN_EXTRAS + extras; column++)
         if (has_column(columns, column) && !batch_column(batch, column))
             return false;
     return true;

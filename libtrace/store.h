@@ -56,7 +56,7 @@ tsb_batch tsb_slice(const tsb_batch *batch, size_t first, size_t count, size_t e
                     const double **extras_view);
 
 /* Whether the batch has all those columns. */
-bool tsb_batch_has(const tsb_batch *batch, unsigned columns);
+bool tsb_batch_has(const tsb_batch *batch, unsigned columns, size_t extras);
 
 void tsb_store_free(struct store *store);
 

@@ -113,7 +113,7 @@ typedef struct tsb_run {
     unsigned columns;  /* those that are written; the rest of each event is ignored */
     bool filtered;     /* some events were removed afterwards */
     bool totals_only;  /* no events were recorded */
-    tsb_names actions; /* action n is called items[n]; one past the list is just its number */
+    tsb_names actions; /* action n is called items[n]; those past the list go by number */
     tsb_names extras;
 } tsb_run;
 
@@ -248,7 +248,7 @@ tsb_asset tsb_asset_of(const void *bytes, size_t size);
 /* ---- Writing ----
  *
  * A writer copies what it is given before it returns. Its first failure sticks:
- * every later call returns the same status, so checking tsb_finish is enough.
+ * every later call but tsb_abort returns the same status, so checking tsb_finish is enough.
  */
 
 typedef struct tsb_writer tsb_writer;
@@ -287,8 +287,8 @@ tsb_status tsb_write_row(tsb_writer *writer, const tsb_value *row);
 tsb_status tsb_flush(tsb_writer *writer);
 /* Writes the end record and flushes. Only this makes a stream whole. */
 tsb_status tsb_finish(tsb_writer *writer);
-/* Ends the stream so that readers fail with `message`. Works after any failure but one of output.
- */
+/* Ends the stream so that readers fail with `message`, dropping what is not yet in a block.
+ * Works after any failure but one of output. */
 tsb_status tsb_abort(tsb_writer *writer, const char *message);
 /* The first failure in words, or "". The writer owns the text. */
 const char *tsb_writer_error(const tsb_writer *writer);
@@ -357,6 +357,8 @@ typedef struct tsb_block tsb_block;
 
 /* NULL when out of memory. A block's first failure sticks, and tsb_write_block reports it. */
 tsb_block *tsb_block_new(const tsb_mode *modes, size_t count);
+/* Only ranges are checked. If the levels do not follow from the modes, it is a reader that fails.
+ */
 tsb_status tsb_add_section(tsb_block *block, const tsb_section *section);
 tsb_status tsb_write_block(tsb_writer *writer, const tsb_block *block);
 /* Accepts NULL. */
@@ -426,11 +428,12 @@ tsb_reader *tsb_reader_from(tsb_read_function *read, void *source);
 
 /* Chooses what to decode; at first, TSB_EVERYTHING. Checksums are verified regardless.
  * Call it before reading, or on a RUN item; in a run read without parents, on an ITERATION
- * item too. With no columns there are no EVENTS items. */
+ * item too. With no columns there are no EVENTS items. An asset is read before its run, and so
+ * under the selection before. */
 void tsb_reader_select(tsb_reader *reader, unsigned selection);
 
 /* Makes damage an item instead of a failure, and goes on at the next whole record.
- * A run that lost its beginning or its end is given a stand-in. */
+ * A run that lost its beginning or its end is given a stand-in, and so is a block out of order. */
 void tsb_reader_salvage(tsb_reader *reader);
 
 /* The next item. A failure sticks. */

@@ -27,9 +27,11 @@ bool tsb_writer_out_of_memory(tsb_writer *writer)
 
 tsb_status tsb_writer_status(tsb_writer *writer)
 {
-    if (writer->outbox.status == TSB_ERR_IO)
-        tsb_writer_fail(writer, TSB_ERR_IO, "%s", strerror(writer->outbox.error_number));
-    else if (writer->outbox.status != TSB_OK)
+    const struct outbox *outbox = &writer->outbox;
+    if (outbox->status == TSB_ERR_IO)
+        tsb_writer_fail(writer, TSB_ERR_IO, "%s",
+                        outbox->file ? strerror(outbox->error_number) : "a part was not delivered");
+    else if (outbox->status != TSB_OK)
         tsb_writer_out_of_memory(writer);
     return writer->status;
 }
@@ -136,10 +138,16 @@ bool tsb_holds_kind(tsb_writer *writer, tsb_kind kind, const char *call)
     return tsb_between_items(writer, call);
 }
 
+bool tsb_has_stream(tsb_writer *writer, const char *call)
+{
+    return (writer->outbox.file && writer->place != AFTER_END) ||
+           misplaced(writer, call, "on a branch");
+}
+
 tsb_status tsb_write_commands(tsb_writer *writer, const char *commands)
 {
     struct sink *latest = &writer->commands;
-    if (!tsb_between_items(writer, __func__) ||
+    if (!tsb_has_stream(writer, __func__) || !tsb_between_items(writer, __func__) ||
         strcmp(commands ? commands : "", latest->size ? (char *)latest->bytes : "") == 0)
         return writer->status;
     latest->size = 0;
@@ -148,11 +156,23 @@ tsb_status tsb_write_commands(tsb_writer *writer, const char *commands)
     return writer->status;
 }
 
+/* A branch only says which asset it relies on, for the stream's writer to check. */
+static bool post_asset_name(tsb_writer *writer, tsb_asset asset)
+{
+    struct sink *name = tsb_new_record(writer);
+    tsb_put_uint(name, asset.digest);
+    tsb_put_uint(name, asset.size);
+    return tsb_post(writer, RECORD_ASSET, name);
+}
+
 bool tsb_post_asset(tsb_writer *writer, tsb_asset asset)
 {
-    if (!writer->outbox.file || !asset.size ||
-        (asset.size == writer->asset.size && asset.digest == writer->asset.digest))
+    /* A digest that was left 0 does not tell one asset from another. */
+    if (!asset.size ||
+        (asset.size == writer->asset.size && asset.digest == writer->asset.digest && asset.digest))
         return true;
+    if (!writer->outbox.file)
+        return post_asset_name(writer, asset);
     if (!asset.bytes)
         return tsb_writer_fail(writer, TSB_ERR_USAGE, "an asset has a size but no bytes");
     writer->asset = asset;
@@ -216,7 +236,7 @@ tsb_status tsb_flush(tsb_writer *writer)
 
 tsb_status tsb_finish(tsb_writer *writer)
 {
-    if (!tsb_between_items(writer, __func__))
+    if (!tsb_has_stream(writer, __func__) || !tsb_between_items(writer, __func__))
         return writer->status;
     tsb_outbox_drain(&writer->outbox);
     const struct stream_totals *totals = &writer->outbox.totals;
@@ -233,10 +253,8 @@ tsb_status tsb_finish(tsb_writer *writer)
 tsb_status tsb_abort(tsb_writer *writer, const char *message)
 {
     struct outbox *outbox = &writer->outbox;
-    if (writer->place == AFTER_END || !outbox->file) {
-        misplaced(writer, __func__, "without a stream");
+    if (!tsb_has_stream(writer, __func__))
         return writer->status;
-    }
     tsb_outbox_drain(outbox);
     if (outbox->status != TSB_ERR_IO)
         outbox->status = TSB_OK;
@@ -246,7 +264,7 @@ tsb_status tsb_abort(tsb_writer *writer, const char *message)
     tsb_post_record(outbox, RECORD_ABORT, text, strlen(text) + 1);
     tsb_outbox_flush(outbox);
     writer->place = AFTER_END;
-    writer->stage.room = 0;
+    writer->stage.room = writer->row_count = 0;
     tsb_writer_status(writer);
     return outbox->status;
 }

@@ -63,6 +63,8 @@ bool tsb_within_run(tsb_writer *writer, const char *call);
 /* Whether all is well and no run is open. It ends any table. */
 bool tsb_between_items(tsb_writer *writer, const char *call);
 bool tsb_holds_kind(tsb_writer *writer, tsb_kind kind, const char *call);
+/* Whether it is no branch, and its stream has not ended. */
+bool tsb_has_stream(tsb_writer *writer, const char *call);
 
 /* An empty sink for a record's contents; then post it as it is, or packed. */
 struct sink *tsb_new_record(tsb_writer *writer);

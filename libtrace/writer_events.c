@@ -252,7 +252,7 @@ tsb_status tsb_write_batch(tsb_writer *writer, const tsb_batch *batch)
 {
     if (!accepts_events(writer, __func__) || !batch->count)
         return writer->status;
-    if (tsb_batch_has(batch, writer->run.columns))
+    if (tsb_batch_has(batch, writer->run.columns, writer->run.extras))
         take_batch(writer, batch);
     else
         tsb_writer_fail(writer, TSB_ERR_USAGE, "a batch lacks a column that its run declared");
