@@ -25,6 +25,7 @@ bool tsb_get_block_header(struct cursor *cursor, struct block_header *header)
         return cursor_fail(cursor, TSB_ERR_LIMIT);
     header->events = (size_t)events;
     header->visits = (size_t)tsb_get_at_most(cursor, events);
+    cursor_require(cursor, header->first_visit + header->visits <= TSB_MAX_COUNT + 1);
     unsigned columns = header->columns = (unsigned)tsb_get_at_most(cursor, TSB_ALL_COLUMNS);
     header->extras = (size_t)tsb_get_at_most(cursor, TSB_MAX_EXTRAS);
     cursor_require(cursor,

@@ -8,12 +8,14 @@ BINDIR ?= $(PREFIX)/bin
 LIBDIR ?= $(PREFIX)/lib
 INCLUDEDIR ?= $(PREFIX)/include
 MANDIR ?= $(PREFIX)/share/man
+DOCDIR ?= $(PREFIX)/share/doc/$(PACKAGE)
 COMPLETIONDIR ?= $(PREFIX)/share/bash-completion/completions
 
 # $(call installed,FOLDER,FILES): their quoted paths there.
 installed = $(foreach file,$(notdir $(2)),'$(DESTDIR)$(1)/$(file)')
 INSTALLED_PAGES = $(foreach page,$(wildcard man/*.[0-9]), \
 	$(call installed,$(MANDIR)/man$(subst .,,$(suffix $(page))),$(page)))
+SPECIFICATION := $(wildcard format-spec/*.md format-spec/*.py)
 
 install: all
 	install -D -m 755 -t '$(DESTDIR)$(BINDIR)' $(TOOLS)
@@ -26,6 +28,7 @@ install: all
 		install -D -m 644 /dev/stdin '$(DESTDIR)$(LIBDIR)/pkgconfig/tsb.pc'
 	for page in man/*.[0-9]; do \
 		install -D -m 644 -t '$(DESTDIR)$(MANDIR)'/man$${page##*.} $$page || exit; done
+	install -D -m 644 -t '$(DESTDIR)$(DOCDIR)/format-spec' $(SPECIFICATION)
 	sed 's|@TOOLS@|$(notdir $(TOOLS))|' tools/packaging/completion.bash | \
 		install -D -m 644 /dev/stdin '$(DESTDIR)$(COMPLETIONDIR)/$(PACKAGE)'
 	for link in $(call installed,$(COMPLETIONDIR),$(TOOLS)); do \
@@ -36,6 +39,7 @@ uninstall:
 	rm -f $(call installed,$(BINDIR),$(TOOLS)) $(call installed,$(INCLUDEDIR),tsb.h) \
 		$(call installed,$(LIBDIR),libtsb.a libtsb.so $(SONAME) $(SHARED_LIBRARY)) \
 		$(call installed,$(LIBDIR)/pkgconfig,tsb.pc) $(INSTALLED_PAGES) \
+		$(call installed,$(DOCDIR)/format-spec,$(SPECIFICATION)) \
 		$(call installed,$(COMPLETIONDIR),$(PACKAGE) $(TOOLS))
 	$(refresh_loader)
 
