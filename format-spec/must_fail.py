@@ -264,6 +264,8 @@ def bad_steps() -> Faults:
     yield "origin", in_steps(e.Steps((0, 2**30 + 1, 0), columns=[[0], [2], [0]]), G)
     yield "step above the root", in_steps(e.Steps(columns=[[-1], [2]]))
     yield "step too deep", in_steps(e.Steps((2**24 - 1, 0, 0), columns=[[1], [2]]))
+    too_high = e.Block(e.Steps(lengths=[2]).encode(), 2, encoding=1, first_visit=2**62)
+    yield "step numbered too high", in_run(too_high.record(), run=e.Run(BASIC | VISIT), visits=2)
     yield "step too long", in_steps(e.Steps(columns=[[257], [2]]))
     yield "step outcome", in_steps(e.Steps(columns=[[0], [5]]))
     for bit, value in (G, 257), (H, -257), (ACTION, 2**32):
