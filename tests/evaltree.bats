@@ -148,6 +148,7 @@ END
     same "max(1, min(-2.5, 1))
 0
 mul(1)" "$(ts-evaltree --emit --prune none a.txt b.gz)"
+    same "-1 2 3 4" "$(evaluated value $'-1;max(1,\xe2\x80\x892)min(3)\xe2\x80\x8b4')"
     same "1 2 3" "$(ts-evaltree a.txt b.gz | cells tree)"
 }
 
@@ -175,6 +176,10 @@ mul(1)" "$(ts-evaltree --emit --prune none a.txt b.gz)"
     rejects "bad.txt:1:9: expected ':' after the probability" 'chance(1, 0)'
     rejects "bad.txt:1:2: a NUL byte" '1\0'
     rejects "bad.txt:1:1: a number has more than 400" "$(repeat 401 1)"
+    rejects "bad.txt:1:9: this ')' has no '('" 'max(1,2))'
+    rejects "bad.txt:1:14: this ',' is outside every operator" 'max(min(1,2)), 3)'
+    rejects "bad.txt:1:9: expected a space or ';' before the next tree, not '-3'" 'max(1,2)-3'
+    rejects "bad.txt:1:1: this is not UTF-8 text; if it is UTF-16" '\xff\xfe1\0'
     rejects "no tree" '# nothing\n'
     rejects "no tree" ''
 }
@@ -186,6 +191,7 @@ mul(1)" "$(ts-evaltree --emit --prune none a.txt b.gz)"
     rejects "1:9: 'chance' cannot lie below 'sum'" 'sum(max(chance(1: 0)))'
     rejects "1:8: the probabilities of 'chance' add up to 0.9, not 1" 'max(0, chance(0.5: 1, 0.4: 0))'
     rejects "1:8: the probability 1.5 is not between 0 and 1" 'chance(1.5: 1, -0.5: 0)'
+    rejects "1:8: the probability's denominator 0 is not above 0" 'chance(0/0: 1)'
     rejects "the leaf 1e+301 is larger" '1e301'
 }
 
@@ -194,6 +200,7 @@ mul(1)" "$(ts-evaltree --emit --prune none a.txt b.gz)"
     refuses "give it to ts-solve" ts-evaltree board.tsb
     refuses "--emit" ts-evaltree --emit --compare board.tsb
     refuses "--emit" ts-evaltree --trace --emit board.tsb
+    refuses "leave out --tsv and --binary" ts-evaltree --emit --binary board.tsb
     refuses "add --trace" ts-evaltree --label x board.tsb
 }
 

@@ -186,6 +186,8 @@ bool evaluate_inputs(struct tool *tool, const struct evaltree_settings *settings
 {
     if (settings->compare && tool->product == PRODUCT_BYTES)
         return fail("--emit writes one form of each tree; leave out --compare");
+    if (tool->form != FORM_USUAL && tool->product == PRODUCT_BYTES)
+        return fail("--emit writes trees as text, not a table; leave out --tsv and --binary");
     if (settings->label && tool->product != PRODUCT_TRACES)
         return fail("--label names the runs of a trace; add --trace");
     struct job job = {.tool = tool, .settings = settings};

@@ -8,6 +8,8 @@
 /* What text copied from a web page or a paper holds, and what `cat` leaves between files. */
 #define NO_BREAK_SPACE "\xc2\xa0"
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define THIN_SPACE "\xe2\x80\x89"
+#define ZERO_WIDTH_SPACE "\xe2\x80\x8b"
 #define MINUS_SIGN "\xe2\x88\x92"
 #define EN_DASH "\xe2\x80\x93"
 
@@ -55,6 +57,7 @@ static bool respell(struct lexer *lexer, const char *spelling, char plain)
 static bool respell_any(struct lexer *lexer)
 {
     return respell(lexer, NO_BREAK_SPACE, ' ') || respell(lexer, BYTE_ORDER_MARK, ' ') ||
+           respell(lexer, THIN_SPACE, ' ') || respell(lexer, ZERO_WIDTH_SPACE, ' ') ||
            respell(lexer, MINUS_SIGN, '-') || respell(lexer, EN_DASH, '-');
 }
 
@@ -150,6 +153,8 @@ void lexer_record_expected(struct lexer *lexer, const char *wanted)
     unsigned char next = (unsigned char)*lexer->at;
     if (!next)
         record_failure("expected %s, but the text ends", wanted);
+    else if (next >= 0xfe)
+        record_failure("this is not UTF-8 text; if it is UTF-16, save it as UTF-8");
     else if (next > '~')
         record_failure("expected %s, not the byte 0x%02x; outside comments, use ASCII", wanted,
                        next);

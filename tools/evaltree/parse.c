@@ -27,7 +27,8 @@ struct tree_parser {
     uint32_t depth;
     unsigned path_bits, leaf_bits; /* the most binary digits after the point */
     unsigned operators;            /* a bit for each that occurs */
-    bool has_scores;               /* leaves other than -1, 0 and 1 */
+    bool after_tree;
+    bool has_scores; /* leaves other than -1, 0 and 1 */
     struct lexer lexer;
 };
 
@@ -84,6 +85,8 @@ static bool read_probability(struct tree_parser *parser, struct open_node *paren
     }
     if (!lexer_accept(lexer, ':'))
         return lexer_expected(lexer, "':' after the probability, as in chance(0.25: 1, 3/4: 0)");
+    if (divisor <= 0)
+        return lexer_fail(lexer, place, "the probability's denominator %g is not above 0", divisor);
     probability /= divisor;
     if (!(probability >= 0 && probability <= 1))
         return lexer_fail(lexer, place, "the probability %g is not between 0 and 1", probability);
@@ -255,18 +258,35 @@ static void end_tree(const struct tree_parser *parser, struct tree *tree)
     tree->rounds = whole_bits <= 0 || magnitude(tree->range) >= ldexp(1, whole_bits);
 }
 
+/* Faults that would otherwise pass for the start of another tree, or be named as one. */
+static bool check_start(struct lexer *lexer, bool touches_tree)
+{
+    char next = lexer_peek(lexer);
+    if (next == ')')
+        return lexer_fail(lexer, lexer_place(lexer), "this ')' has no '(' to close");
+    if (next == ',')
+        return lexer_fail(lexer, lexer_place(lexer),
+                          "this ',' is outside every operator; look for a ')' too many, "
+                          "or separate trees with ';'");
+    return !touches_tree || is_letter(next) ||
+           lexer_expected(lexer, "a space or ';' before the next tree");
+}
+
 bool parse_tree(struct tree_parser *parser, struct tree *tree)
 {
     if (!begin_tree(parser, tree))
         return false;
+    bool touches_tree = parser->after_tree && lexer_word_length(&parser->lexer) > 0;
     while (lexer_accept(&parser->lexer, ';'))
         continue;
     if (!lexer_peek(&parser->lexer))
         return !parser->lexer.failed;
+    if (!check_start(&parser->lexer, touches_tree))
+        return false;
     do {
         if (!descend(parser) || !ascend(parser))
             return false;
     } while (parser->depth);
     end_tree(parser, tree);
-    return true;
+    return parser->after_tree = true;
 }
