@@ -45,10 +45,16 @@ round_trip() {
     same 15 "$(awk -F '\t' '{print NF}' rows | sort -u)"
 }
 
-@test "TSV refuses a column that only a later run has, and JSON Lines shows it" {
+@test "TSV has a column that only a later run has, unless it is far down a pipe" {
+    ts-gen tree --branching 2 --depth 0 | ts-solve --dfs >plain
+    printf 'depth,time,open\n0,0.5,7\n' | ts-import >timed
+    same "NA:NA 0.5:7 NA:NA" "$(cat plain timed plain | ts-view | cells time,open)"
     odd_trace later >trace
-    refuses "has a column 'later' that the first run lacks" ts-view trace
-    ts-view --to jsonl trace | grep -q '"later":0.125'
+    round_trip trace
+    ts-gen tree --branching 2 --depth 20 | ts-solve --dfs >long
+    same "0.5 7" "$(ts-view long timed | tail -1 | cut -f12- | xargs)"
+    refuses "'time' that came too late for the header" ts-view <(cat long timed)
+    ts-view --to jsonl <(cat plain timed) | grep -q '"time":0.5,"open":7}'
 }
 
 @test "JSON Lines is JSON, with the texts and numbers that were recorded" {

@@ -305,6 +305,11 @@ const char *input_name(const struct input *input)
     return input->source ? source_name(input->source) : "the input";
 }
 
+struct source *input_source(struct input *input)
+{
+    return input->source;
+}
+
 const char *input_recorded_label(const struct input *input)
 {
     return input->recorded_label;

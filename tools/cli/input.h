@@ -36,6 +36,7 @@ void input_select(struct input *input, unsigned selection);
 
 /* Of the file being read. */
 const char *input_name(const struct input *input);
+struct source *input_source(struct input *input);
 
 /* The current run's label as it stands in the file, before it was made unique. */
 const char *input_recorded_label(const struct input *input);

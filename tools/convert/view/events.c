@@ -69,6 +69,11 @@ static bool print_opening(struct event_printer *printer)
     return ok;
 }
 
+bool events_foresee(struct event_printer *printer, const tsb_run *run)
+{
+    return layout_place_columns(&printer->layout, run);
+}
+
 bool events_begin_run(struct event_printer *printer, const tsb_run *run)
 {
     printer->first_id = printer->last_id + 1;

@@ -10,6 +10,8 @@ struct event_printer;
 
 /* NULL on failure. */
 MUST_CHECK struct event_printer *events_new(struct tool *tool, enum view_format format);
+/* Before the first run: makes room in the header for this one's columns. */
+MUST_CHECK bool events_foresee(struct event_printer *printer, const tsb_run *run);
 MUST_CHECK bool events_begin_run(struct event_printer *printer, const tsb_run *run);
 MUST_CHECK bool events_print(struct event_printer *printer, const tsb_item *item);
 MUST_CHECK bool events_finish(struct event_printer *printer);

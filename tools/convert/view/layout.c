@@ -40,9 +40,12 @@ static bool place_column(struct layout *layout, const tsb_run *run, const char *
 {
     size_t column = dictionary_find(&layout->tail_names, name);
     if (column == NOT_IN_DICTIONARY && layout->has_header)
-        return fail("run '%s' has a column '%s' that the first run lacks; put that run first, or "
-                    "use --to jsonl",
+        return fail("run '%s' has a column '%s' that came too late for the header; name its "
+                    "file to ts-view, or use --to jsonl",
                     run->label, name);
+    if (column == NOT_IN_DICTIONARY && layout->tail_names.count == COUNT_OF(layout->tail))
+        return fail("the runs have over %u columns of your own between them; use --to jsonl",
+                    TSB_MAX_EXTRAS);
     if (!dictionary_add(&layout->tail_names, name, &column))
         return false;
     layout->tail[column].source = source;
@@ -61,9 +64,9 @@ static bool place_extra(struct layout *layout, const tsb_run *run, size_t extra)
     return ok;
 }
 
-static bool place_tail(struct layout *layout, const tsb_run *run)
+bool layout_place_columns(struct layout *layout, const tsb_run *run)
 {
-    if (!layout->has_header)
+    if (layout->json)
         dictionary_free(&layout->tail_names);
     for (size_t i = 0; i < layout->tail_names.count; i++)
         layout->tail[i].source = FROM_NOWHERE;
@@ -75,7 +78,7 @@ static bool place_tail(struct layout *layout, const tsb_run *run)
 
 bool layout_begin_run(struct layout *layout, const tsb_run *run)
 {
-    if (!place_tail(layout, run))
+    if (!layout_place_columns(layout, run))
         return false;
     layout->text.size = layout->action_count = 0;
     layout->run = text_snippet(layout, run->label);

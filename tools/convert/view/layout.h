@@ -31,7 +31,9 @@ struct layout {
     size_t room; /* enough for the snippets of any one row */
 };
 
-/* TSV keeps the columns of the first run, and fails on a later run that has others. */
+/* TSV gathers the columns of every run until it has a header, and then fails on any others. */
+MUST_CHECK bool layout_place_columns(struct layout *layout, const tsb_run *run);
+/* Places its columns too. */
 MUST_CHECK bool layout_begin_run(struct layout *layout, const tsb_run *run);
 /* Catches up with the actions that the run has named since. */
 MUST_CHECK bool layout_add_actions(struct layout *layout, tsb_names actions);

@@ -3,6 +3,7 @@
 #include "cli/input.h"
 #include "cli/output.h"
 #include "convert/view/events.h"
+#include "convert/view/foresight.h"
 #include "convert/view/metadata.h"
 #include "convert/view/problems.h"
 #include "plot/forest.h"
@@ -75,7 +76,7 @@ static bool view_contents(struct sheet *sheet, struct input *input, enum view_fo
 {
     struct printers to = {.sheet = sheet, .events = events_new(sheet->tool, format)};
     tsb_item item;
-    bool ok = to.events != NULL;
+    bool ok = to.events && (format != VIEW_TSV || foresee_runs(to.events, sheet->tool, input));
     while (ok && (ok = input_next(input, &item)) && item.type != TSB_ITEM_END)
         ok = print_item(&to, input, &item);
     if (ok && to.kind == TSB_PROBLEMS)
