@@ -110,7 +110,7 @@ END
 
 @test "a column of row numbers or labels is never taken for the cost" {
     for rows in ',source,target\n7,A,B\n8,B,C' '"","from","to"\n"7","A","B"\n"8","B","C"' \
-        'from,to,edge_id\nA,B,7\nB,C,8' 'Source,Target,Type,Id\nA,B,Directed,7\nB,C,Directed,8'; do
+        'from,to,edge_id\nA,B,7\nB,C,8' 'Source,Target,Type,Id\nA,B,Undirected,7\nB,C,Undirected,8'; do
         printf '%b\n' "$rows" >edges
         same "A B C = 2" "$(route edges --start A --goal C)"
     done
@@ -197,4 +197,19 @@ END
         same "solved:2 exhausted:NA solved:0" \
             "$(ts-solve --$algorithm problems.tsb | ts-stat | cells outcome,cost)"
     done
+}
+
+@test "a header in a comment sets the columns, and prose in one does not" {
+    route() { ts-gen graph "$1" --start 1 --goal 3 | ts-solve --ucs | ts-stat | cells cost; }
+    printf '# cost from to\n5 1 2\n7 2 3\n' >spaced
+    printf '#cost,from,to\n5,1,2\n7,2,3\n' >commas
+    printf '# to and from\n1 2 5\n2 3 7\n' >prose
+    same "12 12 12" "$(route spaced) $(route commas) $(route prose)"
+}
+
+@test "edges marked with a direction must agree with --directed" {
+    printf 'Source,Target,Type,Weight\na,b,Directed,2\n' >gephi.csv
+    refuses "gephi.csv:2: this edge is marked Directed; give --directed" \
+        ts-gen graph gephi.csv --start b --goal a
+    same exhausted "$(ts-gen graph gephi.csv --directed --start b --goal a | ts-solve | ts-stat | cells outcome)"
 }

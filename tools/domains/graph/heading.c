@@ -78,6 +78,23 @@ bool is_header(const struct listing *listing, const struct row *row, struct layo
         if ((positions[i] = find_column(row, &listing->columns[i])) == ABSENT)
             return false;
     layout->width = row->count;
+    layout->type_position =
+        find_column(row, &(struct listing_column){.synonyms = " type direction "});
     positions[names] = find_column(row, &listing->columns[names]);
     return positions[names] != ABSENT || find_unnamed_number(listing, row, positions);
+}
+
+bool is_commented_header(const struct listing *listing, const struct row *row,
+                         struct layout *layout)
+{
+    struct cell cells[LISTING_MAX_COLUMNS + 1];
+    if (row->count > listing->name_count + 2)
+        return false;
+    memcpy(cells, row->cells, row->count * sizeof *cells);
+    cells[0].text += strspn(cells[0].text, "#% ");
+    struct row bare = *row;
+    bare.cells = *cells[0].text ? cells : cells + 1;
+    bare.count -= !*cells[0].text;
+    return bare.count == listing->name_count + 1 && is_header(listing, &bare, layout) &&
+           find_column(&bare, &listing->columns[listing->name_count]) != ABSENT;
 }

@@ -7,6 +7,7 @@
 
 struct layout {
     size_t positions[LISTING_MAX_COLUMNS]; /* SIZE_MAX for a number that is absent */
+    size_t type_position;                  /* likewise */
     size_t width;
 };
 
@@ -14,5 +15,10 @@ bool looks_numeric(const char *text);
 
 /* If so, `layout` is the one that it sets. */
 bool is_header(const struct listing *listing, const struct row *row, struct layout *layout);
+
+/* The same for a comment, such as "# cost from to". Prose must not pass for one, so every cell
+ * has to name a column. */
+bool is_commented_header(const struct listing *listing, const struct row *row,
+                         struct layout *layout);
 
 #endif

@@ -178,9 +178,20 @@ static bool read_row(struct reader *reader, const struct row *row)
         return set_aside(reader, row,
                          "the cost is missing here but not below; give one in every row or in none",
                          true);
+    size_t type = reader->layout.type_position;
     return (check_numbers(reader, !isnan(number)) &&
+            (!listing->check_type || type >= row->count ||
+             listing->check_type(reader->context, row->cells[type].text)) &&
             listing->take(reader->context, names, isnan(number) ? 1 : number)) ||
            source_fail_here(reader->source);
+}
+
+static bool read_comment(struct reader *reader, const struct row *row)
+{
+    struct layout layout = {0};
+    if (is_above_data(reader) && is_commented_header(reader->listing, row, &layout))
+        reader->layout = layout;
+    return true;
 }
 
 static bool names_a_node(const struct title *title, const struct nodes *nodes)
@@ -199,7 +210,7 @@ static bool read_rows(struct reader *reader, const struct nodes *nodes)
     struct row row;
 
     while (delimited_next(reader->file, &row) && row.count)
-        if (!is_comment(&row) && !read_row(reader, &row))
+        if (!(is_comment(&row) ? read_comment : read_row)(reader, &row))
             return false;
     if (has_failed() || (is_above_data(reader) && !take_doubtful_rows(reader)))
         return false;
@@ -217,11 +228,12 @@ static bool read_rows(struct reader *reader, const struct nodes *nodes)
 bool read_listing(struct source *source, const struct listing *listing, const struct nodes *nodes,
                   void *context)
 {
-    struct reader reader = {.source = source,
-                            .file = delimited_open(source, NULL),
-                            .listing = listing,
-                            .context = context,
-                            .layout.width = listing->name_count + 1};
+    struct reader reader = {
+        .source = source,
+        .file = delimited_open(source, NULL),
+        .listing = listing,
+        .context = context,
+        .layout = {.type_position = SIZE_MAX, .width = listing->name_count + 1}};
     if (!reader.file)
         return false;
     for (size_t i = 0; i <= listing->name_count; i++)

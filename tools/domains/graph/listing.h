@@ -17,6 +17,8 @@ struct listing {
     struct listing_column columns[LISTING_MAX_COLUMNS]; /* the names, then the number */
     bool number_optional;                               /* in all rows or none; it is then 1 */
     bool (*take)(void *context, const char *const *names, double number);
+    /* Optional: is shown each row's cell under a heading such as "Type". */
+    bool (*check_type)(void *context, const char *type);
 };
 
 /* Gives each row to `take`. Rows above the first that fits are passed over as a title or a

@@ -6,6 +6,7 @@
 
 #include <ctype.h>
 #include <math.h>
+#include <strings.h>
 
 #define FROM " from source src start origin tail u node1 "
 #define TO " to target dst dest destination goal end head v node2 "
@@ -16,6 +17,16 @@ static bool take_edge(void *draft, const char *const *names, double cost)
     struct edge edge = {.cost = cost};
     return draft_node(draft, names[0], &edge.from) && draft_node(draft, names[1], &edge.to) &&
            draft_edge(draft, edge);
+}
+
+/* Gephi says on each row which kind of edge it is. */
+static bool check_direction(void *context, const char *type)
+{
+    const struct draft *draft = context;
+    if (strcasecmp(type, draft->directed ? "undirected" : "directed") != 0)
+        return true;
+    return fail("this edge is marked %s; %s --directed, or list each way as a directed edge", type,
+                draft->directed ? "leave out" : "give");
 }
 
 /* "Sibiu" and "sibiu" may well be one place, mistyped. */
@@ -45,7 +56,7 @@ static bool mention_near_twins(const struct source *source, const struct diction
 bool read_edge_list(struct source *source, struct draft *draft)
 {
     static const struct listing listing = {
-        2, {{"from", FROM}, {"to", TO}, {"cost", COST}}, true, take_edge};
+        2, {{"from", FROM}, {"to", TO}, {"cost", COST}}, true, take_edge, check_direction};
     return read_listing(source, &listing, &draft->nodes, draft) &&
            mention_near_twins(source, &draft->nodes.names);
 }
@@ -71,7 +82,8 @@ bool read_estimates(struct source *source, struct draft *draft)
         1,
         {{"name", " name node state city vertex id "}, {"estimate", " h estimate heuristic "}},
         false,
-        take_estimate};
+        take_estimate,
+        NULL};
 
     if (!draft_guide(draft, GUIDE_ESTIMATES) ||
         !read_listing(source, &listing, &draft->nodes, draft))
@@ -100,6 +112,6 @@ static bool take_pair(void *context, const char *const *names, double known_cost
 bool read_pairs(struct source *source, const struct nodes *nodes, struct draft *pairs)
 {
     static const struct listing listing = {
-        2, {{"start", FROM}, {"goal", TO}, {"cost", COST}}, true, take_pair};
+        2, {{"start", FROM}, {"goal", TO}, {"cost", COST}}, true, take_pair, NULL};
     return read_listing(source, &listing, nodes, &(struct pairing){nodes, pairs});
 }
