@@ -59,6 +59,8 @@ bool tsb_open_batches(struct cursor *cursor, struct batches *batches,
     batches->selection = selection;
     batches->next_visit = header->first_visit + header->visits;
     batches->handed_out = batches->store.count = batches->undecoded = 0;
+    if (!(selection & TSB_PARENT))
+        batches->lineage.latest.size = 0;
     if (!(selection & TSB_ALL_COLUMNS))
         return true;
     bool plain = header->encoding == ENCODING_PLAIN;

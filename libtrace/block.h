@@ -2,7 +2,7 @@
 #ifndef TSB_BLOCK_H
 #define TSB_BLOCK_H
 
-#include "bytes.h"
+#include "store.h"
 
 enum encoding { ENCODING_PLAIN, ENCODING_STEPS, ENCODING_LEVELS };
 
@@ -18,6 +18,13 @@ struct block_header {
     unsigned columns;
     size_t extras;
 };
+
+/* Whether the block stores a run's columns, but for any that may be implied. */
+static inline bool block_has_columns(const struct block_header *header, unsigned columns,
+                                     size_t extras)
+{
+    return header->extras == extras && (header->columns | (columns & IMPLIED_COLUMNS)) == columns;
+}
 
 void tsb_put_block_header(struct sink *sink, const struct block_header *header);
 bool tsb_get_block_header(struct cursor *cursor, struct block_header *header);

@@ -1,5 +1,7 @@
 #include "lineage.h"
 
+#include "vectorised.h"
+
 /* Slot d is the parent of depth d, so slot 0 stays TSB_NO_VISIT for the roots. */
 static uint64_t *slots_down_to(struct lineage *lineage, uint32_t depth)
 {
@@ -15,7 +17,8 @@ static uint64_t *slots_down_to(struct lineage *lineage, uint32_t depth)
     return (void *)latest->bytes;
 }
 
-bool tsb_trace_lineage(struct lineage *lineage, const tsb_batch *events, uint64_t *parents)
+VECTORISED bool tsb_trace_lineage(struct lineage *lineage, const tsb_batch *events,
+                                  uint64_t *parents)
 {
     const tsb_batch in = *events;
     uint32_t deepest = 0;

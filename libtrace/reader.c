@@ -339,6 +339,7 @@ tsb_status tsb_read(tsb_reader *reader, tsb_item *item)
         .solution = type == TSB_ITEM_SOLUTION ? &run->solution : NULL,
         .result = type == TSB_ITEM_RESULT ? &run->result : NULL,
         .row = type == TSB_ITEM_ROW ? (void *)reader->row.bytes : NULL,
+        .block = type == TSB_ITEM_BLOCK ? &run->block : NULL,
         .damage = type == TSB_ITEM_DAMAGE ? reader->error : NULL,
     };
     return TSB_OK;

@@ -14,6 +14,8 @@ struct run_reading {
     bool open, has_iteration;
     tsb_run run;
     tsb_iteration iteration;
+    tsb_stored_block block;
+    bool announced; /* the record being held is that block, and has been an item */
     tsb_solution solution;
     tsb_result result; /* counts what was read until the real one comes */
     size_t action_bytes;

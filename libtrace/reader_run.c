@@ -134,8 +134,22 @@ static int read_iteration(tsb_reader *reader, struct cursor *payload)
 
 static bool belongs_to(const tsb_run *run, const struct block_header *header)
 {
-    return !run->totals_only && header->extras == run->extras.count &&
-           (header->columns | (run->columns & IMPLIED_COLUMNS)) == run->columns;
+    return !run->totals_only && block_has_columns(header, run->columns, run->extras.count);
+}
+
+static int announce_block(tsb_reader *reader, const struct block_header *header)
+{
+    const struct cursor *whole = &reader->record.payload;
+    /* Events that are no visits may follow the last one, and have the number after it. */
+    uint64_t last = header->first_visit + header->visits - (header->visits == header->events);
+    reader->run.block = (tsb_stored_block){
+        .first_visit = header->first_visit,
+        .last_visit = header->columns & TSB_VISIT ? TSB_MAX_COUNT : last,
+        .bytes = whole->at,
+        .size = cursor_left(whole),
+    };
+    reader->holding = true;
+    return TSB_ITEM_BLOCK;
 }
 
 /* Whether the block cannot be the run's next, whatever was lost between them. */
@@ -166,8 +180,12 @@ static int read_events(tsb_reader *reader, struct cursor *payload)
         return begin_iteration(reader, payload,
                                (tsb_iteration){NAN, header.iteration, header.first_visit});
     }
-    if (cursor_require(payload, may_continue_at(reader, header.first_visit)) &&
-        tsb_open_batches(payload, &reader->batches, &header, reader->selection))
+    if (!cursor_require(payload, may_continue_at(reader, header.first_visit)))
+        return NO_ITEM;
+    reading->announced = !reading->announced && reader->selection & TSB_BLOCKS;
+    if (reading->announced)
+        return announce_block(reader, &header);
+    if (tsb_open_batches(payload, &reader->batches, &header, reader->selection))
         reading->result.visits += header.visits;
     return NO_ITEM;
 }

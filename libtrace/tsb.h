@@ -169,6 +169,13 @@ typedef struct tsb_batch {
     const double *const *extras; /* extras[column][event] */
 } tsb_batch;
 
+/* Consecutive events of one iteration, as they lie in a stream. */
+typedef struct tsb_stored_block {
+    uint64_t first_visit, last_visit; /* no event's number lies outside these */
+    const void *bytes;
+    size_t size;
+} tsb_stored_block;
+
 typedef struct tsb_waypoint {
     double g, h;
     uint32_t action; /* that led here */
@@ -274,6 +281,9 @@ tsb_status tsb_begin_iteration(tsb_writer *writer, const tsb_iteration *iteratio
 tsb_status tsb_write_event(tsb_writer *writer, const tsb_event *event);
 /* Any number of events. The batch must hold every column that the run declared. */
 tsb_status tsb_write_batch(tsb_writer *writer, const tsb_batch *batch);
+/* Takes a block from a reader, without encoding it again. It must be of the current iteration,
+ * with the run's columns. Parents that it implies are looked for among the events written here. */
+tsb_status tsb_copy_block(tsb_writer *writer, const tsb_stored_block *block);
 /* The number that the next visit will get: what its children give as `parent`. */
 uint64_t tsb_next_visit(const tsb_writer *writer);
 tsb_status tsb_write_solution(tsb_writer *writer, const tsb_solution *solution);
@@ -367,7 +377,7 @@ void tsb_block_free(tsb_block *block);
 /* ---- Reading ----
  *
  *   input    = (STREAM (PROBLEM* | run* | (TABLE ROW*)*))+ END
- *   run      = RUN (ITERATION | EVENTS | SOLUTION)* RESULT
+ *   run      = RUN (ITERATION | BLOCK | EVENTS | SOLUTION)* RESULT
  *
  * An ITERATION always comes before a run's first EVENTS. END comes only when every
  * stream has proved whole, so nothing read earlier is final until then.
@@ -386,7 +396,8 @@ typedef enum tsb_item_type {
     TSB_ITEM_RESULT,
     TSB_ITEM_TABLE,
     TSB_ITEM_ROW,
-    TSB_ITEM_DAMAGE /* only when salvaging, and then anywhere */
+    TSB_ITEM_DAMAGE, /* only when salvaging, and then anywhere */
+    TSB_ITEM_BLOCK   /* only when TSB_BLOCKS is selected */
 } tsb_item_type;
 
 /* The reader owns all that this points to. `commands`, `run`, `iteration` and `table`
@@ -406,6 +417,7 @@ typedef struct tsb_item {
     const tsb_result *result;
     const tsb_value *row;
     const char *damage; /* what was lost, in words */
+    const tsb_stored_block *block;
 } tsb_item;
 
 /* What a reader can be asked for, besides columns. */
@@ -416,7 +428,10 @@ enum {
     TSB_EVERYTHING = TSB_ALL_COLUMNS | TSB_ALL_EVENTS | TSB_ASSETS | TSB_PATHS,
     /* An iteration's events may come in any order, if that is faster. It is ignored when visits
      * or parents are selected. */
-    TSB_ANY_ORDER = 1 << 19
+    TSB_ANY_ORDER = 1 << 19,
+    /* Each block is an item before its events are decoded. On that item the selection may change,
+     * so as to pass over the block; parents that earlier blocks would imply are then unknown. */
+    TSB_BLOCKS = 1 << 20
 };
 
 /* Like read(2): the bytes read, 0 at the end, or -1 with errno set. */
@@ -427,9 +442,9 @@ tsb_reader *tsb_reader_new(FILE *file);
 tsb_reader *tsb_reader_from(tsb_read_function *read, void *source);
 
 /* Chooses what to decode; at first, TSB_EVERYTHING. Checksums are verified regardless.
- * Call it before reading, or on a RUN item; in a run read without parents, on an ITERATION
- * item too. With no columns there are no EVENTS items. An asset is read before its run, and so
- * under the selection before. */
+ * Call it before reading, or on a RUN or BLOCK item; in a run read without parents, on an
+ * ITERATION item too. With no columns there are no EVENTS items. An asset is read before its run,
+ * and so under the selection before. */
 void tsb_reader_select(tsb_reader *reader, unsigned selection);
 
 /* Makes damage an item instead of a failure, and goes on at the next whole record.

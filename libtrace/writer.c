@@ -275,6 +275,7 @@ void tsb_writer_free(tsb_writer *writer)
         return;
     tsb_outbox_close(&writer->outbox);
     tsb_draft_free(writer->draft);
+    tsb_batches_free(&writer->copied);
     free(writer->record.bytes);
     free(writer->packed_record.bytes);
     free(writer->commands.bytes);

@@ -3,7 +3,7 @@
 #ifndef TSB_WRITER_H
 #define TSB_WRITER_H
 
-#include "lineage.h"
+#include "batches.h"
 #include "outbox.h"
 
 enum place { BETWEEN_ITEMS, IN_RUN, IN_BRANCH_RUN, IN_TABLE, AFTER_END };
@@ -25,6 +25,7 @@ struct run_progress {
     unsigned columns;
     size_t extras;
     bool totals_only;
+    bool has_copies; /* of blocks, whose visits the lineage lacks */
     uint64_t next_visit, next_iteration;
     size_t posted_actions, unposted_actions, action_bytes;
     tsb_result totals;
@@ -43,6 +44,7 @@ struct tsb_writer {
     struct sink action_names;
     struct lineage lineage;
     struct draft *draft;
+    struct batches copied;
     struct stage stage;
 
     size_t column_count, row_count;
