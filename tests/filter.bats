@@ -16,6 +16,30 @@ load analysis
     cmp <(ts-stat run.tsb) <(ts-stat copy.tsb)
 }
 
+# A trace of 1.1 bits a visit, in several iterations and many blocks.
+korf_start() {
+    ts-gen tiles "14 13 15 7 11 12 9 5 6 0 2 1 4 8 10 3" | ts-solve -q --idastar --max-nodes 3M
+}
+
+@test "whole runs and iterations keep their size, their visits and their totals" {
+    korf_start >run.tsb
+    ts-filter run.tsb >copy.tsb
+    (($(wc -c <copy.tsb) < $(wc -c <run.tsb) + 100))
+    cmp <(ts-stat run.tsb) <(ts-stat copy.tsb)
+    ts-filter --iteration 2:4 run.tsb >some.tsb
+    ts-view -q run.tsb | awk 'NR == 1 || ($2 >= 2 && $2 <= 4)' >expected.tsv
+    ts-view -q some.tsb | cmp - expected.tsv
+    same "$(awk 'NR > 1 { n++; e += $6 == "expanded"; if ($5 > d) d = $5 }
+        END { print n ":" e ":" d }' expected.tsv)" \
+        "$(ts-stat some.tsb | cells visits,expanded,max_depth)"
+}
+
+@test "a range far into a run has parents from the blocks before it" {
+    korf_start >run.tsb
+    ts-filter --visits 2900000:2950000 run.tsb | ts-view -q | tail -n +2 >slice.tsv
+    ts-view -q run.tsb | sed -n 2900002,2950002p | cmp - slice.tsv
+}
+
 @test "extra columns and actions follow their visits" {
     printf '%s\n' depth,action,bound 0,,7 1,north,8 2,east,9 1,south,10 | ts-import >run.tsb
     same "north:8 south:10" "$(ts-filter --depth 1 run.tsb | ts-view | cells action,bound)"
@@ -52,7 +76,8 @@ load analysis
 
 @test "every tool takes a filtered trace" {
     example_trace | ts-filter --depth 3:9 --outcome expanded >slice.tsb
-    for tool in ts-depthcount ts-branch ts-dhgrid ts-intervals ts-fft ts-view ts-stat ts-check; do
+    for tool in ts-depthcount ts-branch ts-dhgrid ts-intervals ts-fft ts-view ts-stat ts-check \
+        "ts-diff slice.tsb" "ts-plot --script" "ts-plot --script --kind tree" ts-filter; do
         $tool slice.tsb >out
     done
     same "3 4 5 6 7 8 9" "$(ts-depthcount slice.tsb | cells depth)"
@@ -82,6 +107,8 @@ load analysis
     refuses "is empty" ts-filter --depth 5:3 worked.tsb
     refuses "whole number" ts-filter --visits a:b worked.tsb
     refuses "given twice" ts-filter --depth 1 --depth 2 worked.tsb
+    refuses "given twice" ts-filter --run worked --run other worked.tsb
+    refuses "given twice" ts-filter --subtree 1 --subtree 5 worked.tsb
     refuses "'open' is not an outcome" ts-filter --outcome leaf,open worked.tsb
     example_trace --record none >totals.tsb
     refuses "--record none" ts-filter --depth 1 totals.tsb

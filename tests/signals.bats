@@ -16,6 +16,11 @@ signal_group() {
     (($(wc -l <spectrum.tsv) > 100))
 }
 
+@test "a filter that reads ahead still passes on an interrupted search" {
+    signal_group INT 0.4 "$ENDLESS | ts-filter --iteration last | ts-stat >stat.tsv"
+    same "interrupted, 0 130 130 130" "$(cells outcome <stat.tsv), $(cat statuses)"
+}
+
 @test "text cut short by the signal is never taken as whole" {
     printf 'run\tbin\tstrength\na\t1\t1\na\t2\t0\n' >start.tsv
     signal_group TERM 0.5 "(cat start.tsv; sleep 30) | ts-smooth -o smooth.tsv"

@@ -4,8 +4,8 @@ int main(int argc, char **argv)
 {
     struct criteria criteria = {0};
     const struct option_spec options[] = {
-        {"run", "LABEL", "the run with this label, or all that match it as a pattern", option_text,
-         .target = &criteria.label},
+        {"run", "LABEL", "the run with this label, or all that match it as a pattern",
+         option_one_text, .target = &criteria.label},
         {"run-number", "A:B", "runs by their position, from 1", option_bounds,
          .target = &criteria.run_numbers},
         {"iteration", "N|A:B|last", "iterations, from 0", option_iteration, .target = &criteria},
@@ -14,11 +14,10 @@ int main(int argc, char **argv)
          .target = &criteria.visits},
         {"outcome", "LIST", "visits with these outcomes, such as expanded,goal", option_outcomes,
          .target = &criteria.outcomes},
-        {"subtree", "VISIT", "this visit and its descendants", option_count,
-         .target = &criteria.subtree, .given = &criteria.has_subtree},
+        {"subtree", "VISIT", "this visit and its descendants", option_subtree, .target = &criteria},
         {"solution-path", NULL, "the visits from the root to the solution", option_flag,
          .target = &criteria.solution_path},
-        {"state", "STATE", "visits to this state", option_text, .target = &criteria.state},
+        {"state", "STATE", "visits to this state", option_one_text, .target = &criteria.state},
         {"salvage", NULL, "recover every whole block of a damaged trace", option_flag,
          .target = &criteria.salvage},
         {0},

@@ -40,8 +40,8 @@ def bench_rates():
 
 
 def bench_filter():
-    for options in ["--depth :12", "--visits 5M:6M", "--subtree 1000", "--iteration 3",
-                    "--outcome expanded", "--iteration last"]:
+    for options in ["--depth :12", "--visits 95M:96M", "--subtree 1000", "--iteration 3",
+                    "--outcome expanded", "--iteration last", "--solution-path"]:
         yield rate(f"ts-filter {options}", idastar(), "IDA*", 200)
 
 

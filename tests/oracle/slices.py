@@ -35,7 +35,11 @@ CASES = {
     "--subtree 4 --iteration 0:1 --depth :6": [
         subtree(4), each(lambda e: e.iteration <= 1 and e.depth <= 6)],
     "--subtree 2 --iteration 1": [subtree(2), each(lambda e: e.iteration == 1)],
+    "--iteration :1": [each(lambda e: e.iteration <= 1)],
+    "--visits 1503:": [each(lambda e: e.visit >= 1503)],
     "--solution-path": [on_path],
+    "--solution-path --subtree 0 --iteration 1:": [
+        on_path, subtree(0), each(lambda e: e.iteration >= 1)],
     "--solution-path --depth 2:": [on_path, each(lambda e: e.depth >= 2)],
 }
 
@@ -69,12 +73,18 @@ def criteria():
     check(runs[2:], trace, "--run-number 3:", [])
     once = output_of("ts-filter", "--depth", ":8", given=trace)
     check(runs, once, "--subtree 1", [subtree(1), each(lambda e: e.depth <= 8)])
+    check(runs, once, "", [each(lambda e: e.depth <= 8)])
+    deep = output_of("ts-filter", "--depth", "2:", given=trace)
+    for root in (run.path[depth].visit for run in runs[:2] for depth in (1, 3)):
+        check(runs, deep, f"--solution-path --subtree {root}",
+              [on_path, subtree(root), each(lambda e: e.depth >= 2)])
 
 
 def long_runs():
     runs = [depth_first("dfs", 5, 610_000), best_first("best", 6, 72_000, estimate)]
     trace = trace_of(runs)
     check(runs, trace, "--solution-path", [on_path])
+    check(runs, trace, "--visits 65000:70000", [each(lambda e: 65000 <= e.visit <= 70000)])
     check(runs, trace, "--depth 2", [each(lambda e: e.depth == 2)])
 
 

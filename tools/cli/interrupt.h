@@ -11,16 +11,16 @@ void defer_interrupts(void);
 /* Any thread. */
 bool interrupted(void);
 
+/* Ctrl-C reaches a whole pipeline, and the search at its head then ends its trace. While this is
+ * on, a signal leaves the tool a few seconds to read that end, so the work so far is not lost. */
+void await_upstream_on_interrupt(bool on);
+
 /* ---- For the rest of cli/ ---- */
 
 void handle_signals(void);
 
 /* Whether a signal came that the tool has undertaken to act on. */
 bool interrupt_was_deferred(void);
-
-/* Ctrl-C reaches a whole pipeline, and the search at its head then ends its trace. While this is
- * on, a signal leaves the tool a few seconds to read that end, so the work so far is not lost. */
-void await_upstream_on_interrupt(bool on);
 
 /* The file to remove if a signal ends the tool, or NULL. The text stays the caller's. */
 void remove_on_signal(const char *path);

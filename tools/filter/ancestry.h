@@ -10,9 +10,12 @@ struct link {
     uint64_t visit, parent;
 };
 
+/* How many of the links, whose visits rise, come before that visit. */
+size_t links_before(const struct link *links, size_t count, uint64_t visit);
+
 /* Where paths are appended, each from its root down. */
 struct paths {
-    uint64_t *visits;
+    struct link *links;
     size_t count, capacity;
 };
 
@@ -27,14 +30,17 @@ MUST_CHECK bool frontier_add(struct frontier *frontier, const tsb_batch *visits)
 /* Appends nothing unless the frontier holds the whole path. */
 MUST_CHECK bool frontier_path(const struct frontier *frontier, uint64_t visit, struct paths *paths);
 
-/* For any order: every link goes to a temporary file, which is then read backwards. */
+/* For any order: every link is kept, and they are then read backwards. All but the latest page
+ * of them go to a temporary file. */
 struct link_log {
+    struct link *page;
+    size_t count; /* in the page */
     FILE *file;
-    uint64_t count;
+    uint64_t filed_pages;
 };
 
 MUST_CHECK bool link_log_add(struct link_log *log, const tsb_batch *visits);
-/* Appends as much of the path as is there, and empties the log. */
+/* Appends as much of the path as is there, which may be none, and empties the log. */
 MUST_CHECK bool link_log_path(struct link_log *log, uint64_t visit, struct paths *paths);
 void link_log_free(struct link_log *log);
 

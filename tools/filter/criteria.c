@@ -12,6 +12,21 @@ static bool parse_end(const char *text, uint64_t *end)
     return !*text || option_count(&(struct option_spec){.target = end}, text);
 }
 
+bool option_one_text(const struct option_spec *spec, const char *text)
+{
+    return *(const char **)spec->target ? fail("given twice; it takes one value")
+                                        : option_text(spec, text);
+}
+
+bool option_subtree(const struct option_spec *spec, const char *text)
+{
+    struct criteria *criteria = spec->target;
+    if (criteria->has_subtree)
+        return fail("given twice; it takes one value");
+    criteria->has_subtree = true;
+    return option_count(&(struct option_spec){.target = &criteria->subtree}, text);
+}
+
 bool option_bounds(const struct option_spec *spec, const char *text)
 {
     struct bounds *bounds = spec->target;

@@ -21,9 +21,13 @@ struct criteria {
     const char *state;
 };
 
+/* A second value would look like a further criterion, so these refuse one. */
+option_parser option_one_text;  /* const char * */
+option_parser option_subtree;   /* struct criteria */
 option_parser option_bounds;    /* struct bounds: A:B, A:, :B or A */
 option_parser option_iteration; /* struct criteria: bounds, or "last" */
-option_parser option_outcomes;  /* unsigned */
+
+option_parser option_outcomes; /* unsigned */
 
 static inline bool within(struct bounds bounds, uint64_t value)
 {

@@ -4,7 +4,9 @@
 #include "filter/sieve.h"
 #include "filter/survey.h"
 
-enum { ALL_BUT_COLUMNS = TSB_EVERYTHING & ~TSB_ALL_COLUMNS };
+#include <inttypes.h>
+
+enum { ALL_BUT_COLUMNS = (TSB_EVERYTHING & ~TSB_ALL_COLUMNS) | TSB_BLOCKS };
 
 struct filter {
     struct tool *tool;
@@ -21,6 +23,8 @@ struct filter {
     struct bounds iterations;
     unsigned columns;
     size_t actions_named;
+    bool copies_blocks;
+    enum need need; /* of the current block */
 };
 
 static struct run_facts facts_of_run(const struct filter *filter)
@@ -39,10 +43,9 @@ static bool prepare_run(struct filter *filter, const tsb_run *run, struct run_fa
     if (criteria->last_iteration)
         filter->iterations = (struct bounds){true, facts.last_iteration, facts.last_iteration};
     filter->actions_named = run->actions.count;
-    struct visit_list path = {0};
+    struct path path = {0};
     if (facts.path_length)
-        path =
-            (struct visit_list){filter->survey.paths.visits + facts.path_start, facts.path_length};
+        path = (struct path){filter->survey.paths.links + facts.path_start, facts.path_length};
     else if (criteria->solution_path)
         notice("run %s has no visit that is a solution, so none of its visits are kept",
                run->label);
@@ -69,28 +72,52 @@ static bool begin_run(struct filter *filter, const tsb_item *item)
         run.columns |= TSB_VISIT;
         run.filtered = true;
     }
-    input_select(filter->input, ALL_BUT_COLUMNS | run.columns);
+    /* A run that states its parents may have them in an iteration that is left out. Salvage
+     * decodes everything, so that what it writes is known to be whole. */
+    filter->copies_blocks = !criteria->salvage && !picks_events(criteria) &&
+                            !(run.columns & TSB_PARENT && filter->iterations.first > 0);
     filter->columns = run.columns;
+    input_select(filter->input, ALL_BUT_COLUMNS);
     return output_provenance(filter->tool, item->commands) &&
            output_check(filter->tool, tsb_begin_run(filter->writer, &run));
 }
 
-static bool begin_iteration(struct filter *filter, const tsb_iteration *iteration)
+static enum need need_of(const struct filter *filter, const tsb_item *item)
 {
-    bool wanted = within(filter->iterations, iteration->index);
-    /* Parents may lie in any earlier iteration, so with them nothing can go undecoded. */
-    if (!(filter->columns & TSB_PARENT))
-        input_select(filter->input, ALL_BUT_COLUMNS | (wanted ? filter->columns : 0));
-    return !wanted || output_check(filter->tool, tsb_begin_iteration(filter->writer, iteration));
+    struct bounds iterations = filter->iterations;
+    if (filter->copies_blocks || (iterations.given && item->iteration->index > iterations.last))
+        return NEED_NOTHING;
+    enum need need =
+        sieve_need(filter->sieve, item->block, within(iterations, item->iteration->index));
+    return need == NEED_LINEAGE && !(filter->columns & TSB_PARENT) ? NEED_NOTHING : need;
+}
+
+static bool begin_block(struct filter *filter, const tsb_item *item)
+{
+    const unsigned columns[] = {
+        [NEED_NOTHING] = 0,
+        [NEED_LINEAGE] = TSB_PARENT,
+        [NEED_EVENTS] = filter->columns,
+        [NEED_EVENTS_BUT_PARENTS] = filter->columns & ~(unsigned)TSB_PARENT,
+    };
+    filter->need = need_of(filter, item);
+    input_select(filter->input, ALL_BUT_COLUMNS | columns[filter->need]);
+    if (!filter->copies_blocks || !within(filter->iterations, item->iteration->index))
+        return true;
+    filter->kept_an_event = true;
+    tsb_status status = tsb_copy_block(filter->writer, item->block);
+    if (status == TSB_ERR_CORRUPT || status == TSB_ERR_LIMIT)
+        return fail("%s: byte %" PRIu64 ": %s", input_name(filter->input), item->offset,
+                    tsb_writer_error(filter->writer));
+    return output_check(filter->tool, status);
 }
 
 static bool copy_events(struct filter *filter, const tsb_item *item)
 {
-    bool wanted = within(filter->iterations, item->iteration->index);
-    if (!wanted && !filter->criteria->has_subtree)
+    if (filter->need == NEED_LINEAGE)
         return true;
     const tsb_batch *kept = sieve_batch(filter->sieve, item->batch);
-    if (!kept || !wanted || !kept->count)
+    if (!kept || !kept->count || !within(filter->iterations, item->iteration->index))
         return kept != NULL;
     filter->kept_an_event = true;
     return output_check(filter->tool, tsb_write_batch(filter->writer, kept));
@@ -104,7 +131,10 @@ static bool copy_run_item(struct filter *filter, const tsb_item *item)
         tsb_name_action(writer, item->run->actions.items[filter->actions_named++]);
     switch (item->type) {
     case TSB_ITEM_ITERATION:
-        return begin_iteration(filter, item->iteration);
+        return !within(filter->iterations, item->iteration->index) ||
+               output_check(filter->tool, tsb_begin_iteration(writer, item->iteration));
+    case TSB_ITEM_BLOCK:
+        return begin_block(filter, item);
     case TSB_ITEM_EVENTS:
         return copy_events(filter, item);
     case TSB_ITEM_SOLUTION:

@@ -10,7 +10,8 @@
 
 struct sieve {
     const struct criteria *criteria;
-    struct visit_list path; /* the part still to come */
+    struct path path; /* the part still to come */
+    uint64_t path_parents[TSB_BATCH_EVENTS];
     struct visit_set subtree;
     size_t extra_count;
 
@@ -33,15 +34,67 @@ struct sieve *sieve_new(const struct criteria *criteria)
     return sieve;
 }
 
-bool sieve_begin_run(struct sieve *sieve, const tsb_run *run, struct visit_list path)
+static struct path path_from(struct path path, uint64_t visit)
+{
+    size_t passed = links_before(path.links, path.count, visit);
+    return passed ? (struct path){path.links + passed, path.count - passed} : path;
+}
+
+/* The root itself may be gone, and be known only as a parent. */
+static struct path path_in_subtree(struct path path, uint64_t root)
+{
+    path = path_from(path, root);
+    bool inside = path.count && (path.links->visit == root || path.links->parent == root);
+    return inside ? path : (struct path){0};
+}
+
+bool sieve_begin_run(struct sieve *sieve, const tsb_run *run, struct path path)
 {
     if (sieve->criteria->state && !(run->columns & TSB_STATE))
         return fail("it has no states to match; make it with ts-solve --record states");
-    sieve->path = path;
+    sieve->path =
+        sieve->criteria->has_subtree ? path_in_subtree(path, sieve->criteria->subtree) : path;
     sieve->extra_count = run->extras.count;
     sieve->subtree.count = 0;
     return !sieve->criteria->has_subtree ||
            visit_set_add(&sieve->subtree, sieve->criteria->subtree);
+}
+
+enum need sieve_need(const struct sieve *sieve, const tsb_stored_block *block, bool wanted)
+{
+    const struct criteria *criteria = sieve->criteria;
+    struct bounds visits = criteria->visits;
+    if (visits.given && block->first_visit > visits.last)
+        return NEED_NOTHING;
+    if (criteria->solution_path) {
+        struct path rest = path_from(sieve->path, block->first_visit);
+        return wanted && rest.count && rest.links->visit <= block->last_visit
+                   ? NEED_EVENTS_BUT_PARENTS
+                   : NEED_NOTHING;
+    }
+    /* A subtree is followed through all that comes after its root, wanted or not. */
+    if (criteria->has_subtree)
+        return block->last_visit < criteria->subtree ? NEED_LINEAGE : NEED_EVENTS;
+    return wanted && (!visits.given || block->last_visit >= visits.first) ? NEED_EVENTS
+                                                                          : NEED_LINEAGE;
+}
+
+/* The path knows its parents, so the batch is given those. */
+static size_t start_from_path(struct sieve *sieve, tsb_batch *batch)
+{
+    struct path path = path_from(sieve->path, batch->visit[0]);
+    uint64_t last = batch->visit[batch->count - 1];
+    size_t count = 0;
+    for (uint32_t i = 0; i < batch->count && path.count && path.links->visit <= last; i++) {
+        if (batch->visit[i] != path.links->visit || !tsb_is_visit(batch->outcome[i]))
+            continue;
+        sieve->kept[count++] = i;
+        sieve->path_parents[i] = path.links->parent;
+        path = (struct path){path.links + 1, path.count - 1};
+    }
+    sieve->path = path;
+    batch->parent = sieve->path_parents;
+    return count;
 }
 
 static bool start_from_subtree(struct sieve *sieve, const tsb_batch *batch, size_t *count)
@@ -70,18 +123,9 @@ static size_t start_from_all(struct sieve *sieve, const tsb_batch *batch)
     uint64_t last = batch->visit[batch->count - 1];
     if (visits.given && (last < visits.first || batch->visit[0] > visits.last))
         return 0;
-    if (sieve->criteria->solution_path && (!sieve->path.count || last < *sieve->path.visits))
-        return 0;
     for (uint32_t i = 0; i < TSB_BATCH_EVENTS; i++)
         sieve->kept[i] = i;
     return batch->count;
-}
-
-static bool is_on_path(struct visit_list *path, uint64_t visit)
-{
-    for (; path->count && *path->visits < visit; path->count--)
-        path->visits++;
-    return path->count && *path->visits == visit;
 }
 
 /* Shortens `kept` and `count` to the positions `i` that pass. */
@@ -106,8 +150,6 @@ static size_t narrow(struct sieve *sieve, const tsb_batch in, size_t count)
         KEEP_IF(want.outcomes >> in.outcome[i] & 1);
     if (want.visits.given)
         KEEP_IF(within(want.visits, in.visit[i]));
-    if (want.solution_path)
-        KEEP_IF(is_on_path(&sieve->path, in.visit[i]) && tsb_is_visit(in.outcome[i]));
     if (want.state)
         KEEP_IF(strcmp(in.state[i], want.state) == 0);
     return count;
@@ -146,13 +188,19 @@ const tsb_batch *sieve_batch(struct sieve *sieve, const tsb_batch *batch)
 {
     if (!batch->count || !picks_events(sieve->criteria))
         return batch;
+    tsb_batch events = *batch;
     size_t count;
-    if (!sieve->criteria->has_subtree)
+    if (sieve->criteria->solution_path)
+        count = start_from_path(sieve, &events);
+    else if (!sieve->criteria->has_subtree)
         count = start_from_all(sieve, batch);
     else if (!start_from_subtree(sieve, batch, &count))
         return NULL;
-    count = narrow(sieve, *batch, count);
-    return count == batch->count ? batch : gather_columns(sieve, batch, count);
+    count = narrow(sieve, events, count);
+    if (count < events.count)
+        return gather_columns(sieve, &events, count);
+    sieve->batch = events;
+    return &sieve->batch;
 }
 
 void sieve_free(struct sieve *sieve)

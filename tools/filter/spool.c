@@ -1,6 +1,7 @@
 #include "filter/spool.h"
 
 #include "base/memory.h"
+#include "cli/interrupt.h"
 #include "cli/sink.h"
 
 #include <errno.h>
@@ -40,12 +41,14 @@ FILE *scratch_open(void)
 static bool copy_bytes(int from, const char *name, FILE *to)
 {
     char bytes[1 << 16];
+    await_upstream_on_interrupt(true);
     for (ssize_t size; (size = read(from, bytes, sizeof bytes)) != 0;) {
         if (size < 0 && errno != EINTR)
             return fail("%s: %s", name, strerror(errno));
         if (size > 0 && fwrite(bytes, 1, (size_t)size, to) != (size_t)size)
             return scratch_failed();
     }
+    await_upstream_on_interrupt(false);
     return fflush(to) == 0 || scratch_failed();
 }
 

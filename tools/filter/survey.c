@@ -12,7 +12,8 @@ struct surveyor {
     struct input *input;
     size_t runs_begun;
     bool in_run;
-    bool needs_log; /* some path was not found in the first pass */
+    bool logging;           /* this run's links go to the log, not to the frontier */
+    bool needs_second_look; /* the frontier missed some path */
     struct frontier frontier;
     struct link_log log;
 };
@@ -29,7 +30,7 @@ struct input_request filter_request(const struct criteria *criteria)
 
 static bool lacks_path(const struct run_facts *run)
 {
-    return run->solution_visit != TSB_NO_VISIT && !run->path_length;
+    return run->solution_visit != TSB_NO_VISIT && !run->path_length && !run->searched;
 }
 
 static bool begin_run(struct surveyor *surveyor, const tsb_run *run)
@@ -42,6 +43,8 @@ static bool begin_run(struct surveyor *surveyor, const tsb_run *run)
         (struct run_facts){.solution_visit = TSB_NO_VISIT, .path_start = survey->paths.count};
     surveyor->in_run = wants_run(criteria, run, survey->count);
     surveyor->frontier.count = 0;
+    /* A search that states its parents is seldom depth-first; a slice of any search states them. */
+    surveyor->logging = criteria->solution_path && run->columns & TSB_PARENT && !run->filtered;
     input_select(surveyor->input, surveyor->in_run && criteria->solution_path ? LINKS : 0);
     return true;
 }
@@ -58,6 +61,16 @@ static bool note_solution(struct surveyor *surveyor, struct run_facts *run, uint
     return true;
 }
 
+static bool follow_log(struct surveyor *surveyor, struct run_facts *run)
+{
+    struct paths *paths = &surveyor->survey->paths;
+    run->path_start = paths->count;
+    run->searched = true;
+    bool done = link_log_path(&surveyor->log, run->solution_visit, paths);
+    run->path_length = paths->count - run->path_start;
+    return done;
+}
+
 static bool first_look(struct surveyor *surveyor, const tsb_item *item)
 {
     if (item->type == TSB_ITEM_RUN)
@@ -70,7 +83,8 @@ static bool first_look(struct surveyor *surveyor, const tsb_item *item)
         run->last_iteration = item->iteration->index;
         return true;
     case TSB_ITEM_EVENTS:
-        return frontier_add(&surveyor->frontier, item->batch);
+        return surveyor->logging ? link_log_add(&surveyor->log, item->batch)
+                                 : frontier_add(&surveyor->frontier, item->batch);
     case TSB_ITEM_SOLUTION:
         return !surveyor->criteria->solution_path ||
                note_solution(surveyor, run, item->solution->visit);
@@ -78,8 +92,10 @@ static bool first_look(struct surveyor *surveyor, const tsb_item *item)
         run->damaged = true;
         return true;
     case TSB_ITEM_RESULT:
-        surveyor->needs_log |= lacks_path(run);
         surveyor->in_run = false;
+        if (surveyor->logging)
+            return follow_log(surveyor, run);
+        surveyor->needs_second_look |= lacks_path(run);
         return true;
     default:
         return true;
@@ -99,12 +115,7 @@ static bool second_look(struct surveyor *surveyor, const tsb_item *item)
     struct run_facts *run = &survey->runs[surveyor->runs_begun - 1];
     if (item->type == TSB_ITEM_EVENTS)
         return link_log_add(&surveyor->log, item->batch);
-    if (item->type != TSB_ITEM_RESULT)
-        return true;
-    run->path_start = survey->paths.count;
-    bool done = link_log_path(&surveyor->log, run->solution_visit, &survey->paths);
-    run->path_length = survey->paths.count - run->path_start;
-    return done;
+    return item->type != TSB_ITEM_RESULT || follow_log(surveyor, run);
 }
 
 static bool make_pass(struct surveyor *surveyor, struct spool *spool,
@@ -126,7 +137,7 @@ bool survey_input(struct survey *survey, struct spool *spool, const struct crite
 {
     struct surveyor surveyor = {.survey = survey, .criteria = criteria};
     bool done = make_pass(&surveyor, spool, first_look) &&
-                (!surveyor.needs_log || make_pass(&surveyor, spool, second_look));
+                (!surveyor.needs_second_look || make_pass(&surveyor, spool, second_look));
     free(surveyor.frontier.links);
     link_log_free(&surveyor.log);
     return done;
@@ -135,5 +146,5 @@ bool survey_input(struct survey *survey, struct spool *spool, const struct crite
 void survey_free(struct survey *survey)
 {
     free(survey->runs);
-    free(survey->paths.visits);
+    free(survey->paths.links);
 }

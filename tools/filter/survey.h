@@ -8,6 +8,7 @@
 
 struct run_facts {
     bool damaged;
+    bool searched; /* every link was at hand, so the path is all that can be found */
     uint64_t last_iteration;
     uint64_t solution_visit;        /* or TSB_NO_VISIT */
     size_t path_start, path_length; /* in the survey's paths */
