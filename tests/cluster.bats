@@ -17,6 +17,13 @@ load cluster
     same 3/4 "$(cat started)"
 }
 
+@test "an experiment need not be executable" {
+    install -m 644 "$CLUSTER/experiment.sh" mine.sh
+    EXPERIMENT=mine.sh "$CLUSTER/shards.sh" missing results 50
+    "$CLUSTER/shards.sh" run results 50 7
+    [ -s results/7-of-50.tsb ]
+}
+
 @test "a folder refuses another experiment" {
     "$CLUSTER/shards.sh" missing results 2
     write_flaky_experiment

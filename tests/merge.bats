@@ -13,6 +13,13 @@ load analysis
     oracle shards single_runs
 }
 
+@test "pooled tables are opened one at a time, even when interleaved" {
+    worked_trace | ts-depthcount --pool -o part.tsb
+    mapfile -t parts < <(yes part.tsb | head -n 100)
+    ulimit -n 50
+    same "100 300 600 200" "$(ts-merge --interleave "${parts[@]}" | cells nodes)"
+}
+
 @test "empty shards alone give just the header" {
     script_trace </dev/null | ts-branch -o none.tsb
     same run "$(ts-merge none.tsb none.tsb | cut -f 1)"

@@ -24,7 +24,7 @@ case $action in
 missing)
     mkdir -p "$folder"
     # Jobs run this copy, so that editing the original cannot mix two experiments.
-    [ -e "$folder/experiment" ] || cp "$experiment" "$folder/experiment"
+    [ -e "$folder/experiment" ] || install -m 755 "$experiment" "$folder/experiment"
     cmp -s "$experiment" "$folder/experiment" ||
         die "$folder holds another experiment; use a new folder, or to keep its finished" \
             "shards, remove $folder/experiment"

@@ -164,7 +164,8 @@ static bool take_shards(struct merger *merger, struct shard *shards, size_t coun
                 return false;
             ended += shards[i].ended;
         }
-        if (merger->merging.interleave || shards[i].ended)
+        /* A sum has no order to restore, so its files need not be open together. */
+        if ((merger->merging.interleave && !merger->report.pooled) || shards[i].ended)
             i = (i + 1) % count;
     }
     return true;
