@@ -97,6 +97,26 @@ real_intervals() {
     refuses "choose one" ts-dhgrid --every 5 --by-iteration worked.tsb
 }
 
+@test "a path passes through a cell whose h is unknown" {
+    printf '%s\n' "run r h" "0 0 0 5" "1 1 0 4" "1 0 0 nan" "2 1 0 nan" "2 4 0 0" \
+        "solution 4 5 nan 0" end | script_trace >gap.tsb
+    same "5:1 4:0 NA:1 0:1 NA:0" "$(ts-dhgrid gap.tsb | cells h,on_path)"
+}
+
+@test "memory follows the table, not the trace" {
+    skip_if_sanitized
+    for visits in 3M 30M; do
+        ts-gen tree --branching 3 --depth 30 | ts-solve -q --dfs --max-nodes $visits >$visits.tsb
+    done
+    for tool in ts-depthcount ts-branch ts-dhgrid ts-intervals ts-fft "ts-filter --subtree 3"; do
+        for visits in 3M 30M; do
+            # shellcheck disable=SC2086
+            env time -f %M -o $visits.peak $tool -q $visits.tsb >out
+        done
+        (($(cat 30M.peak) < $(cat 3M.peak) + 6000))
+    done
+}
+
 @test "a decimal width puts each value on its own edge" {
     printf '%s\n' "run r h" "0 0 0 "{-0.7,0.3,0.39,0.6,0.7} end | script_trace >tenths.tsb
     same "-0.7:1 0.3:2 0.6:1 0.7:1" "$(ts-dhgrid --bin 0.1 tenths.tsb | cells h,nodes)"

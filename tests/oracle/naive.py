@@ -53,7 +53,7 @@ def dhgrid(runs, options):
             h = float(Fraction(repr(h)) // width * width)
         return depth, math.isnan(h), None if math.isnan(h) else h
 
-    path = {cell(step.depth, step.h) for run in runs for step in run.path if not math.isnan(step.h)}
+    path = {cell(step.depth, step.h) for run in runs for step in run.path}
     for part, visits in parts(runs, options):
         counts = Counter()
         for (depth, h), count in Counter((visit.depth, visit.h) for visit in visits).items():

@@ -52,7 +52,7 @@ static bool end_run(struct driver *driver, const tsb_result *result)
 {
     driver->report.runs++;
     driver->report.cut_short += result->ending == TSB_LIMIT || result->ending == TSB_INTERRUPTED;
-    return driver->analysis->kind->end_run(driver->analysis);
+    return !driver->analysis->kind->end_run || driver->analysis->kind->end_run(driver->analysis);
 }
 
 static bool gather(struct driver *driver, const tsb_item *item)

@@ -17,7 +17,7 @@ struct analysis_kind {
     /* `part` is the iteration or snapshot that the visits belong to, or 0. */
     bool (*add)(struct analysis *analysis, const tsb_batch *batch, uint64_t part);
     bool (*add_solution)(struct analysis *analysis, const tsb_solution *solution); /* optional */
-    bool (*end_run)(struct analysis *analysis);
+    bool (*end_run)(struct analysis *analysis);                                    /* optional */
     /* Writes the table of all the runs since the last report, and forgets them. */
     bool (*report)(struct analysis *analysis, struct report *report);
     void (*free)(struct analysis *analysis);

@@ -2,6 +2,7 @@
 
 #include <float.h>
 #include <stdint.h>
+#include <vectorised.h>
 
 enum { MOST_COLUMNS = 256 };
 
@@ -20,8 +21,22 @@ static inline bool is_whole(double value)
     return fabs(value) >= all_whole || round_down(value) == value;
 }
 
+/* Most batches leave a range as it is, and that much can be told with vectors. */
+VECTORISED static bool may_change(struct range range, const double *values, size_t count)
+{
+    uint64_t outside = 0, fractional = 0;
+    for (size_t i = 0; i < count; i++) {
+        double size = fabs(values[i]);
+        outside |= (values[i] < range.least) | (values[i] > range.most);
+        fractional |= size + all_whole - all_whole != size;
+    }
+    return outside || (fractional && range.whole);
+}
+
 void range_add(struct range *range, const double *values, size_t count)
 {
+    if (!may_change(*range, values, count))
+        return;
     for (size_t i = 0; i < count; i++) {
         double value = values[i];
         if ((value < range->least || value > range->most || range->whole) && isfinite(value))

@@ -2,51 +2,39 @@
 
 #include <tsb.h>
 
-static void write_back(struct counters *counters, size_t slot)
+static void send_waiting(struct counters *counters)
 {
-    const struct counter *counter = &counters->slots[slot];
-    struct cell *cell = &counters->tally.cells[counters->cell_of[slot]];
-    cell->count += counter->count;
-    cell->marked += counter->tag % 2 * counter->count;
+    counters->failed |=
+        !tally_add_all(&counters->tally, counters->waiting, counters->waiting_count);
+    counters->waiting_count = 0;
 }
 
-static struct cell *find_cell(struct counters *counters, uint32_t tag, double value)
+void count_directly(struct counters *counters, uint32_t tag, double value, uint64_t count)
 {
-    struct cell *cell = tally_find(&counters->tally, counters->part, tag / 2 - 1, value);
-    counters->failed |= !cell;
-    return cell;
-}
-
-void count_directly(struct counters *counters, uint32_t tag, double value)
-{
-    struct cell *cell = find_cell(counters, tag, value);
-    if (cell) {
-        cell->count++;
-        cell->marked += tag % 2;
-    }
+    counters->waiting[counters->waiting_count++] =
+        (struct cell){counters->part, tag / 2 - 1, value, count, tag % 2 * count};
+    if (counters->waiting_count == WAITING_CELLS)
+        send_waiting(counters);
 }
 
 void counters_claim(struct counters *counters, struct counter *counter, uint32_t tag, double value)
 {
-    struct cell *cell = find_cell(counters, tag, value);
-    if (!cell)
-        return;
-    size_t slot = (size_t)(counter - counters->slots);
     if (counter->tag)
-        write_back(counters, slot);
+        count_directly(counters, counter->tag, counter->value, counter->count);
     else
-        counters->used[counters->used_count++] = (uint16_t)slot;
-    counters->cell_of[slot] = (uint32_t)(cell - counters->tally.cells);
-    *counter = (struct counter){bits_of(value), tag, 0};
+        counters->used[counters->used_count++] = (uint16_t)(counter - counters->slots);
+    *counter = (struct counter){value, tag, 0};
 }
 
 void counters_flush(struct counters *counters)
 {
     counters->failed |= !sheet_flush(&counters->sheet, &counters->tally, counters->part);
     for (size_t i = 0; i < counters->used_count; i++) {
-        write_back(counters, counters->used[i]);
-        counters->slots[counters->used[i]].tag = 0;
+        struct counter *counter = &counters->slots[counters->used[i]];
+        count_directly(counters, counter->tag, counter->value, counter->count);
+        counter->tag = 0;
     }
+    send_waiting(counters);
     counters->used_count = 0;
     counters->pending = 0;
 }

@@ -6,11 +6,11 @@
 
 #include "analysis/sheet.h"
 
-enum { COUNTER_SLOTS = 1 << 15 };
+enum { COUNTER_SLOTS = 1 << 15, WAITING_CELLS = 512 };
 
 struct counter {
-    uint64_t value; /* its bits */
-    uint32_t tag;   /* 0 when the slot is free */
+    double value;
+    uint32_t tag; /* 0 when the slot is free */
     uint32_t count;
 };
 
@@ -18,12 +18,12 @@ struct counter {
 struct counters {
     struct sheet sheet;
     struct counter slots[COUNTER_SLOTS];
-    uint32_t cell_of[COUNTER_SLOTS];
     uint16_t used[COUNTER_SLOTS];
-    size_t used_count;
+    struct cell waiting[WAITING_CELLS]; /* the tally is quicker with many at once */
+    size_t used_count, waiting_count;
     uint64_t part, pending;
     bool failed;        /* it sticks, so a batch needs one check at its end */
-    struct tally tally; /* has the cache's cells at once, and all counts after a flush */
+    struct tally tally; /* has all the counts only after a flush */
 };
 
 /* Call it before counting up to `count` visits. */
@@ -32,7 +32,7 @@ void counters_prepare(struct counters *counters, uint64_t part, size_t count);
 void counters_flush(struct counters *counters);
 
 /* For a cell that is unlikely to come again soon. */
-void count_directly(struct counters *counters, uint32_t tag, double value);
+void count_directly(struct counters *counters, uint32_t tag, double value, uint64_t count);
 
 void counters_claim(struct counters *counters, struct counter *counter, uint32_t tag, double value);
 
@@ -44,7 +44,7 @@ static inline uint32_t counter_tag(uint32_t depth, bool marked)
 static inline void count_visit(struct counters *counters, size_t slot, uint32_t tag, double value)
 {
     struct counter *counter = &counters->slots[slot % COUNTER_SLOTS];
-    if (__builtin_expect(counter->tag != tag || counter->value != bits_of(value), 0))
+    if (__builtin_expect(counter->tag != tag || bits_of(counter->value) != bits_of(value), 0))
         counters_claim(counters, counter, tag, value);
     counter->count++;
 }

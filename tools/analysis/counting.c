@@ -12,12 +12,6 @@ void *counting_new(size_t size, const struct analysis_kind *kind, unsigned selec
     return counting;
 }
 
-bool counting_end_run(struct analysis *analysis)
-{
-    counters_flush(counters_of(analysis));
-    return !counters_of(analysis)->failed;
-}
-
 void counting_free(struct analysis *analysis)
 {
     tally_free(&counters_of(analysis)->tally);
@@ -68,6 +62,12 @@ bool report_tally(struct report *report, struct tally *tally, row_function *make
     tally_free(&sum);
     tally_clear(tally);
     return done;
+}
+
+bool report_counters(struct report *report, struct counters *counters, row_function *make_row)
+{
+    counters_flush(counters);
+    return !counters->failed && report_tally(report, &counters->tally, make_row);
 }
 
 bool merge_cell(struct tally *tally, uint64_t part, tsb_value depth, double value, tsb_value count,

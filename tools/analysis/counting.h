@@ -18,7 +18,6 @@ static inline struct counters *counters_of(struct analysis *analysis)
 
 /* Zeroed state of that size, or NULL. */
 MUST_CHECK void *counting_new(size_t size, const struct analysis_kind *kind, unsigned select);
-bool counting_end_run(struct analysis *analysis);
 void counting_free(struct analysis *analysis);
 
 /* Fills in an analysis's own columns. `next` is the following cell of the part, or NULL. */
@@ -27,6 +26,8 @@ typedef void row_function(tsb_value *row, const struct cell *cell, const struct 
 /* Begins the table, writes a row for each cell (with snapshots, for each cell so far), and
  * empties the tally. */
 MUST_CHECK bool report_tally(struct report *report, struct tally *tally, row_function *make_row);
+MUST_CHECK bool report_counters(struct report *report, struct counters *counters,
+                                row_function *make_row);
 
 /* Adds a row that was read back. */
 MUST_CHECK bool merge_cell(struct tally *tally, uint64_t part, tsb_value depth, double value,

@@ -11,7 +11,6 @@
 struct dhgrid {
     struct counting counting; /* the current run */
     struct range range;
-    size_t cells_in_range; /* how many of the run's cells have been added to `range` */
     bool knows_h;
     double *path; /* h by depth */
     size_t path_length, path_capacity;
@@ -63,36 +62,18 @@ static inline void count_cells(struct counters *counters, const uint32_t *depths
     }
 }
 
-/* While each value has a cell to itself, the new cells tell how the range grows. */
-static void note_new_cells(struct dhgrid *grid)
-{
-    const struct tally *tally = &grid->counting.counters.tally;
-    while (grid->cells_in_range < tally->count) {
-        double h = tally->cells[grid->cells_in_range++].value;
-        range_add(&grid->range, &h, 1);
-        grid->knows_h |= !isnan(h);
-    }
-}
-
-static void count_exact(struct dhgrid *grid, const tsb_batch *batch)
+static void count_any(struct dhgrid *grid, const tsb_batch *batch)
 {
     struct counters *counters = &grid->counting.counters;
-    if (!sheet_add_grid(&counters->sheet, batch->depth, batch->h, batch->count))
-        count_cells(counters, batch->depth, batch->h, batch->count, 1);
-    note_new_cells(grid);
-    if (!range_is_exact(grid->range)) {
-        counters_flush(counters);
-        note_new_cells(grid);
-    }
-}
-
-static void count_binned(struct dhgrid *grid, const tsb_batch *batch)
-{
-    double edges[TSB_BATCH_EVENTS];
     range_add(&grid->range, batch->h, batch->count);
+    if (range_is_exact(grid->range)) {
+        count_cells(counters, batch->depth, batch->h, batch->count, 1);
+        return;
+    }
+    double edges[TSB_BATCH_EVENTS];
     struct binning binning = working_binning(grid, grid->range);
     bin_edges(&binning, batch->h, batch->count, edges);
-    count_cells(&grid->counting.counters, batch->depth, edges, batch->count, 1 / binning.width);
+    count_cells(counters, batch->depth, edges, batch->count, 1 / binning.width);
 }
 
 static bool add(struct analysis *analysis, const tsb_batch *batch, uint64_t part)
@@ -100,12 +81,14 @@ static bool add(struct analysis *analysis, const tsb_batch *batch, uint64_t part
     struct dhgrid *grid = (struct dhgrid *)analysis;
     if (!batch->h)
         return lacks_h();
-    counters_prepare(counters_of(analysis), part, batch->count);
-    if (range_is_exact(grid->range))
-        count_exact(grid, batch);
-    else
-        count_binned(grid, batch);
-    return !counters_of(analysis)->failed;
+    for (size_t i = 0; i < batch->count && !grid->knows_h; i++)
+        grid->knows_h = !isnan(batch->h[i]);
+    struct counters *counters = counters_of(analysis);
+    counters_prepare(counters, part, batch->count);
+    if (!range_is_exact(grid->range) ||
+        !sheet_add_grid(&counters->sheet, batch->depth, batch->h, batch->count, &grid->range))
+        count_any(grid, batch);
+    return !counters->failed;
 }
 
 static bool add_solution(struct analysis *analysis, const tsb_solution *solution)
@@ -119,6 +102,11 @@ static bool add_solution(struct analysis *analysis, const tsb_solution *solution
     return true;
 }
 
+static bool is_same_edge(double a, double b)
+{
+    return a == b || (isnan(a) && isnan(b));
+}
+
 static void mark_path(struct dhgrid *grid, struct tally *tally)
 {
     struct binning binning = final_binning(grid, grid->range);
@@ -126,20 +114,17 @@ static void mark_path(struct dhgrid *grid, struct tally *tally)
     for (size_t i = 0; i < tally->count; i++) {
         struct cell *cell = &tally->cells[i];
         cell->marked = cell->depth < grid->path_length &&
-                       bin_edge(&binning, cell->value) == grid->path[cell->depth];
+                       is_same_edge(bin_edge(&binning, cell->value), grid->path[cell->depth]);
     }
 }
 
 static bool move_cells(struct tally *from, struct tally *to, struct binning binning)
 {
-    for (size_t i = 0; i < from->count; i++) {
-        struct cell cell = from->cells[i];
-        cell.value = bin_edge(&binning, cell.value);
-        if (!tally_add(to, &cell))
-            return false;
-    }
+    for (size_t i = 0; i < from->count; i++)
+        from->cells[i].value = bin_edge(&binning, from->cells[i].value);
+    bool done = tally_add_all(to, from->cells, from->count);
     tally_clear(from);
-    return true;
+    return done;
 }
 
 static bool add_run_to_total(struct dhgrid *grid, struct tally *run)
@@ -160,17 +145,16 @@ static bool end_run(struct analysis *analysis)
 {
     struct dhgrid *grid = (struct dhgrid *)analysis;
     struct tally *tally = &counters_of(analysis)->tally;
-    if (!counting_end_run(analysis))
+    counters_flush(counters_of(analysis));
+    if (counters_of(analysis)->failed)
         return false;
-    if (range_is_exact(grid->range))
-        note_new_cells(grid);
     if (tally->count && !grid->knows_h)
         return lacks_h();
     mark_path(grid, tally);
     range_join(&grid->total_range, grid->range);
     bool done = add_run_to_total(grid, tally);
     grid->range = EMPTY_RANGE;
-    grid->cells_in_range = grid->path_length = 0;
+    grid->path_length = 0;
     grid->knows_h = false;
     return done;
 }

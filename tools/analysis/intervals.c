@@ -103,7 +103,7 @@ static bool add(struct analysis *analysis, const tsb_batch *batch, uint64_t part
         count_visit(counters, tags[i] * SHORT_INTERVALS + lengths[i], tags[i], (int32_t)lengths[i]);
     for (size_t i = short_count; i < batch->count; i++)
         if (lengths[i] <= longest)
-            count_directly(counters, tags[i], (double)lengths[i]);
+            count_directly(counters, tags[i], (double)lengths[i], 1);
     return !counters->failed;
 }
 
@@ -114,7 +114,7 @@ static bool end_run(struct analysis *analysis)
         intervals->latest[intervals->depth_count - 1] = 0;
     intervals->open = (struct span){0, 0};
     intervals->span_count = 0;
-    return counting_end_run(analysis);
+    return true;
 }
 
 static void make_row(tsb_value *row, const struct cell *cell, const struct cell *next)
@@ -131,7 +131,7 @@ static bool report(struct analysis *analysis, struct report *report)
     uint64_t longest = ((struct intervals *)analysis)->longest;
     if (longest)
         report_count(report, "max", longest);
-    return report_tally(report, &counters_of(analysis)->tally, make_row);
+    return report_counters(report, counters_of(analysis), make_row);
 }
 
 static void free_intervals(struct analysis *analysis)

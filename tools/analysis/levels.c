@@ -32,7 +32,7 @@ static void make_row(tsb_value *row, const struct cell *cell, const struct cell 
 
 static bool report(struct analysis *analysis, struct report *report)
 {
-    return report_tally(report, &counters_of(analysis)->tally, make_row);
+    return report_counters(report, counters_of(analysis), make_row);
 }
 
 static struct analysis *resume_depthcount(tsb_fields fields)
@@ -62,7 +62,6 @@ static const tsb_column columns[] = {{"depth", TSB_INTEGER},
 const struct analysis_kind branch_kind = {
     .layout = {"branch", columns, COUNT_OF(columns)},
     .add = add,
-    .end_run = counting_end_run,
     .report = report,
     .free = counting_free,
     .resume = resume_branch,
@@ -72,7 +71,6 @@ const struct analysis_kind branch_kind = {
 const struct analysis_kind depthcount_kind = {
     .layout = {"depthcount", columns, 2},
     .add = add,
-    .end_run = counting_end_run,
     .report = report,
     .free = counting_free,
     .resume = resume_depthcount,

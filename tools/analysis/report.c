@@ -151,11 +151,3 @@ bool value_count(tsb_value value, uint64_t most, uint64_t *count)
     *count = (uint64_t)value.integer;
     return true;
 }
-
-bool add_count(uint64_t *sum, uint64_t count)
-{
-    if (count > INT64_MAX - *sum)
-        return fail("the counts add up to more than a table can hold");
-    *sum += count;
-    return true;
-}

@@ -64,6 +64,12 @@ MUST_CHECK bool field_choice(tsb_fields fields, const char *name, tsb_names word
 MUST_CHECK bool value_count(tsb_value value, uint64_t most, uint64_t *count);
 #define bad_row() fail("a row holds a missing or impossible number; make the table again")
 /* Keeps the sum within what a table can hold. */
-MUST_CHECK bool add_count(uint64_t *sum, uint64_t count);
+MUST_CHECK static inline bool add_count(uint64_t *sum, uint64_t count)
+{
+    if (count > INT64_MAX - *sum)
+        return fail("the counts add up to more than a table can hold");
+    *sum += count;
+    return true;
+}
 
 #endif

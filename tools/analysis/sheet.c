@@ -52,21 +52,29 @@ VECTORISED static void add_levels(uint32_t *restrict levels, const uint32_t *dep
     }
 }
 
-/* Finds the counter of each visit, and bounds on what it saw. */
-VECTORISED static uint32_t place_cells(const uint32_t *depths, const double *h, size_t count,
-                                       uint32_t *restrict places, uint64_t *h_bound)
+struct extent {
+    uint32_t depth_bound, least_h, most_h;
+    bool fits;
+};
+
+/* Finds the counter of each visit. */
+VECTORISED static struct extent place_cells(const uint32_t *depths, const double *h, size_t count,
+                                            uint32_t *restrict places)
 {
-    uint32_t depth_bound = 0;
-    uint64_t bound = 0, inexact = 0;
+    uint32_t depth_bound = 0, least = UINT32_MAX, most = 0;
+    uint64_t h_bound = 0, inexact = 0;
     for (size_t i = 0; i < count; i++) {
         double shifted = h[i] + ROUNDER;
+        uint32_t column = (uint32_t)bits_of(shifted);
         depth_bound |= depths[i];
-        bound |= bits_of(shifted) ^ bits_of(ROUNDER);
+        h_bound |= bits_of(shifted) ^ bits_of(ROUNDER);
         inexact |= bits_of(shifted - ROUNDER - h[i]);
-        places[i] = SHEET_ROW * depths[i] + (uint32_t)bits_of(shifted);
+        least = column < least ? column : least;
+        most = column > most ? column : most;
+        places[i] = SHEET_ROW * depths[i] + column;
     }
-    *h_bound = inexact ? UINT64_MAX : bound;
-    return depth_bound;
+    return (struct extent){depth_bound, least, most,
+                           !inexact && (depth_bound | h_bound) < SHEET_SIDE};
 }
 
 bool sheet_add_levels(struct sheet *sheet, const uint32_t *depths, const uint8_t *outcomes,
@@ -80,15 +88,16 @@ bool sheet_add_levels(struct sheet *sheet, const uint32_t *depths, const uint8_t
     return true;
 }
 
-bool sheet_add_grid(struct sheet *sheet, const uint32_t *depths, const double *h, size_t count)
+bool sheet_add_grid(struct sheet *sheet, const uint32_t *depths, const double *h, size_t count,
+                    struct range *range)
 {
     uint32_t places[TSB_BATCH_EVENTS];
-    uint64_t h_bound;
-    uint32_t depth_bound = place_cells(depths, h, count, places, &h_bound);
-    if ((depth_bound | h_bound) >= SHEET_SIDE)
+    struct extent extent = place_cells(depths, h, count, places);
+    if (!extent.fits)
         return false;
-    sheet->depth_bound |= depth_bound;
-    sheet->h_bound |= (uint32_t)h_bound;
+    sheet->depth_bound |= extent.depth_bound;
+    sheet->h_bound = extent.most_h > sheet->h_bound ? extent.most_h : sheet->h_bound;
+    range_join(range, (struct range){extent.least_h, extent.most_h, true});
     increment(sheet->grid, places, count, GRID_LANES);
     return true;
 }

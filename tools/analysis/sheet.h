@@ -3,6 +3,7 @@
 #ifndef ANALYSIS_SHEET_H
 #define ANALYSIS_SHEET_H
 
+#include "analysis/binning.h"
 #include "analysis/tally.h"
 
 enum {
@@ -26,10 +27,11 @@ struct sheet {
 uint32_t bound_of_depths(const uint32_t *depths, size_t count);
 
 /* Each counts the whole batch, or if any visit does not fit, returns false and counts none.
- * `outcomes` may be NULL; then no visit is marked. */
+ * `outcomes` may be NULL; then no visit is marked. The range takes in the h that are counted. */
 bool sheet_add_levels(struct sheet *sheet, const uint32_t *depths, const uint8_t *outcomes,
                       size_t count);
-bool sheet_add_grid(struct sheet *sheet, const uint32_t *depths, const double *h, size_t count);
+bool sheet_add_grid(struct sheet *sheet, const uint32_t *depths, const double *h, size_t count,
+                    struct range *range);
 
 /* Moves all the counts to that part of a tally. */
 MUST_CHECK bool sheet_flush(struct sheet *sheet, struct tally *tally, uint64_t part);

@@ -9,11 +9,17 @@
 
 enum { LEAST_SLOTS = 1024 };
 
-static uint32_t *find_slot(const struct tally *tally, const struct cell *place)
+/* Where the search for that place begins. */
+static inline size_t home_slot(const struct tally *tally, const struct cell *place)
+{
+    uint64_t key = bits_of(place->value) + place->depth + place->part * 0x9e3779b97f4a7c15U;
+    return mix_bits(key) & (tally->slot_count - 1);
+}
+
+static inline uint32_t *find_slot(const struct tally *tally, const struct cell *place)
 {
     uint64_t value = bits_of(place->value);
-    size_t slot = mix_bits(value + place->depth + place->part * 0x9e3779b97f4a7c15U);
-    for (;; slot++) {
+    for (size_t slot = home_slot(tally, place);; slot++) {
         uint32_t *entry = &tally->slots[slot & (tally->slot_count - 1)];
         if (!*entry)
             return entry;
@@ -27,8 +33,12 @@ static uint32_t *find_slot(const struct tally *tally, const struct cell *place)
 void tally_index(struct tally *tally)
 {
     memset(tally->slots, 0, tally->slot_count * sizeof *tally->slots);
-    for (size_t i = 0; i < tally->count; i++)
-        *find_slot(tally, &tally->cells[i]) = (uint32_t)i + 1;
+    for (size_t i = 0; i < tally->count; i++) {
+        size_t slot = home_slot(tally, &tally->cells[i]);
+        while (tally->slots[slot])
+            slot = (slot + 1) & (tally->slot_count - 1);
+        tally->slots[slot] = (uint32_t)i + 1;
+    }
 }
 
 static bool grow_slots(struct tally *tally)
@@ -44,7 +54,7 @@ static bool grow_slots(struct tally *tally)
     return true;
 }
 
-struct cell *tally_find(struct tally *tally, uint64_t part, uint32_t depth, double value)
+static struct cell *find_cell(struct tally *tally, uint64_t part, uint32_t depth, double value)
 {
     if (2 * tally->count >= tally->slot_count && !grow_slots(tally))
         return NULL;
@@ -68,8 +78,26 @@ struct cell *tally_find(struct tally *tally, uint64_t part, uint32_t depth, doub
 
 bool tally_add(struct tally *tally, const struct cell *cell)
 {
-    struct cell *sum = tally_find(tally, cell->part, cell->depth, cell->value);
+    struct cell *sum = find_cell(tally, cell->part, cell->depth, cell->value);
     return sum && add_count(&sum->count, cell->count) && add_count(&sum->marked, cell->marked);
+}
+
+/* In a large tally a cell is two cache misses away, so both are set off some cells ahead. */
+bool tally_add_all(struct tally *tally, const struct cell *cells, size_t count)
+{
+    enum { AHEAD = 8 };
+    for (size_t i = 0; i < count; i++) {
+        if (!tally_add(tally, &cells[i]))
+            return false;
+        if (i + 2 * AHEAD >= count)
+            continue;
+        __builtin_prefetch(&tally->slots[home_slot(tally, &cells[i + 2 * AHEAD])]);
+        const struct cell *after = tally->cells + tally->slots[home_slot(tally, &cells[i + AHEAD])];
+        after += after == tally->cells;
+        __builtin_prefetch(&after[-1].part);
+        __builtin_prefetch(&after[-1].marked);
+    }
+    return true;
 }
 
 enum { BY_VALUE, BY_DEPTH, BY_PART, KEY_COUNT };

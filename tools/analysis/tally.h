@@ -34,12 +34,9 @@ static inline uint64_t bits_of(double value)
     return both.bits;
 }
 
-/* The cell at that place, with zero counts if it is new; NULL on failure. Its index lasts. */
-MUST_CHECK struct cell *tally_find(struct tally *tally, uint64_t part, uint32_t depth,
-                                   double value);
-
 /* Adds both counts to the cell at the same place. */
 MUST_CHECK bool tally_add(struct tally *tally, const struct cell *cell);
+MUST_CHECK bool tally_add_all(struct tally *tally, const struct cell *cells, size_t count);
 
 /* By part, then depth, then value with NaN last. To add more, index or clear it first. */
 MUST_CHECK bool tally_sort(struct tally *tally);
