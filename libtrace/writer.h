@@ -1,5 +1,6 @@
 /* The inside of a writer. writer.c has the stream and its tables, writer_run.c the records of
- * a run, writer_events.c its events, and writer_branch.c runs from other threads. */
+ * a run, writer_events.c its events, writer_blocks.c those that come in whole blocks, and
+ * writer_branch.c runs from other threads. */
 #ifndef TSB_WRITER_H
 #define TSB_WRITER_H
 
@@ -30,6 +31,22 @@ struct run_progress {
     size_t posted_actions, unposted_actions, action_bytes;
     tsb_result totals;
 };
+
+/* Events before any tsb_begin_iteration open iteration 0. */
+static inline uint64_t current_iteration(struct run_progress *run)
+{
+    if (!run->next_iteration)
+        run->next_iteration = run->totals.iterations = 1;
+    return run->next_iteration - 1;
+}
+
+static inline void add_to_totals(struct run_progress *run, size_t visits, size_t expanded,
+                                 uint32_t depth)
+{
+    run->totals.visits += visits;
+    run->totals.expanded += expanded;
+    run->totals.max_depth = depth > run->totals.max_depth ? depth : run->totals.max_depth;
+}
 
 struct tsb_writer {
     tsb_status status;
@@ -83,5 +100,9 @@ bool tsb_post_action_names(tsb_writer *writer);
 bool tsb_open_stage(tsb_writer *writer);
 /* Posts the events so far, so that another record can follow them. */
 bool tsb_post_events(tsb_writer *writer);
+/* The same, and whether the run takes events. */
+bool tsb_before_block(tsb_writer *writer, const char *call);
+/* Checks a chunk's depths and outcomes, and counts them into it and into the run's totals. */
+bool tsb_tally(tsb_writer *writer, struct chunk *chunk);
 
 #endif

@@ -1,7 +1,6 @@
 /* Events go from the stage or a batch, a chunk at a time, through checks into a draft. */
 #include "writer.h"
 
-#include "levels.h"
 #include "vectorised.h"
 
 #include <inttypes.h>
@@ -19,22 +18,7 @@ static bool post_draft(tsb_writer *writer)
     return tsb_writer_status(writer) == TSB_OK;
 }
 
-/* Events before any tsb_begin_iteration open iteration 0. */
-static uint64_t current_iteration(struct run_progress *run)
-{
-    if (!run->next_iteration)
-        run->next_iteration = run->totals.iterations = 1;
-    return run->next_iteration - 1;
-}
-
-static void add_to_totals(struct run_progress *run, size_t visits, size_t expanded, uint32_t depth)
-{
-    run->totals.visits += visits;
-    run->totals.expanded += expanded;
-    run->totals.max_depth = depth > run->totals.max_depth ? depth : run->totals.max_depth;
-}
-
-VECTORISED static bool tally(tsb_writer *writer, struct chunk *chunk)
+VECTORISED bool tsb_tally(tsb_writer *writer, struct chunk *chunk)
 {
     const tsb_batch in = chunk->events;
     uint32_t visits = 0, expanded = 0, deepest_visit = 0, depth_bits = 0, bad_outcomes = 0;
@@ -116,7 +100,7 @@ static bool take_chunk(tsb_writer *writer, tsb_batch events)
     struct chunk chunk = {.events = events};
     uint64_t visits[CHUNK_EVENTS];
     uint64_t first_visit = run->columns & TSB_VISIT ? events.visit[0] : run->next_visit;
-    if (!tally(writer, &chunk))
+    if (!tsb_tally(writer, &chunk))
         return false;
     if (run->columns & TSB_VISIT) {
         if (!check_visits(writer, &chunk))
@@ -207,6 +191,11 @@ static bool accepts_events(tsb_writer *writer, const char *call)
     return take_stage(writer);
 }
 
+bool tsb_before_block(tsb_writer *writer, const char *call)
+{
+    return accepts_events(writer, call) && post_draft(writer);
+}
+
 static inline void stage_usual_columns(struct stage *stage, const tsb_event *event)
 {
     size_t i = stage->count++;
@@ -256,80 +245,6 @@ tsb_status tsb_write_batch(tsb_writer *writer, const tsb_batch *batch)
         take_batch(writer, batch);
     else
         tsb_writer_fail(writer, TSB_ERR_USAGE, "a batch lacks a column that its run declared");
-    return writer->status;
-}
-
-tsb_status tsb_write_block(tsb_writer *writer, const tsb_block *block)
-{
-    struct run_progress *run = &writer->run;
-    if (!accepts_events(writer, __func__) || !post_draft(writer))
-        return writer->status;
-    if (block->status == TSB_ERR_MEMORY)
-        tsb_writer_out_of_memory(writer);
-    else if (block->status != TSB_OK || run->columns != STEP_COLUMNS)
-        tsb_writer_fail(writer, TSB_ERR_USAGE, "a block is malformed, or lacks its run's columns");
-    if (writer->status != TSB_OK || !block->visits)
-        return writer->status;
-    struct block_header header = {
-        .encoding = ENCODING_LEVELS,
-        .iteration = current_iteration(run),
-        .first_visit = run->next_visit,
-        .events = block->visits,
-        .visits = block->visits,
-        .columns = STEP_COLUMNS,
-    };
-    run->next_visit += block->visits;
-    add_to_totals(run, block->visits, block->expanded, block->max_depth);
-    struct sink *payload = tsb_new_record(writer);
-    tsb_put_block_header(payload, &header);
-    /* At a bit or two a visit, deflating would take longer than the search and save little. */
-    tsb_put_stored(payload, block->body.bytes, block->body.size);
-    tsb_post(writer, RECORD_EVENTS, payload);
-    return writer->status;
-}
-
-static bool can_follow(struct run_progress *run, const struct block_header *header)
-{
-    return block_has_columns(header, run->columns, run->extras) &&
-           header->iteration == current_iteration(run) &&
-           (header->first_visit == run->next_visit ||
-            (header->first_visit > run->next_visit && run->columns & TSB_VISIT));
-}
-
-/* Decodes no more than the run's totals and its next visit need. */
-static tsb_status count_copied(tsb_writer *writer, struct cursor *body,
-                               const struct block_header *header)
-{
-    unsigned needed = TSB_DEPTH | TSB_OUTCOME | (header->columns & TSB_VISIT);
-    if (!tsb_open_batches(body, &writer->copied, header, needed | TSB_ALL_EVENTS | TSB_ANY_ORDER))
-        return body->status;
-    struct chunk chunk;
-    tsb_status status;
-    while ((status = tsb_next_batch(&writer->copied, &chunk.events)) == TSB_OK &&
-           chunk.events.count && tally(writer, &chunk))
-        ;
-    writer->run.next_visit = writer->copied.next_visit;
-    return status;
-}
-
-tsb_status tsb_copy_block(tsb_writer *writer, const tsb_stored_block *block)
-{
-    if (!accepts_events(writer, __func__) || !post_draft(writer))
-        return writer->status;
-    struct cursor body = cursor_over(block->bytes, block->size);
-    struct block_header header;
-    if (!tsb_get_block_header(&body, &header) || !can_follow(&writer->run, &header)) {
-        tsb_writer_fail(writer, TSB_ERR_USAGE, "a copied block does not continue its run");
-        return writer->status;
-    }
-    tsb_status status = count_copied(writer, &body, &header);
-    if (status == TSB_ERR_MEMORY)
-        tsb_writer_out_of_memory(writer);
-    else if (status != TSB_OK)
-        tsb_writer_fail(writer, status, "corrupt: a block to be copied is malformed");
-    writer->run.has_copies = true;
-    tsb_put_bytes(tsb_new_record(writer), block->bytes, block->size);
-    tsb_post(writer, RECORD_EVENTS, &writer->record);
     return writer->status;
 }
 
