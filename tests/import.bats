@@ -32,6 +32,23 @@ rejected() {
     cut -f5 rows | ts-import | ts-view | cut -f3-6 | cmp - <(cut -f3-6 rows | sed s/cutoff/leaf/)
 }
 
+@test "rows of plain numbers give what the same numbers give in quotes" {
+    awk 'BEGIN {
+        srand(1); print "f,depth,g,h"
+        for (i = 0; i < 90000; i++) {
+            depth = i % 9000 ? 1 + int(rand() * (depth + 1.01)) : 0
+            g = sprintf("%." int(rand() * 18) "f", rand() * 10 ^ (i % 7)); h = i % 97 ? i % 13 : "NA"
+            printf "%.9g,%d,%s,%s%s\n", g + h + (i % 50 == 0), depth, g, h, i % 3 ? "" : "\r"
+        }
+    }' >log
+    for columns in 1-4 1,2 2 2,3; do
+        cut -d, -f$columns log | ts-import -q | ts-view >rows
+        cut -d, -f$columns log | sed -E 's/[^,\r]+/"&"/g' | ts-import -q | ts-view | cmp - rows
+    done
+    rejected "log:4: depth is '1.5'" 'g,depth\n0.5,0\n1.5,1\n1,1.5\n'
+    rejected "a point on line 4 and a comma on line 2" 'depth;g\n0;0,5\n1;1\n1;2.5\n'
+}
+
 @test "the root's parent may be spelled in many ways" {
     for none in "" NA -1 0 None null 7 18446744073709551615; do
         same "0 1" "$(imported depth "id,parent\n7,$none\n8,7\n")"

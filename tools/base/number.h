@@ -31,4 +31,23 @@ static inline bool parse_short_whole(const char *text, uint64_t *value)
     return !text[length] && length > 0 && length <= 15;
 }
 
+/* Moves past up to 15 digits, which may have a point among them. Both sides of the division are
+ * exact, so the value is parse_real's. */
+static inline bool scan_short_real(const char **text, bool may_have_point, double *value)
+{
+    const char *at = *text;
+    uint64_t sum = 0, scale = 1;
+    for (unsigned digit; (digit = (unsigned)(*at - '0')) <= 9; at++)
+        sum = sum * 10 + digit;
+    if (at == *text)
+        return false;
+    if (*at == '.' && may_have_point)
+        for (unsigned digit; (digit = (unsigned)(*++at - '0')) <= 9; scale *= 10)
+            sum = sum * 10 + digit;
+    *value = scale == 1 ? (double)(int64_t)sum : (double)(int64_t)sum / (double)(int64_t)scale;
+    bool is_short = at - *text <= 15;
+    *text = at;
+    return is_short;
+}
+
 #endif

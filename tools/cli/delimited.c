@@ -2,6 +2,7 @@
 
 #include "base/buffer.h"
 #include "base/memory.h"
+#include "base/number.h"
 #include "cli/decimal.h"
 #include "cli/separator.h"
 #include "cli/tsv.h"
@@ -240,6 +241,22 @@ bool delimited_next(struct delimited *file, struct row *row)
         if (!split_line(file, line, length, row))
             return false;
     }
+    return true;
+}
+
+bool delimited_next_numbers(struct delimited *file, double *numbers, size_t count, size_t whole)
+{
+    const char *line = source_at_hand(file->source), *at = line;
+    for (size_t i = 0; i < count; i++) {
+        /* The file's first point must go through decimal_parse, which takes note of it. */
+        if ((i > 0 && *at++ != file->separator) ||
+            !scan_short_real(&at, i != whole && file->marks.point, &numbers[i]))
+            return false;
+    }
+    at += *at == '\r';
+    if (*at != '\n')
+        return false;
+    source_skip_line(file->source, (size_t)(at + 1 - line));
     return true;
 }
 

@@ -33,6 +33,11 @@ void delimited_close(struct delimited *file);
 /* Read to the end, which fails if the file never showed what "1,234" in it means. */
 MUST_CHECK bool delimited_next(struct delimited *file, struct row *row);
 
+/* Reads the next row only if it is at hand and is `count` plain numbers, such as 12 or 0.5, of
+ * which the one at `whole` has no point. Any other row is left for delimited_next. */
+MUST_CHECK bool delimited_next_numbers(struct delimited *file, double *numbers, size_t count,
+                                       size_t whole);
+
 /* '\t', ';', ',' or ' '. */
 char delimited_separator(const struct delimited *file);
 

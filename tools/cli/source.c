@@ -333,6 +333,17 @@ char *source_line(struct source *source, size_t *length)
     return line;
 }
 
+const char *source_at_hand(const struct source *source)
+{
+    return source->window.bytes + source->start;
+}
+
+void source_skip_line(struct source *source, size_t size)
+{
+    source->start += size;
+    source->line_number++;
+}
+
 uint64_t source_line_number(const struct source *source)
 {
     return source->line_number;

@@ -38,6 +38,11 @@ MUST_CHECK ptrdiff_t source_read(struct source *source, void *buffer, size_t siz
  * `length` may be NULL. */
 MUST_CHECK char *source_line(struct source *source, size_t *length);
 
+/* For a parser that finds the line's end as it goes: the bytes at hand, with a NUL after them,
+ * and a way to consume a line of them, ending included. Read a first line before using these. */
+const char *source_at_hand(const struct source *source);
+void source_skip_line(struct source *source, size_t size);
+
 /* Of the latest line, from 1. */
 uint64_t source_line_number(const struct source *source);
 

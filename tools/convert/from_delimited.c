@@ -3,7 +3,7 @@
 #include "cli/interrupt.h"
 #include "cli/tsv.h"
 #include "convert/formats.h"
-#include "convert/records.h"
+#include "convert/number_rows.h"
 #include "convert/values.h"
 
 #include <inttypes.h>
@@ -21,7 +21,8 @@ struct reader {
     bool escaped;                   /* as in the TSV that the tools write */
     size_t columns, placing_column; /* the depth, or else the parent */
     size_t unnamed_column;          /* from 1, or 0 */
-    bool has_row_names;             /* before each row's cells, but not in the header */
+    bool only_numbers;
+    bool has_row_names; /* before each row's cells, but not in the header */
     uint64_t comments;
     uint64_t totals; /* how many of the latest rows begin with "Total" */
 };
@@ -127,7 +128,10 @@ static bool take_row(struct reader *reader, const struct row *row)
     struct field *fields = reader->records->fields.items;
     for (size_t i = 0; i < reader->columns; i++)
         fields[i].text = cell_text(reader, &fields[i], &row->cells[i]);
-    return records_add(reader->records);
+    if (reader->records->count == 0)
+        reader->only_numbers = number_rows_suit(&reader->records->fields);
+    return records_add(reader->records) &&
+           (!reader->only_numbers || number_rows_add(reader->records));
 }
 
 static bool is_comment(const struct reader *reader, const struct row *row)

@@ -122,11 +122,10 @@ static bool add_end(struct posthoc *posthoc, struct fields *fields, struct build
 {
     struct run_in_progress *run = &builder->run;
     struct log_event goal = log_event(LINK_BY_QUEUE, TSB_GOAL);
-    double priority;
     posthoc->finished = true;
     if (!posthoc->in_search || !fields_text(fields, ROLE_ID))
         return true;
-    if (!describe_node(fields, &goal) || !read_cost_fields(fields, builder, &goal, &priority))
+    if (!describe_node(fields, &goal) || !read_cost_fields(fields, builder, &goal))
         return false;
     if (goal.g >= unreachable) {
         run->result.ending = run->result.ending == TSB_SOLVED ? TSB_SOLVED : TSB_EXHAUSTED;

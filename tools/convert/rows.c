@@ -127,9 +127,7 @@ static bool read_place(struct rows *rows, const struct fields *fields,
     uint64_t depth;
     if (!read_count_field(fields, ROLE_DEPTH, &depth))
         return false;
-    place->depth = depth == NO_COUNT       ? NO_DEPTH
-                   : depth > TSB_MAX_DEPTH ? NO_DEPTH - 1
-                                           : (uint32_t)depth;
+    place->depth = depth_for_place(depth);
     enum role role = identity(fields);
     if (fields_text(fields, ROLE_PARENT) && !fields_have(fields, role))
         return fail("there is no id for the parent to refer to; call that column id, or use "

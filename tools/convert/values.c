@@ -50,22 +50,37 @@ bool read_any_count(const struct fields *fields, enum role role, uint64_t *count
     return refuse(fields, field, "a whole number from 0 up");
 }
 
-bool read_cost_fields(const struct fields *fields, struct builder *builder, struct log_event *event,
-                      double *priority)
-{
+struct costs {
     double g, h, f;
-    *priority = NAN;
-    if (!read_real_field(fields, ROLE_G, &g) || !read_real_field(fields, ROLE_H, &h) ||
-        !read_real_field(fields, ROLE_F, &f))
-        return false;
+};
+
+static inline bool read_costs(const struct fields *fields, struct costs *costs)
+{
+    return read_real_field(fields, ROLE_G, &costs->g) &&
+           read_real_field(fields, ROLE_H, &costs->h) && read_real_field(fields, ROLE_F, &costs->f);
+}
+
+/* Returns the f if it is something other than g + h, and otherwise NaN. */
+static inline double give_costs(const struct fields *fields, struct builder *builder,
+                                struct log_event *event, double g, double h, double f)
+{
     event->g = isnan(g) ? f - h : g;
     event->h = isnan(h) ? f - g : h;
     if (isnan(f) || f == g + h)
-        return true;
-    if (!fields_have(fields, ROLE_G) && !fields_have(fields, ROLE_H))
+        return NAN;
+    if (!fields_have(fields, ROLE_G) && !fields_have(fields, ROLE_H)) {
         builder_use_bound(builder, event, f);
-    else if (isnan(g) == isnan(h) && !(fabs(g + h - f) <= rounding * (fabs(g) + fabs(h))))
-        *priority = f;
+        return NAN;
+    }
+    return isnan(g) != isnan(h) || fabs(g + h - f) <= rounding * (fabs(g) + fabs(h)) ? NAN : f;
+}
+
+bool read_cost_fields(const struct fields *fields, struct builder *builder, struct log_event *event)
+{
+    struct costs costs;
+    if (!read_costs(fields, &costs))
+        return false;
+    give_costs(fields, builder, event, costs.g, costs.h, costs.f);
     return true;
 }
 
@@ -76,14 +91,9 @@ static bool refuse_late(const char *name)
                 name, BUILDER_LOOKAHEAD);
 }
 
-bool add_with_costs(struct fields *fields, struct builder *builder, struct log_event *event)
+static bool keep_priority(const struct fields *fields, struct builder *builder, double priority)
 {
-    double priority;
     size_t series;
-    if (!read_cost_fields(fields, builder, event, &priority) || !builder_add(builder, event))
-        return false;
-    if (isnan(priority))
-        return true;
     const char *name =
         dictionary_find(&fields->names, "priority") == NOT_IN_DICTIONARY ? "priority" : "logged_f";
     if (!builder_series(builder, name, &series))
@@ -91,6 +101,21 @@ bool add_with_costs(struct fields *fields, struct builder *builder, struct log_e
     return series != NO_SERIES ? builder_set(builder, series, priority)
                                : fail("f stops being g + h late in the run; rename the column to "
                                       "keep it, or use --ignore f");
+}
+
+bool add_with_known_costs(struct fields *fields, struct builder *builder, struct log_event *event,
+                          double g, double h, double f)
+{
+    double priority = give_costs(fields, builder, event, g, h, f);
+    return builder_add(builder, event) &&
+           (isnan(priority) || keep_priority(fields, builder, priority));
+}
+
+bool add_with_costs(struct fields *fields, struct builder *builder, struct log_event *event)
+{
+    struct costs costs;
+    return read_costs(fields, &costs) &&
+           add_with_known_costs(fields, builder, event, costs.g, costs.h, costs.f);
 }
 
 static bool leave_out(struct fields *fields, struct builder *builder, struct field *field)

@@ -35,13 +35,22 @@ MUST_CHECK static inline bool read_count_field(const struct fields *fields, enum
     return !text || parse_short_whole(text, count) || read_any_count(fields, role, count);
 }
 
+/* A depth beyond the limit stays beyond it, for lineage_link to refuse. */
+static inline uint32_t depth_for_place(uint64_t count)
+{
+    return count == NO_COUNT ? NO_DEPTH : count > TSB_MAX_DEPTH ? NO_DEPTH - 1 : (uint32_t)count;
+}
+
 /* Gives the event its g and h from any two of g, h and f, and adds it. An f that is not
  * g + h is kept as the column "priority". */
 MUST_CHECK bool add_with_costs(struct fields *fields, struct builder *builder,
                                struct log_event *event);
+/* The same, for costs that are already numbers. */
+MUST_CHECK bool add_with_known_costs(struct fields *fields, struct builder *builder,
+                                     struct log_event *event, double g, double h, double f);
 /* The same, but the event is only filled in. */
 MUST_CHECK bool read_cost_fields(const struct fields *fields, struct builder *builder,
-                                 struct log_event *event, double *priority);
+                                 struct log_event *event);
 
 /* Gives the latest event its time and the user's own numbers. */
 MUST_CHECK bool add_extras(struct fields *fields, struct builder *builder);
