@@ -1,6 +1,8 @@
 /* The pieces of a page's script that carry data: numbers, ticks and text. */
 #include "plot/page.h"
 
+#include "plot/layout.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -104,6 +106,12 @@ void page_shades(struct page *page, double (*sample)(const void *picture, double
     double nudge_x = -0.25 / columns, nudge_y = (page->y.reversed ? 0.25 : -0.25) / rows;
     page_set(page, "nudge_x", nudge_x * (page->x.high - page->x.low));
     page_set(page, "nudge_y", nudge_y * (page->y.high - page->y.low));
+    /* Ticks move with the shades, or each would stand beside the row above its own. */
+    struct ticks ticks = layout_upright_ticks(page, &page->y, page->box.height);
+    for (size_t i = 0; i < ticks.count; i++)
+        ticks.at[i].value =
+            fmax(page->y.low, ticks.at[i].value + nudge_y * (page->y.high - page->y.low));
+    page_axis(page, "y", &page->y, ticks);
     page_begin_data(page, "shades");
     for (int row = 0; row < rows; row++)
         for (int column = 0; column < columns; column++) {
