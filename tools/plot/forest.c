@@ -118,7 +118,9 @@ static bool describe_search(struct forest *forest, struct node *node, const tsb_
     char numbers[80] = "";
     double g = item->batch->g ? item->batch->g[event] : NAN;
     double h = item->batch->h ? item->batch->h[event] : NAN;
-    if (!isnan(g + h))
+    if (!isnan(h) && tsb_field_value(item->run->settings, "costs"))
+        snprintf(numbers, sizeof numbers, "f=%.6g", h); /* a solver's bound, with no real g */
+    else if (!isnan(g + h))
         snprintf(numbers, sizeof numbers, "%.6g+%.6g=%.6g", g, h, g + h);
     else if (!isnan(g) || !isnan(h))
         snprintf(numbers, sizeof numbers, "%c=%.6g", isnan(h) ? 'g' : 'h', isnan(h) ? g : h);
