@@ -23,6 +23,7 @@ struct timeline {
     uint64_t iterations[MOST_ITERATIONS]; /* their first visits */
     size_t iteration_count;               /* which may be more than are kept */
     uint64_t solution;
+    double solution_depth; /* NaN if its path is not known */
     struct span spans[SPANS];
 };
 
@@ -134,6 +135,7 @@ bool timelines_add(struct timelines *timelines, const tsb_item *item)
         add_batch(line, item->batch);
     } else if (line && item->type == TSB_ITEM_SOLUTION) {
         line->solution = item->solution->visit;
+        line->solution_depth = item->solution->count ? (double)(item->solution->count - 1) : NAN;
     } else if (line && item->type == TSB_ITEM_ITERATION) {
         line->iterations[line->iteration_count++ % MOST_ITERATIONS] = item->iteration->first_visit;
     }
@@ -201,7 +203,7 @@ static void draw_timeline(const struct timeline *line, struct page *page)
     page_end_data(page);
     page_begin_data(page, "solution");
     if (holds(line, line->solution))
-        page_row(page, (double)line->solution, page->y.high);
+        page_row(page, (double)line->solution, fmin(line->solution_depth, page->y.high));
     page_end_data(page);
     page_draw(page, time_gp);
 }
