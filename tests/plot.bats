@@ -98,7 +98,7 @@ svg() {
 
 @test "iterations and the solution are marked at their visits, filtered or not" {
     same '25 214 1046 4299' "$(block iterations "$IDA" | cut -d' ' -f1 | xargs)"
-    same 6292 "$(block solution "$IDA" | cut -d' ' -f1)"
+    same '6292 26' "$(block solution "$IDA")"
     near '0 25 214 1046 4299' \
         "$(ts-filter --depth 0:0 "$IDA" | block depths | cut -d' ' -f1 | xargs)" 4
 }
@@ -118,6 +118,23 @@ svg() {
     same "$(ts-stat --path "$IDA" | cells h,step)" "$(block path grid.tsv | tr ' ' : | xargs)"
     printf 'depth\th\tnodes\n0\t0.75\t1\n1\t0.25\t2\n1\t1.5\t3\n' >real.tsv
     same '0.75 1 0.25 0.5 1.5 1.75' "$(block cells real.tsv | cut -d' ' -f1,2 | xargs)"
+}
+
+@test "runs of very different scales get heat maps with axes of their own" {
+    ts-gen romania | ts-solve -o roads.tsb
+    for form in --tsv --binary; do
+        ts-dhgrid $form "$IDA" roads.tsb >both
+        same "$(ts-dhgrid "$IDA" | block cells)" "$(block cells both | head -"$(ts-dhgrid "$IDA" | grep -c idastar)")"
+        svg both | shows 'each run has its own axes' f=26
+    done
+    ts-solve -q --example --astar | ts-dhgrid - "$IDA" | ts-plot --script --format png >alike
+    same 1 "$(grep 'set xrange' alike | sort -u | wc -l)"
+}
+
+@test "in a heat map drawn as text, a depth's label stands beside its own row" {
+    awk 'BEGIN { print "depth\th\tnodes"; for (d = 0; d <= 20; d++) if (d % 10 == 0) print d "\t" d "\t9" }' |
+        ts-plot >figure
+    same '20 10 0' "$(awk '/█/ && !/nodes/ { print $1 }' figure | xargs)"
 }
 
 @test "a GIF has a frame for each iteration" {
@@ -171,6 +188,7 @@ svg() {
     `- #3 Fagaras 239+176=415' "$(ts-plot -k tree r.tsb)"
     same 'n0 n1 n1 n2 n2 n4 n4 n5' \
         "$(ts-plot -k tree --script r.tsb | awk '/->.*penwidth=2.5/ { print $1, $3 }' | xargs)"
+    same '`- #0 f=7.5 (leaf)' "$(printf 'depth,f\n0,7.5\n' | ts-import | ts-plot -k tree | tail -1)"
     svg -k tree r.tsb | shows Fagaras 239+176=415 goal
     same 4 "$(ts-filter --iteration last --depth 0:3 "$IDA" | ts-plot -k tree | grep -c '\*$')"
 }

@@ -160,7 +160,10 @@ bool draw_bars(struct sheet *sheet, struct page *page)
     page->aspect = page->panel_count == 1 ? 0.6 : 0.8;
     page->before = 40;
     page->below = 40;
-    bool done = cells_measure(&bars.cells, page, &bars.counts) && page_begin(page);
+    bool done = true;
+    for (size_t i = 0; done && i < page->panel_count; i++)
+        done = cells_measure(&bars.cells, bars.cells.panels[i], &bars.counts);
+    done = done && page_begin(page);
     bars.counts.low /= 2; /* so that a count of 1 has a bar */
     while (done && page->panel < page->panel_count)
         draw_panel(&bars);

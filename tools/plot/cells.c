@@ -103,19 +103,17 @@ void cells_gather(struct cells *cells, const struct series *series)
     }
 }
 
-bool cells_measure(struct cells *cells, const struct page *page, struct axis *counts)
+bool cells_measure(struct cells *cells, const struct series *series, struct axis *counts)
 {
-    size_t size = cells->x.count * cells->y.count;
-    if (!(cells->counts = allocate(size, sizeof *cells->counts)))
+    if (!cells->counts &&
+        !(cells->counts = allocate((size_t)MOST_CLASSES * MOST_CLASSES, sizeof *cells->counts)))
         return false;
     counts->log = counts->whole = true;
     axis_include(counts, 1);
     axis_include(counts, 2);
-    for (size_t panel = 0; panel < page->panel_count; panel++) {
-        cells_gather(cells, cells->panels[panel]);
-        for (size_t i = 0; i < size; i++)
-            axis_include(counts, cells->counts[i]);
-    }
+    cells_gather(cells, series);
+    for (size_t i = 0; i < cells->x.count * cells->y.count; i++)
+        axis_include(counts, cells->counts[i]);
     return true;
 }
 

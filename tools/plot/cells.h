@@ -28,8 +28,9 @@ struct cells {
 /* Gives the page a panel for each series, or for some of them, and the ranges of their data. */
 void cells_choose_panels(struct cells *cells, struct page *page, size_t usual);
 
-/* Once the classes are set: finds the range of the counts in all the panels. */
-MUST_CHECK bool cells_measure(struct cells *cells, const struct page *page, struct axis *counts);
+/* Once the classes are set: widens `counts` to hold those of the series. */
+MUST_CHECK bool cells_measure(struct cells *cells, const struct series *series,
+                              struct axis *counts);
 
 void cells_gather(struct cells *cells, const struct series *series);
 

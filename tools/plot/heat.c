@@ -6,15 +6,18 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
-enum { USUAL_PANELS = 12, LEAST_CELL = 4, LINEAR_INTERVALS = 60 };
+enum { USUAL_PANELS = 12, LEAST_CELL = 4, LINEAR_INTERVALS = 60, MOST_SHRINKING = 8 };
+
+#define ALL_RUNS SIZE_MAX
 
 struct heat {
     struct cells cells;
     struct page *page;
     double unit;  /* of x */
     double shift; /* from a value of x to the middle of its cell */
-    bool has_diagonals;
+    bool has_diagonals, own_axes;
 };
 
 /* Euclid's greatest common divisor, for numbers that have been through text. */
@@ -28,17 +31,50 @@ static double common_measure(double a, double b)
     return a;
 }
 
+static bool is_in_frame(const struct series *series, size_t run)
+{
+    return run == ALL_RUNS || series->name == run;
+}
+
 /* TSV does not say how wide the cells are, but the width divides every gap between two. Whole
  * values two apart are taken as they are, since some heuristics are always even. */
-static double infer_unit(const struct cells *cells, size_t panel_count)
+static double find_unit(const struct heat *heat, size_t run)
 {
-    double unit = 0;
-    for (size_t i = 0; i < panel_count; i++) {
-        const struct series *series = cells->panels[i];
-        for (size_t j = 1; j < series->count; j++)
-            unit = common_measure(unit, series->data[j].x - series->data[j - 1].x);
+    double declared = 0, unit = 0;
+    for (size_t i = 0; i < heat->page->panel_count; i++) {
+        const struct series *series = heat->cells.panels[i];
+        for (size_t j = 0; is_in_frame(series, run) && j < series->count; j++) {
+            declared = fmax(declared, series->cell_width);
+            unit = common_measure(unit, j ? series->data[j].x - series->data[j - 1].x : 0);
+        }
     }
-    return unit == 0 || unit == 2 ? 1 : unit;
+    return declared > 0 ? declared : unit == 0 || unit == 2 ? 1 : unit;
+}
+
+static void find_ranges(const struct heat *heat, size_t run, struct axis *x, struct axis *y)
+{
+    x->used = y->used = false;
+    for (size_t i = 0; i < heat->page->panel_count; i++) {
+        const struct series *series = heat->cells.panels[i];
+        for (size_t j = 0; is_in_frame(series, run) && j < series->count; j++) {
+            axis_include(x, series->data[j].x);
+            axis_include(y, series->data[j].y);
+        }
+    }
+}
+
+/* Shared axes let runs be compared, unless one of them would shrink to a speck. */
+static bool runs_differ_in_scale(const struct heat *heat)
+{
+    const struct page *page = heat->page;
+    for (size_t i = 0; i < page->panel_count; i++) {
+        struct axis x = {0}, y = {0};
+        find_ranges(heat, heat->cells.panels[i]->name, &x, &y);
+        if ((x.high > x.low && MOST_SHRINKING * (x.high - x.low) < page->x.high - page->x.low) ||
+            MOST_SHRINKING * (y.high - y.low + 1) < page->y.high - page->y.low)
+            return true;
+    }
+    return false;
 }
 
 /* A whole number's cell is centred on it. */
@@ -50,7 +86,7 @@ static void set_range(struct axis *axis, struct classes *classes, bool centred)
     axis->high = classes->edges[classes->count];
 }
 
-static bool divide_axes(struct heat *heat)
+static void divide_axes(struct heat *heat)
 {
     struct page *page = heat->page;
     bool is_text = page->settings->format == FORMAT_TEXT;
@@ -60,11 +96,31 @@ static bool divide_axes(struct heat *heat)
     divide(&heat->cells.x, &page->x, heat->unit, (size_t)fmax(across, 0));
     divide(&heat->cells.y, &page->y, 1, is_text ? 32 : (size_t)fmax(across * 0.7, 0));
     if (is_text)
-        page->panel_height = 16 * (double)heat->cells.y.count;
+        page->panel_height = fmax(page->panel_height, 16 * (double)heat->cells.y.count);
     set_range(&page->x, &heat->cells.x, heat->unit == 1);
     set_range(&page->y, &heat->cells.y, true);
     heat->shift = heat->unit == 1 ? 0 : heat->unit / 2;
-    return cells_measure(&heat->cells, page, &page->colour);
+}
+
+/* Fits the axes and the cells to one run, or to all. */
+static void frame_grid(struct heat *heat, size_t run)
+{
+    struct page *page = heat->page;
+    find_ranges(heat, run, &page->x, &page->y);
+    heat->unit = find_unit(heat, run);
+    page->x.whole = heat->unit >= 1;
+    /* Depth stands for g only where steps cost 1, and then h moves no faster than depth does. */
+    double rise = page->y.high - page->y.low, span = page->x.high - page->x.low;
+    heat->has_diagonals = heat->unit == 1 && span > 0 && span <= 3 * rise + 2 &&
+                          page->settings->format != FORMAT_TEXT;
+    divide_axes(heat);
+}
+
+static const struct series *frame_panel(struct heat *heat, size_t panel)
+{
+    if (heat->own_axes)
+        frame_grid(heat, heat->cells.panels[panel]->name);
+    return heat->cells.panels[panel];
 }
 
 static void put_cells(const struct heat *heat)
@@ -136,9 +192,15 @@ static bool draw_heat(struct heat *heat)
 {
     struct page *page = heat->page;
     page->aspect = page->panel_count == 1 || page->settings->format == FORMAT_GIF ? 0.7 : 1;
-    bool done = divide_axes(heat) && page_begin(page);
+    bool done = true;
+    for (size_t i = 0; done && i < page->panel_count; i++)
+        done = cells_measure(&heat->cells, frame_panel(heat, i), &page->colour);
+    /* The deepest run's ticks need the most room. */
+    if (heat->own_axes)
+        find_ranges(heat, ALL_RUNS, &page->x, &page->y);
+    done = done && page_begin(page);
     while (done && page->panel < page->panel_count) {
-        const struct series *series = heat->cells.panels[page->panel];
+        const struct series *series = frame_panel(heat, page->panel);
         cells_gather(&heat->cells, series);
         page_panel(page);
         put_path(heat, series);
@@ -173,21 +235,24 @@ bool draw_grid(struct sheet *sheet, struct page *page)
     page->y = (struct axis){.title = "depth", .whole = true};
     page->colour.title = "nodes";
     cells_choose_panels(&heat.cells, page, USUAL_PANELS);
-    heat.unit =
-        sheet->cell_width > 0 ? sheet->cell_width : infer_unit(&heat.cells, page->panel_count);
-    page->x.whole = heat.unit >= 1;
     if (page->panel_count > 2 && sheet->settings->format != FORMAT_GIF)
         page->x.title = "h";
-    /* Depth stands for g only where steps cost 1, and then h moves no faster than depth does. */
-    double rise = page->y.high - page->y.low, run = page->x.high - page->x.low;
-    heat.has_diagonals =
-        heat.unit == 1 && run > 0 && run <= 3 * rise + 2 && sheet->settings->format != FORMAT_TEXT;
+    heat.own_axes = runs_differ_in_scale(&heat);
+    if (heat.own_axes) {
+        size_t used = strlen(page->note);
+        snprintf(page->note + used, sizeof page->note - used, "%seach run has its own axes",
+                 used ? "; " : "");
+    }
     if (has_path(&heat))
         page_add_key(page, SWATCH_LINE | SWATCH_POINT, PEN_PATH, "solution path", "");
-    if (heat.has_diagonals) {
-        page_add_key(page, SWATCH_LINE, PEN_GUIDE, "equal f = depth + h", "");
-        page->beside = 7.2 * (4 + floor(log10(fabs(page->x.high) + fabs(page->y.high) + 1)));
+    for (size_t i = 0; i < (heat.own_axes ? page->panel_count : 1); i++) {
+        frame_grid(&heat, heat.own_axes ? heat.cells.panels[i]->name : ALL_RUNS);
+        double digits = floor(log10(fabs(page->x.high) + fabs(page->y.high) + 1));
+        if (heat.has_diagonals)
+            page->beside = fmax(page->beside, 7.2 * (4 + digits));
     }
+    if (page->beside > 0)
+        page_add_key(page, SWATCH_LINE, PEN_GUIDE, "equal f = depth + h", "");
     return draw_heat(&heat);
 }
 
@@ -204,5 +269,6 @@ bool draw_intervals(struct sheet *sheet, struct page *page)
     if (!page->x.log)
         axis_include(&page->x, 10);
     axis_include(&page->x, 1);
+    divide_axes(&heat);
     return draw_heat(&heat);
 }

@@ -111,8 +111,7 @@ static bool begin_table(struct sheet *sheet, const tsb_table *table)
     }
     const char *field = tsb_field_value(table->fields, "cell_width");
     double width = 0;
-    if (field && parse_real(field, &width) && width < 1e100)
-        sheet->cell_width = fmax(sheet->cell_width, width);
+    sheet->cell_width = field && parse_real(field, &width) && width < 1e100 ? width : 0;
     return true;
 }
 
@@ -189,6 +188,7 @@ static bool add_datum(struct sheet *sheet, const tsb_item *item, size_t measure,
             return false;
         series = &sheet->series[*index];
         series->stage = sheet->stage;
+        series->cell_width = fmax(series->cell_width, sheet->cell_width);
     }
     if (!RESERVE(series->data, series->capacity, series->count + 1))
         return false;

@@ -30,6 +30,7 @@ struct datum {
 struct series {
     size_t name, part; /* in the sheet's dictionaries */
     double stage;      /* the iteration or snapshot */
+    double cell_width; /* as a binary table declares it, or 0 */
     struct datum *data;
     size_t count, capacity;
 };
@@ -42,7 +43,7 @@ struct sheet {
     size_t count, capacity;
     struct dictionary names, parts;
     const char *stage_column; /* NULL if there are no stages */
-    double cell_width;        /* the widest that a binary table declares, or 0 */
+    double cell_width;        /* the latest table's */
 
     struct columns {
         size_t name[2], part, x, y[MOST_MEASURES], z, ghosts, mark;
