@@ -16,7 +16,7 @@ static const char *const event_columns[] = {"depth", "outcome", "visit", "parent
 
 /* A failure sticks, so that a description reads as a plain list. */
 struct description {
-    struct sheet *sheet;
+    struct table_printer *tables;
     const char *subject;
     struct buffer scratch;
     bool ok;
@@ -26,7 +26,7 @@ static void say(struct description *about, const char *field, const char *value)
 {
     tsb_value row[] = {text_value(about->subject), text_value(field), text_value(value)};
     if (!row[2].missing)
-        about->ok = about->ok && !about->scratch.failed && sheet_row(about->sheet, &table, row);
+        about->ok = about->ok && !about->scratch.failed && tables_row(about->tables, &table, row);
 }
 
 static void say_count(struct description *about, const char *field, uint64_t count)
@@ -111,14 +111,14 @@ static void introduce(struct description *about, const char *subject, const tsb_
     say_commands(about, item->commands);
 }
 
-bool metadata_begin(struct sheet *sheet)
+bool metadata_begin(struct table_printer *tables)
 {
-    return sheet_begin(sheet, &table);
+    return tables_begin(tables, &table);
 }
 
-bool metadata_add(struct sheet *sheet, const tsb_item *item)
+bool metadata_add(struct table_printer *tables, const tsb_item *item)
 {
-    struct description about = {.sheet = sheet, .ok = true};
+    struct description about = {.tables = tables, .ok = true};
     if (item->type == TSB_ITEM_PROBLEM) {
         introduce(&about, item->problem->name, item);
         describe_problem(&about, item->problem);

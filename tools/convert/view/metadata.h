@@ -2,10 +2,10 @@
 #ifndef CONVERT_VIEW_METADATA_H
 #define CONVERT_VIEW_METADATA_H
 
-#include "convert/view/sheet.h"
+#include "convert/view/tables.h"
 
-MUST_CHECK bool metadata_begin(struct sheet *sheet);
+MUST_CHECK bool metadata_begin(struct table_printer *tables);
 /* Takes every item of the input in turn. */
-MUST_CHECK bool metadata_add(struct sheet *sheet, const tsb_item *item);
+MUST_CHECK bool metadata_add(struct table_printer *tables, const tsb_item *item);
 
 #endif

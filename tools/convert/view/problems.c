@@ -7,7 +7,7 @@
 static const char *const leading_names[] = {"problem", "domain"};
 enum { LEADING = COUNT_OF(leading_names), MOST_NAMES = TSB_MAX_TABLE_COLUMNS - 1 };
 
-static bool begin(struct problem_printer *printer, struct sheet *sheet, tsb_fields fields)
+static bool begin(struct problem_printer *printer, struct table_printer *tables, tsb_fields fields)
 {
     struct dictionary *names = &printer->names;
     size_t number;
@@ -25,7 +25,7 @@ static bool begin(struct problem_printer *printer, struct sheet *sheet, tsb_fiel
         printer->columns[i] = (tsb_column){dictionary_text(names, i), TSB_TEXT};
     printer->columns[names->count] = (tsb_column){"other", TSB_TEXT};
     printer->table = (tsb_table){"problems", printer->columns, .column_count = count};
-    return sheet_begin(sheet, &printer->table);
+    return tables_begin(tables, &printer->table);
 }
 
 static void place_field(struct problem_printer *printer, const tsb_field *field)
@@ -38,9 +38,10 @@ static void place_field(struct problem_printer *printer, const tsb_field *field)
         buffer_printf(other, "%s%s=%s", other->size ? "; " : "", field->name, field->value);
 }
 
-bool problems_add(struct problem_printer *printer, struct sheet *sheet, const tsb_problem *problem)
+bool problems_add(struct problem_printer *printer, struct table_printer *tables,
+                  const tsb_problem *problem)
 {
-    if (!printer->row && !begin(printer, sheet, problem->fields))
+    if (!printer->row && !begin(printer, tables, problem->fields))
         return false;
     size_t last = printer->names.count;
     printer->row[0] = text_value(problem->name);
@@ -51,12 +52,12 @@ bool problems_add(struct problem_printer *printer, struct sheet *sheet, const ts
     for (size_t i = 0; i < problem->fields.count; i++)
         place_field(printer, &problem->fields.items[i]);
     printer->row[last] = text_value(buffer_text(&printer->other_fields));
-    return !printer->other_fields.failed && sheet_row(sheet, &printer->table, printer->row);
+    return !printer->other_fields.failed && tables_row(tables, &printer->table, printer->row);
 }
 
-bool problems_finish(struct problem_printer *printer, struct sheet *sheet)
+bool problems_finish(struct problem_printer *printer, struct table_printer *tables)
 {
-    return printer->row || begin(printer, sheet, (tsb_fields){0});
+    return printer->row || begin(printer, tables, (tsb_fields){0});
 }
 
 void problems_free(struct problem_printer *printer)

@@ -3,7 +3,7 @@
 #define CONVERT_VIEW_PROBLEMS_H
 
 #include "base/dictionary.h"
-#include "convert/view/sheet.h"
+#include "convert/view/tables.h"
 
 /* Start from {0}. */
 struct problem_printer {
@@ -14,10 +14,10 @@ struct problem_printer {
     struct buffer other_fields;
 };
 
-MUST_CHECK bool problems_add(struct problem_printer *printer, struct sheet *sheet,
+MUST_CHECK bool problems_add(struct problem_printer *printer, struct table_printer *tables,
                              const tsb_problem *problem);
 /* Gives a header to a stream that had no problems. */
-MUST_CHECK bool problems_finish(struct problem_printer *printer, struct sheet *sheet);
+MUST_CHECK bool problems_finish(struct problem_printer *printer, struct table_printer *tables);
 void problems_free(struct problem_printer *printer);
 
 #endif

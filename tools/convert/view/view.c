@@ -25,17 +25,17 @@ static bool view_dot(struct tool *tool, struct input *input)
     return ok;
 }
 
-static bool view_metadata(struct sheet *sheet, struct input *input)
+static bool view_metadata(struct table_printer *tables, struct input *input)
 {
     tsb_item item;
-    bool ok = metadata_begin(sheet);
+    bool ok = metadata_begin(tables);
     while (ok && (ok = input_next(input, &item)) && item.type != TSB_ITEM_END)
-        ok = metadata_add(sheet, &item);
+        ok = metadata_add(tables, &item);
     return ok;
 }
 
 struct printers {
-    struct sheet *sheet;
+    struct table_printer *tables;
     struct event_printer *events;
     struct problem_printer problems;
     bool has_kind;
@@ -44,7 +44,7 @@ struct printers {
 
 static bool note_kind(struct printers *to, const struct input *input, tsb_kind kind)
 {
-    if (to->has_kind && kind != to->kind && !to->sheet->json)
+    if (to->has_kind && kind != to->kind && !to->tables->json)
         return fail("%s: %s follow %s, and one table cannot hold both; view them separately",
                     input_name(input), tsb_kind_name(kind), tsb_kind_name(to->kind));
     to->has_kind = true;
@@ -58,29 +58,30 @@ static bool print_item(struct printers *to, const struct input *input, const tsb
     case TSB_ITEM_STREAM:
         return note_kind(to, input, item->kind);
     case TSB_ITEM_PROBLEM:
-        return problems_add(&to->problems, to->sheet, item->problem);
+        return problems_add(&to->problems, to->tables, item->problem);
     case TSB_ITEM_RUN:
         return events_begin_run(to->events, item->run);
     case TSB_ITEM_EVENTS:
         return events_print(to->events, item);
     case TSB_ITEM_TABLE:
-        return sheet_begin(to->sheet, item->table);
+        return tables_begin(to->tables, item->table);
     case TSB_ITEM_ROW:
-        return sheet_row(to->sheet, item->table, item->row);
+        return tables_row(to->tables, item->table, item->row);
     default:
         return true;
     }
 }
 
-static bool view_contents(struct sheet *sheet, struct input *input, enum view_format format)
+static bool view_contents(struct table_printer *tables, struct input *input,
+                          enum view_format format)
 {
-    struct printers to = {.sheet = sheet, .events = events_new(sheet->tool, format)};
+    struct printers to = {.tables = tables, .events = events_new(tables->tool, format)};
     tsb_item item;
-    bool ok = to.events && (format != VIEW_TSV || foresee_runs(to.events, sheet->tool, input));
+    bool ok = to.events && (format != VIEW_TSV || foresee_runs(to.events, tables->tool, input));
     while (ok && (ok = input_next(input, &item)) && item.type != TSB_ITEM_END)
         ok = print_item(&to, input, &item);
     if (ok && to.kind == TSB_PROBLEMS)
-        ok = problems_finish(&to.problems, sheet);
+        ok = problems_finish(&to.problems, tables);
     if (ok && to.kind == TSB_TRACES)
         ok = events_finish(to.events);
     problems_free(&to.problems);
@@ -110,10 +111,10 @@ bool view(struct tool *tool, const struct view_settings *settings)
     struct input *input = input_open(tool, request_for(settings));
     if (!input)
         return false;
-    struct sheet sheet = {.tool = tool, .json = settings->format != VIEW_TSV};
-    bool ok = settings->header               ? view_metadata(&sheet, input)
+    struct table_printer tables = {.tool = tool, .json = settings->format != VIEW_TSV};
+    bool ok = settings->header               ? view_metadata(&tables, input)
               : settings->format == VIEW_DOT ? view_dot(tool, input)
-                                             : view_contents(&sheet, input, settings->format);
+                                             : view_contents(&tables, input, settings->format);
     input_close(input);
     return ok;
 }

@@ -1,12 +1,12 @@
-#include "convert/view/sheet.h"
+#include "convert/view/tables.h"
 
 #include "base/number.h"
 #include "cli/output.h"
 #include "convert/view/cell.h"
 
-bool sheet_begin(struct sheet *sheet, const tsb_table *table)
+bool tables_begin(struct table_printer *tables, const tsb_table *table)
 {
-    return sheet->json || table_begin(sheet->tool, table, NULL);
+    return tables->json || table_begin(tables->tool, table, NULL);
 }
 
 static char *put_value(char *out, tsb_type type, const tsb_value *value)
@@ -36,12 +36,12 @@ static bool print_member(struct tool *tool, bool first, const tsb_column *column
     return true;
 }
 
-bool sheet_row(struct sheet *sheet, const tsb_table *table, const tsb_value *row)
+bool tables_row(struct table_printer *tables, const tsb_table *table, const tsb_value *row)
 {
-    if (!sheet->json)
-        return table_row(sheet->tool, row);
-    bool ok = output_bytes(sheet->tool, "{", 1);
+    if (!tables->json)
+        return table_row(tables->tool, row);
+    bool ok = output_bytes(tables->tool, "{", 1);
     for (size_t i = 0; ok && i < table->column_count; i++)
-        ok = print_member(sheet->tool, i == 0, &table->columns[i], &row[i]);
-    return ok && output_bytes(sheet->tool, "}\n", 2);
+        ok = print_member(tables->tool, i == 0, &table->columns[i], &row[i]);
+    return ok && output_bytes(tables->tool, "}\n", 2);
 }
