@@ -69,7 +69,7 @@ static bool add_steps(struct draft *draft, const tsb_batch *events, uint32_t *wo
 {
     const unsigned columns = draft->header.columns;
     const size_t count = events->count;
-    if (!start_words(events, columns & TSB_ACTION, words))
+    if (!count || !start_words(events, columns & TSB_ACTION, words))
         return false;
     int32_t wholes[CHUNK_EVENTS + 1], latest[SUM_COUNT] = {0};
     for (unsigned sum = 0; sum < SUM_COUNT; sum++) {

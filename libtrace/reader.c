@@ -225,6 +225,12 @@ static const struct record_rule *rule_for(uint8_t type)
     return NULL;
 }
 
+bool tsb_excuse_place(tsb_reader *reader, struct cursor *payload)
+{
+    reader->holding = !reader->damaged;
+    return cursor_require(payload, reader->damaged);
+}
+
 static int hold_record(tsb_reader *reader, int item)
 {
     reader->holding = true;
@@ -237,13 +243,12 @@ static int apply_rule(tsb_reader *reader, const struct record_rule *rule, struct
     const struct frame *frame = &reader->record.frame;
     if (reader->run.open &&
         !(reader->in_stream && rule->within_run && frame->owner == reader->owner))
-        return cursor_require(payload, reader->damaged)
-                   ? hold_record(reader, tsb_give_up_run(reader))
-                   : NO_ITEM;
+        return tsb_excuse_place(reader, payload) ? hold_record(reader, tsb_give_up_run(reader))
+                                                 : NO_ITEM;
     bool kind_fits =
         reader->in_stream && (rule->kind == ANY_KIND || rule->kind == (int)reader->kind);
     if (!kind_fits && rule->type != RECORD_HEADER) {
-        if (!cursor_require(payload, reader->damaged))
+        if (!tsb_excuse_place(reader, payload))
             return NO_ITEM;
         if (rule->kind != ANY_KIND)
             return hold_record(reader, begin_stream(reader, (tsb_kind)rule->kind));
@@ -304,11 +309,10 @@ static int pass_damage(tsb_reader *reader)
     if ((status = tsb_skip_damage(&reader->scanner)) != TSB_OK)
         return fail(reader, status, "%s", reader->scanner.cause);
     size_t used = strlen(reader->error);
-    if (reader->scanner.offset > reader->record.offset)
+    if (!reader->holding && reader->scanner.offset > reader->record.offset)
         snprintf(reader->error + used, sizeof reader->error - used, " (%" PRIu64 " bytes skipped)",
                  reader->scanner.offset - reader->record.offset);
     tsb_batches_forget(&reader->batches);
-    reader->holding = false;
     reader->damaged = true;
     reader->status = TSB_OK;
     return TSB_ITEM_DAMAGE;

@@ -56,6 +56,10 @@ struct tsb_reader {
 struct cursor tsb_open_contents(tsb_reader *reader, struct cursor *payload, struct sink *memory);
 bool tsb_close_contents(struct cursor *payload, const struct cursor *contents);
 
+/* For a record out of its place: true if damage before it explains that. Otherwise it fails, and a
+ * salvaging reader comes back to it. */
+bool tsb_excuse_place(tsb_reader *reader, struct cursor *payload);
+
 /* Gives the problem its asset's bytes. */
 bool tsb_attach_asset(tsb_reader *reader, struct cursor *payload, tsb_problem *problem);
 

@@ -172,16 +172,17 @@ static int read_events(tsb_reader *reader, struct cursor *payload)
         return item;
     }
     if (is_stray(reader, &header)) {
-        reader->holding = cursor_require(payload, reader->damaged);
-        return reader->holding ? tsb_give_up_run(reader) : NO_ITEM;
+        bool excused = tsb_excuse_place(reader, payload);
+        reader->holding = true;
+        return excused ? tsb_give_up_run(reader) : NO_ITEM;
     }
+    if (!may_continue_at(reader, header.first_visit) && !tsb_excuse_place(reader, payload))
+        return NO_ITEM;
     if (!reading->has_iteration || header.iteration != reading->iteration.index) {
         reader->holding = true;
         return begin_iteration(reader, payload,
                                (tsb_iteration){NAN, header.iteration, header.first_visit});
     }
-    if (!cursor_require(payload, may_continue_at(reader, header.first_visit)))
-        return NO_ITEM;
     reading->announced = !reading->announced && reader->selection & TSB_BLOCKS;
     if (reading->announced)
         return announce_block(reader, &header);
@@ -220,7 +221,7 @@ int tsb_read_part_of_run(tsb_reader *reader, struct cursor *payload)
 {
     uint8_t type = reader->record.frame.type;
     /* Of a run that lost its beginning, only events are worth a stand-in. */
-    if (!reader->run.open && (!cursor_require(payload, reader->damaged) || type != RECORD_EVENTS))
+    if (!reader->run.open && (!tsb_excuse_place(reader, payload) || type != RECORD_EVENTS))
         return NO_ITEM;
     switch (type) {
     case RECORD_EVENTS:

@@ -92,6 +92,17 @@ static tsb_status enter_stream(struct scanner *scanner)
     return TSB_OK;
 }
 
+/* Bytes may be missing, so the next record is sought inside this one. A file made of frames inside
+ * frames would then be checked over and over, so that work has a budget. */
+static tsb_status fail_checksum(struct scanner *scanner, const struct frame *frame)
+{
+    enum { MOST_RECHECKS = 16 };
+    scanner->checked_in_vain += frame->size;
+    if (scanner->checked_in_vain / MOST_RECHECKS > scanner->offset + frame->size)
+        use(scanner, FRAME_SIZE + (size_t)frame->size - 1);
+    return lose_place(scanner, TSB_ERR_CORRUPT, "corrupt: a record fails its checksum");
+}
+
 static tsb_status read_record(struct scanner *scanner, struct frame *frame)
 {
     tsb_status status = fill(scanner, FRAME_SIZE);
@@ -113,7 +124,7 @@ static tsb_status read_record(struct scanner *scanner, struct frame *frame)
     if (available(scanner) < FRAME_SIZE + (size_t)frame->size)
         return cut_short(scanner);
     if (tsb_crc32(0, next_bytes(scanner) + FRAME_SIZE, frame->size) != frame->checksum)
-        return lose_place(scanner, TSB_ERR_CORRUPT, "corrupt: a record fails its checksum");
+        return fail_checksum(scanner, frame);
     return TSB_OK;
 }
 
@@ -121,6 +132,11 @@ static tsb_status read_record(struct scanner *scanner, struct frame *frame)
 static bool is_behind(uint32_t sequence, uint32_t other)
 {
     return sequence - other > INT32_MAX;
+}
+
+static uint32_t *recent_checksum(struct scanner *scanner, const struct frame *frame)
+{
+    return &scanner->recent[frame->sequence % RECENT_RECORDS];
 }
 
 /* A repeated record is passed over. Any other is scanned again, as the one expected. */
@@ -136,7 +152,10 @@ static tsb_status out_of_sequence(struct scanner *scanner, const struct frame *f
         scanner->first_missed = expected;
         scanner->missed = frame->sequence - expected;
     }
-    if (early || missed || frame->type == RECORD_HEADER)
+    bool repeated = !early && !missed && frame->type != RECORD_HEADER &&
+                    *recent_checksum(scanner, frame) == frame->checksum;
+    scanner->went_back |= !early && !missed && !repeated;
+    if (!repeated)
         scanner->totals.records = frame->sequence;
     else
         use(scanner, FRAME_SIZE + (size_t)frame->size);
@@ -164,6 +183,7 @@ tsb_status tsb_scan(struct scanner *scanner, struct record *record)
         scanner->first_missed++;
         scanner->missed--;
     }
+    *recent_checksum(scanner, frame) = frame->checksum;
     record->exists = true;
     record->starts_afresh = scanner->went_back;
     scanner->went_back = false;

@@ -5,6 +5,8 @@
 #include "bytes.h"
 #include "frame.h"
 
+enum { RECENT_RECORDS = 256 };
+
 /* Start from {0}, with `read` and `source`. Free window.bytes. */
 struct scanner {
     tsb_read_function *read;
@@ -13,9 +15,11 @@ struct scanner {
     size_t used;
     uint64_t offset; /* of the first byte not used */
     bool at_end, in_stream;
-    bool lost;                     /* the latest failure left the next record's place unknown */
-    bool went_back;                /* and the place was found again at an earlier sequence */
-    uint32_t first_missed, missed; /* the records that an early one jumped over */
+    bool lost;                       /* the latest failure left the next record's place unknown */
+    bool went_back;                  /* since the last record, to an earlier sequence */
+    uint32_t first_missed, missed;   /* the records that an early one jumped over */
+    uint64_t checked_in_vain;        /* bytes of payloads that failed */
+    uint32_t recent[RECENT_RECORDS]; /* checksums by sequence, to know a repeat */
     struct stream_totals totals;
     char cause[160];
 };

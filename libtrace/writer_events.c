@@ -164,7 +164,8 @@ static bool take_stage(tsb_writer *writer)
         return tsb_writer_out_of_memory(writer);
     const char *states[CHUNK_EVENTS];
     const double *extras[TSB_MAX_EXTRAS];
-    for (size_t i = 0, at = 0; at < stage->states.size; at += strlen(states[i++]) + 1)
+    for (size_t i = 0, at = 0; writer->run.columns & TSB_STATE && i < stage->count;
+         at += strlen(states[i++]) + 1)
         states[i] = (char *)stage->states.bytes + at;
     for (size_t column = 0; column < writer->run.extras; column++)
         extras[column] = staged_extra(stage, column);

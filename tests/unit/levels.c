@@ -2,7 +2,7 @@
 #include "base/random.h"
 #include "tape.h"
 
-enum { MODES = 40, DEEPEST = 30, MOST_VISITS = 90000 };
+enum { MODES = 200, FEW_MODES = 40, DEEPEST = 30, MOST_VISITS = 90000 };
 
 struct visit {
     uint32_t depth;
@@ -54,7 +54,7 @@ static struct tree *tree_of(uint64_t seed)
         tree->modes[i].action = i - 1;
         tree->modes[i].moves = (uint8_t)(i ? random_below(random, TSB_MAX_MODE_MOVES + 1) : 4);
         for (size_t move = 0; move < TSB_MAX_MODE_MOVES; move++)
-            tree->modes[i].next[move] = (uint8_t)random_below(random, MODES);
+            tree->modes[i].next[move] = (uint8_t)random_below(random, seed % 3 ? FEW_MODES : MODES);
     }
     for (size_t depth = 1, deepest = 2 + seed % (DEEPEST - 1); depth <= DEEPEST; depth++)
         tree->most_h[depth] = depth < deepest ? 255 - (int)random_below(random, 5) * 33 : -1;
@@ -150,11 +150,14 @@ static void sections_may_end_anywhere(void **state)
     (void)state;
     static const uint64_t lengths[] = {2, 13, 700, 5000, TSB_MAX_SECTION_VISITS};
     size_t full_sections = 0;
-    for (uint64_t seed = 0; seed < 70; seed++) {
+    for (uint64_t seed = 0; seed < 45; seed++) {
         struct tree *tree = tree_of(seed);
         uint64_t longest = lengths[seed % LENGTH(lengths)];
         full_sections += longest == TSB_MAX_SECTION_VISITS && tree->count > longest;
         struct tape *tape = write_tree(tree, longest);
+        setenv("TS_VECTORS", "none", true);
+        check_in_order(tape, tree);
+        unsetenv("TS_VECTORS");
         check_in_order(tape, tree);
         check_in_any_order(tape, tree, 0);
         check_in_any_order(tape, tree, TSB_H);

@@ -1,5 +1,6 @@
 /* Whatever is done to a file, a salvaging reader keeps to the grammar of items, gives every whole
  * block once, and never puts one in another's run. */
+#include "base/random.h"
 #include "tape.h"
 
 enum { MOST_PIECES = 80, MOST_BYTES = 8192, BLOCK_EVENTS = 3, FRAME_SIZE = 24, MAGIC_SIZE = 8 };
@@ -231,8 +232,8 @@ static void records_dropped_repeated_or_swapped(void **state)
     }
 }
 
-/* As a bad sector does. If it hides where a stream begins, only a fall in the sequence shows. */
-static void any_stretch_blanked(void **state)
+/* If it hides where a stream begins, only a fall in the sequence shows that. */
+static void any_stretch_blanked_or_missing(void **state)
 {
     (void)state;
     for (size_t first = 2; first < piece_count; first++) {
@@ -241,11 +242,36 @@ static void any_stretch_blanked(void **state)
             struct damaged file = {.may_mix_runs = next.stream != pieces[first].stream &&
                                                    next.sequence >= pieces[first].sequence};
             append(&file, 0, pieces[first].start);
+            struct damaged shorter = file;
+            shorter.may_mix_runs = next.stream != pieces[first].stream;
+            append(&shorter, next.start, original->size);
+            check(&shorter, "missing", first, last);
             file.size = pieces[last].end;
             append(&file, file.size, original->size);
             assert_true(check(&file, "blanked", first, last) > 0);
         }
     }
+}
+
+/* One frame, repeated, claims the next hundred as its payload. */
+static void frames_inside_frames_are_not_all_checked(void **state)
+{
+    (void)state;
+    enum { CLAIMED = 100, FRAMES = 200 };
+    char noise[CLAIMED * FRAME_SIZE];
+    struct random random = random_from(1, 0);
+    for (size_t i = 0; i < sizeof noise; i++)
+        noise[i] = (char)random_bits(&random);
+    struct tape *tape = tape_new();
+    tsb_write_asset(tape_record(tape, TSB_TRACES), tsb_asset_of(noise, sizeof noise));
+    tape_finish(tape);
+    struct damaged file = {0};
+    append(&file, 0, pieces[1].end);
+    for (int i = 0; i < FRAMES; i++, file.size += FRAME_SIZE)
+        memcpy(file.bytes + file.size, tape->bytes + pieces[1].end, FRAME_SIZE);
+    file.size += sizeof noise + CLAIMED;
+    assert_in_range(check(&file, "nested", 0, 0), 1, FRAMES / 2);
+    tape_free(tape);
 }
 
 int main(void)
@@ -254,7 +280,8 @@ int main(void)
         cmocka_unit_test(cut_at_any_byte),
         cmocka_unit_test(a_changed_byte_is_one_loss),
         cmocka_unit_test(records_dropped_repeated_or_swapped),
-        cmocka_unit_test(any_stretch_blanked),
+        cmocka_unit_test(any_stretch_blanked_or_missing),
+        cmocka_unit_test(frames_inside_frames_are_not_all_checked),
     };
     return cmocka_run_group_tests(tests, make_original, free_original);
 }
