@@ -99,6 +99,12 @@ rejected() {
     same "NA 0" "$(imported parent 'key,parent,depth\na,,0\nb,a,1\n' --ignore parent)"
 }
 
+@test "a whole row is no comment if its first cell could be a value" {
+    same "NA 0 1" "$(imported parent 'parent,state\n,#.\n#.,.#\n.#,..\n')"
+    same "0 1" "$(imported depth 'action,depth\nNA,0\n#1,1\n# done\n')"
+    same "0:NA 1:2" "$(imported depth,h 'h,depth\n#N/A,0\n#3,1\n2,1\n')"
+}
+
 @test "any two of g, h and f give the third, and no f is lost" {
     same "1:2:3" "$(imported g,h,f 'depth,g,f\n0,1,3\n')"
     same "1:2:3" "$(imported g,h,f 'depth,h,f\n0,2,3\n')"

@@ -138,9 +138,12 @@ static bool is_comment(const struct reader *reader, const struct row *row)
 {
     if (*row->cells[0].text != '#' || row->cells[0].quoted)
         return false;
-    enum role first = reader->records->fields.items[0].role;
-    bool may_be_text = first == ROLE_RUN || first == ROLE_ID || first == ROLE_STATE;
-    return !may_be_text || row->width != reader->columns;
+    const struct field *first = &reader->records->fields.items[0];
+    unsigned texts =
+        1U << ROLE_RUN | 1U << ROLE_ID | 1U << ROLE_PARENT | 1U << ROLE_ACTION | 1U << ROLE_STATE;
+    bool may_be_value = (texts >> first->role & 1) || first->holds == HOLDS_TEXT ||
+                        tsv_is_missing(row->cells[0].text);
+    return !may_be_value || row->width != reader->columns;
 }
 
 /* Logs that were joined with cat repeat the header. Most rows are told from it by one digit. */
