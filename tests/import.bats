@@ -105,6 +105,12 @@ rejected() {
     same "0:NA 1:2" "$(imported depth,h 'h,depth\n#N/A,0\n#3,1\n2,1\n')"
 }
 
+@test "a log that lacks its root is not taken for several iterations" {
+    rejected "log:4: the parent '1' comes before the latest root" 'id,parent\n1,0\n2,0\n3,1\n'
+    same "0 0 1" "$(imported depth 'iteration,id,parent\n0,1,0\n0,2,0\n0,3,1\n')"
+    same "0 0 1 1" "$(imported iteration 'id,parent\n1,0\n2,1\n3,0\n4,3\n')"
+}
+
 @test "any two of g, h and f give the third, and no f is lost" {
     same "1:2:3" "$(imported g,h,f 'depth,g,f\n0,1,3\n')"
     same "1:2:3" "$(imported g,h,f 'depth,h,f\n0,2,3\n')"

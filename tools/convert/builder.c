@@ -128,7 +128,19 @@ static bool note_root(struct builder *builder, const struct log_event *event)
     else if (!event->place.id || builder_visit_of(builder, event->place.id) ||
              strcmp(state, buffer_text(&run->root_state)) == 0)
         builder_begin_iteration(builder, run->iteration.index + 1, NAN);
+    if (run->iteration_visits == 0)
+        run->restart = run->next_visit;
     return !run->root_state.failed;
+}
+
+/* Iterations that were inferred from their roots must not reach into each other. */
+static bool check_restart(const struct run_in_progress *run, const struct log_event *event,
+                          const struct step *step)
+{
+    return !event->may_restart || event->place.link != LINK_BY_ID || step->parent >= run->restart ||
+           fail("the parent '%.60s' comes before the latest root; add the root's row if it is "
+                "missing, or an iteration column if the search has several roots",
+                event->place.parent_id);
 }
 
 static bool mark_iteration(struct run_in_progress *run, uint64_t first_visit)
@@ -170,7 +182,8 @@ bool builder_add(struct builder *builder, const struct log_event *event)
 {
     struct run_in_progress *run = &builder->run;
     struct step step;
-    if (!make_step(run, event, &step) || !note_columns(run, event, &step))
+    if (!make_step(run, event, &step) || !check_restart(run, event, &step) ||
+        !note_columns(run, event, &step))
         return false;
     if (step.up != NO_STEP && run->backlog.visits.items[step.up].unless_parent)
         run->backlog.visits.items[step.up].outcome = TSB_EXPANDED;

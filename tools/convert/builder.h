@@ -42,6 +42,7 @@ struct run_in_progress {
     bool iteration_due, awaits_children, ends_in_visit;
     bool only_bounds, infers_outcomes;
     uint64_t next_visit, iteration_visits;
+    uint64_t restart; /* the latest root that was taken to begin an iteration */
     size_t waiting_bytes, path_length;
     struct buffer root_state;
 };
