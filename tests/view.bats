@@ -68,6 +68,12 @@ assert [row["g"] for row in rows[:10]] == [
 assert rows[1]["visit"] == 2 ** 60 + 2 and rows[19]["action"] == "19"'
 }
 
+@test "JSON stays UTF-8 when a state was saved as Latin-1" {
+    printf 'depth,state\n0,Z\xfcrich \xc3\xa9\xc2\x85\n' | ts-import | ts-view --to jsonl | python3 -c '
+import json, sys
+assert json.loads(sys.stdin.buffer.read())["state"] == "Z\xfcrich \xe9\x85"'
+}
+
 @test "Posthoc output is one document whose ids form the runs' trees" {
     cat <(example) <(example) | ts-view --to posthoc | python3 -c '
 import json, sys

@@ -1,6 +1,7 @@
 #include "convert/view/cell.h"
 
 #include "base/number.h"
+#include "base/text.h"
 #include "cli/tsv.h"
 
 #include <math.h>
@@ -14,14 +15,28 @@ char *put_real_cell(char *out, double value, bool json)
     return value > 0 ? PUT_LITERAL(out, "\"Inf\"") : PUT_LITERAL(out, "\"-Inf\"");
 }
 
+/* The bytes of a character beyond ASCII, or 0 if they are not UTF-8. */
+static size_t wide_length(const char *text)
+{
+    bool is_control = text[0] == '\xc2' && ((unsigned char)text[1] & 0xe0) == 0x80;
+    return is_control ? 2 : printable_length(text);
+}
+
+/* JSON must be UTF-8, so a stray byte is written as the Latin-1 character that it likely was. */
 static char *put_json_text(char *out, const char *text)
 {
     *out++ = '"';
     for (; *text; text++) {
         unsigned char byte = (unsigned char)*text;
-        if (byte < ' ' || byte == 0x7f) {
+        size_t wide = byte > 0x7f ? wide_length(text) : 0;
+        if (wide) {
+            out = mempcpy(out, text, wide);
+            text += wide - 1;
+            continue;
+        }
+        if (byte < ' ' || byte >= 0x7f) {
             out = PUT_LITERAL(out, "\\u00");
-            *out++ = (char)('0' + byte / 16);
+            *out++ = "0123456789abcdef"[byte / 16];
             *out++ = "0123456789abcdef"[byte % 16];
             continue;
         }
