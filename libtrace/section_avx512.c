@@ -7,6 +7,11 @@
 
 #include <immintrin.h>
 
+/* Unless it optimises, gcc's gather is a macro that passes its own mask with the wrong sign. */
+#ifndef __OPTIMIZE__
+#pragma GCC diagnostic ignored "-Wsign-conversion"
+#endif
+
 #define WITH_AVX512 \
     __attribute__((target("avx512f,avx512bw,avx512vbmi,avx512vbmi2,avx512vpopcntdq,bmi2,popcnt")))
 

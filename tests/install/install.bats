@@ -8,9 +8,9 @@ make_here() {
     make -s -C "$ROOT" BUILD="$BUILD" "$@"
 }
 
-# install_and_remove FOLDER [SETTING...]: into prefix/. Barely optimised, to be quick.
+# install_and_remove FOLDER [SETTING...]: into prefix/. Not optimised, to be quick.
 install_and_remove() {
-    make -s -j "$(nproc)" -C "$1" install PREFIX="$PWD/prefix" WERROR=1 CFLAGS=-Og "${@:2}"
+    make -s -j "$(nproc)" -C "$1" install PREFIX="$PWD/prefix" WERROR=1 CFLAGS=-O0 "${@:2}"
     cp "$1/examples/recording/depth_first.c" .
     rm -rf "$1"
 }
