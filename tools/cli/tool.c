@@ -1,5 +1,6 @@
 #include "cli/tool.h"
 
+#include "base/address_space.h"
 #include "base/text.h"
 #include "cli/command_line.h"
 #include "cli/interrupt.h"
@@ -7,6 +8,7 @@
 #include "cli/progress.h"
 
 #include <fcntl.h>
+#include <inttypes.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -40,6 +42,7 @@ bool tool_start(struct tool *tool, int argc, char **argv)
     program = tool->name;
     occupy_closed_streams();
     handle_signals();
+    spare_address_space();
 
     bool help = false, version = false, completions = false;
     const struct option_spec for_tables[] = {{"tsv", NULL, "write the table as text", option_select,
@@ -81,6 +84,15 @@ bool tool_start(struct tool *tool, int argc, char **argv)
     return output_open(tool);
 }
 
+static void print_failure(void)
+{
+    char remedy[64] = "";
+    if (ends_with(failure_text(), "out of memory") && address_limit() != UINT64_MAX)
+        snprintf(remedy, sizeof remedy, "; ulimit allows only %" PRIu64 " MiB",
+                 address_limit() >> 20);
+    fprintf(stderr, "%s: %s%s\n", program, failure_text(), remedy);
+}
+
 static void report_failure(struct tool *tool)
 {
     record_failure("failed for an unknown reason");
@@ -88,7 +100,7 @@ static void report_failure(struct tool *tool)
     signal(SIGPIPE, SIG_IGN);
     /* After a signal, a broken input is no news. */
     if (!interrupted())
-        fprintf(stderr, "%s: %s\n", tool->name, failure_text());
+        print_failure();
     output_abandon(tool);
 }
 

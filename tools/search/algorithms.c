@@ -1,9 +1,12 @@
 #include "search/algorithms.h"
 
+#include "base/address_space.h"
 #include "base/number.h"
 #include "search/memory_limit.h"
 
 #include <math.h>
+
+enum { BYTES_PER_THREAD = 32 << 20 };
 
 #define TAKES(tuning) (1U << TUNING_##tuning)
 #define SYSTEMATIC (TAKES(TREE_SEARCH) | TAKES(EXHAUST) | TAKES(ALLOW_UNDO))
@@ -82,6 +85,8 @@ bool complete_search_settings(struct search_settings *settings)
         settings->tie_break = TIE_FIFO;
     settings->memory_budget =
         settings->max_memory == NO_LIMIT ? safe_memory_limit() : settings->max_memory;
+    uint64_t affordable = 1 + address_limit() / BYTES_PER_THREAD;
+    settings->threads = settings->threads < affordable ? settings->threads : affordable;
     return true;
 }
 

@@ -1,11 +1,12 @@
 #include "search/memory_limit.h"
 
+#include "base/address_space.h"
+
 #include <limits.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 static uint64_t lesser(uint64_t a, uint64_t b)
@@ -49,13 +50,6 @@ static uint64_t group_limit(const char *key, const char *mount, const char *file
         limit = lesser(limit, number_after(path, "", 1));
     }
     return limit;
-}
-
-static uint64_t address_limit(void)
-{
-    struct rlimit all, data;
-    bool known = getrlimit(RLIMIT_AS, &all) == 0 && getrlimit(RLIMIT_DATA, &data) == 0;
-    return known ? lesser(all.rlim_cur, data.rlim_cur) : UINT64_MAX;
 }
 
 uint64_t safe_memory_limit(void)
