@@ -1,5 +1,6 @@
 """faults.py FAULT: does that to every tool, and checks that no partial result looks whole."""
 
+import gzip
 import os
 import re
 import resource
@@ -66,7 +67,7 @@ def looks_whole(output):
 
 def run(command, *arguments, stdout=subprocess.PIPE, **options):
     return subprocess.run([*shlex.split(command), *arguments, "-q"], stdout=stdout,
-                          stderr=subprocess.PIPE, **options)
+                          stderr=subprocess.PIPE, timeout=60, **options)
 
 
 def check_refusal(result, what, cause=""):
@@ -106,12 +107,34 @@ def shuffled(stream):
             yield f"record {i} swapped", b"".join([magic, *before, after[0], record, *after[1:]])
 
 
+def with_payload(record, payload, size):
+    frame = record[:12] + struct.pack("<II", size, zlib.crc32(payload))
+    return frame + struct.pack("<I", zlib.crc32(frame)) + payload
+
+
 def with_next_version(stream):
     header, *rest = records_of(stream)
     payload = bytes([header[FRAME_SIZE] + 1]) + header[FRAME_SIZE + 1:]
-    frame = header[:16] + struct.pack("<I", zlib.crc32(payload))
-    frame += struct.pack("<I", zlib.crc32(frame))
-    yield "version", b"".join([stream[:MAGIC_SIZE], frame, payload, *rest])
+    header = with_payload(header, payload, len(payload))
+    yield "version", b"".join([stream[:MAGIC_SIZE], header, *rest])
+
+
+def with_huge_sizes(stream):
+    """Each record claims 4 GiB, and each packed one claims to unpack to 32 GiB."""
+    records, packed = records_of(stream), b"\x80" * 5 + b"\x01\x02\x03\x00"
+    for i, record in enumerate(records):
+        before = b"".join([stream[:MAGIC_SIZE], *records[:i]])
+        yield f"record {i} claims", before + with_payload(record, b"", 2**32 - 1)
+        if record[3] in b"CPRTW":
+            yield f"record {i} inflates", before + with_payload(record, packed, len(packed))
+
+
+def huge(command, path):
+    resource.setrlimit(resource.RLIMIT_AS, (256 << 20, 256 << 20))
+    damaging(with_huge_sizes, "larger than the format allows")(command, path)
+    if path.suffix != ".tsb":
+        endless = gzip.compress(b"1" * 10**6) * 2000
+        check_refusal(run(command, "-", input=endless), "endless line", "(16 MiB|400 characters)")
 
 
 def full_disk(command, path):
@@ -182,7 +205,7 @@ def main(fault):
 
 
 if __name__ == "__main__":
-    FAULTS = [unharmed, full_disk, closed_pipe, own_input, no_memory]
+    FAULTS = [unharmed, huge, full_disk, closed_pipe, own_input, no_memory]
     sys.exit(main({"cut": cut, "changed": changed, "shuffled": shuffled,
                    "newer": damaging(with_next_version, "too new"),
                    **{fault.__name__: fault for fault in FAULTS}}[sys.argv[1]]))

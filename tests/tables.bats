@@ -55,12 +55,3 @@ END
     iconv -t UTF-16 clean.tsv >wide.tsv
     refuses "save it as UTF-8" ts-view wide.tsv
 }
-
-@test "a small file that inflates to an endless line is refused within 256 MiB" {
-    skip_if_sanitized
-    head -c 30M /dev/zero | tr '\0' x | gzip -1 >part.gz
-    for _ in {1..20}; do cat part.gz; done >endless.gz
-    for tool in ts-smooth ts-import ts-evaltree 'ts-gen tiles --from'; do
-        refuses endless.gz bash -c "ulimit -v 262144; $tool endless.gz"
-    done
-}

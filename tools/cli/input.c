@@ -91,8 +91,10 @@ static bool refuse_stream(const struct input *input, tsb_status status)
     bool can_salvage = (status == TSB_ERR_TRUNCATED || status == TSB_ERR_CORRUPT) &&
                        (input->request.accept & ACCEPT_TRACES) && !input->request.salvage &&
                        !source_is_pipe(input->source);
-    return fail("%s: %s%s", input_name(input), tsb_reader_error(input->reader),
-                can_salvage ? "; ts-filter --salvage recovers the whole blocks" : "");
+    const char *remedy = can_salvage ? "; ts-filter --salvage recovers the whole blocks"
+                         : status == TSB_ERR_LIMIT ? "; tsb-tools(7) lists the limits"
+                                                   : "";
+    return fail("%s: %s%s", input_name(input), tsb_reader_error(input->reader), remedy);
 }
 
 /* ---- One file ---- */
