@@ -103,7 +103,7 @@ form_of() {
     refuses truncated ts-view cut.tsb
     mv refused.out partial.tsv
     [[ $(tail -n 1 partial.tsv) == '"INCOMPLETE: ts-view: cut.tsb: '* ]]
-    refuses incomplete ts-smooth partial.tsv
-    run -1 python3 -c 'import csv; list(csv.reader(open("partial.tsv"), "excel-tab", strict=True))'
-    [[ $output == *"unexpected end of data" ]]
+    refuses incomplete ts-plot --script partial.tsv
+    run -1 python3 -c 'import csv; list(csv.reader(open("partial.tsv", encoding="utf-8"), "excel-tab"))'
+    [[ $output == *UnicodeDecodeError* ]]
 }

@@ -23,7 +23,6 @@ struct output {
     /* Text and bytes */
     struct buffer pending;
     int64_t flushed_at;
-    size_t header_tabs;
     bool ends_line;
     struct table_layout layout;
 
@@ -102,37 +101,37 @@ struct table_layout *output_table_layout(struct tool *tool)
 
 /* ---- Text and bytes ---- */
 
-static size_t tabs_in_first_line(const struct buffer *text)
+/* Sends the first `size` bytes that are waiting. */
+static bool send_text(struct output *output, size_t size)
 {
-    size_t tabs = 0;
-    for (size_t i = 0; i < text->size && text->bytes[i] != '\n'; i++)
-        tabs += text->bytes[i] == '\t';
-    return tabs;
+    struct buffer *pending = &output->pending;
+    if (size == 0)
+        return true;
+    if (output->sink.is_terminal)
+        progress_clear();
+    output->flushed_at = coarse_milliseconds();
+    bool sent = sink_write(&output->sink, pending->bytes, size);
+    output->ends_line = sent && pending->bytes[size - 1] == '\n';
+    pending->size = sent ? pending->size - size : 0;
+    memmove(pending->bytes, pending->bytes + size, pending->size);
+    return sent || fail("%s: cannot write: %s", output->sink.name, strerror(errno));
+}
+
+/* Text has no end mark. So the last cell, or closing brace, waits for whatever comes next, and
+ * a tool that is killed leaves a row that no reader takes for whole. */
+static size_t size_without_last_cell(const struct buffer *text)
+{
+    for (size_t at = text->size; at-- > 0 && (text->bytes[at] != '\n' || at + 1 == text->size);)
+        if (text->bytes[at] == '\t')
+            return at;
+    return text->size > strlen("}\n") ? text->size - strlen("}\n") : 0;
 }
 
 static bool flush(struct output *output)
 {
-    struct buffer *pending = &output->pending;
-    size_t size = pending->size;
-    if (pending->failed || size == 0)
-        return !pending->failed;
-    if (!output->sink.written)
-        output->header_tabs = tabs_in_first_line(pending);
-    if (output->sink.is_terminal)
-        progress_clear();
-    pending->size = 0;
-    output->flushed_at = coarse_milliseconds();
-    output->ends_line = pending->bytes[size - 1] == '\n';
-    if (sink_write(&output->sink, pending->bytes, size))
-        return true;
-    output->ends_line = false;
-    return fail("%s: cannot write: %s", output->sink.name, strerror(errno));
-}
-
-bool output_flush(struct tool *tool)
-{
-    struct output *output = opened(tool);
-    return output && flush(output);
+    const struct buffer *pending = &output->pending;
+    size_t size = output->sink.is_terminal ? pending->size : size_without_last_cell(pending);
+    return !pending->failed && send_text(output, size);
 }
 
 bool output_keep_fresh(struct tool *tool)
@@ -177,13 +176,12 @@ bool output_printf(struct tool *tool, const char *format, ...)
 /* Allocates nothing, since the failure may be a lack of memory. */
 static void write_failure_line(struct output *output, const char *message)
 {
-    char line[1024 + 2 * TSB_MAX_TABLE_COLUMNS], *end = line;
+    char line[1024], *end = line;
+    (void)send_text(output, output->pending.size);
     end = stpcpy(end, output->ends_line ? TSV_FAILURE_MARK : "\n" TSV_FAILURE_MARK);
-    for (; *message && end < line + 1000; message++)
+    for (; *message && end < line + sizeof line - sizeof TSV_FAILURE_END; message++)
         *end++ = (char)(*message == '"' ? '\'' : *message);
-    for (size_t i = 0; i <= output->header_tabs && i < TSB_MAX_TABLE_COLUMNS; i++)
-        end = stpcpy(end, "\t!");
-    *end++ = '\n';
+    end = stpcpy(end, TSV_FAILURE_END);
     (void)!sink_write(&output->sink, line, (size_t)(end - line));
 }
 
@@ -270,7 +268,7 @@ bool output_complete(struct tool *tool)
             return false;
         close_stream(output);
     }
-    return !has_failed() && flush(output) && sink_commit(&output->sink);
+    return !has_failed() && send_text(output, output->pending.size) && sink_commit(&output->sink);
 }
 
 void output_abandon(struct tool *tool)

@@ -30,9 +30,6 @@ MUST_CHECK bool output_printf(struct tool *tool, const char *format, ...) PRINTF
 MUST_CHECK char *output_room(struct tool *tool, size_t size);
 void output_advance(struct tool *tool, const char *end);
 
-/* Sends on the text or bytes that are waiting in the buffer. */
-MUST_CHECK bool output_flush(struct tool *tool);
-
 /* ---- For the rest of cli/ ---- */
 
 struct table_layout {

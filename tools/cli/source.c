@@ -32,7 +32,7 @@ struct source {
     struct buffer window; /* with a NUL after it; what lies before `start` is consumed */
     size_t start;
     size_t plain_end; /* no CR or NUL lies between `start` and here */
-    uint64_t line_number;
+    uint64_t line_number, bytes_read;
 };
 
 /* ---- Bytes from the file ---- */
@@ -50,8 +50,10 @@ static ptrdiff_t read_file(struct source *source, void *buffer, size_t size)
 {
     while (source->descriptor >= 0 && (!source->is_pipe || await_bytes(source))) {
         ptrdiff_t got = read(source->descriptor, buffer, size);
-        if (got >= 0)
+        if (got >= 0) {
+            source->bytes_read += (uint64_t)got;
             return got;
+        }
         if (errno != EINTR && errno != EAGAIN) {
             record_failure("%s: cannot read: %s", source->name, strerror(errno));
             return -1;
@@ -315,6 +317,15 @@ static char *find_line_end(struct source *source)
     }
 }
 
+/* A writer that is killed while it waits on a full pipe stops at any byte. Less than a pipeful
+ * may well have been typed without its last newline. */
+static bool is_torn_row(const struct source *source, const char *unended_line)
+{
+    enum { PIPEFUL = 64 << 10 };
+    return source->is_pipe && !source->gzip && source->bytes_read >= PIPEFUL &&
+           strchr(unended_line, '\t');
+}
+
 char *source_line(struct source *source, size_t *length)
 {
     char *end = begin(source) ? find_line_end(source) : NULL;
@@ -324,6 +335,9 @@ char *source_line(struct source *source, size_t *length)
     /* A signal may have stopped the writer in the middle of its last line. */
     if (*end == '\0' && (end == line || interrupted()))
         return NULL;
+    if (*end == '\0' && is_torn_row(source, line))
+        return refuse_line(source, "the last row has no newline, so an earlier stage may have been "
+                                   "killed; if the table is whole, add one or name its file");
     size_t ending = *end == '\0' ? 0 : *end == '\r' && end[1] == '\n' ? 2 : 1;
     source->start += (size_t)(end - line) + ending;
     source->line_number++;

@@ -14,9 +14,11 @@ char *tsv_put_text(char *out, const char *text);
 /* Undoes tsv_put_text, in place. */
 void tsv_restore_text(char *cell);
 
-/* Begins the line that ends a failed tool's text. Its quote is never closed, and the line has
- * more cells than the header, so that other programs refuse the table too. */
+/* These enclose the cause in the line that ends a failed tool's text. So that other programs
+ * refuse the table too, its quote is never closed and its last byte is not UTF-8: lenient readers
+ * pass over a row of the wrong width, or take it for the header. */
 #define TSV_FAILURE_MARK "\"INCOMPLETE: "
+#define TSV_FAILURE_END "\t\xff\n"
 
 /* The cause that such a line gives, cut out of it in place, or NULL for any other line. */
 const char *tsv_failure_in(char *line);
