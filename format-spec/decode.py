@@ -81,11 +81,11 @@ class Cursor:
         require(end >= 0)
         return self.take(end + 1 - self.at)[:-1]
 
-    def names(self, most: int = 2**64 - 1) -> list[bytes]:
+    def names(self, most: int = 65536) -> list[bytes]:
         return [self.text() for _ in range(self.uint(most, "limit"))]
 
     def fields(self) -> list[tuple[bytes, bytes]]:
-        return [(self.text(), self.text()) for _ in range(self.uint())]
+        return [(self.text(), self.text()) for _ in range(self.uint(65536, "limit"))]
 
     def packed(self, limit: int) -> bytes:
         size, deflated = self.uint(limit, "limit"), self.uint()

@@ -117,6 +117,7 @@ def limit() -> Faults:
     yield "state", in_block(ROOT + packed(text(b"s" * MIB)), STATE)
     yield "states", in_block(ROOT + packed(text(*[b"s" * (MIB - 1)] * 8, b"")), STATE, 9)
     yield "extras", in_run(run=e.Run(BASIC | EXTRAS, extras=[b"x"] * 65))
+    yield "names", in_run(run=e.Run(actions=[b""] * 65537))
     yield "action names", in_run(*(("N", packed(uint(n) + text(b"n" * (16 * MIB - 16 + n // 7))))
                                    for n in range(8)))
     yield "table columns", of_kind(e.TABLES, ("T", packed(e.table([(b"n", 0)] * 1025))))
@@ -157,8 +158,8 @@ def bad_values() -> Faults:
     yield "deflate unfinished", in_commands(e.packed_as(4, b"\0\4\0\xfb\xffabc\0"))
     yield "bytes after deflate", in_commands(e.packed_as(4, deflated + b"\0"))
     yield "not deflate", in_commands(e.packed_as(4, b"\7\7\7\7"))
-    yield "fields miscounted", of_kind(e.PROBLEMS, ("P", packed(text(b"", b"") + uint(2**60))))
-    yield "names miscounted", of_kind(e.TRACES, ("R", packed(e.Run().encode()[:-2] + uint(2**60))))
+    yield "fields miscounted", of_kind(e.PROBLEMS, ("P", packed(text(b"", b"") + uint(65536))))
+    yield "names miscounted", of_kind(e.TRACES, ("R", packed(e.Run().encode()[:-2] + uint(65536))))
     yield "series form", in_block(uint(3, 0, 0) + series([2]))
     for lengths in [1], [1, 2], [2, 0], [3, -1], [1, 1, 1]:
         yield f"runs of {' and '.join(map(str, lengths))}", in_block(

@@ -3,11 +3,13 @@
 enum { RUN_FILTERED = 1, RUN_TOTALS_ONLY = 2 };
 enum { HAS_GENERATED = 1, HAS_REEXPANDED = 2, HAS_SECONDS = 4, HAS_LENGTH = 8 };
 
-/* Reads a count and makes room for that many items, each of which takes `least` bytes or more. */
-static void *get_list(struct cursor *cursor, struct sink *list, size_t least, size_t size,
-                      size_t *count)
+/* Reads a count and makes room for that many items. */
+static void *get_list(struct cursor *cursor, struct sink *list, size_t size, size_t *count)
 {
-    *count = (size_t)tsb_get_at_most(cursor, cursor_left(cursor) / least);
+    uint64_t claimed = tsb_get_uint(cursor);
+    if (claimed > TSB_MAX_LIST)
+        cursor_fail(cursor, TSB_ERR_LIMIT);
+    *count = (size_t)claimed;
     void *items = tsb_get_scratch(cursor, list, *count, size);
     if (!items)
         *count = 0;
@@ -44,7 +46,7 @@ static void put_fields(struct sink *sink, tsb_fields fields)
 static tsb_fields get_fields(struct cursor *cursor, struct sink *list)
 {
     size_t count;
-    tsb_field *items = get_list(cursor, list, 2, sizeof *items, &count);
+    tsb_field *items = get_list(cursor, list, sizeof *items, &count);
     for (size_t i = 0; i < count; i++) {
         items[i].name = tsb_get_text(cursor);
         items[i].value = tsb_get_text(cursor);
@@ -62,7 +64,7 @@ static void put_names(struct sink *sink, tsb_names names)
 static tsb_names get_names(struct cursor *cursor, struct sink *list)
 {
     size_t count;
-    const char **items = get_list(cursor, list, 1, sizeof *items, &count);
+    const char **items = get_list(cursor, list, sizeof *items, &count);
     for (size_t i = 0; i < count; i++)
         items[i] = tsb_get_text(cursor);
     list->size = count * sizeof *items;
@@ -233,8 +235,7 @@ void tsb_get_table(struct cursor *cursor, tsb_table *table, struct table_lists *
 {
     table->name = tsb_get_text(cursor);
     limit_list(cursor, TSB_MAX_TABLE_COLUMNS);
-    tsb_column *columns =
-        get_list(cursor, &lists->columns, 2, sizeof *columns, &table->column_count);
+    tsb_column *columns = get_list(cursor, &lists->columns, sizeof *columns, &table->column_count);
     for (size_t i = 0; i < table->column_count; i++) {
         columns[i].name = tsb_get_text(cursor);
         columns[i].type = get_choice(cursor, TSB_TEXT);

@@ -28,6 +28,7 @@ extern "C" {
 #define TSB_MAX_DEPTH 16777215U
 #define TSB_MAX_EXTRAS 64U     /* numeric columns of the user's own, in a run */
 #define TSB_MAX_STATE 1048575U /* bytes in a state */
+#define TSB_MAX_LIST 65536U    /* in one tsb_fields or tsb_names */
 #define TSB_MAX_TABLE_COLUMNS 1024U
 #define TSB_BATCH_EVENTS 2048U /* the most that a reader puts in one batch */
 

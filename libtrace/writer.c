@@ -184,9 +184,17 @@ bool tsb_post_asset(tsb_writer *writer, tsb_asset asset)
     return posted;
 }
 
+bool tsb_list_fits(tsb_writer *writer, size_t count)
+{
+    return count <= TSB_MAX_LIST ||
+           tsb_writer_fail(writer, TSB_ERR_LIMIT, "a list has %zu fields or names; the limit is %u",
+                           count, TSB_MAX_LIST);
+}
+
 tsb_status tsb_write_problem(tsb_writer *writer, const tsb_problem *problem)
 {
-    if (tsb_holds_kind(writer, TSB_PROBLEMS, __func__) && tsb_post_asset(writer, problem->asset)) {
+    if (tsb_holds_kind(writer, TSB_PROBLEMS, __func__) &&
+        tsb_list_fits(writer, problem->fields.count) && tsb_post_asset(writer, problem->asset)) {
         tsb_put_problem(tsb_new_record(writer), problem);
         tsb_post_packed(writer, RECORD_PROBLEM, &writer->record);
     }
@@ -195,7 +203,8 @@ tsb_status tsb_write_problem(tsb_writer *writer, const tsb_problem *problem)
 
 tsb_status tsb_begin_table(tsb_writer *writer, const tsb_table *table)
 {
-    if (!tsb_holds_kind(writer, TSB_TABLES, __func__))
+    if (!tsb_holds_kind(writer, TSB_TABLES, __func__) ||
+        !tsb_list_fits(writer, table->fields.count))
         return writer->status;
     if (!table->column_count || table->column_count > TSB_MAX_TABLE_COLUMNS) {
         tsb_writer_fail(writer, TSB_ERR_LIMIT, "a table has %zu columns, not 1 to %u",

@@ -93,6 +93,7 @@ bool tsb_post_packed(tsb_writer *writer, uint8_t type, const struct sink *conten
 bool tsb_pack_into(tsb_writer *writer, uint8_t type, struct sink *payload, const void *bytes,
                    size_t size);
 
+bool tsb_list_fits(tsb_writer *writer, size_t count);
 bool tsb_post_asset(tsb_writer *writer, tsb_asset asset);
 bool tsb_post_action_names(tsb_writer *writer);
 

@@ -13,7 +13,8 @@ static bool is_valid_run(tsb_writer *writer, const tsb_run *run)
                                TSB_MAX_EXTRAS);
     if (run->search > TSB_SEARCH_LEARNING || run->columns > TSB_ALL_COLUMNS)
         return tsb_writer_fail(writer, TSB_ERR_USAGE, "a run's search or columns are out of range");
-    return true;
+    return tsb_list_fits(writer, run->problem.fields.count) &&
+           tsb_list_fits(writer, run->settings.count) && tsb_list_fits(writer, run->actions.count);
 }
 
 tsb_status tsb_begin_run(tsb_writer *writer, const tsb_run *run)

@@ -120,6 +120,7 @@ static void wild_descriptions(void **state)
     expect_failure(start_run((tsb_run){.columns = TSB_EVERYTHING}), usage, "columns");
     expect_failure(start_run((tsb_run){.search = (tsb_search)9}), usage, "search");
     expect_failure(start_run((tsb_run){.extras = {no_names, LENGTH(no_names)}}), limit, "extra");
+    expect_failure(start_run((tsb_run){.actions.count = TSB_MAX_LIST + 1}), limit, "a list");
     expect_failure(start_run((tsb_run){.problem.asset.size = 1}), usage, "no bytes");
     expect_failure(start_run((tsb_run){.problem.asset = {"", 1U << 31, 1}}), limit, "limit");
     REFUSES(start_run(run), tsb_begin_iteration(writer, &(tsb_iteration){.index = UINT64_MAX}),
