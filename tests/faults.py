@@ -34,6 +34,7 @@ TOOLS = [
     ("ts-evaltree --trace", "trees.txt"),
     ("ts-fft", "trace.tsb"),
     ("ts-filter --depth :1", "trace.tsb"),
+    ("ts-filter --iteration last", "trace.tsb"),
     ("ts-gen tiles --from", "boards.txt"),
     ("ts-import", "log.tsv"),
     ("ts-intervals", "trace.tsb"),
