@@ -111,6 +111,18 @@ rejected() {
     same "0 0 1 1" "$(imported iteration 'id,parent\n1,0\n2,1\n3,0\n4,3\n')"
 }
 
+@test "bare depths that are not depth-first get a notice" {
+    for search in bfs dfs; do
+        ts-gen tree --branching 2 --depth 3 | ts-solve --$search | ts-view | cut -f5 >$search
+    done
+    printf '%s\n' 0 1 2 1 3 >jumps
+    for log in bfs jumps; do
+        ts-import "$log" 2>found >trace
+        says "parents and outcomes are guesses"
+    done
+    same "" "$(ts-import dfs 2>&1 >trace)"
+}
+
 @test "any two of g, h and f give the third, and no f is lost" {
     same "1:2:3" "$(imported g,h,f 'depth,g,f\n0,1,3\n')"
     same "1:2:3" "$(imported g,h,f 'depth,h,f\n0,2,3\n')"

@@ -261,8 +261,8 @@ bool builder_end_run(struct builder *builder)
     struct run_in_progress *run = &builder->run;
     if (!builder_in_run(builder))
         return true;
-    if (run->lineage.skipped_levels)
-        notice("%s: the depths are not in depth-first order, so parents and outcomes are guesses; "
+    if (lineage_is_doubtful(&run->lineage, run->next_visit))
+        notice("%s: the depths do not look depth-first, so parents and outcomes are guesses; "
                "add the columns id and parent",
                run->label);
     if (run->lineage.orphans)

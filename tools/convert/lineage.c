@@ -107,6 +107,8 @@ static struct hook below(const struct steps *visits, size_t up)
 static struct hook hook_by_depth(struct lineage *lineage, const struct steps *visits,
                                  uint32_t depth)
 {
+    lineage->backtracked |= depth < lineage->depth;
+    lineage->depth = depth;
     size_t tip = lineage->tip;
     while (tip != NO_STEP && visits->items[tip].depth >= depth)
         tip = visits->items[tip].up;
@@ -115,6 +117,13 @@ static struct hook hook_by_depth(struct lineage *lineage, const struct steps *vi
         return below(visits, tip);
     lineage->skipped_levels |= tip != NO_STEP;
     return adrift;
+}
+
+/* Many visits a level, with never a step back, is how breadth-first search looks. */
+bool lineage_is_doubtful(const struct lineage *lineage, uint64_t visits)
+{
+    return lineage->skipped_levels ||
+           (!lineage->backtracked && lineage->depth > 1 && visits > 3 * (uint64_t)lineage->depth);
 }
 
 static struct hook hook_by_number(struct lineage *lineage, const struct steps *visits,

@@ -41,7 +41,12 @@ struct lineage {
     bool needs_history;  /* visits off that path may yet be parents */
     uint64_t orphans;    /* events that have a depth, but whose parent's id is unknown */
     bool skipped_levels; /* bare depths rose by more than one */
+    bool backtracked;    /* they fell */
+    uint32_t depth;      /* the latest of them */
 };
+
+/* Whether bare depths cannot be, or hardly are, those of a depth-first search. */
+bool lineage_is_doubtful(const struct lineage *lineage, uint64_t visits);
 
 /* Sets the step's depth, parent and up. */
 MUST_CHECK bool lineage_link(struct lineage *lineage, const struct steps *visits,
