@@ -23,8 +23,9 @@ signal_group() {
 
 @test "text cut short by the signal is never taken as whole" {
     printf 'run\tbin\tstrength\na\t1\t1\na\t2\t0\n' >start.tsv
-    signal_group TERM 0.5 "(cat start.tsv; sleep 30) | ts-smooth -o smooth.tsv"
-    same "start.tsv statuses" "$(echo *)"
+    signal_group TERM 0.5 "(cat start.tsv; sleep 30) | ts-smooth -o smooth.tsv 2>found"
+    same "found start.tsv statuses" "$(echo *)"
+    says --binary
 }
 
 @test "a stage whose input never ends gives up, and removes its unfinished file" {

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "cli/delimited.h"
 #include "cli/interrupt.h"
+#include "cli/tool.h"
 #include "cli/tsv.h"
 
 #include <ctype.h>
@@ -251,12 +252,22 @@ static bool convert_cell(struct text_table *table, size_t index)
     return is_infinity(cell) || fail("%s is '%s', which is not a number", column->name, cell);
 }
 
+/* A signal that reached this tool may have stopped the writer too, between two rows. */
+static bool check_uninterrupted(const struct text_table *table)
+{
+    if (!interrupted())
+        return true;
+    notice("%s: interrupted text may be incomplete, so it is not used; to keep the work so far, "
+           "give the stage before --binary",
+           source_name(table->source));
+    return fail("interrupted");
+}
+
 static bool give_row(struct text_table *table, tsb_item *item)
 {
     if (!next_row(table, false)) {
         item->type = TSB_ITEM_END;
-        /* Text has no end mark, so the same signal may have cut it short unseen. */
-        return !has_failed() && (!interrupted() || fail("interrupted"));
+        return !has_failed() && check_uninterrupted(table);
     }
     for (size_t i = 0; i < table->table.column_count; i++)
         if (!convert_cell(table, i))
