@@ -24,7 +24,19 @@ form_of() {
 @test "an ending that promises something else is refused" {
     refuses ts-view ts-solve --example -o run.tsv
     refuses ts-plot ts-fft run.tsb -o spectrum.png
+    refuses ts-plot ts-stat run.tsb -o stat.gif
+    refuses ts-plot ts-view --to dot run.tsb -o tree.svg
+    refuses "not a .tsb stream" ts-view run.tsb -o rows.tsb
+    refuses "tables leave as .tsv" ts-stat run.tsb -o stat.csv
     refuses gzip ts-stat run.tsb -o stat.tsv.gz
+}
+
+@test "ts-view takes its format from the file's ending" {
+    ts-filter --depth :2 run.tsb -o top.tsb
+    for pair in jsonl:jsonl dot:dot posthoc:trace.yaml tsv:txt; do
+        ts-view top.tsb -o "top.${pair#*:}"
+        ts-view top.tsb --to "${pair%:*}" | cmp "top.${pair#*:}"
+    done
 }
 
 @test "a terminal is shown a summary, never binary" {

@@ -57,6 +57,7 @@ int main(int argc, char **argv)
                         .details = DETAILS,
                         .example = "ts-solve --idastar | ts-dhgrid | ts-plot -o grid.png",
                         .options = options,
-                        .product = PRODUCT_BYTES};
+                        .product = PRODUCT_BYTES,
+                        .draws = true};
     return tool_finish(&tool, tool_start(&tool, argc, argv) && plot(&tool, &settings));
 }

@@ -1,12 +1,23 @@
 /* ts-view: problems, traces and tables as text. */
+#include "base/text.h"
 #include "convert/view/view.h"
+
+static enum view_format format_named_by(const char *path)
+{
+    if (ends_with(path, ".jsonl"))
+        return VIEW_JSONL;
+    if (ends_with(path, ".dot") || ends_with(path, ".gv"))
+        return VIEW_DOT;
+    return ends_with(path, ".trace.yaml") ? VIEW_POSTHOC : VIEW_TSV;
+}
 
 int main(int argc, char **argv)
 {
     struct view_settings settings = {.format = VIEW_TSV};
+    bool format_given = false;
     const struct option_spec options[] = {
-        {"to", "tsv|jsonl|dot|posthoc", "the format to print (tsv)", option_choice,
-         .target = &settings.format},
+        {"to", "tsv|jsonl|dot|posthoc", "the format (by the ending of -o, or tsv)", option_choice,
+         .target = &settings.format, .given = &format_given},
         {"all-events", NULL, "also print queued, improved, rejected and skipped nodes", option_flag,
          .target = &settings.all_events},
         {"header", NULL, "print metadata and provenance instead", option_flag,
@@ -21,5 +32,8 @@ int main(int argc, char **argv)
         .options = options,
         .product = PRODUCT_BYTES,
     };
-    return tool_finish(&tool, tool_start(&tool, argc, argv) && view(&tool, &settings));
+    bool started = tool_start(&tool, argc, argv);
+    if (!format_given && tool.output_path)
+        settings.format = format_named_by(tool.output_path);
+    return tool_finish(&tool, started && view(&tool, &settings));
 }

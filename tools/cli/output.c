@@ -53,10 +53,17 @@ static bool check_ending(const struct tool *tool)
 {
     if (named_with(tool, ".gz"))
         return fail("%s: output is not gzipped; pipe it through gzip", tool->output_path);
-    if (tool->product == PRODUCT_BYTES)
+    if (tool->draws)
         return true;
-    if (named_with(tool, ".png") || named_with(tool, ".svg") || named_with(tool, ".pdf"))
+    if (named_with(tool, ".png") || named_with(tool, ".svg") || named_with(tool, ".pdf") ||
+        named_with(tool, ".gif"))
         return fail("%s: this tool draws no figures; pipe it to ts-plot", tool->output_path);
+    if (named_with(tool, ".csv") && tool->form != FORM_TSV)
+        return fail("%s: no tool writes CSV; tables leave as .tsv", tool->output_path);
+    if (tool->product == PRODUCT_BYTES)
+        return !named_with(tool, ".tsb") ||
+               fail("%s: the output is text, not a .tsb stream; choose another name",
+                    tool->output_path);
     if (!makes_table(tool) && (named_with(tool, ".tsv") || tool->form == FORM_TSV))
         return fail("problems and traces leave in binary; pipe them to ts-view for TSV");
     return true;

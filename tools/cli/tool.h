@@ -31,6 +31,7 @@ struct tool {
     const struct option_spec *options;
     /* An option's parser may change this. It is final once output has begun. */
     enum product product;
+    bool draws; /* so -o may name a figure */
 
     /* Set by tool_start. */
     char **operands;
