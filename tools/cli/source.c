@@ -2,6 +2,7 @@
 
 #include "base/buffer.h"
 #include "base/memory.h"
+#include "cli/gzip.h"
 #include "cli/interrupt.h"
 #include "cli/sink.h"
 
@@ -13,16 +14,8 @@
 #include <string.h>
 #include <tsb.h>
 #include <unistd.h>
-#include <zlib.h>
 
-enum { CHUNK_BYTES = 128 << 10, IDLE_MILLISECONDS = 500, GZIP_WINDOW = 16 + MAX_WBITS };
-
-/* gzread would do, but it waits for a full buffer, which holds back a slow pipe. */
-struct gzip {
-    z_stream stream;
-    struct buffer packed;
-    bool member_ended;
-};
+enum { CHUNK_BYTES = 128 << 10, IDLE_MILLISECONDS = 500 };
 
 struct source {
     char *name;
@@ -46,8 +39,9 @@ static bool await_bytes(const struct source *source)
     return true;
 }
 
-static ptrdiff_t read_file(struct source *source, void *buffer, size_t size)
+static ptrdiff_t read_file(void *context, void *buffer, size_t size)
 {
+    struct source *source = context;
     while (source->descriptor >= 0 && (!source->is_pipe || await_bytes(source))) {
         ptrdiff_t got = read(source->descriptor, buffer, size);
         if (got >= 0) {
@@ -62,42 +56,12 @@ static ptrdiff_t read_file(struct source *source, void *buffer, size_t size)
     return 0;
 }
 
-static ptrdiff_t refuse_gzip(const struct source *source, const char *cause)
-{
-    record_failure("%s: cannot decompress: %s", source->name, cause);
-    return -1;
-}
-
-static ptrdiff_t read_gzip(struct source *source, void *buffer, size_t size)
-{
-    struct gzip *gzip = source->gzip;
-    z_stream *stream = &gzip->stream;
-    uInt wanted = size < CHUNK_BYTES ? (uInt)size : CHUNK_BYTES;
-    stream->next_out = buffer;
-    stream->avail_out = wanted;
-    while (stream->avail_out == wanted) {
-        if (stream->avail_in == 0) {
-            ptrdiff_t got = read_file(source, gzip->packed.bytes, gzip->packed.capacity);
-            if (got <= 0)
-                return got < 0 || gzip->member_ended ? got : refuse_gzip(source, "it is truncated");
-            stream->next_in = (Bytef *)gzip->packed.bytes;
-            stream->avail_in = (uInt)got;
-        }
-        if (gzip->member_ended)
-            inflateReset(stream);
-        int status = inflate(stream, Z_NO_FLUSH);
-        gzip->member_ended = status == Z_STREAM_END;
-        if (status != Z_OK && status != Z_STREAM_END)
-            return refuse_gzip(source, stream->msg ? stream->msg : zError(status));
-    }
-    return wanted - stream->avail_out;
-}
-
 static ptrdiff_t read_more(struct source *source, void *buffer, size_t size)
 {
     if (source->failed || source->ended)
         return source->failed ? -1 : 0;
-    ptrdiff_t got = (source->gzip ? read_gzip : read_file)(source, buffer, size);
+    ptrdiff_t got =
+        source->gzip ? gzip_read(source->gzip, buffer, size) : read_file(source, buffer, size);
     source->failed = got < 0;
     source->ended = got == 0;
     return got;
@@ -140,23 +104,12 @@ static bool begins_with(struct source *source, const char *mark)
     return true;
 }
 
-static bool begin_gzip(struct source *source)
-{
-    struct gzip *gzip = source->gzip = allocate(1, sizeof *gzip);
-    if (!gzip)
-        return false;
-    gzip->packed = source->window;
-    source->window = (struct buffer){0};
-    gzip->stream.next_in = (Bytef *)gzip->packed.bytes;
-    gzip->stream.avail_in = (uInt)gzip->packed.size;
-    return inflateInit2(&gzip->stream, GZIP_WINDOW) == Z_OK || fail("out of memory");
-}
-
 static bool begin(struct source *source)
 {
     if (!source->begun) {
         source->begun = true;
-        if (begins_with(source, "\x1f\x8b") && !begin_gzip(source))
+        if (begins_with(source, GZIP_MARK) &&
+            !(source->gzip = gzip_open(source->name, &source->window, read_file, source)))
             source->failed = true;
         if (begins_with(source, "\xef\xbb\xbf"))
             source->start = 3;
@@ -218,11 +171,7 @@ void source_close(struct source *source)
         return;
     if (source->descriptor > STDIN_FILENO)
         close(source->descriptor);
-    if (source->gzip) {
-        inflateEnd(&source->gzip->stream);
-        buffer_free(&source->gzip->packed);
-        free(source->gzip);
-    }
+    gzip_close(source->gzip);
     buffer_free(&source->window);
     free(source->name);
     free(source);
