@@ -84,13 +84,13 @@ bool tool_start(struct tool *tool, int argc, char **argv)
     return output_open(tool);
 }
 
-static void print_failure(void)
+static void print_failure(const struct tool *tool)
 {
     char remedy[64] = "";
     if (ends_with(failure_text(), "out of memory") && address_limit() != UINT64_MAX)
         snprintf(remedy, sizeof remedy, "; ulimit allows only %" PRIu64 " MiB",
                  address_limit() >> 20);
-    fprintf(stderr, "%s: %s%s\n", program, failure_text(), remedy);
+    fprintf(stderr, "%s: %s%s\n", tool->name, failure_text(), remedy);
 }
 
 static void report_failure(struct tool *tool)
@@ -100,7 +100,7 @@ static void report_failure(struct tool *tool)
     signal(SIGPIPE, SIG_IGN);
     /* After a signal, a broken input is no news. */
     if (!interrupted())
-        print_failure();
+        print_failure(tool);
     output_abandon(tool);
 }
 
