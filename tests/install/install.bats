@@ -69,6 +69,12 @@ works_from() {
     same "" "$(find . ! -type d)"
 }
 
+@test "a prefix may start with a tilde, and hold a space" {
+    HOME=$PWD make_here install PREFIX=\~/'my tools'
+    eval "flags=($(PKG_CONFIG_LIBDIR="$PWD/my tools/lib/pkgconfig" pkg-config --cflags --libs tsb))"
+    cc "$ROOT/examples/recording/depth_first.c" "${flags[@]}" -o example
+}
+
 @test "the library exports just what its header declares, and only ts-fft links FFTW" {
     declared=$(grep -v '^static\|^typedef' "$ROOT/libtrace/tsb.h" | grep -oP '^\w.*\b\Ktsb_\w+(?=\()' | sort)
     same "$declared" "$(nm -D --defined-only "$BUILD/lib/libtsb.so.$VERSION" | cut -d ' ' -f 3 | sort)"

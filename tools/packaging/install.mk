@@ -4,6 +4,8 @@
 
 PACKAGE := tsb-tools
 PREFIX ?= /usr/local
+# Only some shells expand the tilde in PREFIX=~/.local, and the recipes quote it.
+override PREFIX := $(patsubst ~/%,$(HOME)/%,$(PREFIX))
 BINDIR ?= $(PREFIX)/bin
 LIBDIR ?= $(PREFIX)/lib
 INCLUDEDIR ?= $(PREFIX)/include
