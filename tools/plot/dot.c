@@ -160,7 +160,7 @@ static void put_legend(const struct drawing *drawing)
     buffer_append_text(drawing->dot,
                        "  labelloc=b; label=<<table border=\"0\" cellspacing=\"4\"><tr>");
     for (tsb_outcome outcome = 0; outcome < TSB_OUTCOME_COUNT; outcome++)
-        if (present[outcome])
+        if (present[outcome] && fill_of(drawing, outcome))
             buffer_printf(drawing->dot,
                           "\n    <td border=\"1\" color=\"#777777\" width=\"14\" bgcolor=\"%s\">"
                           "</td><td>%s </td>",
