@@ -1,7 +1,7 @@
 /* The two costly passes of section.c, sixteen nodes at a time. */
 #include "levels.h"
 
-#include <stdlib.h>
+#include "vectorised.h"
 
 #ifdef __x86_64__
 
@@ -19,10 +19,7 @@ enum { LANES = 16 };
 
 void tsb_widen_modes(struct mode_table *modes)
 {
-    const char *widest = getenv("TS_VECTORS");
-    modes->wide = __builtin_cpu_supports("avx512vbmi") && __builtin_cpu_supports("avx512vbmi2") &&
-                  __builtin_cpu_supports("avx512vpopcntdq") &&
-                  !(widest && (strcmp(widest, "none") == 0 || strcmp(widest, "avx2") == 0));
+    modes->wide = usable_vectors() == VECTORS_AVX512;
     memset(modes->child, NO_CHILD, sizeof modes->child);
     for (size_t mode = 0; mode < modes->count; mode++)
         for (size_t move = 0; move < modes->modes[mode].moves; move++) {

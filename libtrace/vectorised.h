@@ -1,15 +1,39 @@
-/* Marks a function whose loops gain from wide vectors: it is compiled once more for AVX2, and
- * the loader picks the version. Sanitizers cannot yet run when the loader does. */
+/* Choosing vector instructions at run time. */
 #ifndef TSB_VECTORISED_H
 #define TSB_VECTORISED_H
 
-#include <stdlib.h> /* for __GLIBC__ */
+#include <stdlib.h>
+#include <string.h>
 
+/* Marks a function whose loops gain from wide vectors: it is compiled once more for AVX2, and
+ * the loader picks the version. Sanitizers cannot yet run when the loader does. */
 #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && \
     !defined(__SANITIZE_THREAD__) && !defined(__SANITIZE_ADDRESS__)
 #define VECTORISED __attribute__((target_clones("avx2", "default")))
 #else
 #define VECTORISED
 #endif
+
+enum vectors { VECTORS_NONE, VECTORS_AVX2, VECTORS_AVX512 };
+
+/* The widest instructions that hand-written code may use: those of this machine, unless TS_VECTORS
+ * names narrower ones. */
+static inline enum vectors usable_vectors(void)
+{
+#ifdef __x86_64__
+    const char *limit = getenv("TS_VECTORS");
+    /* Before Zen 3, AMD processors take hundreds of cycles over PEXT. */
+    if ((limit && strcmp(limit, "none") == 0) || !__builtin_cpu_supports("avx2") ||
+        !__builtin_cpu_supports("bmi2") || __builtin_cpu_is("amdfam15h") ||
+        __builtin_cpu_is("amdfam17h"))
+        return VECTORS_NONE;
+    if ((limit && strcmp(limit, "avx2") == 0) || !__builtin_cpu_supports("avx512vbmi") ||
+        !__builtin_cpu_supports("avx512vbmi2") || !__builtin_cpu_supports("avx512vpopcntdq"))
+        return VECTORS_AVX2;
+    return VECTORS_AVX512;
+#else
+    return VECTORS_NONE;
+#endif
+}
 
 #endif
