@@ -291,3 +291,8 @@ for i in range(90000):
         refuses "limit of 16 MiB" ts-import log.gz
     done
 }
+
+@test "a header in a comment may come again, with other columns" {
+    same "0:0 1:5" "$(imported depth,g '# depth g\n0 0\n# depth h g\n1 2 5\n')"
+    same 1 "$(imported depth '1\n# note\n')"
+}

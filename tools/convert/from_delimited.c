@@ -157,7 +157,8 @@ static bool repeats_header(const struct reader *reader, const struct row *row)
         return false;
     const struct fields *fields = &reader->records->fields;
     const char *name = without_hash(row->cells[column].text);
-    return strcasecmp(name, field_name(fields, &fields->items[column])) == 0 && is_header(row);
+    return strcasecmp(name, field_name(fields, &fields->items[reader->placing_column])) == 0 &&
+           is_header(row);
 }
 
 /* R's write.table starts each row with its number, in quotes. */
