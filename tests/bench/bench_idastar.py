@@ -35,6 +35,8 @@ NEIGHBOURS = [
     ("IDA*, 4x4, misplaced", "tiles --size 4x4 --count 1", "--idastar --heuristic misplaced"),
     ("IDS, 4x4", "tiles --size 4x4 --count 1 --walk 60", "--ids"),
     ("IDA*, 5x5, manhattan", "tiles --size 5x5 --count 1", "--idastar"),
+    ("IDA*, 4x4, linear-conflict", "tiles --size 4x4 --count 10",
+     "--idastar --heuristic linear-conflict"),
     ("IDA*, 5x5, linear-conflict", "tiles --size 5x5 --count 1",
      "--idastar --heuristic linear-conflict"),
     ("IDA*, 4x4, pdb", "tiles --size 4x4 --count 30", "--idastar --heuristic pdb"),

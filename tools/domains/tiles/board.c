@@ -74,8 +74,9 @@ const char *board_text(const struct board *board, char text[BOARD_TEXT_ROOM])
     for (unsigned cell = 0; cell < cells; cell++) {
         if (cell && cells > MAX_DIGIT_CELLS)
             *end++ = ' ';
-        if (board->tiles[cell] >= 10)
-            *end++ = (char)('0' + board->tiles[cell] / 10);
+        /* Without a branch, which would go either way at random. */
+        *end = (char)('0' + board->tiles[cell] / 10);
+        end += board->tiles[cell] >= 10;
         *end++ = (char)('0' + board->tiles[cell] % 10);
     }
     *end = '\0';

@@ -16,35 +16,40 @@ static uint8_t key_penalty(unsigned key)
     return (uint8_t)(2 * (present - longest[KEY_BASE - 1]));
 }
 
+/* For a tile that is worth so much in this cell of its home line. */
+static void add_crossings(struct conflicts *conflicts, const struct puzzle *puzzle, unsigned cell,
+                          unsigned tile, unsigned across, struct crossing entering)
+{
+    const unsigned slides[] = {across, SLIDE_DOWN - across};
+    for (size_t i = 0; i < 2; i++) {
+        if (!(puzzle->slides[cell] >> slides[i] & 1))
+            continue;
+        conflicts->crossings[cell][slides[i]][tile] = entering;
+        conflicts->crossings[slide_target(puzzle, cell, slides[i])][slides[1 - i]][tile] =
+            (struct crossing){(int16_t)-entering.key_change, entering.line};
+    }
+}
+
 static void add_line(struct conflicts *conflicts, const struct puzzle *puzzle, unsigned first,
                      unsigned along, unsigned across, unsigned length)
 {
     uint8_t number = (uint8_t)conflicts->line_count++;
     struct conflict_line *line = &conflicts->lines[number];
-    *line = (struct conflict_line){
-        .first = (uint8_t)first, .stride = (uint8_t)puzzle->step[along], .length = (uint8_t)length};
-    for (unsigned place = 0; place < length; place++) {
-        unsigned tile = puzzle->goal.tiles[first + place * line->stride];
-        if (tile == 0)
-            continue;
-        line->digit[tile] = (uint8_t)(place + 1);
-        for (unsigned i = 0; i < 2 * length; i++) {
-            unsigned cell = first + i / 2 * line->stride;
-            unsigned slide = i % 2 ? across : SLIDE_DOWN - across;
-            if (!(puzzle->slides[cell] >> slide & 1))
-                continue;
-            conflicts->crossed[cell][slide][tile] = number;
-            conflicts->crossed[slide_target(puzzle, cell, slide)][SLIDE_DOWN - slide][tile] =
-                number;
+    for (unsigned place = 0; place < length; place++)
+        line->cell[place] = (uint8_t)(first + place * (unsigned)puzzle->step[along]);
+    for (unsigned place = 0, weight = 1; place < length; place++, weight *= KEY_BASE)
+        for (unsigned home = 0; home < length; home++) {
+            unsigned tile = puzzle->goal.tiles[line->cell[home]];
+            line->worth[place][tile] = (uint16_t)(tile ? (home + 1) * weight : 0);
+            add_crossings(conflicts, puzzle, line->cell[place], tile, across,
+                          (struct crossing){(int16_t)line->worth[place][tile], number});
         }
-    }
 }
 
 void describe_conflicts(struct conflicts *conflicts, const struct puzzle *puzzle)
 {
     struct size size = puzzle->goal.size;
-    conflicts->line_count = 0;
-    memset(conflicts->crossed, MAX_LINES, sizeof conflicts->crossed);
+    memset(conflicts, 0, sizeof *conflicts);
     for (unsigned row = 0; row < size.rows; row++)
         add_line(conflicts, puzzle, row * size.columns, SLIDE_RIGHT, SLIDE_DOWN, size.columns);
     for (unsigned column = 0; column < size.columns; column++)

@@ -11,25 +11,27 @@ enum { KEY_BASE = MAX_SIDE + 1, KEY_COUNT = 6 * 6 * 6 * 6 * 6, MAX_LINES = 2 * M
 
 struct conflicts {
     struct conflict_line {
-        uint8_t first, stride, length;
-        uint8_t digit[MAX_CELLS]; /* by tile */
-    } lines[MAX_LINES];           /* the rows, then the columns */
+        uint8_t cell[MAX_SIDE];
+        uint16_t worth[MAX_SIDE][MAX_CELLS]; /* in the key, by place and tile; 0 past the end */
+    } lines[MAX_LINES];                      /* the rows, then the columns */
     unsigned line_count;
-    /* Indexed as puzzle.change: the home line that the tile enters or leaves, or MAX_LINES. */
-    uint8_t crossed[MAX_CELLS][SLIDE_COUNT][32];
+    /* Indexed as puzzle.change: the home line that the tile enters or leaves. */
+    struct crossing {
+        int16_t key_change; /* 0 if there is no such line */
+        uint8_t line;
+    } crossings[MAX_CELLS][SLIDE_COUNT][32];
     uint8_t penalty[KEY_COUNT];
 };
 
 void describe_conflicts(struct conflicts *conflicts, const struct puzzle *puzzle);
 
-static inline int line_penalty(const struct conflicts *conflicts, unsigned number,
-                               packed_board board, bool wide)
+static inline int line_key(const struct conflict_line *line, packed_board board, bool wide)
 {
-    const struct conflict_line *line = &conflicts->lines[number];
-    unsigned key = 0;
-    for (unsigned i = line->length; i-- > 0;)
-        key = key * KEY_BASE + line->digit[tile_at(board, line->first + i * line->stride, wide)];
-    return conflicts->penalty[key];
+    int key = 0;
+#pragma GCC unroll 5
+    for (unsigned place = 0; place < MAX_SIDE; place++)
+        key += line->worth[place][tile_at(board, line->cell[place], wide)];
+    return key;
 }
 
 #endif

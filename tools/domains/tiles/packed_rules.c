@@ -28,7 +28,7 @@ static double estimate(const struct space *space, const void *state)
     for (unsigned cell = 0; cell < cell_count(size); cell++)
         sum += tiles->puzzle.cost[tile_at(board, cell, wide)][cell];
     for (unsigned line = 0; tiles->conflicts && line < tiles->conflicts->line_count; line++)
-        sum += line_penalty(tiles->conflicts, line, board, wide);
+        sum += tiles->conflicts->penalty[line_key(&tiles->conflicts->lines[line], board, wide)];
     return sum;
 }
 
@@ -40,12 +40,13 @@ ALWAYS_INLINE int change(const struct space *space, const void *state, uint32_t 
     unsigned blank = blank_of(board, wide);
     unsigned tile = tile_at(board, slide_target(&tiles->puzzle, blank, move), wide);
     int sum = (int)tiles->puzzle.change[blank][move][tile];
-    unsigned line = conflicts ? tiles->conflicts->crossed[blank][move][tile] : MAX_LINES;
-    if (line == MAX_LINES)
+    if (!conflicts)
         return sum;
-    packed_board child = slide_board(&tiles->puzzle, board, move, wide);
-    return sum + line_penalty(tiles->conflicts, line, child, wide) -
-           line_penalty(tiles->conflicts, line, board, wide);
+    /* Most slides cross no line, but finding that out would cost a mispredicted branch. */
+    struct crossing crossing = tiles->conflicts->crossings[blank][move][tile];
+    const uint8_t *penalty =
+        tiles->conflicts->penalty + line_key(&tiles->conflicts->lines[crossing.line], board, wide);
+    return sum + penalty[crossing.key_change] - *penalty;
 }
 
 static void describe(const struct space *space, const void *state, struct buffer *text)

@@ -85,9 +85,14 @@ static inline void store_board(void *state, packed_board board, bool wide)
 
 static inline unsigned tile_at(packed_board board, unsigned cell, bool wide)
 {
-    if (wide)
-        return (unsigned)(board >> WIDE_BITS * cell) & 31;
-    return (unsigned)((uint64_t)board >> NARROW_BITS * cell) & 15;
+    uint64_t low = (uint64_t)board, high = (uint64_t)(board >> 64);
+    if (!wide)
+        return (unsigned)(low >> NARROW_BITS * cell) & 15;
+    /* By words, since a shift of 128 bits takes several times as long. The high word's lowest
+     * bits reach the field only where it straddles the two. */
+    unsigned bit = WIDE_BITS * cell;
+    uint64_t word = low ^ ((low ^ high) & -(uint64_t)(bit >= 64));
+    return (unsigned)(word >> bit % 64 | high << 1 << (63 - bit % 64)) & 31;
 }
 
 static inline packed_board placed_tile(unsigned tile, unsigned cell, bool wide)
