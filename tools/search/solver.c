@@ -94,7 +94,7 @@ static unsigned columns_of(const struct search_settings *settings)
 
 static void advise_on_memory(const struct run *run)
 {
-    notice("%s: out of memory after %" PRIu64 " visits and %.3g MiB; try --idastar, a stronger "
+    notice("%s: out of memory after %" PRIu64 " visits and %.1f MiB; try --idastar, a stronger "
            "--heuristic, --weight 2 or a larger --max-memory",
            run->label, run->result.visits, (double)run->workspace->charged / (1 << 20));
 }
