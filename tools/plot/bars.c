@@ -45,8 +45,7 @@ static void put_line(struct page *page, struct place from, struct place to)
 static void put_text(struct page *page, const char *text, struct place at, double right,
                      double down, const char *how)
 {
-    struct label label = label_fit(text, SIZE_MAX, 1);
-    page_label(page, &label, page_x(page, at.x) + right, page_y(page, at.y) + down, how);
+    page_text(page, text, page_x(page, at.x) + right, page_y(page, at.y) + down, how);
 }
 
 static struct ticks count_ticks(const struct bars *bars)

@@ -97,7 +97,7 @@ bool page_begin(struct page *page)
     return true;
 }
 
-static void put_text(struct page *page, const char *text, double x, double y, const char *how)
+void page_text(struct page *page, const char *text, double x, double y, const char *how)
 {
     struct label label = label_fit(text, SIZE_MAX, 1);
     page_label(page, &label, x, y, how);
@@ -112,9 +112,9 @@ static void put_colour_bar(struct page *page)
                   "set colorbox vertical user border 98 origin X(%.1f), Y(%.1f) size %.4f, %.4f\n",
                   bar.left, bar.top + bar.height, bar.width / page->width,
                   bar.height / page->height);
-    put_text(page, page->colour.title,
-             bar.left + bar.width + (double)(ticks.widest + 3) * page->character + MARGIN,
-             bar.top + bar.height / 2, "center rotate by 90");
+    page_text(page, page->colour.title,
+              bar.left + bar.width + (double)(ticks.widest + 3) * page->character + MARGIN,
+              bar.top + bar.height / 2, "center rotate by 90");
 }
 
 static void put_shade_key(struct page *page, double y)
@@ -122,7 +122,7 @@ static void put_shade_key(struct page *page, double y)
     char text[128];
     snprintf(text, sizeof text, "%s: %s ░▒▓█ %s", page->colour.title,
              tick_at(page->colour.low, 3).text, tick_at(page->colour.high, 3).text);
-    put_text(page, text, page->first.left, y, "left");
+    page_text(page, text, page->first.left, y, "left");
 }
 
 static void put_key(struct page *page, size_t index, double left)
@@ -158,7 +158,7 @@ static void put_surroundings(struct page *page)
                "center font TITLE");
     for (size_t i = 0; i < page->key_count; i++)
         put_key(page, i, left);
-    put_text(page, page->note, left, last_row, "left");
+    page_text(page, page->note, left, last_row, "left");
     if (page->colour.title && page->is_text)
         put_shade_key(page, last_row - (*page->note ? page->line : 0));
     else if (page->colour.title)
@@ -173,12 +173,12 @@ static void put_titles(struct page *page)
     struct label heading = layout_heading(page, page->panel);
     page_label(page, &heading, middle, over - ((double)heading.rows - 0.5) * line, "center");
     if (page->x.title && (page->is_animated || page->panel + page->columns >= page->panel_count))
-        put_text(page, page->x.title, middle, box.top + box.height + 2.5 * line - 2, "center");
+        page_text(page, page->x.title, middle, box.top + box.height + 2.5 * line - 2, "center");
     if (page->y.title && page->is_text)
-        put_text(page, page->y.title, 0, over + line / 2, "left");
+        page_text(page, page->y.title, 0, over + line / 2, "left");
     else if (page->y.title && page->panel % page->columns == 0)
-        put_text(page, page->y.title, box.left - page->tick_width - line / 2,
-                 box.top + box.height / 2, "center rotate by 90");
+        page_text(page, page->y.title, box.left - page->tick_width - line / 2,
+                  box.top + box.height / 2, "center rotate by 90");
 }
 
 /* gnuplot rounds shares of the screen too coarsely for text, so there it is given characters. */

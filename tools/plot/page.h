@@ -90,6 +90,8 @@ void page_free(struct page *page);
 /* Text for the current panel, by the middle of its first row. It only ever enters the script
  * as data. `how` is gnuplot's, such as "center". */
 void page_label(struct page *page, const struct label *label, double x, double y, const char *how);
+/* The same for one row, never shortened. */
+void page_text(struct page *page, const char *text, double x, double y, const char *how);
 
 /* Where a value lies in the current panel. */
 double page_x(const struct page *page, double value);

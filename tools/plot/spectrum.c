@@ -25,9 +25,8 @@ static void put_period_scale(struct page *page)
     }
     buffer_append_text(&page->script, "set border 7\n");
     page_axis(page, "x2", &page->x, ticks);
-    struct label title = label_fit("period", SIZE_MAX, 1);
-    page_label(page, &title, page->box.left - page->character,
-               page->box.top - page->line * (page->is_text ? 0.5 : 0.95), "right");
+    page_text(page, "period", page->box.left - page->character,
+              page->box.top - page->line * (page->is_text ? 0.5 : 0.95), "right");
 }
 
 /* Whether the point tops all that are near enough to share its label, by more than the highest
@@ -68,10 +67,9 @@ static void label_peaks(struct page *page, const struct series *series)
     for (size_t i = 0; i < MOST_PEAKS && peaks[i].at; i++) {
         char text[32];
         snprintf(text, sizeof text, peaks[i].at->x > 0.01 ? "%.3g" : "%.0f", 1 / peaks[i].at->x);
-        struct label label = label_fit(text, SIZE_MAX, 1);
         double y = page_y(page, peaks[i].height) - page->line * 0.6;
-        page_label(page, &label, page_x(page, peaks[i].at->x),
-                   fmax(y, page->box.top + page->line / 2), "center textcolor linetype PATH");
+        page_text(page, text, page_x(page, peaks[i].at->x), fmax(y, page->box.top + page->line / 2),
+                  "center textcolor linetype PATH");
     }
 }
 

@@ -3,8 +3,6 @@
 
 #include "plot/templates.h"
 
-#include <math.h>
-
 enum { USUAL_BARS = 24, BAR_ROOM = 24, NAME_ROWS = 3 };
 
 static double mean_of(const struct series *series)
@@ -46,8 +44,7 @@ static void put_words(const struct sheet *sheet, struct page *page, size_t shown
                    y - (double)name.rows * page->line, "left");
         char text[32];
         snprintf(text, sizeof text, mean_of(at) < 1e4 ? "%.4g" : "%.0f", mean_of(at));
-        struct label number = label_fit(text, SIZE_MAX, 1);
-        page_label(page, &number, page_x(page, mean_of(at)) + page->character, y, "left");
+        page_text(page, text, page_x(page, mean_of(at)) + page->character, y, "left");
     }
 }
 
