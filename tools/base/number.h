@@ -14,6 +14,11 @@ char *put_integer(char *out, int64_t value);
 /* Reads back as exactly `value`; whole numbers have no point. NaN is "NA", infinity "Inf". */
 char *put_real(char *out, double value);
 
+static inline bool is_digit(char character)
+{
+    return (unsigned)(character - '0') < 10;
+}
+
 /* The whole of `text` must be the number. These record no failure: callers know the place. */
 MUST_CHECK bool parse_unsigned(const char *text, uint64_t *value);
 MUST_CHECK bool parse_integer(const char *text, int64_t *value);

@@ -9,11 +9,6 @@
 
 enum { SAFE_DIGITS = 19 }; /* so many cannot overflow 64 bits */
 
-static bool is_digit(char character)
-{
-    return character >= '0' && character <= '9';
-}
-
 static const char *past_sign(const char *text)
 {
     return text + (*text == '-' || *text == '+');

@@ -99,17 +99,6 @@ bool ends_with(const char *text, const char *suffix)
     return length >= wanted && strcasecmp(text + length - wanted, suffix) == 0;
 }
 
-char *trim(char *text)
-{
-    while (*text == ' ' || *text == '\t')
-        text++;
-    char *end = text + strlen(text);
-    while (end > text && (end[-1] == ' ' || end[-1] == '\t'))
-        end--;
-    *end = '\0';
-    return text;
-}
-
 bool is_among(const char *word, const char *const *list)
 {
     while (*list && strcasecmp(word, *list) != 0)

@@ -28,9 +28,6 @@ bool starts_with(const char *text, const char *prefix);
 /* In any letter case, as for a file's ending. */
 bool ends_with(const char *text, const char *suffix);
 
-/* Drops spaces and tabs from both ends, in place, and returns the new start. */
-char *trim(char *text);
-
 /* Whether `word` is in a list that ends with NULL, in any letter case. */
 bool is_among(const char *word, const char *const *list);
 

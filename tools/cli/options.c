@@ -64,7 +64,7 @@ static bool store_whole(const struct option_spec *spec, const char *text, uint64
     return true;
 }
 
-bool parse_count(const char *text, uint64_t *count)
+static bool parse_count(const char *text, uint64_t *count)
 {
     double real;
     if (parse_unsigned(text, count))

@@ -34,7 +34,4 @@ option_parser option_bytes;  /* uint64_t: also 512M, 4G, 4GiB, in powers of two 
 option_parser option_real;   /* double */
 option_parser option_choice; /* int or enum: the position of the word in `argument`, "a|b|c" */
 
-/* What option_count accepts, for parsers of lists and ranges. Records no failure. */
-MUST_CHECK bool parse_count(const char *text, uint64_t *count);
-
 #endif

@@ -1,5 +1,7 @@
 #include "cli/separator.h"
 
+#include "base/number.h"
+
 #include <ctype.h>
 #include <stdbool.h>
 
@@ -8,11 +10,6 @@ struct marks {
     size_t lines, tabs, semicolons, commas, spaces;
     size_t plain_commas; /* those that cannot be decimal */
 };
-
-static bool is_digit(char character)
-{
-    return isdigit((unsigned char)character);
-}
 
 static const char *read_line(const char *at, const char *end, struct marks *line)
 {

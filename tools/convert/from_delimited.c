@@ -1,4 +1,5 @@
 /* TSV and CSV. */
+#include "base/number.h"
 #include "base/text.h"
 #include "cli/interrupt.h"
 #include "cli/tsv.h"
@@ -152,8 +153,7 @@ static bool repeats_header(const struct reader *reader, const struct row *row)
     size_t column = reader->placing_column + starts_with_lone_hash(reader, row);
     if (column >= row->count)
         return false;
-    char first = *row->cells[column].text;
-    if (first >= '0' && first <= '9')
+    if (is_digit(*row->cells[column].text))
         return false;
     const struct fields *fields = &reader->records->fields;
     const char *name = without_hash(row->cells[column].text);

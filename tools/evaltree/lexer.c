@@ -91,11 +91,6 @@ char lexer_skip_blanks(struct lexer *lexer)
     return *lexer->at;
 }
 
-static bool is_digit(char character)
-{
-    return (unsigned)(character - '0') < 10;
-}
-
 static bool is_in_word(char character)
 {
     return is_letter(character) || is_digit(character) || character == '.' || character == '-' ||

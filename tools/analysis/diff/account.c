@@ -1,6 +1,5 @@
 /* Tells a person how two runs compare. */
 #include "analysis/diff/comparison.h"
-#include "base/memory.h"
 #include "cli/output.h"
 #include "cli/tsv.h"
 

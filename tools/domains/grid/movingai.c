@@ -3,7 +3,6 @@
 #include "base/memory.h"
 #include "domains/words.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
