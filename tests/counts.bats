@@ -35,6 +35,18 @@ real_intervals() {
         "$(ts-branch leaves.tsb | cells nodes,expanded,branching,inner_branching)"
 }
 
+@test "branching without undoing tends to its known limit on each size of board" {
+    # The boards are unsolvable, so no goal prunes the tree. Odd and even depths differ, so two are taken.
+    while read -r cells depth limit; do
+        ts-gen tiles "0,2,1,$(seq -s , 3 $((cells - 1)))" | ts-solve --dfs --max-depth "$depth" | ts-branch -q >branch.tsv
+        near "$limit" "$(cells branching <branch.tsv | awk '{ print sqrt($(NF - 1) * $(NF - 2)) }')" 0.003
+    done <<EOF
+9 26 1.73205
+16 19 2.13040
+25 17 2.36760
+EOF
+}
+
 @test "the intervals of the worked trace" {
     same "1:4:1:0 1:5:1:0 2:1:2:0 2:2:2:2 2:3:1:0 3:1:1:0" \
         "$(worked_trace | ts-intervals | cells depth,interval,count,ghosts)"

@@ -35,3 +35,13 @@ setup_file() {
             '$1 == 12 && $3 == h { print $4 / mean }' "$FIRST/lecture.tsv")" 0.15
     done
 }
+
+@test "the lecture's table has nearly the effective branching factors that the lecture prints" {
+    bstar() {
+        awk -v h="$1" -v least="$2" 'NR > 1 && $1 >= least && $3 == h { print $5 }' "$FIRST/lecture.tsv" | xargs
+    }
+    near "1.79 1.45 1.30 1.24 1.22 1.24" "$(bstar manhattan 2)" 0.05
+    near "1.79 1.48 1.34 1.33 1.38 1.42" "$(bstar misplaced 2)" 0.05
+    # At distances 2 and 4 the lecture counts far more nodes than the mean over all boards.
+    near "2.73 2.80 2.79 2.78" "$(bstar zero 6)" 0.15
+}
