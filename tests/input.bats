@@ -77,7 +77,10 @@ HEADLINE='ts-solve --idastar | ts-fft | ts-smooth -n4'
 
 @test "a run that was cut short is analysed, with a notice that -q silences" {
     ts-solve --example --idastar --max-nodes 100 -qo cut.tsb
-    ts-depthcount cut.tsb 2>&1 >counts.tsv | grep -q 'cut short (limit'
-    same 100 "$(awk 'NR > 1 { sum += $3 } END { print sum }' counts.tsv)"
+    for tool in ts-depthcount ts-branch ts-dhgrid ts-intervals ts-fft ts-check "ts-diff cut.tsb" "ts-plot --script"; do
+        $tool cut.tsb >result 2>found
+        says 'cut short (limit'
+    done
+    same 100 "$(ts-depthcount -q cut.tsb | awk 'NR > 1 { sum += $3 } END { print sum }')"
     same "" "$(ts-depthcount -q cut.tsb 2>&1 >/dev/null)"
 }
