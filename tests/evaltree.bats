@@ -215,7 +215,7 @@ mul(1)" "$(ts-evaltree --emit --prune none a.txt b.gz)"
     same 301 "$(wc -l <all.tsv)"
     same "$(sed -n '1p;3p' all.tsv)" "$(cat second.tsv)"
     [ "$(ts-gen expr "${options[@]}" --seed 2 | ts-evaltree)" != "$(cat all.tsv)" ]
-    same "" "$(ts-gen expr --count 0 | ts-evaltree | cells tree)"
+    same "$(head -n 1 all.tsv)" "$(ts-gen expr --count 0 | ts-evaltree)"
 }
 
 @test "ts-gen expr refuses bad options and huge trees" {

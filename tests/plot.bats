@@ -107,7 +107,7 @@ svg() {
     ts-gen tree --branching 3 --depth 6 | ts-solve --dfs | ts-depthcount -o n.tsv
     svg n.tsv | shows 'growth by b = 3, fitted to depths 0 to 3'
     same 0 "$(block model --model 2 n.tsv | awk '($2 / 2 ^ $1 - 1) ^ 2 > 1e-12 { bad++ } END { print NR ? bad + 0 : "none" }')"
-    same '' "$(block model --no-model n.tsv)"
+    [[ $(block model --no-model n.tsv) == '' && $(ts-plot --script --no-model n.tsv) == *EOD* ]]
 }
 
 @test "a heat map keeps every visit, however its cells are merged, and follows the solution" {
@@ -234,7 +234,7 @@ svg() {
         ts-plot l.tsb -o "$name"
         [ -s "$name" ]
     done
-    [ ! -e x ] && [ ! -e x.gif ]
+    [[ ! -e x && ! -e x.gif ]]
 }
 
 @test "labels that are not text, or too long, are made safe" {
