@@ -8,9 +8,15 @@ make_here() {
     make -s -C "$ROOT" BUILD="$BUILD" "$@"
 }
 
-# install_and_remove FOLDER [SETTING...]: into prefix/. Not optimised, to be quick.
+# The headline's first strengths, on the example board.
+is_headline() {
+    near "0.687220 0.774663 0.688554" "$(head -n 4 "$1" | cells strength)"
+}
+
+# install_and_remove FOLDER [SETTING...]: runs the demo, and installs into prefix/. Not optimised, to be quick.
 install_and_remove() {
-    make -s -j "$(nproc)" -C "$1" install PREFIX="$PWD/prefix" WERROR=1 CFLAGS=-O0 "${@:2}"
+    make -s -j "$(nproc)" -C "$1" demo install PREFIX="$PWD/prefix" WERROR=1 CFLAGS=-O0 "${@:2}"
+    is_headline "$1/spec.tsv"
     cp "$1/examples/recording/depth_first.c" .
     rm -rf "$1"
 }
@@ -21,7 +27,7 @@ works_from() {
     PKG_CONFIG_LIBDIR=$(dirname "$(find "$1" -name tsb.pc)")
     export PKG_CONFIG_LIBDIR LD_LIBRARY_PATH=${PKG_CONFIG_LIBDIR%/*}
     ts-solve --idastar </dev/null | ts-fft | ts-smooth -n4 >spec.tsv
-    near "0.687220 0.774663 0.688554" "$(head -n 4 spec.tsv | cells strength)"
+    is_headline spec.tsv
     ts-plot spec.tsv -o spec.svg
     grep -q '</svg>' spec.svg
 
