@@ -65,7 +65,10 @@ def bench_real_costs():
         yield rate(f"{tool} --pool", trace, "A* on a grid")
 
 
-def bench_memory():
-    for tool in ANALYSES + ["ts-filter --outcome expanded"]:
-        small, large = (peak_memory(f"{tool} -q {idastar(size)}")[0] for size in ("10M", "100M"))
+def bench_growth():
+    for tool in ANALYSES + ["ts-filter --outcome expanded", "ts-check", "ts-view"]:
+        commands = [f"{tool} -q {idastar(size)}" for size in ("10M", "100M")]
+        small, large = (measure(command).cpu for command in commands)
+        yield figure(f"{tool}, time for ten times the visits", large / small, "x", at_most=12)
+        small, large = (peak_memory(command)[0] for command in commands)
         yield figure(f"{tool}, memory for ten times the visits", large / small, "x")

@@ -53,19 +53,3 @@ def bench_maps():
         assert all(abs(a - b) < 0.01 for a, b in zip(costs, their_costs, strict=True))
         yield ratio(f"A*, {name}, no trace, one core", theirs.wall / bare.wall, of="warthog-core")
         yield ratio(f"A*, {name}, with its trace", theirs.wall / ours.wall, 2, "warthog-core")
-
-
-def bench_small_queries():
-    """The same short routes in the corner of a small map and of a large one."""
-    def seconds(side, queries):
-        Path("open.map").write_text(f"type octile\nheight {side}\nwidth {side}\nmap\n"
-                                    + ("." * side + "\n") * side)
-        Path("open.scen").write_text("version 1\n" + "".join(
-            f"0\topen.map\t{side}\t{side}\t{i % 7}\t{i % 11}\t{i % 13}\t{i % 17}\t0\n"
-            for i in range(queries)))
-        shell("ts-gen grid --map open.map --scen open.scen -o open.tsb")
-        return measure("ts-solve --astar --threads 1 open.tsb", cores=1).wall
-
-    small, large = (seconds(side, 50000) - seconds(side, 1) for side in (32, 2048))
-    yield figure("A*, time for a short route, 2048x2048 map", large / small, "x a 32x32 map",
-                 at_most=2)

@@ -1,6 +1,6 @@
 """ts-plot on a long trace, a long spectrum and many runs, gnuplot's time included."""
 
-from harness import figure, korf_trace, measure, peak_memory, shell, total
+from harness import BUILD, ROOT, figure, korf_trace, measure, peak_memory, shell, total
 
 
 def bench_time():
@@ -22,3 +22,9 @@ def bench_many_runs():
     shell("ts-gen tiles --size 3x3 --count 500 | ts-solve --idastar | ts-fft -o spectra.tsb")
     taken = measure("ts-plot spectra.tsb -o spectra.png")
     yield figure("ts-plot, the spectra of 500 runs", taken.wall, "s")
+
+
+def bench_gallery():
+    taken = measure(f"MAKEFLAGS= make -s -j -f '{ROOT}/examples/figures/Makefile' BUILD='{BUILD}'",
+                    repeat=1)
+    yield figure("Every figure of the gallery, from nothing", taken.wall, "s", at_most=60)
