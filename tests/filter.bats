@@ -139,3 +139,12 @@ sample() {
     same "6293 6293" "$(ts-stat saved.tsb | cells visits)"
     cmp <(ts-view run.tsb) <(ts-filter --run-number 1 saved.tsb | ts-view)
 }
+
+@test "a named pipe that had to be copied keeps its name in messages" {
+    example_trace >run.tsb
+    mkfifo feed
+    head -c -10 run.tsb >feed &
+    refuses "ts-filter: feed: " ts-filter --iteration last feed
+    head -c -10 run.tsb >feed &
+    refuses "ts-filter: feed: " ts-filter --solution-path run.tsb feed
+}

@@ -18,7 +18,8 @@ struct input_request {
     unsigned select;   /* as for tsb_reader_select */
     bool needs_visits; /* a run with totals only fails; one cut short gets a notice */
     bool salvage;
-    bool takes_totals; /* even so, a run with totals only is let through */
+    bool takes_totals;  /* even so, a run with totals only is let through */
+    char *const *names; /* what messages call the operands, if not by their paths */
 };
 
 struct input;

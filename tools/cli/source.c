@@ -144,8 +144,13 @@ static bool attach(struct source *source, int descriptor)
 
 struct source *source_open(const char *path)
 {
+    return source_open_as(path, path);
+}
+
+struct source *source_open_as(const char *path, const char *name)
+{
     bool standard = strcmp(path, "-") == 0;
-    struct source *source = new_source(standard ? "standard input" : path);
+    struct source *source = new_source(standard ? "standard input" : name);
     if (source && attach(source, standard ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC)))
         return source;
     source_close(source);

@@ -13,6 +13,8 @@ struct source;
 
 /* "-" is standard input. NULL on failure. */
 MUST_CHECK struct source *source_open(const char *path);
+/* The same, but messages call it `name`. */
+MUST_CHECK struct source *source_open_as(const char *path, const char *name);
 /* Reads a copy of bytes that are already in memory. NULL on failure. */
 MUST_CHECK struct source *source_from_memory(const char *name, const void *bytes, size_t size);
 void source_close(struct source *source);

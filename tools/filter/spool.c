@@ -92,6 +92,7 @@ static bool spool_operand(struct spool *spool, char **operand, struct copy *copy
 bool spool_input(struct spool *spool, const struct tool *tool)
 {
     spool->reader = *tool;
+    spool->names = tool->operands;
     spool->standard_start = -1;
     spool->reader.operands = allocate(tool->operand_count, sizeof *tool->operands);
     spool->copies = allocate(tool->operand_count, sizeof *spool->copies);
@@ -109,6 +110,7 @@ struct input *spool_open(struct spool *spool, struct input_request request)
 {
     if (spool->standard_start >= 0)
         lseek(STDIN_FILENO, spool->standard_start, SEEK_SET);
+    request.names = spool->names;
     return input_open(&spool->reader, request);
 }
 

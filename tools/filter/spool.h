@@ -9,6 +9,7 @@
 
 struct spool {
     struct tool reader; /* the tool, with copies in place of pipes among its operands */
+    char *const *names; /* the operands as they were given */
     struct copy {
         FILE *file;
         char path[32];
