@@ -162,6 +162,22 @@ svg() {
     done
 }
 
+@test "a random walk seldom has peaks, but a rhythm on top of it has" {
+    # walk SEED SWING: the number of periods that are marked.
+    walk() {
+        awk -v x="$1" -v swing="$2" 'BEGIN {
+            for (i = 0; i < 700; i++) {
+                x = x * 16807 % 2147483647
+                drift += x < 2 ^ 30 ? 1 : -1
+                print 800 + drift + swing * (i % 2)
+            }
+        }' | ts-import -q | ts-fft | ts-plot --format svg --script | grep -c 'textcolor linetype PATH'
+    }
+    # One spectrum in twenty may have a peak by chance.
+    [ "$(for seed in {1..10}; do walk $((seed * 44444)) 0; done | grep -cx 0)" -ge 9 ]
+    same 1 "$(walk 11 1)"
+}
+
 @test "many runs are summed up by their quantiles, or the figure says which are left out" {
     awk 'BEGIN {
         print "run\tdepth\tnodes"

@@ -29,12 +29,19 @@ static void put_period_scale(struct page *page)
               page->box.top - page->line * (page->is_text ? 0.5 : 0.95), "right");
 }
 
+/* The power of noise is exponential, so it passes t times the mean of n neighbours with
+ * probability (1 + t/n)^-n. This is the t that one spectrum in twenty would reach anywhere. */
+static double chance_ratio(double neighbours, size_t points)
+{
+    return neighbours * (pow(20.0 * (double)points, 1 / neighbours) - 1);
+}
+
 /* Whether the point tops all that are near enough to share its label, by more than the highest
- * of so many would by chance. */
+ * of so many would by chance. A log scale shows the noise floor, so there the test is stricter. */
 static bool stands_out(const struct page *page, const struct series *series, size_t peak)
 {
     const struct datum *data = series->data;
-    double x = page_x(page, data[peak].x), sum = 0, count = 0;
+    double x = page_x(page, data[peak].x), sum = 0, power = 0, count = 0;
     for (int side = -1; side <= 1; side += 2)
         for (size_t i = peak + (size_t)side; i < series->count; i += (size_t)side) {
             if (count > 0 && !(fabs(page_x(page, data[i].x) - x) <= PEAK_ROOM))
@@ -42,9 +49,12 @@ static bool stands_out(const struct page *page, const struct series *series, siz
             if (data[i].y > data[peak].y || (data[i].y == data[peak].y && side < 0))
                 return false;
             sum += data[i].y;
+            power += data[i].y * data[i].y;
             count++;
         }
-    return count > 0 && data[peak].y > (1 + 0.27 * log2(count)) * sum / count;
+    return count > 0 && data[peak].y > (1 + 0.27 * log2(count)) * sum / count &&
+           (!page->y.log ||
+            data[peak].y > sqrt(chance_ratio(count, series->count) * power / count));
 }
 
 static void label_peaks(struct page *page, const struct series *series)
