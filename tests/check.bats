@@ -159,7 +159,7 @@ END
     faults inconsistent:1:1
     check 'depth,g,h/0,0,2.83/1,1.41,1.41'
     faults ""
-    says "off by one in the last decimal"
+    says "off by no more than rounding"
     check 'depth,g,h/0,0,2.83/1,1.41,1.41' --tolerance 1e-5
     faults inconsistent:1:1
 }
@@ -172,7 +172,17 @@ END
     ts-check run.tsb >found || verdict=$?
     faults "inconsistent:1:2 inadmissible:1:1"
     ts-check --tolerance 1e-5 run.tsb
-    ts-view run.tsb | ts-import | ts-check
+    ts-view run.tsb | ts-import | ts-check >found
+    says "1 cases are off by no more than rounding"
+    check 'depth,g,h/0,0,250000/1,40,249959'
+    faults inconsistent:1:1
+    check 'depth,g,h/0,0,250000/1,40,249959/2,80.5,249919'
+    faults ""
+    check 'id,parent,g,h/a,,0,2500000000/b,a,40,2499999959'
+    faults ""
+    says "1 cases are off by no more than rounding"
+    check 'id,parent,g,h/a,,0,2500000000/b,a,40,2499999959' --tolerance 1e-12
+    faults inconsistent:1:1
 }
 
 @test "depths alone give no edges outside depth-first order" {

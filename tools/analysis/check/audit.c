@@ -156,8 +156,8 @@ skim(struct audit *audit, const tsb_batch *batch, size_t first, bool by_depth)
                                    [TSB_CUTOFF] = NAN,
                                    [TSB_LEAF] = audit->layer.most,
                                    [TSB_DUPLICATE] = NAN};
-    /* Less than any noise that noise_between allows. */
-    const double keep = 1 - fmin(audit->settings.tolerance, 0x1p-25);
+    /* Less than any noise that noise_between allows, and than 1 in any likely whole cost. */
+    const double keep = 1 - fmin(audit->settings.tolerance, 0x1p-45);
     const size_t capacity = audit->ancestry.capacity, levels = audit->levels;
     struct ancestor *nodes = audit->ancestry.nodes;
     size_t count = audit->ancestry.count, expansions = 0, in_layer = 0, i;
@@ -195,8 +195,22 @@ static bool can_skim(const struct audit *audit)
            !(audit->parents_by_depth && (audit->is_foreign || audit->out_of_order));
 }
 
+/* Six digits leave a real below 1e5 its fraction, so if none has one, the costs are whole. */
+static void study_costs(struct audit *audit, const double *costs, size_t count)
+{
+    for (size_t i = 0; costs && i < count && !audit->has_fractions; i++) {
+        double size = fabs(costs[i]);
+        audit->has_small_costs |= size > 0 && size < 1e5;
+        audit->has_fractions = size < 0x1p52 && size != (double)(int64_t)size;
+    }
+}
+
 bool audit_events(struct audit *audit, const tsb_batch *batch)
 {
+    if (audit->is_foreign) {
+        study_costs(audit, batch->g, batch->count);
+        study_costs(audit, batch->h, batch->count);
+    }
     for (size_t i = 0; i < batch->count; i++) {
         if (can_skim(audit))
             i = audit->parents_by_depth ? skim(audit, batch, i, true)

@@ -23,7 +23,7 @@ struct finding {
     uint64_t count, first_visit;
     /* An edge may be seen twice: as its child is generated, and as it is visited. */
     uint64_t count_generated;
-    uint64_t doubtful;    /* cases that the few decimals of a log could explain */
+    uint64_t doubtful;    /* cases that the few digits of a log could explain */
     struct buffer detail; /* of the first case */
 };
 
@@ -47,6 +47,7 @@ struct audit {
     bool uses_g, uses_h; /* the rules on them apply */
 
     bool has_g, has_h, has_states, has_goal; /* at least one was seen */
+    bool has_small_costs, has_fractions;     /* likewise, in a foreign run */
     bool backtracks, out_of_order;           /* signs for and against depth-first order */
     uint32_t levels;
     tsb_outcome last_outcome;

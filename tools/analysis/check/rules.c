@@ -9,7 +9,8 @@ double noise_between(const struct audit *audit, double a, double b, double scale
 {
     double noise = audit->settings.tolerance * fabs(scale);
     /* A log may have rounded a number until it looks whole. So has a float, from 2^23 on. */
-    bool exact = !audit->is_foreign && !audit->settings.tolerance_given && fabs(scale) < 0x1p23 &&
+    bool trusted = !audit->is_foreign || (audit->has_small_costs && !audit->has_fractions);
+    bool exact = trusted && !audit->settings.tolerance_given && fabs(scale) < 0x1p23 &&
                  a == floor(a) && b == floor(b);
     return exact ? fmin(noise, 0.5) : noise;
 }
@@ -41,6 +42,20 @@ static bool is_last_decimal(const struct audit *audit, const struct sighting *a,
         if (are_whole(values, 4, factor))
             return decimals >= 1 && excess * factor < 1.5;
     return false;
+}
+
+/* Whether an excess is a finding. One that the last digit of a log could explain is only counted.
+ */
+static bool is_real_excess(struct audit *audit, enum check check, const struct sighting *a,
+                           const struct sighting *b, double above, double below, double scale)
+{
+    bool is_clear = exceeds(audit, above, below, scale);
+    bool is_doubtful = is_clear ? is_last_decimal(audit, a, b, above - below)
+                                : above - below >= 1 && !audit->settings.tolerance_given &&
+                                      are_whole((const double[]){a->g, a->h, b->g, b->h}, 4, 1);
+
+    audit->findings[check].doubtful += is_doubtful;
+    return is_clear && !is_doubtful;
 }
 
 /* Counts a case. For the first, returns where to describe it. */
@@ -94,11 +109,9 @@ void judge_edge(struct audit *audit, const struct sighting *parent, const struct
         /* The edge's cost is then unknown, and says nothing about h. */
         return;
     }
-    if (!exceeds(audit, before, after, fmax(fabs(parent->g), fabs(before))))
-        return;
-    if (is_last_decimal(audit, parent, child, before - after)) {
-        audit->findings[CHECK_INCONSISTENT].doubtful++;
-    } else if ((text = count_case(audit, CHECK_INCONSISTENT, visit, is_visit))) {
+    if (is_real_excess(audit, CHECK_INCONSISTENT, parent, child, before, after,
+                       fmax(fabs(parent->g), fabs(before))) &&
+        (text = count_case(audit, CHECK_INCONSISTENT, visit, is_visit))) {
         buffer_printf(text, "h falls by %.9g along an edge of cost %.9g", parent->h - child->h,
                       child->g - parent->g);
         describe_edge(text, parent, *child, is_visit);
@@ -150,12 +163,9 @@ static void judge_waypoint(struct audit *audit, struct sighting node, struct sig
     struct finding *finding = &audit->findings[CHECK_INADMISSIBLE];
 
     /* Where g falls, it no longer measures what remains. */
-    if (remaining < 0 || !exceeds(audit, node.h, remaining, goal.g))
+    if (remaining < 0 ||
+        !is_real_excess(audit, CHECK_INADMISSIBLE, &node, &goal, node.h, remaining, goal.g))
         return;
-    if (is_last_decimal(audit, &node, &goal, node.h - remaining)) {
-        finding->doubtful++;
-        return;
-    }
     if (!finding->count && node.visit == TSB_NO_VISIT)
         node.visit = ancestry_match(&audit->to_goal, &node);
     if (!finding->count && node.visit == TSB_NO_VISIT && *node.state && audit->has_states)

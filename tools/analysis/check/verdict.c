@@ -123,8 +123,9 @@ static bool write_verdict(struct tool *tool, struct audit *audit, enum check che
         tool->found_something |= check < CHECK_REOPENED;
     } else if (!obstacle && finding->doubtful) {
         buffer_printf(&finding->detail,
-                      "%" PRIu64 " cases are off by one in the last decimal; record more digits, "
-                      "or give --tolerance if they are exact",
+                      "%" PRIu64
+                      " cases are off by no more than rounding could explain; record more "
+                      "digits, or give --tolerance 1e-12 if they are exact",
                       finding->doubtful);
     } else if (!obstacle) {
         return true;
