@@ -296,3 +296,28 @@ for i in range(90000):
     same "0:0 1:5" "$(imported depth,g '# depth g\n0 0\n# depth h g\n1 2 5\n')"
     same 1 "$(imported depth '1\n# note\n')"
 }
+
+@test "visits that count from 1 keep their numbers, and are not taken for a slice" {
+    for root in '' 0 1; do
+        printf 'visit,parent,g,outcome\n1,%s,0,\n2,1,1,\n3,1,1,goal\n' "$root" | ts-import >trace
+        same "1:NA 2:1 3:1" "$(ts-view trace | cells visit,parent)"
+        same "1 3" "$(ts-filter --solution-path trace | ts-view | cells visit)"
+        ts-view --header trace | grep -qP 'filtered\tno'
+    done
+    printf 'visit,parent,depth\n1,0,1\n2,1,2\n' | ts-import | ts-view --header | grep -qP 'filtered\tyes'
+}
+
+@test "an iteration column that counts the turns of a loop does not split the search" {
+    same "1 1 1" "$(imported iteration 'iteration,id,parent\n1,a,\n2,b,a\n3,c,a\n')"
+    same "0 0 0 1" "$(imported iteration 'iteration,depth\n0,0\n1,1\n2,1\n3,0\n')"
+    same "1 2 2" "$(imported iteration 'iteration,id,parent\n1,a,\n2,a,\n2,b,a\n')"
+    same "1 1 2" "$(imported iteration 'iteration,id,parent\n1,a,\n1,b,a\n2,c,a\n')"
+}
+
+@test "the textbook names of costs stand in for g, h and f" {
+    for names in g_cost,h_cost 'g(n),H(n)' gScore,hScore; do
+        same "0:2 1:1" "$(imported g,h "depth,$names\n0,0,2\n1,1,1\n")"
+    done
+    same "1:2" "$(imported g,h '{"id": "a", "g_score": 1, "f_score": 3}\n')"
+    same "1:7" "$(imported g,g_cost 'depth,g_cost,g\n0,7,1\n')"
+}

@@ -83,7 +83,8 @@ static bool note_columns(struct run_in_progress *run, const struct log_event *ev
 {
     tsb_run *described = &run->backlog.run;
     bool gap = step->visit != run->next_visit;
-    described->filtered |= gap;
+    bool counts_from_one = run->next_visit == 0 && step->visit == 1 && step->depth == 0;
+    described->filtered |= gap && !counts_from_one;
     if (event->unless_parent && !run->infers_outcomes) {
         run->infers_outcomes = true;
         declare_gaps(run);

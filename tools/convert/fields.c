@@ -89,6 +89,18 @@ void fields_adopt_id(struct fields *fields)
     }
 }
 
+void fields_adopt_costs(struct fields *fields)
+{
+    for (size_t i = 0; i < fields->names.count; i++) {
+        struct field *field = &fields->items[i];
+        enum role role = cost_named(field_name(fields, field));
+        if (field->role == ROLE_EXTRA && role != ROLE_EXTRA && !fields_have(fields, role)) {
+            field->role = role;
+            fields->of_role[role] = field;
+        }
+    }
+}
+
 struct field *fields_named(struct fields *fields, const char *name)
 {
     size_t known = fields->names.count, number;

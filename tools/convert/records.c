@@ -41,8 +41,10 @@ static bool choose_meaning(struct records *records)
     struct fields *fields = &records->fields;
     if (is_posthoc_event(fields) && !fields_become_posthoc(fields))
         return false;
-    if (!fields->posthoc)
+    if (!fields->posthoc) {
         fields_adopt_id(fields);
+        fields_adopt_costs(fields);
+    }
     records->as_rows =
         !fields->posthoc || (fields_have(fields, ROLE_VISIT) && fields_have(fields, ROLE_OUTCOME));
     return !records->as_rows || rows_have_enough(fields) ||

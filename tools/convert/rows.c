@@ -53,9 +53,28 @@ static bool enter_run(struct rows *rows, const struct fields *fields, struct bui
     return begin_run(rows, fields, builder, name ? name : "");
 }
 
-static bool enter_iteration(struct rows *rows, const struct fields *fields, struct builder *builder)
+/* Whether the event is the run's second, and a child of its first. */
+static bool is_first_child(const struct builder *builder, const struct log_event *event)
+{
+    const struct steps *visits = &builder->run.backlog.visits;
+    const struct place *place = &event->place;
+    if (visits->count != 1 || visits->items[0].depth != 0 || builder->run.iteration_visits != 1 ||
+        (event->visit != TSB_NO_VISIT && event->visit != builder->run.next_visit))
+        return false;
+    if (place->depth != NO_DEPTH)
+        return place->depth == 1;
+    return place->link == LINK_BY_NUMBER
+               ? place->parent == visits->items[0].visit
+               : builder_knows(builder, place->parent_id) && !builder_knows(builder, place->id);
+}
+
+static bool enter_iteration(struct rows *rows, const struct fields *fields, struct builder *builder,
+                            struct log_event *event)
 {
     uint64_t index;
+    event->may_restart = !fields_have(fields, ROLE_ITERATION) || rows->iteration_counts_steps;
+    if (event->may_restart)
+        return true;
     if (!read_count_field(fields, ROLE_ITERATION, &index))
         return false;
     if (index == NO_COUNT || index == rows->iteration)
@@ -64,6 +83,11 @@ static bool enter_iteration(struct rows *rows, const struct fields *fields, stru
         return fail("iteration %" PRIu64 " comes after iteration %" PRIu64
                     "; sort the rows, or add a run column",
                     index, rows->iteration);
+    /* No iteration of a search begins below its root, but each turn of its main loop does. */
+    if (is_first_child(builder, event)) {
+        notice("the column 'iteration' is left out, since it counts steps, not restarts");
+        return rows->iteration_counts_steps = true;
+    }
     rows->iteration = index;
     builder_begin_iteration(builder, index, NAN);
     return true;
@@ -121,9 +145,24 @@ static bool check_placed(const struct fields *fields, enum role role, uint64_t d
            fail("the row has no depth and no %s", role_name(role));
 }
 
-static bool read_place(struct rows *rows, const struct fields *fields,
-                       const struct builder *builder, struct place *place)
+/* As with ids, a root may name itself as its parent, or a 0 that no visit has. */
+static bool read_parent_number(const struct fields *fields, const struct builder *builder,
+                               struct log_event *event)
 {
+    struct place *place = &event->place;
+    if (!read_count_field(fields, ROLE_PARENT, &place->parent))
+        return false;
+    bool may_be_root =
+        place->depth == 0 || (place->depth == NO_DEPTH && builder->run.next_visit == 0);
+    if (may_be_root && (place->parent == 0 || place->parent == event->visit))
+        place->parent = TSB_NO_VISIT;
+    return true;
+}
+
+static bool read_place(struct rows *rows, const struct fields *fields,
+                       const struct builder *builder, struct log_event *event)
+{
+    struct place *place = &event->place;
     uint64_t depth;
     if (!read_count_field(fields, ROLE_DEPTH, &depth))
         return false;
@@ -141,8 +180,7 @@ static bool read_place(struct rows *rows, const struct fields *fields,
         return depth != NO_COUNT || fail("the row has no depth, and no id and parent");
     place->link = role == ROLE_VISIT ? LINK_BY_NUMBER : LINK_BY_ID;
     if (role == ROLE_VISIT)
-        return read_count_field(fields, ROLE_PARENT, &place->parent) &&
-               check_placed(fields, role, depth);
+        return read_parent_number(fields, builder, event) && check_placed(fields, role, depth);
     place->parent_id = parent_id(rows, builder, fields_text(fields, ROLE_PARENT));
     return check_placed(fields, role, depth);
 }
@@ -176,11 +214,10 @@ static bool note_goal(struct rows *rows, struct builder *builder)
 bool rows_add(struct rows *rows, struct fields *fields, struct builder *builder)
 {
     struct log_event event = log_event(LINK_BY_DEPTH, TSB_LEAF);
-    event.may_restart = !fields_have(fields, ROLE_ITERATION);
     event.action = fields_text(fields, ROLE_ACTION);
-    return enter_run(rows, fields, builder) && enter_iteration(rows, fields, builder) &&
-           read_count_field(fields, ROLE_VISIT, &event.visit) && respell_id(rows, fields) &&
-           read_place(rows, fields, builder, &event.place) && read_outcome(fields, &event) &&
+    return enter_run(rows, fields, builder) && read_count_field(fields, ROLE_VISIT, &event.visit) &&
+           respell_id(rows, fields) && read_place(rows, fields, builder, &event) &&
+           enter_iteration(rows, fields, builder, &event) && read_outcome(fields, &event) &&
            fields_state(fields, usual_state(rows, fields), &event.state) &&
            add_with_costs(fields, builder, &event) && add_extras(fields, builder) &&
            (event.outcome != TSB_GOAL || note_goal(rows, builder));

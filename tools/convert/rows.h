@@ -7,7 +7,7 @@
 
 /* Start from {0}. */
 struct rows {
-    bool started, ids_name_states, ids_are_reals;
+    bool started, ids_name_states, ids_are_reals, iteration_counts_steps;
     char id[NUMBER_ROOM], parent_id[NUMBER_ROOM]; /* where they had to be respelled */
     const char *run;                              /* as the log spells it; in `runs` */
     struct dictionary runs;
