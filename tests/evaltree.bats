@@ -174,6 +174,7 @@ mul(1)" "$(ts-evaltree --emit --prune none a.txt b.gz)"
     rejects "bad.txt:1:5: expected a number or an operator, not '1.2.3'" 'max(1.2.3)'
     rejects "bad.txt:3:1: the '(' of this 'min' is never closed" 'max(1,\n\nmin(2'
     rejects "bad.txt:1:9: expected ':' after the probability" 'chance(1, 0)'
+    rejects "bad.txt:1:7: a number begins with a spare 0" 'max(1,000, 3)'
     rejects "bad.txt:1:2: a NUL byte" '1\0'
     rejects "bad.txt:1:1: a number has more than 400" "$(repeat 401 1)"
     rejects "bad.txt:1:9: this ')' has no '('" 'max(1,2))'

@@ -127,6 +127,11 @@ bool lexer_number(struct lexer *lexer, const char *wanted, double *number)
     char *digits = lexer->at + negative, *end = digits;
     while (is_digit(*end) && end - digits < EXACT_DIGITS)
         whole = 10 * whole + (*end++ - '0');
+    /* It is the tail of 1,000 or 2,05, which would otherwise be read as two leaves. */
+    if (*digits == '0' && end > digits + 1)
+        return lexer_fail(lexer, lexer_place(lexer),
+                          "a number begins with a spare 0; commas separate children, so write 1000 "
+                          "or 2.05, not 1,000 or 2,05");
     if (end == digits || is_in_word(*end))
         return read_any_number(lexer, wanted, number);
     *number = (double)(whole * (1 - 2 * negative));
