@@ -185,6 +185,12 @@ END
     faults inconsistent:1:1
 }
 
+@test "depths that count from 1 are named as a likely cause" {
+    check 'id,parent,depth/a,,1/b,a,2'
+    faults missing-parent:1:0
+    says "count depths from 0"
+}
+
 @test "depths alone give no edges outside depth-first order" {
     check 'depth,g,h/0,0,3/1,1,2/2,2,1/1,1,9/3,3,0'
     faults ""

@@ -214,6 +214,7 @@ for i in range(90000):
     rejected "log:2: depth is '1.5'" '0\n1.5\n'
     rejected "log:2: the depth is over" '0\n99999999999\n'
     rejected "log:3: the row has no depth" 'depth,g\n0,0\n,1\n'
+    rejected "log:2: no header above these numbers places" 'x,y,g\n0,0,0\n'
     rejected "log:3: the row has 3 cells where 2" 'depth,g\n0,0\n1,1,5\n'
     rejected "log:3: the row has 1 cells where 2" 'depth,g\n0,0\n1\n'
     rejected "log:2: the row has no depth and no visit" 'visit,parent,depth,time\n,,,(s)\n'

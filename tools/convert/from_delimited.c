@@ -199,6 +199,10 @@ static bool find_start(struct reader *reader)
     for (unsigned titles = 0; delimited_next(reader->file, &row) && row.count; titles++) {
         const char *first = row.cells[0].text;
         bool named = is_header(&row), bare = !named && is_number(reader, first);
+        if (titles && bare && row.count > 1)
+            return source_fail(reader->source,
+                               "no header above these numbers places the visits; %s",
+                               header_advice);
         if (titles && (named || bare))
             notice("%s: what comes before line %" PRIu64 " is taken for a title",
                    source_name(reader->source), source_line_number(reader->source));

@@ -126,6 +126,8 @@ void judge_orphan(struct audit *audit, const struct sighting *node, uint32_t dep
         describe(text, "", node);
         buffer_printf(text, " is at depth %u, but its parent is not among the earlier visits",
                       depth);
+        if (!audit->visits && depth == 1)
+            buffer_append_text(text, "; if it is the root, count depths from 0");
     }
 }
 
