@@ -83,6 +83,15 @@ distance() {
     compare 0 --tolerance 0.6 a.tsb b.tsb
 }
 
+@test "large whole costs must be equal, unless one may have been rounded" {
+    logs 1 depth,g/0,250000 depth,g/0,250001
+    compare 0 --tolerance 1e-5 a.tsb b.tsb
+    logs 1 depth,g,h/0,250000,7 depth,g,h/0,250000,8
+    logs 1 depth,g/0,31415927 depth,g/0,31415929
+    logs 0 depth,g/0,31415927 depth,g/0,3.14159e+07
+    logs 0 depth,g/0,31415927 depth,g/0,31415928
+}
+
 @test "a run that ends early, or has no partner, differs" {
     ts-solve -q --example --idastar >whole.tsb
     ts-solve -q --example --idastar --max-nodes 3000 >short.tsb

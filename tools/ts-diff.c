@@ -6,7 +6,7 @@ int main(int argc, char **argv)
     struct diff_settings settings = {.tolerance = 1e-5, .ignored = "", .context = 3, .states = 10};
     const struct option_spec options[] = {
         {"tolerance", "T", "reals agree within this fraction of their size (1e-5)", option_real,
-         &settings.tolerance, .most = 1},
+         &settings.tolerance, .most = 1, .given = &settings.tolerance_given},
         {"ignore", "LIST", "fields not to compare, such as h,outcome,result", option_text,
          .target = &settings.ignored},
         {"context", "N", "show N visits before the first difference (3)", option_count,

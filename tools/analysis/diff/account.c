@@ -107,7 +107,7 @@ static bool results_agree(const struct comparison *comparison)
 
     return is_ignored(comparison, "result") ||
            ((a->ending == b->ending || a->ending == TSB_UNKNOWN || b->ending == TSB_UNKNOWN) &&
-            reals_agree(a->cost, b->cost, 0, comparison->settings.tolerance));
+            reals_agree(a->cost, b->cost, 0, &comparison->settings));
 }
 
 static void put_verdict(struct buffer *out, const struct comparison *comparison)

@@ -77,7 +77,7 @@ MUST_CHECK bool check_ignored(const struct comparison *comparison);
 MUST_CHECK bool match_visits(struct comparison *comparison, size_t count);
 /* Records the sides' next visits as the first difference. */
 MUST_CHECK bool part_ways(struct comparison *comparison);
-bool reals_agree(double a, double b, double scale, double tolerance);
+bool reals_agree(double a, double b, double scale, const struct diff_settings *settings);
 /* The action's name, or its number written in `room`, or "". */
 const char *action_text(const tsb_run *run, uint32_t action, char room[NUMBER_ROOM + 1]);
 

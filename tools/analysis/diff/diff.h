@@ -5,7 +5,8 @@
 #include "cli/tool.h"
 
 struct diff_settings {
-    double tolerance;    /* relative */
+    double tolerance; /* relative */
+    bool tolerance_given;
     const char *ignored; /* names of fields, between commas */
     uint64_t context;    /* visits to show before the first difference */
     uint64_t states;     /* to list, of those that only one run expanded */

@@ -4,10 +4,24 @@
 #include <math.h>
 #include <string.h>
 
-bool reals_agree(double a, double b, double scale, double tolerance)
+/* Whether it is whole, and not merely because six digits, or a float, held no more of it. */
+static bool is_exact(double value)
+{
+    double size = fabs(value);
+    if (size != floor(size) || size < 1e6)
+        return size == floor(size);
+    return size < 0x1p53 && fmod(size, pow(10, floor(log10(size)) - 5)) != 0 &&
+           (size < 0x1p23 || (float)size != size);
+}
+
+bool reals_agree(double a, double b, double scale, const struct diff_settings *settings)
 {
     double gap = fabs(a - b);
-    return isnan(gap) || (!isinf(gap) && gap <= tolerance * fmax(fmax(fabs(a), fabs(b)), scale));
+    if (!(gap > 0))
+        return true;
+    if (!settings->tolerance_given && gap >= 1 && scale < 1e6 && is_exact(a) && is_exact(b))
+        return false;
+    return !isinf(gap) && gap <= settings->tolerance * fmax(fmax(fabs(a), fabs(b)), scale);
 }
 
 const char *action_text(const tsb_run *run, uint32_t action, char room[NUMBER_ROOM + 1])
@@ -40,7 +54,7 @@ static bool agree(const struct comparison *comparison, const struct field *field
     const struct side *sides = comparison->sides;
     const tsb_batch *a = sides[0].item.batch, *b = sides[1].item.batch;
     size_t i = sides[0].used + offset, j = sides[1].used + offset;
-    double tolerance = comparison->settings.tolerance;
+    const struct diff_settings *settings = &comparison->settings;
     char rooms[SIDES][NUMBER_ROOM + 1];
 
     switch (field->column) {
@@ -52,9 +66,9 @@ static bool agree(const struct comparison *comparison, const struct field *field
         return a->outcome[i] == b->outcome[j] || is_guess(&sides[0], a->outcome[i]) ||
                is_guess(&sides[1], b->outcome[j]);
     case TSB_G:
-        return reals_agree(a->g[i], b->g[j], 0, tolerance);
+        return reals_agree(a->g[i], b->g[j], 0, settings);
     case TSB_H: /* Logs often give h as f - g, with the rounding of f. */
-        return reals_agree(a->h[i], b->h[j], a->g ? fabs(a->g[i] + a->h[i]) : 0, tolerance);
+        return reals_agree(a->h[i], b->h[j], a->g ? fabs(a->g[i] + a->h[i]) : 0, settings);
     case TSB_ACTION:
         return texts_agree(action_text(sides[0].item.run, a->action[i], rooms[0]),
                            action_text(sides[1].item.run, b->action[j], rooms[1]));
@@ -62,7 +76,7 @@ static bool agree(const struct comparison *comparison, const struct field *field
         return texts_agree(a->state[i], b->state[j]);
     default:
         return reals_agree(a->extras[field->extra[0]][i], b->extras[field->extra[1]][j], 0,
-                           tolerance);
+                           settings);
     }
 }
 
