@@ -322,3 +322,9 @@ for i in range(90000):
     same "1:2" "$(imported g,h '{"id": "a", "g_score": 1, "f_score": 3}\n')"
     same "1:7" "$(imported g,g_cost 'depth,g_cost,g\n0,7,1\n')"
 }
+
+@test "several problems in one log are not taken for one search" {
+    printf 'problem,id,parent,g,outcome\np,S,,0,\np,G,S,5,goal\nq,T,,0,\nq,H,T,9,goal\n' >both
+    same "p:5 q:9" "$(ts-import both | ts-stat | cells run,cost)"
+    refuses "both:4: a new root follows a goal" ts-import --ignore problem both
+}

@@ -129,6 +129,9 @@ static bool note_root(struct builder *builder, const struct log_event *event)
     else if (!event->place.id || builder_visit_of(builder, event->place.id) ||
              strcmp(state, buffer_text(&run->root_state)) == 0)
         builder_begin_iteration(builder, run->iteration.index + 1, NAN);
+    else if (run->result.ending == TSB_SOLVED)
+        return fail("a new root follows a goal; add a run column if it begins another problem, "
+                    "or else an iteration column");
     if (run->iteration_visits == 0)
         run->restart = run->next_visit;
     return !run->root_state.failed;

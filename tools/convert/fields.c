@@ -89,11 +89,11 @@ void fields_adopt_id(struct fields *fields)
     }
 }
 
-void fields_adopt_costs(struct fields *fields)
+void fields_adopt_stand_ins(struct fields *fields)
 {
     for (size_t i = 0; i < fields->names.count; i++) {
         struct field *field = &fields->items[i];
-        enum role role = cost_named(field_name(fields, field));
+        enum role role = stand_in_role(field_name(fields, field));
         if (field->role == ROLE_EXTRA && role != ROLE_EXTRA && !fields_have(fields, role)) {
             field->role = role;
             fields->of_role[role] = field;

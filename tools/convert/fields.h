@@ -38,8 +38,8 @@ void fields_reset(struct fields *fields, bool posthoc);
 MUST_CHECK bool fields_become_posthoc(struct fields *fields);
 /* Where parents have nothing else to refer to, lets a column such as "node" be the id. */
 void fields_adopt_id(struct fields *fields);
-/* Likewise, lets a column such as "g_cost" be a missing g, h or f. */
-void fields_adopt_costs(struct fields *fields);
+/* Likewise, lets a column such as "g_cost" be a missing g, h, f or run. */
+void fields_adopt_stand_ins(struct fields *fields);
 void fields_free(struct fields *fields);
 
 /* Finds or adds it. NULL on failure. */

@@ -43,7 +43,7 @@ static bool choose_meaning(struct records *records)
         return false;
     if (!fields->posthoc) {
         fields_adopt_id(fields);
-        fields_adopt_costs(fields);
+        fields_adopt_stand_ins(fields);
     }
     records->as_rows =
         !fields->posthoc || (fields_have(fields, ROLE_VISIT) && fields_have(fields, ROLE_OUTCOME));

@@ -41,14 +41,16 @@ bool names_node(const char *name)
     return is_among(name, (const char *const[]){"node", "node_id", "nodeid", "node id", NULL});
 }
 
-enum role cost_named(const char *name)
+enum role stand_in_role(const char *name)
 {
     static const char *const endings[] = {"(n)",   "_cost",  "cost",   " cost", "_score",
                                           "score", " score", "_value", "_val",  NULL};
     for (enum role role = ROLE_G; role <= ROLE_F; role++)
         if (strncasecmp(name, names[role], 1) == 0 && is_among(name + 1, endings))
             return role;
-    return ROLE_EXTRA;
+    static const char *const runs[] = {"run_id",   "problem",     "problem_id",
+                                       "instance", "instance_id", NULL};
+    return is_among(name, runs) ? ROLE_RUN : ROLE_EXTRA;
 }
 
 const char *role_name(enum role role)

@@ -34,8 +34,8 @@ enum role role_of(const char *name, bool posthoc);
 /* Whether a column of that name can stand in for a missing id. */
 bool names_node(const char *name);
 
-/* Which of g, h and f a name such as "g_cost" or "h(n)" can stand in for, or ROLE_EXTRA. */
-enum role cost_named(const char *name);
+/* The role that a name such as "g_cost" or "problem" can take if it is free, or ROLE_EXTRA. */
+enum role stand_in_role(const char *name);
 
 const char *role_name(enum role role);
 
