@@ -1,5 +1,5 @@
-/* The inside of a reader. reader.c has the stream, its problems and its tables, and
- * reader_run.c the records of a run. */
+/* The inside of a reader. reader.c has the stream and the order of its records, reader_run.c
+ * the records of a run, and reader_contents.c the others. */
 #ifndef TSB_READER_H
 #define TSB_READER_H
 
@@ -64,6 +64,11 @@ bool tsb_excuse_place(tsb_reader *reader, struct cursor *payload);
 bool tsb_attach_asset(tsb_reader *reader, struct cursor *payload, tsb_problem *problem);
 
 /* Each returns a tsb_item_type or NO_ITEM, and leaves any failure in the payload. */
+int tsb_read_commands(tsb_reader *reader, struct cursor *payload);
+int tsb_read_asset(tsb_reader *reader, struct cursor *payload);
+int tsb_read_problem(tsb_reader *reader, struct cursor *payload);
+int tsb_read_table(tsb_reader *reader, struct cursor *payload);
+int tsb_read_rows(tsb_reader *reader, struct cursor *payload);
 int tsb_read_run(tsb_reader *reader, struct cursor *payload);
 int tsb_read_part_of_run(tsb_reader *reader, struct cursor *payload);
 int tsb_give_up_run(tsb_reader *reader);
