@@ -24,6 +24,8 @@ MUST_CHECK bool parse_unsigned(const char *text, uint64_t *value);
 MUST_CHECK bool parse_integer(const char *text, int64_t *value);
 /* Decimal and finite only. */
 MUST_CHECK bool parse_real(const char *text, double *value);
+/* The same, where a comma may stand for the point. */
+MUST_CHECK bool parse_real_either_mark(const char *text, double *value);
 
 /* Up to 15 digits and nothing else, which is most numbers in a log, and is exact as a real. */
 static inline bool parse_short_whole(const char *text, uint64_t *value)

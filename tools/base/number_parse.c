@@ -8,6 +8,7 @@
 #include <string.h>
 
 enum { SAFE_DIGITS = 19 }; /* so many cannot overflow 64 bits */
+enum { LONGEST_WITH_COMMA = 400 };
 
 static const char *past_sign(const char *text)
 {
@@ -97,4 +98,18 @@ bool parse_real(const char *text, double *value)
     double magnitude = places ? divide_exactly(digits, (int)places) : (double)digits;
     *value = *text == '-' ? -magnitude : magnitude;
     return true;
+}
+
+bool parse_real_either_mark(const char *text, double *value)
+{
+    const char *comma = strchr(text, ',');
+    if (!comma)
+        return parse_real(text, value);
+    char pointed[LONGEST_WITH_COMMA];
+    size_t size = strlen(text) + 1;
+    if (size > sizeof pointed)
+        return false;
+    memcpy(pointed, text, size);
+    pointed[comma - text] = '.';
+    return parse_real(pointed, value);
 }

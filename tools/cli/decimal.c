@@ -5,8 +5,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { LONGEST_NUMBER = 400 };
-
 static bool could_group_thousands(const char *text, const char *comma)
 {
     text += *text == '-' || *text == '+';
@@ -21,14 +19,8 @@ bool decimal_parse(struct decimal_marks *marks, uint64_t line, const char *text,
             marks->point = line;
         return true;
     }
-    char pointed[LONGEST_NUMBER];
     const char *comma = strchr(text, ',');
-    size_t size = strlen(text) + 1;
-    if (!comma || size > sizeof pointed)
-        return false;
-    memcpy(pointed, text, size);
-    pointed[comma - text] = '.';
-    if (!parse_real(pointed, value))
+    if (!comma || !parse_real_either_mark(text, value))
         return false;
     uint64_t *first =
         could_group_thousands(text, comma) ? &marks->comma_or_thousands : &marks->comma;

@@ -10,7 +10,7 @@ struct decimal_marks {
     uint64_t comma_or_thousands; /* such as 1,234 */
 };
 
-/* As parse_real. `source` gives the line. */
+/* As parse_real_either_mark, noting which mark that line shows. */
 MUST_CHECK bool decimal_parse(struct decimal_marks *marks, uint64_t line, const char *text,
                               double *value);
 

@@ -201,15 +201,11 @@ static bool is_infinity(const char *cell)
 
 static bool looks_numeric(const char *cell)
 {
-    char pointed[2 * NUMBER_ROOM];
     double number;
     /* Leading zeros belong to codes, such as the board 012345678. */
-    if (strlen(cell) >= sizeof pointed || (cell[0] == '0' && isdigit((unsigned char)cell[1])))
+    if (strlen(cell) >= 2 * NUMBER_ROOM || (cell[0] == '0' && is_digit(cell[1])))
         return false;
-    char *comma = strchr(strcpy(pointed, cell), ',');
-    if (comma)
-        *comma = '.';
-    return parse_real(pointed, &number) || is_infinity(cell);
+    return parse_real_either_mark(cell, &number) || is_infinity(cell);
 }
 
 static void widen_to_fit(tsb_column *column, const char *cell)

@@ -20,11 +20,8 @@ const char *id_as_whole(const char *id, char room[NUMBER_ROOM])
 {
     if (!is_spelled_as_real(id) || strlen(id) >= NUMBER_ROOM)
         return id;
-    char *comma = strchr(memcpy(room, id, strlen(id) + 1), ',');
-    if (comma)
-        *comma = '.';
     double value;
-    if (!parse_real(room, &value) || value != floor(value) || fabs(value) > 0x1p53)
+    if (!parse_real_either_mark(id, &value) || value != floor(value) || fabs(value) > 0x1p53)
         return id;
     *put_integer(room, (int64_t)value) = '\0';
     return room;
