@@ -183,7 +183,7 @@ static struct space *open_queens(const struct request *request, const void *shar
     return (struct space *)new_queens(count, problem_text(request->problem, "start"));
 }
 
-const struct domain queens_domain = {
+static const struct domain queens_domain = {
     .name = "queens",
     .heuristics = (const struct heuristic[]){{"attacks", "the pairs of queens in one line"}, {0}},
     .local_only = true,

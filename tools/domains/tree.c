@@ -199,7 +199,7 @@ static struct space *open_tree(const struct request *request, const void *shared
     return &tree->space;
 }
 
-const struct domain tree_domain = {
+static const struct domain tree_domain = {
     .name = "tree",
     .heuristics = (const struct heuristic[]){[ZERO] = {"zero", "no estimate"},
                                              [DEPTH] = {"depth", "the levels left to the leaves"},
