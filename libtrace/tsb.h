@@ -368,8 +368,7 @@ typedef struct tsb_block tsb_block;
 
 /* NULL when out of memory. A block's first failure sticks, and tsb_write_block reports it. */
 tsb_block *tsb_block_new(const tsb_mode *modes, size_t count);
-/* Only ranges are checked. If the levels do not follow from the modes, it is a reader that fails.
- */
+/* Only ranges are checked: if the levels do not follow from the modes, a reader fails. */
 tsb_status tsb_add_section(tsb_block *block, const tsb_section *section);
 tsb_status tsb_write_block(tsb_writer *writer, const tsb_block *block);
 /* Accepts NULL. */
