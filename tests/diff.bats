@@ -50,6 +50,9 @@ distance() {
     same "A:418:6 B:450:4" "$(grep -A2 '^run	outcome' found | cells run,cost,visits)"
     same "states expanded only by A: 2|	Rimnicu Vilcea|	Pitesti|states expanded only by B: 0|" \
         "$(grep -A3 'only by A' found | tr '\n' '|')"
+    compare 1 --states 1 a.tsb b.tsb
+    says "only by A: 2"
+    same $'\tRimnicu Vilcea' "$(grep -e $'^\tRimnicu' -e $'^\tPitesti' found)"
 }
 
 @test "one changed value is found, wherever it lies among the batches" {

@@ -175,6 +175,9 @@ END
     done
     ts-check straight-line.tsb
     [ "$(ts-view straight-line.tsb | wc -l)" -lt $(($(ts-view zero.tsb | wc -l) * 3 / 4)) ]
+    mv city.co elsewhere.co
+    same "$(ts-stat straight-line.tsb | cells visits)" \
+        "$(ts-gen graph city.gr --pairs pairs --coordinates elsewhere.co | ts-solve | ts-stat | cells visits)"
 }
 
 @test "a malformed DIMACS file gets its name, line and cause" {

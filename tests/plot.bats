@@ -206,6 +206,8 @@ svg() {
         "$(ts-plot -k tree --script r.tsb | awk '/->.*penwidth=2.5/ { print $1, $3 }' | xargs)"
     same '`- #0 f=7.5 (leaf)' "$(printf 'depth,f\n0,7.5\n' | ts-import | ts-plot -k tree | tail -1)"
     svg -k tree r.tsb | shows Fagaras 239+176=415 goal
+    same "0 1 2 3 4 5" "$(svg -k tree --detail order r.tsb | texts | grep -x '[0-9]' | sort | xargs)"
+    same 6 "$(ts-plot -k tree --detail dots --script r.tsb | grep -c 'n[0-9] .shape=point')"
     same 4 "$(ts-filter --iteration last --depth 0:3 "$IDA" | ts-plot -k tree | grep -c '\*$')"
 }
 
