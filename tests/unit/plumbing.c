@@ -1,11 +1,11 @@
 /* Buffers, dictionaries, failures, labels, lines and the values of options. */
 #include "base/memory.h"
 #include "base/random.h"
+#include "base/source.h"
 #include "cli/labels.h"
 #include "cli/options.h"
-#include "cli/source.h"
-#include "cli/tsv.h"
 #include "stat/stat.h"
+#include "table/tsv.h"
 
 #include <math.h>
 #include <setjmp.h>

@@ -91,3 +91,24 @@ void clear_failure(void)
     line[0] = '\0';
     pthread_mutex_unlock(&lock);
 }
+
+static void (*print_notice)(const char *text);
+
+void send_notices_to(void (*print)(const char *text))
+{
+    print_notice = print;
+}
+
+void notice(const char *format, ...)
+{
+    char text[1024], shown[sizeof text * ESCAPE_ROOM], *end = shown;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    for (const char *next = text; *next;)
+        end = put_visible(end, &next);
+    *end = '\0';
+    if (print_notice)
+        print_notice(shown);
+}

@@ -31,4 +31,10 @@ const char *failure_text(void);
 
 void clear_failure(void);
 
+/* Tells the user something that is no failure, unless -q was given. Any thread. */
+void notice(const char *format, ...) PRINTF_LIKE(1, 2);
+
+/* Until this is called, notices go nowhere. `print` is given one line, with no newline. */
+void send_notices_to(void (*print)(const char *text));
+
 #endif

@@ -1,12 +1,12 @@
 #include "cli/input.h"
 
+#include "base/interrupt.h"
 #include "base/memory.h"
 #include "base/text.h"
-#include "cli/interrupt.h"
 #include "cli/labels.h"
 #include "cli/progress.h"
 #include "cli/sink.h"
-#include "cli/text_table.h"
+#include "table/text_table.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -2,7 +2,7 @@
 #ifndef CLI_INPUT_H
 #define CLI_INPUT_H
 
-#include "cli/source.h"
+#include "base/source.h"
 #include "cli/tool.h"
 
 #include <tsb.h>

@@ -6,7 +6,7 @@
 #include "cli/progress.h"
 #include "cli/sink.h"
 #include "cli/summary.h"
-#include "cli/tsv.h"
+#include "table/tsv.h"
 
 #include <errno.h>
 #include <stdlib.h>

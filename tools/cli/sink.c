@@ -1,9 +1,9 @@
 #include "cli/sink.h"
 
+#include "base/interrupt.h"
 #include "base/memory.h"
 #include "base/number.h"
 #include "base/text.h"
-#include "cli/interrupt.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -18,19 +18,12 @@ enum { PIPE_BYTES = 1 << 20, MAX_LINKS = 40, MAX_STEM = 200 };
 
 #define PARTIAL_ENDING ".part"
 
-/* The file that output will replace or extend, if there is one. */
+/* The file that output will replace, if there is one. */
 static struct stat overwritten;
 
 static bool fail_to_write(const struct sink *sink)
 {
     return fail("%s: cannot write: %s", sink->name, strerror(errno));
-}
-
-bool check_not_output(const char *name, const struct stat *input)
-{
-    if (S_ISREG(overwritten.st_mode) && is_same_file(input, &overwritten))
-        return fail("%s is both input and output; write to another file", name);
-    return true;
 }
 
 static bool adopt(struct sink *sink, int descriptor)
@@ -42,7 +35,7 @@ static bool adopt(struct sink *sink, int descriptor)
     sink->is_terminal = isatty(descriptor);
     sink->is_pipe = is_pipe(&status);
     sink->appends = S_ISREG(status.st_mode) && status.st_size > 0;
-    overwritten = status;
+    note_output_file(&status);
     /* Stages then wake each other far less often. A refusal costs only speed. */
     if (sink->is_pipe)
         fcntl(descriptor, F_SETPIPE_SZ, PIPE_BYTES);
@@ -126,6 +119,7 @@ bool sink_open(struct sink *sink, const char *path)
         return adopt(sink, fcntl(named, F_DUPFD_CLOEXEC, STDERR_FILENO + 1));
     if (stat(path, &overwritten) != 0)
         return errno == ENOENT ? open_partial(sink) : fail_to_write(sink);
+    note_output_file(&overwritten);
     if (!S_ISREG(overwritten.st_mode))
         return adopt(sink, open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY));
     return access(path, W_OK) == 0 ? open_partial(sink) : fail_to_write(sink);

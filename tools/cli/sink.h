@@ -2,7 +2,7 @@
 #ifndef CLI_SINK_H
 #define CLI_SINK_H
 
-#include "base/error.h"
+#include "base/source.h"
 
 #include <stddef.h>
 #include <sys/stat.h>
@@ -26,18 +26,5 @@ MUST_CHECK bool sink_commit(struct sink *sink);
 
 /* Removes a file that was not committed. */
 void sink_close(struct sink *sink);
-
-/* Fails if this file, which is about to be read, is the one being written. */
-MUST_CHECK bool check_not_output(const char *name, const struct stat *input);
-
-static inline bool is_pipe(const struct stat *status)
-{
-    return S_ISFIFO(status->st_mode) || S_ISSOCK(status->st_mode);
-}
-
-static inline bool is_same_file(const struct stat *a, const struct stat *b)
-{
-    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
-}
 
 #endif

@@ -2,7 +2,7 @@
 
 #include "base/number.h"
 #include "cli/output.h"
-#include "cli/tsv.h"
+#include "table/tsv.h"
 
 #include <string.h>
 

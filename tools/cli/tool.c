@@ -1,9 +1,9 @@
 #include "cli/tool.h"
 
 #include "base/address_space.h"
+#include "base/interrupt.h"
 #include "base/text.h"
 #include "cli/command_line.h"
-#include "cli/interrupt.h"
 #include "cli/output.h"
 #include "cli/progress.h"
 
@@ -37,9 +37,18 @@ static bool add_options(struct option_spec *all, size_t *count, const struct opt
     return true;
 }
 
+static void print_notice(const char *text)
+{
+    if (quiet)
+        return;
+    progress_clear();
+    fprintf(stderr, "%s: %s\n", program, text);
+}
+
 bool tool_start(struct tool *tool, int argc, char **argv)
 {
     program = tool->name;
+    send_notices_to(print_notice);
     occupy_closed_streams();
     handle_signals();
     spare_address_space();
@@ -115,19 +124,4 @@ int tool_finish(struct tool *tool, bool done)
     free(tool->command);
     die_if_interrupted();
     return !done ? EXIT_ERROR : tool->found_something ? EXIT_FOUND : EXIT_SUCCESS;
-}
-
-void notice(const char *format, ...)
-{
-    if (quiet)
-        return;
-    char text[1024], shown[sizeof text * ESCAPE_ROOM], *end = shown;
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
-    for (const char *next = text; *next;)
-        end = put_visible(end, &next);
-    progress_clear();
-    fprintf(stderr, "%s: %.*s\n", program, (int)(end - shown), shown);
 }

@@ -58,7 +58,4 @@ MUST_CHECK bool tool_start(struct tool *tool, int argc, char **argv);
  * fail too, and prints the error. Returns the exit status. */
 int tool_finish(struct tool *tool, bool done);
 
-/* A line on standard error, after the tool's name, unless -q was given. Any thread. */
-void notice(const char *format, ...) PRINTF_LIKE(1, 2);
-
 #endif

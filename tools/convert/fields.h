@@ -2,10 +2,10 @@
 #ifndef CONVERT_FIELDS_H
 #define CONVERT_FIELDS_H
 
-#include "cli/delimited.h"
 #include "convert/builder.h"
 #include "convert/import.h"
 #include "convert/roles.h"
+#include "table/delimited.h"
 
 enum { MOST_FIELDS = 1024, MOST_STATE_PARTS = 64 };
 

@@ -1,11 +1,11 @@
 /* TSV and CSV. */
+#include "base/interrupt.h"
 #include "base/number.h"
 #include "base/text.h"
-#include "cli/interrupt.h"
-#include "cli/tsv.h"
 #include "convert/formats.h"
 #include "convert/number_rows.h"
 #include "convert/values.h"
+#include "table/tsv.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,11 +1,11 @@
 /* JSON Lines, and Posthoc's JSON. */
+#include "base/interrupt.h"
 #include "base/memory.h"
 #include "base/text.h"
-#include "cli/interrupt.h"
-#include "cli/tsv.h"
 #include "convert/document.h"
 #include "convert/formats.h"
 #include "convert/json_memory.h"
+#include "table/tsv.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* Posthoc's YAML. */
+#include "base/interrupt.h"
 #include "base/memory.h"
-#include "cli/interrupt.h"
 #include "convert/document.h"
 #include "convert/formats.h"
 

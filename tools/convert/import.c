@@ -1,9 +1,9 @@
 #include "convert/import.h"
 
+#include "base/interrupt.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "cli/input.h"
-#include "cli/interrupt.h"
 #include "cli/output.h"
 #include "convert/formats.h"
 

@@ -2,7 +2,7 @@
 #ifndef CONVERT_IMPORT_H
 #define CONVERT_IMPORT_H
 
-#include "cli/source.h"
+#include "base/source.h"
 #include "cli/tool.h"
 
 #include <tsb.h>

@@ -1,7 +1,7 @@
 #include "convert/records.h"
 
+#include "base/interrupt.h"
 #include "base/memory.h"
-#include "cli/interrupt.h"
 
 #include <stdlib.h>
 

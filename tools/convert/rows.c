@@ -1,8 +1,8 @@
 #include "convert/rows.h"
 
-#include "cli/tsv.h"
 #include "convert/ids.h"
 #include "convert/values.h"
+#include "table/tsv.h"
 
 #include <inttypes.h>
 #include <string.h>

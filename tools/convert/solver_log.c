@@ -1,6 +1,6 @@
 #include "convert/solver_log.h"
 
-#include "cli/interrupt.h"
+#include "base/interrupt.h"
 #include "convert/values.h"
 
 #include <string.h>

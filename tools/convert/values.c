@@ -1,6 +1,6 @@
 #include "convert/values.h"
 
-#include "cli/tsv.h"
+#include "table/tsv.h"
 
 #include <string.h>
 #include <strings.h>

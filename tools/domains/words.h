@@ -2,7 +2,7 @@
 #ifndef DOMAINS_WORDS_H
 #define DOMAINS_WORDS_H
 
-#include "cli/source.h"
+#include "base/source.h"
 
 /* What to call problems from this file: "arena" for "maps/arena.map.gz". To be freed, or NULL. */
 MUST_CHECK char *file_stem(const char *path);

@@ -2,7 +2,7 @@
 #ifndef EVALTREE_LEXER_H
 #define EVALTREE_LEXER_H
 
-#include "cli/source.h"
+#include "base/source.h"
 
 enum { LEXER_MAX_WORD = 400, LEXER_CHUNK = 1 << 14 };
 

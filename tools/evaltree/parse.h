@@ -7,7 +7,7 @@
 #ifndef EVALTREE_PARSE_H
 #define EVALTREE_PARSE_H
 
-#include "cli/source.h"
+#include "base/source.h"
 #include "evaltree/tree.h"
 
 /* How far from 1 the probabilities of a chance node may add up. */

@@ -1,7 +1,7 @@
 #include "evaltree/trace.h"
 
+#include "base/interrupt.h"
 #include "base/memory.h"
-#include "cli/interrupt.h"
 #include "cli/output.h"
 #include "evaltree/emit.h"
 

@@ -1,7 +1,7 @@
 #include "filter/spool.h"
 
+#include "base/interrupt.h"
 #include "base/memory.h"
-#include "cli/interrupt.h"
 #include "cli/sink.h"
 
 #include <errno.h>

@@ -1,7 +1,7 @@
 #include "search/run.h"
 
+#include "base/interrupt.h"
 #include "base/memory.h"
-#include "cli/interrupt.h"
 #include "cli/progress.h"
 #include "search/reachability.h"
 #include "search/successors.h"

@@ -1,8 +1,8 @@
 #include "search/solve.h"
 
+#include "base/interrupt.h"
 #include "base/memory.h"
 #include "cli/input.h"
-#include "cli/interrupt.h"
 #include "cli/output.h"
 #include "domains/kinds.h"
 #include "search/solver.h"

@@ -1,7 +1,7 @@
 /* Tells a person how two runs compare. */
 #include "analysis/diff/comparison.h"
 #include "cli/output.h"
-#include "cli/tsv.h"
+#include "table/tsv.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -2,7 +2,7 @@
 
 #include "base/number.h"
 #include "base/text.h"
-#include "cli/tsv.h"
+#include "table/tsv.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 #include "convert/view/foresight.h"
 
-#include "cli/interrupt.h"
+#include "base/interrupt.h"
 
 #include <string.h>
 #include <sys/stat.h>

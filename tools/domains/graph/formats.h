@@ -2,7 +2,7 @@
 #ifndef DOMAINS_GRAPH_FORMATS_H
 #define DOMAINS_GRAPH_FORMATS_H
 
-#include "cli/source.h"
+#include "base/source.h"
 #include "domains/graph/network.h"
 
 /* Rows of from, to and perhaps a cost. */

@@ -2,8 +2,8 @@
 #ifndef DOMAINS_GRAPH_HEADING_H
 #define DOMAINS_GRAPH_HEADING_H
 
-#include "cli/delimited.h"
 #include "domains/graph/listing.h"
+#include "table/delimited.h"
 
 struct layout {
     size_t positions[LISTING_MAX_COLUMNS]; /* SIZE_MAX for a number that is absent */

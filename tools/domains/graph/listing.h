@@ -2,7 +2,7 @@
 #ifndef DOMAINS_GRAPH_LISTING_H
 #define DOMAINS_GRAPH_LISTING_H
 
-#include "cli/source.h"
+#include "base/source.h"
 #include "domains/graph/network.h"
 
 enum { LISTING_MAX_COLUMNS = 3 };

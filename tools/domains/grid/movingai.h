@@ -2,7 +2,7 @@
 #ifndef DOMAINS_GRID_MOVINGAI_H
 #define DOMAINS_GRID_MOVINGAI_H
 
-#include "cli/source.h"
+#include "base/source.h"
 #include "domains/grid/route.h"
 
 /* Start from {0}, and free the plan whatever happens. */

@@ -2,8 +2,8 @@
  * and is never written again, so it is safe to map. */
 #include "domains/tiles/cache.h"
 
+#include "base/interrupt.h"
 #include "base/memory.h"
-#include "cli/interrupt.h"
 #include "cli/progress.h"
 #include "cli/tool.h"
 

@@ -2,8 +2,8 @@
 #ifndef DOMAINS_TILES_COLUMNS_H
 #define DOMAINS_TILES_COLUMNS_H
 
-#include "cli/delimited.h"
 #include "domains/tiles/board.h"
+#include "table/delimited.h"
 
 /* Start from {0}, which stands for no header. */
 struct tile_columns {

@@ -2,7 +2,7 @@
 #ifndef DOMAINS_TILES_LIST_H
 #define DOMAINS_TILES_LIST_H
 
-#include "cli/source.h"
+#include "base/source.h"
 #include "domains/tiles/notation.h"
 
 /* `size` is as for parse_board. */

@@ -6,8 +6,8 @@
  * Every slide changes the parity of the layout, so one array holds this level and the next. */
 #include "domains/tiles/pattern_table.h"
 
+#include "base/interrupt.h"
 #include "base/memory.h"
-#include "cli/interrupt.h"
 #include "cli/progress.h"
 
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #define DOMAINS_TSP_TSPLIB_H
 
 #include "base/buffer.h"
-#include "cli/source.h"
+#include "base/source.h"
 #include "domains/tsp/cities.h"
 
 /* Takes over `source`, which is NULL if opening it failed. Free the cities even on failure. */

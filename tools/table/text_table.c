@@ -1,12 +1,11 @@
-#include "cli/text_table.h"
+#include "table/text_table.h"
 
+#include "base/interrupt.h"
 #include "base/memory.h"
 #include "base/number.h"
 #include "base/text.h"
-#include "cli/delimited.h"
-#include "cli/interrupt.h"
-#include "cli/tool.h"
-#include "cli/tsv.h"
+#include "table/delimited.h"
+#include "table/tsv.h"
 
 #include <ctype.h>
 #include <inttypes.h>

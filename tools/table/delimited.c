@@ -1,11 +1,11 @@
-#include "cli/delimited.h"
+#include "table/delimited.h"
 
 #include "base/buffer.h"
 #include "base/memory.h"
 #include "base/number.h"
-#include "cli/decimal.h"
-#include "cli/separator.h"
-#include "cli/tsv.h"
+#include "table/decimal.h"
+#include "table/separator.h"
+#include "table/tsv.h"
 
 #include <csv.h>
 #include <inttypes.h>

@@ -1,4 +1,4 @@
-#include "cli/gzip.h"
+#include "base/gzip.h"
 
 #include "base/memory.h"
 

@@ -1,6 +1,6 @@
 /* How text stands in a TSV cell, so that every table reader takes it as one cell of text. */
-#ifndef CLI_TSV_H
-#define CLI_TSV_H
+#ifndef TABLE_TSV_H
+#define TABLE_TSV_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,11 +1,12 @@
 /* One opened input file, gzipped or not, read as bytes or as lines. */
-#ifndef CLI_SOURCE_H
-#define CLI_SOURCE_H
+#ifndef BASE_SOURCE_H
+#define BASE_SOURCE_H
 
 #include "base/error.h"
 
 #include <stddef.h>
 #include <stdint.h>
+#include <sys/stat.h>
 
 enum { SOURCE_MAX_LINE = 16 << 20 };
 
@@ -53,5 +54,21 @@ uint64_t source_line_number(const struct source *source);
 /* The same, for a cause that is already recorded. */
 #define source_fail_here(source) (source_blame(source), always_false())
 void source_blame(const struct source *source);
+
+/* Names the file that the tool is writing, which no source may then be. */
+void note_output_file(const struct stat *output);
+
+/* Fails if this file, which is about to be read, is the one being written. */
+MUST_CHECK bool check_not_output(const char *name, const struct stat *input);
+
+static inline bool is_pipe(const struct stat *status)
+{
+    return S_ISFIFO(status->st_mode) || S_ISSOCK(status->st_mode);
+}
+
+static inline bool is_same_file(const struct stat *a, const struct stat *b)
+{
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
 
 #endif

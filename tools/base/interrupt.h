@@ -1,6 +1,6 @@
 /* SIGINT and SIGTERM. By default they end a tool at once, and remove its unfinished file. */
-#ifndef CLI_INTERRUPT_H
-#define CLI_INTERRUPT_H
+#ifndef BASE_INTERRUPT_H
+#define BASE_INTERRUPT_H
 
 #include <stdbool.h>
 
@@ -15,7 +15,7 @@ bool interrupted(void);
  * on, a signal leaves the tool a few seconds to read that end, so the work so far is not lost. */
 void await_upstream_on_interrupt(bool on);
 
-/* ---- For the rest of cli/ ---- */
+/* ---- For the frame of a tool ---- */
 
 void handle_signals(void);
 

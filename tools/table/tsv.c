@@ -1,4 +1,4 @@
-#include "cli/tsv.h"
+#include "table/tsv.h"
 
 #include "base/number.h"
 #include "base/text.h"

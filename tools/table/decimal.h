@@ -1,8 +1,8 @@
 /* Reals in a file whose decimal mark may be a point or a comma, but not both. */
-#ifndef CLI_DECIMAL_H
-#define CLI_DECIMAL_H
+#ifndef TABLE_DECIMAL_H
+#define TABLE_DECIMAL_H
 
-#include "cli/source.h"
+#include "base/source.h"
 
 /* Start from {0}. Each is the first line to show that form, or 0. */
 struct decimal_marks {

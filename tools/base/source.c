@@ -1,10 +1,9 @@
-#include "cli/source.h"
+#include "base/source.h"
 
 #include "base/buffer.h"
+#include "base/gzip.h"
+#include "base/interrupt.h"
 #include "base/memory.h"
-#include "cli/gzip.h"
-#include "cli/interrupt.h"
-#include "cli/sink.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -118,6 +117,20 @@ static bool begin(struct source *source)
 }
 
 /* ---- Opening ---- */
+
+static struct stat output_file;
+
+void note_output_file(const struct stat *output)
+{
+    output_file = *output;
+}
+
+bool check_not_output(const char *name, const struct stat *input)
+{
+    if (S_ISREG(output_file.st_mode) && is_same_file(input, &output_file))
+        return fail("%s is both input and output; write to another file", name);
+    return true;
+}
 
 static struct source *new_source(const char *name)
 {

@@ -1,4 +1,4 @@
-#include "cli/separator.h"
+#include "table/separator.h"
 
 #include "base/number.h"
 

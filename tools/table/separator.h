@@ -1,6 +1,6 @@
 /* Tells from the start of a file what separates its cells. */
-#ifndef CLI_SEPARATOR_H
-#define CLI_SEPARATOR_H
+#ifndef TABLE_SEPARATOR_H
+#define TABLE_SEPARATOR_H
 
 #include <stddef.h>
 

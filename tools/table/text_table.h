@@ -1,8 +1,8 @@
 /* Reads a table in text, as the tools write it or as a spreadsheet saves it again. */
-#ifndef CLI_TEXT_TABLE_H
-#define CLI_TEXT_TABLE_H
+#ifndef TABLE_TEXT_TABLE_H
+#define TABLE_TEXT_TABLE_H
 
-#include "cli/source.h"
+#include "base/source.h"
 
 #include <tsb.h>
 

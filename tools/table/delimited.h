@@ -1,10 +1,10 @@
 /* Rows of cells, as people and spreadsheets save them. The content shows whether tabs,
  * semicolons, commas or runs of spaces separate the cells. Cells may be quoted, spaces
  * around them are dropped, and so are empty rows and empty cells at the end of a row. */
-#ifndef CLI_DELIMITED_H
-#define CLI_DELIMITED_H
+#ifndef TABLE_DELIMITED_H
+#define TABLE_DELIMITED_H
 
-#include "cli/source.h"
+#include "base/source.h"
 
 enum { DELIMITED_MAX_CELLS = 16384 };
 

@@ -1,7 +1,7 @@
 /* Inflates gzip members as their bytes arrive. gzread would do, but it waits for a full buffer,
  * which holds back a slow pipe. */
-#ifndef CLI_GZIP_H
-#define CLI_GZIP_H
+#ifndef BASE_GZIP_H
+#define BASE_GZIP_H
 
 #include "base/buffer.h"
 #include "base/error.h"

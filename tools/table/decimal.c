@@ -1,4 +1,4 @@
-#include "cli/decimal.h"
+#include "table/decimal.h"
 
 #include "base/number.h"
 
