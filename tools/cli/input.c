@@ -6,6 +6,7 @@
 #include "cli/labels.h"
 #include "cli/progress.h"
 #include "cli/sink.h"
+#include "scan/method.h"
 #include "table/text_table.h"
 
 #include <errno.h>
@@ -28,6 +29,7 @@ struct input {
 
     struct labels labels;
     const char *label, *recorded_label;
+    struct buffer method;
     tsb_run run; /* the reader's, under its unique label */
     uint64_t runs, events, runs_cut_short;
 };
@@ -169,17 +171,37 @@ static bool read_item(struct input *input, tsb_item *item)
 
 /* ---- Runs ---- */
 
-static bool begin_run(struct input *input, const tsb_run *run)
+bool run_has_depths(const tsb_run *run)
+{
+    const char *tree = tsb_field_value(run->settings, "tree");
+    return !tree || strcmp(tree, "unknown") != 0;
+}
+
+bool input_require_depths(const struct input *input, const tsb_run *run)
+{
+    return run_has_depths(run) ||
+           fail("%s: run %s has no depths, because its log gave neither depths nor parents; log "
+                "one of them, and import it again",
+                input_name(input), input->label);
+}
+
+const char *input_method(struct input *input)
+{
+    return buffer_text(&input->method);
+}
+
+static bool begin_run(struct input *input, const tsb_run *run, const char *commands)
 {
     input->runs++;
     input->recorded_label = run->label;
-    if (!(input->label = unique_label(&input->labels, run->label)))
+    if (!(input->label = unique_label(&input->labels, run->label)) ||
+        !run_method(run, commands, &input->method))
         return false;
     if (input->request.needs_visits && run->totals_only && !input->request.takes_totals)
         return fail("%s: run %s holds only totals, and no visits; solve it again without "
                     "--record none",
                     input_name(input), input->label);
-    return true;
+    return !input->request.needs_depths || input_require_depths(input, run);
 }
 
 static void note_if_cut_short(struct input *input, const tsb_result *result)
@@ -216,7 +238,7 @@ static bool take_item(struct input *input, tsb_item *item)
         return check_kind(input, item->kind);
     case TSB_ITEM_RUN:
         show_progress(input);
-        return begin_run(input, item->run);
+        return begin_run(input, item->run, item->commands);
     case TSB_ITEM_EVENTS:
         input->events += item->batch->count;
         show_progress(input);
@@ -327,5 +349,6 @@ void input_close(struct input *input)
     await_upstream_on_interrupt(false);
     close_file(input);
     labels_free(&input->labels);
+    buffer_free(&input->method);
     free(input);
 }

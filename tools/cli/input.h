@@ -20,6 +20,7 @@ struct input_request {
     bool salvage;
     bool takes_totals;  /* even so, a run with totals only is let through */
     char *const *names; /* what messages call the operands, if not by their paths */
+    bool needs_depths;  /* a run whose tree is unknown fails */
 };
 
 struct input;
@@ -41,6 +42,16 @@ struct source *input_source(struct input *input);
 
 /* The current run's label as it stands in the file, before it was made unique. */
 const char *input_recorded_label(const struct input *input);
+
+/* The current run's method (see scan/method.h). It lasts until the next run. */
+const char *input_method(struct input *input);
+
+/* False for a run from a log with neither depths nor parents, whose depths mean nothing. */
+bool run_has_depths(const tsb_run *run);
+
+/* Fails, saying why, unless the current run has depths. It is what `needs_depths` asks of every
+ * run, for a tool that needs them only at times. */
+MUST_CHECK bool input_require_depths(const struct input *input, const tsb_run *run);
 
 void input_close(struct input *input);
 
