@@ -1,7 +1,7 @@
 #include "filter/ancestry.h"
 
 #include "base/memory.h"
-#include "filter/spool.h"
+#include "base/scratch.h"
 
 #include <stdlib.h>
 

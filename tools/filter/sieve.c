@@ -3,7 +3,7 @@
 #include "filter/sieve.h"
 
 #include "base/memory.h"
-#include "filter/visit_set.h"
+#include "tree/visits.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,6 +2,7 @@
 
 #include "base/interrupt.h"
 #include "base/memory.h"
+#include "base/scratch.h"
 #include "cli/sink.h"
 
 #include <errno.h>
@@ -10,33 +11,6 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-static const char *scratch_folder(void)
-{
-    const char *folder = getenv("TMPDIR");
-    return folder && *folder ? folder : "/tmp";
-}
-
-bool scratch_failed(void)
-{
-    return fail("cannot use a temporary file in %s: %s; set TMPDIR to a folder with room",
-                scratch_folder(), strerror(errno));
-}
-
-FILE *scratch_open(void)
-{
-    char *path = format_text("%s/ts-filter-XXXXXX", scratch_folder());
-    if (!path)
-        return NULL;
-    int descriptor = mkstemp(path);
-    FILE *file = descriptor >= 0 && unlink(path) == 0 ? fdopen(descriptor, "w+") : NULL;
-    if (!file)
-        scratch_failed();
-    if (!file && descriptor >= 0)
-        close(descriptor);
-    free(path);
-    return file;
-}
 
 static bool copy_bytes(int from, const char *name, FILE *to)
 {

@@ -24,9 +24,4 @@ MUST_CHECK struct input *spool_open(struct spool *spool, struct input_request re
 
 void spool_free(struct spool *spool);
 
-/* A file under TMPDIR that has no name, so nothing is left behind. NULL on failure. */
-MUST_CHECK FILE *scratch_open(void);
-/* Fails with the reason for the latest failed call on such a file. */
-bool scratch_failed(void);
-
 #endif

@@ -1,4 +1,4 @@
-#include "filter/visit_set.h"
+#include "tree/visits.h"
 
 #include "base/memory.h"
 
@@ -18,12 +18,8 @@ bool visit_set_add(struct visit_set *set, uint64_t visit)
 
 bool visit_set_has(const struct visit_set *set, uint64_t visit)
 {
-    if (!set->count || visit < set->ranges[0].first || visit > set->ranges[set->count - 1].last)
-        return false;
-    const struct visit_range *range = set->ranges;
-    for (size_t count = set->count; count > 1; count -= count / 2)
-        range += range[count / 2].first <= visit ? count / 2 : 0;
-    return visit <= range->last;
+    size_t at = visits_before(set->ranges, set->count, sizeof *set->ranges, visit);
+    return at < set->count && set->ranges[at].first <= visit;
 }
 
 void visit_set_free(struct visit_set *set)
