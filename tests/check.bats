@@ -16,7 +16,8 @@ rows() {
 
 # faults "CHECK:COUNT:VISIT...": exactly these, and the exit status that goes with them.
 faults() {
-    same "$1" "$(rows fault | cells check,count,first_visit)"
+    test -s found
+    same "faults: $1" "faults: $(rows fault | cells check,count,first_visit)"
     same $((${#1} > 0)) "$verdict"
 }
 
@@ -77,7 +78,7 @@ END
 @test "counts agree with a naive reading of the visits, over many batches" {
     for algorithm in idastar astar; do
         ts-solve -q --example --$algorithm --heuristic manhattan-blank >run.tsb
-        ts-check run.tsb >found || true
+        exits 1 ts-check run.tsb >found
         same "$(ts-view run.tsb | awk -F '\t' 'NR > 1 {
             f[$3] = $9
             if ($4 != "NA" && $9 < f[$4] && !count++) first = $3
@@ -135,7 +136,7 @@ END
     same reopened:1:3 "$(rows note | cells check,count,first_visit)"
     printf 'S A 1\nS B 3\nA B 1\nB G 3\n' >arcs
     ts-gen graph arcs --directed --estimates - --start S --goal G <<<'A 4' | ts-solve >run.tsb
-    ts-check run.tsb >found || true
+    exits 1 ts-check run.tsb >found
     says "reopened	1	NA	as counted by the search"
 }
 

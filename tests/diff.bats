@@ -4,9 +4,8 @@ load common
 
 # compare STATUS ARGUMENT...: into the file `found`.
 compare() {
-    local verdict=0
-    ts-diff "${@:2}" >found || verdict=$?
-    same "$1" $verdict
+    exits "$1" ts-diff "${@:2}" >found
+    test -s found
 }
 
 # logs STATUS A B: the same for two logs whose rows are given between slashes.
@@ -17,7 +16,7 @@ logs() {
 }
 
 distance() {
-    ts-diff "$1" "$2" | sed -n 's/spectral distance: //p'
+    exits 1 ts-diff "$1" "$2" | sed -n 's/spectral distance: //p'
 }
 
 @test "a run is the same as itself, through pipes and through text" {
@@ -61,7 +60,8 @@ distance() {
         awk -F '\t' -v OFS='\t' -v visit=$visit 'NR == visit + 2 { $8 += 1 } 1' rows | ts-import |
             compare 1 -C 5 run.tsb -
         says "first difference at visit $visit: h is"
-        same "$(seq $((visit > 5 ? visit - 5 : 0)) $((visit - 1)))" "$(grep ^both found | cut -f3)"
+        same "context: $(seq $((visit > 5 ? visit - 5 : 0)) $((visit - 1)))" \
+            "context: $(awk -F '\t' '$1 == "both" { print $3 }' found)"
         says "spectral distance: 0.000000"
     done
 }

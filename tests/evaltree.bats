@@ -139,7 +139,7 @@ END
     { dd bs=1 count=2000 status=none && kill -TERM $! && cat; } <pipe >runs.tsb
     wait $! || same 143 $?
     ts-stat -q runs.tsb | cut -f 5 >outcomes
-    same "interrupted 1" "$(tail -n 1 outcomes) $(grep -c interrupted outcomes)"
+    same "interrupted 1" "$(tail -n 1 outcomes) $(count interrupted outcomes)"
 }
 
 @test "text is read as people type and save it" {

@@ -194,7 +194,8 @@ def unharmed(command, path):
 
 def main(fault):
     for name, command in INPUTS.items():
-        subprocess.run(f"{command} > {name}", shell=True, check=True)
+        subprocess.run(["bash", "-o", "pipefail", "-ec", f"{command} > {name}"], check=True)
+        assert Path(name).stat().st_size, f"{command} wrote nothing"
     failures = 0
     for command, name in TOOLS:
         try:

@@ -1,10 +1,6 @@
 load common
 load analysis
 
-first() {
-    head -n "$(($1 + 1))"
-}
-
 @test "the spectrum of the worked trace" {
     worked_trace >worked.tsb
     ts-fft --raw worked.tsb >raw.tsv
@@ -20,9 +16,9 @@ first() {
 @test "the spectrum of the example board, plain and smoothed" {
     example_trace | ts-fft >plain.tsv
     same 3147 "$(wc -l <plain.tsv)"
-    near "0.505637 1 0.939153 0.109808 0.437074" "$(first 5 <plain.tsv | cells strength)"
+    near "0.505637 1 0.939153 0.109808 0.437074" "$(head -n 6 plain.tsv | cells strength)"
     example_trace | ts-fft | ts-smooth -n4 >smooth.tsv
-    near "0.687220 0.774663 0.688554 0.487352 0.428301" "$(first 5 <smooth.tsv | cells strength)"
+    near "0.687220 0.774663 0.688554 0.487352 0.428301" "$(head -n 6 smooth.tsv | cells strength)"
     ts-smooth -n4 plain.tsv | cmp - smooth.tsv
 }
 
@@ -45,7 +41,7 @@ first() {
 }
 
 @test "a constant signal gives zeros, even one that has no exact mean" {
-    { echo "run flat g h" && yes "5 0 0 0.1" | head -n 23 && echo end; } | script_trace >flat.tsb
+    { echo "run flat g h" && copies 23 "5 0 0 0.1" && echo end; } | script_trace >flat.tsb
     for options in "" "--field h" "--field h --segment 7" "--field h --window hann"; do
         # shellcheck disable=SC2086
         same 0 "$(ts-fft --tsv $options flat.tsb | tail -n +2 | cut -f 5 | sort -u)"

@@ -70,7 +70,7 @@ korf_start() {
     # shellcheck disable=SC2094
     ts-filter --iteration last run.tsb - <run.tsb | ts-view | cmp - expected
     ts-filter --iteration last <(cat run.tsb) <(cat run.tsb) | ts-view | cmp - expected
-    same "" "$(ls scratch)"
+    empty "$(ls scratch)"
     example_trace | refuses "set TMPDIR" env TMPDIR=missing ts-filter --solution-path
 }
 

@@ -13,7 +13,7 @@ decode() {
 # agree EXPECTED_FILE ACTUAL_FILE
 agree() {
     cmp -s "$1" "$2" || {
-        diff "$1" "$2" | head -n 20 | cut -c 1-200
+        diff "$1" "$2" | first -n 20 | cut -c 1-200
         return 1
     }
 }
@@ -78,7 +78,7 @@ both_read() {
     ts-solve --example --idastar --heuristic misplaced --max-nodes 150k >levels.tsb
     ts-filter --depth 3:9 example.tsb >filtered.tsb
     both_read event example.tsb large.tsb levels.tsb tree.tsb filtered.tsb
-    same 6293 "$(decode example.tsb | grep -c '^event ')"
+    same 6293 "$(decode example.tsb | count '^event ')"
 }
 
 @test "both read the same traces with states, real costs and extras" {
@@ -103,7 +103,7 @@ both_read() {
 }
 
 @test "both see that a tool failed" {
-    { ts-gen tiles 112345678 || true; } | cat >failed.tsb
-    same "failed.tsb: aborted" "$(decode --verdicts failed.tsb)"
-    same "failed.tsb: aborted" "$(tsb_listing --verdicts failed.tsb)"
+    exits 2 ts-gen tiles 112345678 | cat >failed.tsb
+    same "failed.tsb: aborted" "$(exits 2 decode --verdicts failed.tsb)"
+    same "failed.tsb: aborted" "$(exits 2 tsb_listing --verdicts failed.tsb)"
 }

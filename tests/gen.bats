@@ -14,9 +14,9 @@ depths() {
     ts-gen --help >help
     for kind in tiles tree tsp queens; do
         grep -q "^  $kind " help
-        ts-gen "$kind" --help | grep -q -- --shard
+        ts-gen "$kind" --help | holds -- --shard
     done
-    ts-gen tiles --help | grep -q -- --walk
+    ts-gen tiles --help | holds -- --walk
 }
 
 @test "a missing, unknown or misplaced kind is refused" {
@@ -42,7 +42,7 @@ depths() {
 
 @test "the seed alone decides what is random" {
     cmp <(ts-gen tiles --count 5) <(ts-gen tiles --count 5)
-    same "$(ts-gen tiles --count 5 | runs)" "$(ts-gen tiles --count 9 --seed 1 | runs | head -5)"
+    same "$(ts-gen tiles --count 5 | runs)" "$(ts-gen tiles --count 9 --seed 1 | runs | first -5)"
     [ "$(ts-gen tiles --count 5 | runs)" != "$(ts-gen tiles --count 5 --seed 2 | runs)" ]
 }
 
@@ -118,7 +118,7 @@ depths() {
 
 @test "steepest ascent solves about one eight-queens board in seven" {
     ts-gen queens 8 --count 2000 | ts-solve --hill steepest | ts-stat >runs.tsv
-    near 280 "$(grep -c solved runs.tsv)" 60
+    near 280 "$(count solved runs.tsv)" 60
 }
 
 @test "queens: small boards, and bad requests" {

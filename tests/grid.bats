@@ -45,7 +45,7 @@ bad_scenario() {
 }
 
 @test "equal paths tie exactly, so A* crosses an empty room without a wasted visit" {
-    mapfile -t rows < <(yes "$(printf '%0200d' 0 | tr 0 .)" | head -90)
+    mapfile -t rows < <(copies 90 "$(printf '%0200d' 0 | tr 0 .)")
     map "${rows[@]}"
     same 200 "$(ts-gen grid --map room.map --start 0,0 --goal 199,89 | ts-solve | ts-stat | cells visits)"
 }
@@ -54,7 +54,7 @@ bad_scenario() {
     map ..... ..... ..... .....
     ts-gen grid --map room.map --start 4,0 --goal 0,3 -o problem.tsb
     near "5.2426407 5 7 0" "$(for heuristic in octile euclidean manhattan zero; do
-        ts-solve --heuristic $heuristic problem.tsb | ts-view | head -2 | cells h
+        ts-solve --heuristic $heuristic problem.tsb | ts-view | first -2 | cells h
         echo
     done)"
 }
@@ -73,7 +73,7 @@ bad_scenario() {
         echo "0$(sha512sum <<<"$seed")" | cut -c-128 | tr '0-7' . | tr '89a-f' @
     done)
     map "${rows[@]}"
-    yes '0 room.map 128 200 0 0 0 1 1' | head -50 >room.scen
+    copies 50 '0 room.map 128 200 0 0 0 1 1' >room.scen
     one=$(ts-gen grid --map room.map --scen room.scen --count 1 | wc -c)
     [ "$one" -gt 3000 ]
     [ "$(ts-gen grid --map room.map --scen room.scen | wc -c)" -lt $((one + 50 * 150)) ]

@@ -120,7 +120,7 @@ rejected() {
         ts-import "$log" 2>found >trace
         says "parents and outcomes are guesses"
     done
-    same "" "$(ts-import dfs 2>&1 >trace)"
+    empty "$(ts-import dfs 2>&1 >trace)"
 }
 
 @test "any two of g, h and f give the third, and no f is lost" {
@@ -249,7 +249,7 @@ for i in range(90000):
 }
 
 @test "a standard key may start late in a long run, but a key of the user's may not" {
-    yes '{"depth":1}' | head -70000 >start
+    copies 70000 '{"depth":1}' >start
     cat start <(echo '{"depth":1,"h":4}') >log
     same 4 "$(ts-import log | ts-view | tail -1 | cut -f8)"
     cat start <(echo '{"depth":1,"open":4}') >log
@@ -266,7 +266,7 @@ for i in range(90000):
     mkfifo pipe
     ts-import pipe -o trace.tsb 3>&- &
     {
-        yes 0 | head -200000
+        copies 200000 0
         kill -TERM $!
         wait $! || same 143 $?
     } >pipe
@@ -303,9 +303,9 @@ for i in range(90000):
         printf 'visit,parent,g,outcome\n1,%s,0,\n2,1,1,\n3,1,1,goal\n' "$root" | ts-import >trace
         same "1:NA 2:1 3:1" "$(ts-view trace | cells visit,parent)"
         same "1 3" "$(ts-filter --solution-path trace | ts-view | cells visit)"
-        ts-view --header trace | grep -qP 'filtered\tno'
+        ts-view --header trace | holds -P 'filtered\tno'
     done
-    printf 'visit,parent,depth\n1,0,1\n2,1,2\n' | ts-import | ts-view --header | grep -qP 'filtered\tyes'
+    printf 'visit,parent,depth\n1,0,1\n2,1,2\n' | ts-import | ts-view --header | holds -P 'filtered\tyes'
 }
 
 @test "an iteration column that counts the turns of a loop does not split the search" {

@@ -66,7 +66,7 @@ rows() {
     refuses "log:4: the expand event has no id" ts-import log
     printf 'events:\n- {type: expand, id: 1\n- x\n' >log
     refuses "not valid YAML" ts-import log
-    { echo -n '{"views":' && yes '[' | head -200; } >log
+    { echo -n '{"views":' && copies 200 '['; } >log
     refuses "nested over 100 deep" ts-import log
 }
 

@@ -5,7 +5,7 @@ HEADLINE='ts-solve --idastar | ts-fft | ts-smooth -n4'
 @test "the headline gives one file from a terminal, /dev/null, a closed input and make -j" {
     sh -c "$HEADLINE >null.tsv" </dev/null
     near "0.687220 0.774663 0.688554 0.487352 0.428301" "$(head -n 6 null.tsv | cells strength)"
-    in_terminal "$HEADLINE >terminal.tsv" | grep -q 'example board 724506831'
+    in_terminal "$HEADLINE >terminal.tsv" | holds 'example board 724506831'
     sh -c "$HEADLINE >closed.tsv" <&-
     printf 'all: a.tsv b.tsv c.tsv\n%%.tsv:\n\t%s >$@\n' "$HEADLINE" >Makefile
     make -j </dev/null
@@ -70,9 +70,9 @@ HEADLINE='ts-solve --idastar | ts-fft | ts-smooth -n4'
 
 @test "a bad board fails the whole pipeline, with no table" {
     run -2 --separate-stderr bash -c "ts-gen tiles 112345678 | $HEADLINE"
-    same "" "$output"
+    empty "$output"
     # shellcheck disable=SC2154 # set by run
-    same 4 "$(grep -c 'tile 1 ' <<<"$stderr")"
+    same 4 "$(count 'tile 1 ' <<<"$stderr")"
 }
 
 @test "a run that was cut short is analysed, with a notice that -q silences" {
@@ -82,5 +82,5 @@ HEADLINE='ts-solve --idastar | ts-fft | ts-smooth -n4'
         says 'cut short (limit'
     done
     same 100 "$(ts-depthcount -q cut.tsb | awk 'NR > 1 { sum += $3 } END { print sum }')"
-    same "" "$(ts-depthcount -q cut.tsb 2>&1 >/dev/null)"
+    empty "$(ts-depthcount -q cut.tsb 2>&1 >/dev/null)"
 }

@@ -17,7 +17,7 @@ KEPT=$ROOT/tests/kept
     same "724506831 maze7x7-1 maze7x7-2 romania tsp5-1 tree-1 queens4-1" \
         "$(ts-solve -q --hill steepest "$KEPT/1/problems.tsb" | ts-stat | cells problem)"
     same 15 "$(ts-evaltree "$KEPT/1/trees.tsb" | cells nodes)"
-    same "run bin frequency period strength" "$(ts-smooth "$KEPT/1/spectrum.tsb" | head -n 1 | xargs)"
+    same "run bin frequency period strength" "$(ts-smooth "$KEPT/1/spectrum.tsb" | first -n 1 | xargs)"
     # The search was cut short at 120 visits.
     same 120 "$(ts-merge "$KEPT/1/grid.tsb" | awk 'NR > 1 { sum += $4 } END { print sum }')"
 }

@@ -2,14 +2,14 @@
 load common
 
 setup() {
+    common_setup
     skip_if_sanitized
-    cd "$BATS_TEST_TMPDIR" || return
     ulimit -v 262144
 }
 
 # repeated COUNT TEXT
 repeated() {
-    yes "$2" | head -n "$1" | tr -d '\n'
+    copies "$1" "$2" | tr -d '\n'
 }
 
 @test "the headline runs on Korf's first instance, however many cores there are" {
@@ -20,7 +20,7 @@ repeated() {
 
 @test "many problems are solved, however many cores there are" {
     ts-gen tiles --size 3x3 --count 300 | ts-solve --idastar --threads 256 | ts-stat >stat.tsv
-    same 300 "$(grep -c solved stat.tsv)"
+    same 300 "$(count solved stat.tsv)"
 }
 
 @test "the greatest depth is taken, and the next refused" {
@@ -46,7 +46,7 @@ repeated() {
 
 @test "endless nesting is refused" {
     refuses "nested over 100 deep" ts-import <(printf '{"a":' && repeated 1000 '[')
-    refuses "out of memory; ulimit allows only 256 MiB" ts-evaltree <(yes 'max(')
+    refuses "out of memory; ulimit allows only 256 MiB" ts-evaltree <(endless 'max(')
 }
 
 @test "a header that claims a huge problem is refused" {

@@ -2,7 +2,7 @@ load common
 
 # A machine whose commands are those in bin/, where apt-get only brings a header into being.
 setup() {
-    cd "$BATS_TEST_TMPDIR" || return
+    common_setup
     mkdir bin
     for command in sh cat env make sed tr sort xargs grep mkdir find nproc touch echo true; do
         ln -s "$(type -P "$command")" bin/
@@ -34,7 +34,7 @@ make_there() {
 
 @test "deps does nothing when all is there" {
     touch installed
-    same "" "$(make_there deps "$OBJECT")"
+    empty "$(make_there deps "$OBJECT")"
     [ ! -e apt.log ]
 }
 
@@ -57,7 +57,7 @@ make_there() {
     make_there "$OBJECT"
     same 1 "$(wc -l <cc.log)"
     make_there "$OBJECT" WERROR=1
-    same "2 1" "$(wc -l <cc.log) $(grep -c -- -Werror cc.log)"
+    same "2 1" "$(wc -l <cc.log) $(count -- -Werror cc.log)"
 }
 
 @test "the runner counts failures, skips and programs that die" {

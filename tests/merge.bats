@@ -15,7 +15,7 @@ load analysis
 
 @test "pooled tables are opened one at a time, even when interleaved" {
     worked_trace | ts-depthcount --pool -o part.tsb
-    mapfile -t parts < <(yes part.tsb | head -n 100)
+    mapfile -t parts < <(copies 100 part.tsb)
     ulimit -n 50
     same "100 300 600 200" "$(ts-merge --interleave "${parts[@]}" | cells nodes)"
 }

@@ -13,10 +13,10 @@ sys.stdout.buffer.write((zlib.decompress(payload[2:], -15) if payload[1] else pa
     local program tool option
     for program in "$BUILD"/bin/*; do
         tool=${program##*/}
-        "$tool" --help | grep -A 3 '^Example' | grep -q "$tool"
+        "$tool" --help | grep -A 3 '^Example' | holds "$tool"
         [[ $("$tool" --version) =~ ^$tool\ [0-9]+\.[0-9]+\.[0-9]+$ ]]
         for option in $("$tool" --shell-completions | cut -f 1 | grep '^--' |
-            grep -vxE -- '--(help|version|quiet|output|tsv|binary)'); do
+            sed -E '/^--(help|version|quiet|output|tsv|binary)$/d'); do
             grep -qE -- "(Fl|,|\|) -${option#--}\\b" "$ROOT/man/$tool.1" || same "$option in $tool.1" missing
         done
     done
@@ -39,9 +39,9 @@ sys.stdout.buffer.write((zlib.decompress(payload[2:], -15) if payload[1] else pa
 }
 
 @test "a bad option writes nothing where binary was not going" {
-    same "" "$(ts-fft --nonsense --tsv 2>/dev/null)"
-    same "" "$(ts-solve --nonsense -o run.tsb 2>/dev/null)"
-    same "" "$(ls)"
+    empty "$(exits 2 ts-fft --nonsense --tsv 2>/dev/null)"
+    empty "$(exits 2 ts-solve --nonsense -o run.tsb 2>/dev/null)"
+    empty "$(ls)"
 }
 
 @test "provenance reads back as the shell words that were typed" {

@@ -1,7 +1,7 @@
 load common
 
 setup() {
-    cd "$BATS_TEST_TMPDIR" || return
+    common_setup
     ts-solve --example --idastar -o run.tsb
 }
 

@@ -72,11 +72,11 @@ svg() {
     ts-gen tiles --size 3x3 --count 20 --walk 9 | ts-solve --idastar -o many.tsb
     for table in cat ts-depthcount 'ts-depthcount --by-iteration' ts-dhgrid ts-stat; do
         for trace in one.tsb many.tsb; do
-            $table $trace | ts-plot -q | grep -q 'depth\|nodes'
-            $table $trace | svg -q --grey | grep -q '</svg>'
+            $table $trace | ts-plot -q | holds 'depth\|nodes'
+            $table $trace | svg -q --grey | holds '</svg>'
         done
     done
-    for table in ts-fft ts-intervals; do $table "$IDA" | ts-plot | grep -q visit; done
+    for table in ts-fft ts-intervals; do $table "$IDA" | ts-plot | holds visit; done
     in_terminal "stty cols 60; ts-plot --grey '$IDA'" >screen
     near 57 "$(LC_ALL=C.UTF-8 wc -L <screen)" 3
 }
@@ -124,7 +124,7 @@ svg() {
     ts-gen romania | ts-solve -o roads.tsb
     for form in --tsv --binary; do
         ts-dhgrid $form "$IDA" roads.tsb >both
-        same "$(ts-dhgrid "$IDA" | block cells)" "$(block cells both | head -"$(ts-dhgrid "$IDA" | grep -c idastar)")"
+        same "$(ts-dhgrid "$IDA" | block cells)" "$(block cells both | first -"$(ts-dhgrid "$IDA" | count idastar)")"
         svg both | shows 'each run has its own axes' f=26
     done
     ts-solve -q --example --astar | ts-dhgrid - "$IDA" | ts-plot --script --format png >alike
@@ -171,10 +171,10 @@ svg() {
                 drift += x < 2 ^ 30 ? 1 : -1
                 print 800 + drift + swing * (i % 2)
             }
-        }' | ts-import -q | ts-fft | ts-plot --format svg --script | grep -c 'textcolor linetype PATH'
+        }' | ts-import -q | ts-fft | ts-plot --format svg --script | count 'textcolor linetype PATH'
     }
     # One spectrum in twenty may have a peak by chance.
-    [ "$(for seed in {1..10}; do walk $((seed * 44444)) 0; done | grep -cx 0)" -ge 9 ]
+    [ "$(for seed in {1..10}; do walk $((seed * 44444)) 0; done | count -x 0)" -ge 9 ]
     same 1 "$(walk 11 1)"
 }
 
@@ -207,8 +207,8 @@ svg() {
     same '`- #0 f=7.5 (leaf)' "$(printf 'depth,f\n0,7.5\n' | ts-import | ts-plot -k tree | tail -1)"
     svg -k tree r.tsb | shows Fagaras 239+176=415 goal
     same "0 1 2 3 4 5" "$(svg -k tree --detail order r.tsb | texts | grep -x '[0-9]' | sort | xargs)"
-    same 6 "$(ts-plot -k tree --detail dots --script r.tsb | grep -c 'n[0-9] .shape=point')"
-    same 4 "$(ts-filter --iteration last --depth 0:3 "$IDA" | ts-plot -k tree | grep -c '\*$')"
+    same 6 "$(ts-plot -k tree --detail dots --script r.tsb | count 'n[0-9] .shape=point')"
+    same 4 "$(ts-filter --iteration last --depth 0:3 "$IDA" | ts-plot -k tree | count '\*$')"
 }
 
 @test "an evaluation is drawn as a tree with its cut subtrees, unless it is large" {
@@ -235,7 +235,7 @@ svg() {
     same '0:0 1:0 2:0 2:1 2:2 3:2' "$(block path -k map m.tsb | tr ' ' : | xargs)"
     svg -k contours m.tsb | shows 'f = g + h' start goal
     ts-gen maze --size 5x3 | ts-solve --record states | ts-plot -k map >maze.txt
-    same 2 "$(grep -c '^ *#\{22\}$' maze.txt)"
+    same 2 "$(count '^ *#\{22\}$' maze.txt)"
 }
 
 @test "labels are drawn as typed and never executed" {
@@ -258,7 +258,7 @@ svg() {
 @test "labels that are not text, or too long, are made safe" {
     svg --title "$(printf 'a\033b\377c')" "$IDA" | shows 'a�b�c'
     svg --title "$(printf 'word %.0s' {1..999})" "$IDA" | texts >all
-    same '4 1' "$(grep -c word all) $(grep -c '…$' all)"
+    same '4 1' "$(count word all) $(count '…$' all)"
 }
 
 @test "--script is self-contained, and gives the same figure" {

@@ -16,7 +16,7 @@ TIES = {
 
 
 def shell(command):
-    return subprocess.run(["bash", "-o", "pipefail", "-c", command], check=True, text=True,
+    return subprocess.run(["bash", "-o", "pipefail", "-ec", command], check=True, text=True,
                           stdout=subprocess.PIPE).stdout
 
 

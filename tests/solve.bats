@@ -37,7 +37,7 @@ intervals() {
     board $BOARD --idastar >ida.tsb
     same "18:25 20:189 22:832 24:3253 26:1994" "$(ts-stat --by-iteration ida.tsb | cells threshold,visits)"
     same solved:26:26:6293:3837:6288 "$(ts-stat ida.tsb | cells outcome,cost,length,visits,expanded,generated)"
-    same "0 1 1 2 3 2 1 2 3 4" "$(ts-view ida.tsb | head -11 | cells depth)"
+    same "0 1 1 2 3 2 1 2 3 4" "$(ts-view ida.tsb | first -11 | cells depth)"
     same "5 18 33 32 54 91 162 184 290 358 530 543 672 590 640 492 482 364 323 159 109 86 45 24 5 1 1" \
         "$(by_depth <ida.tsb)"
     same 19:461146 "$(board $BOARD --idastar --heuristic misplaced | ts-stat | cells iterations,visits)"
@@ -213,7 +213,7 @@ EOF
 @test "a hand on the wall solves a perfect maze, as the other hand does its mirror image" {
     ts-gen maze --size 9x7 --count 20 | ts-solve --wall left | ts-stat >left.tsv
     ts-gen maze --size 9x7 --count 20 --mirror >mirrored.tsb
-    same 20 "$(grep -c solved left.tsv)"
+    same 20 "$(count solved left.tsv)"
     same "$(cells length <left.tsv)" "$(ts-solve --wall right mirrored.tsb | ts-stat | cells length)"
     [ "$(cells length <left.tsv)" != "$(ts-solve --wall left mirrored.tsb | ts-stat | cells length)" ]
 }
@@ -229,7 +229,7 @@ EOF
     ts-gen queens 8 --count 10 >queens.tsb
     for climb in steepest stochastic first; do
         ts-solve --hill $climb --restarts 500 queens.tsb >climbs.tsb
-        same 10 "$(ts-stat climbs.tsb | grep -c solved)"
+        same 10 "$(ts-stat climbs.tsb | count solved)"
         ts-view climbs.tsb | awk -F '\t' 'NR > 1 { if ($5 > 0 && $8 >= h) exit 1; h = $8 }'
     done
 }
@@ -254,7 +254,7 @@ EOF
 }
 
 @test "sideways moves raise eight queens from one in seven to the textbook's 94%" {
-    near 940 "$(ts-gen queens 8 --count 1000 | ts-solve --hill steepest --sideways 100 | ts-stat | grep -c solved)" 30
+    near 940 "$(ts-gen queens 8 --count 1000 | ts-solve --hill steepest --sideways 100 | ts-stat | count solved)" 30
 }
 
 @test "the seed decides a climb, wherever its problem stands in the stream" {
@@ -272,7 +272,7 @@ EOF
     same "S A S B G" "$(ts-solve --rta fork.tsb | ts-stat --path | cells state)"
     same "S A S A S B S A S B G" "$(ts-solve --lrta fork.tsb | ts-stat --path | cells state)"
     same "S B G" "$(ts-solve --rta --lookahead 2 fork.tsb | ts-stat --path | cells state)"
-    same "0:S 1:A 1:B 2:G 1:B" "$(ts-solve --rta --lookahead 2 --record states fork.tsb | ts-view | head -6 | cells depth,state)"
+    same "0:S 1:A 1:B 2:G 1:B" "$(ts-solve --rta --lookahead 2 --record states fork.tsb | ts-view | first -6 | cells depth,state)"
 }
 
 @test "RTA* is not trapped by its own values on one-way roads" {
@@ -286,5 +286,5 @@ EOF
     for depth in 1 3; do
         same "$optimal" "$(ts-solve --lrta --lookahead $depth --trials 100 mazes.tsb | ts-stat | cells cost)"
     done
-    same 10 "$(ts-solve --rta --trials 3 mazes.tsb | ts-stat | grep -c solved)"
+    same 10 "$(ts-solve --rta --trials 3 mazes.tsb | ts-stat | count solved)"
 }

@@ -13,7 +13,7 @@ hard() {
     ts-solve --idastar </dev/null >absent.tsb 2>notice.txt
     grep -q 724506831 notice.txt
     same "$(ts-gen tiles 724506831 | ts-solve --idastar | ts-view)" "$(ts-view absent.tsb)"
-    same "$(ts-view absent.tsb)" "$(yes | ts-solve --idastar --example | ts-view)"
+    same "$(ts-view absent.tsb)" "$(endless y | ts-solve --idastar --example | ts-view)"
 }
 
 @test "an empty file or pipe is never taken for no input" {
@@ -34,7 +34,7 @@ hard() {
     for search in "${SEARCHES[@]}"; do
         hard "--$search" --max-nodes 137 --record generated >short.tsb
         same limit:137 "$(ts-stat short.tsb | cells outcome,visits)"
-        same "$(hard "--$search" --max-nodes 5000 | ts-view | head -138)" "$(ts-view short.tsb)"
+        same "$(hard "--$search" --max-nodes 5000 | ts-view | first -138)" "$(ts-view short.tsb)"
     done
 }
 
@@ -77,7 +77,7 @@ hard() {
         grep -q -- --idastar advice.txt
     done
     ts-gen tiles --size 5x5 --count 1 >one.tsb
-    ts-solve -q --max-memory 3M one.tsb one.tsb | ts-stat | cut -f2- | uniq -d | grep -q limit
+    ts-solve -q --max-memory 3M one.tsb one.tsb | ts-stat | cut -f2- | uniq -d | holds limit
 }
 
 @test "A* stays within the process's own memory limit" {
@@ -88,7 +88,7 @@ hard() {
 @test "a signal leaves a whole trace that says it was interrupted" {
     ts-gen tiles --size 5x5 --count 3 >boards.tsb
     for signal in INT TERM; do
-        timeout -s $signal 0.4 ts-solve --idastar boards.tsb | ts-stat >result.tsv
+        exits 124 timeout -s $signal 0.4 ts-solve --idastar boards.tsb | ts-stat >result.tsv
         same interrupted "$(cells outcome <result.tsv)"
     done
 }
@@ -119,7 +119,7 @@ hard() {
 @test "runs are labelled by problem, algorithm and heuristic" {
     same 724506831/idastar/manhattan "$(ts-solve --example --idastar | ts-stat | cells run)"
     same "my run" "$(ts-solve --example --label 'my run' | ts-stat | cells run)"
-    ts-solve --list | grep -q '^tiles.linear-conflict'
+    ts-solve --list | holds '^tiles.linear-conflict'
 }
 
 @test "what makes no sense is refused with what would" {

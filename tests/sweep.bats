@@ -10,10 +10,22 @@ visits_of() {
     ts-view "$1" | cut -f 1-10 | cksum
 }
 
+# swept TRACE: "yes" if it has a block of events in the levels encoding, which only a sweep writes.
+swept() {
+    python3 -B - "$1" <<END
+import sys
+sys.path.insert(0, "$ROOT/tests")
+from faults import FRAME_SIZE, records_of
+records = records_of(open(sys.argv[1], "rb").read())
+print("yes" if any(r[3:4] == b"V" and r[FRAME_SIZE] == 2 for r in records) else "no")
+END
+}
+
 # agrees OPTION...: on problem.tsb, sweeping gives what the reference gives.
 agrees() {
     ts-solve -q "$@" --record states problem.tsb >reference.tsb
     ts-solve -q "$@" --threads 1 problem.tsb >swept.tsb
+    same "no ${SWEPT:-yes}" "$(swept reference.tsb) $(swept swept.tsb)"
     same "$(visits_of reference.tsb)" "$(visits_of swept.tsb)"
     same "$(ts-stat reference.tsb)" "$(ts-stat swept.tsb)"
     same "$(ts-stat --path reference.tsb)" "$(ts-stat --path swept.tsb)"
@@ -55,7 +67,7 @@ agrees() {
     ts-gen tiles 724506831 --goal 123456780 >problem.tsb
     agrees --ids
     ts-gen tiles 102345678 >problem.tsb
-    agrees --dfs --max-depth 22
+    SWEPT=no agrees --dfs --max-depth 22 # the goal comes before any batch
 }
 
 @test "a limit on visits falls on the same visit, even beside the goal" {
@@ -74,6 +86,7 @@ agrees() {
     done
     # Going on past goals is never swept, and up to the first goal is the same search.
     ts-solve -q --idastar --exhaust --max-nodes 15300448 problem.tsb >reference.tsb
+    same "no yes" "$(swept reference.tsb) $(swept one.tsb)"
     same "$(visits_of reference.tsb)" "$(visits_of one.tsb)"
     same 55:15300441 "$(ts-stat one.tsb | cells length,generated)"
 }

@@ -1,7 +1,7 @@
 load common
 
 setup() {
-    cd "$BATS_TEST_TMPDIR" || return
+    common_setup
     printf 'run\tbin\tstrength\na b\t1\t1.5\na b\t2\t0.25\na b\t3\tNA\n' >clean.tsv
 }
 

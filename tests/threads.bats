@@ -19,7 +19,7 @@ same_with_threads() {
         ts-gen tsp --cities 8 --count 10
     } >problems.tsb
     same_with_threads --astar
-    same 1091 "$(ts-stat one.tsb | grep -c solved)"
+    same 1091 "$(ts-stat one.tsb | count solved)"
     same_with_threads --idastar --max-nodes 5000
     same_with_threads --lrta --record states --max-nodes 300
     same_with_threads --hill stochastic --restarts 2

@@ -124,7 +124,7 @@ costs() {
 @test "random boards are solvable and uniform" {
     starts --size 2x2 --count 6000 | tr ' ' '\n' | sort | uniq -c >counts
     same "$(starts --size 2x2 --all | xargs -n 1 | sort)" "$(awk '{ print $2 }' counts)"
-    near "$(yes 500 | head -12 | xargs)" "$(awk '{ print $1 }' counts | xargs)" 90
+    near "$(copies 12 500 | xargs)" "$(awk '{ print $1 }' counts | xargs)" 90
     # The shortest loop has 12 moves, so a walk of 5 is optimal.
     same "5 5 5 5 5 5" "$(costs zero --size 5x4 --walk 5 --count 6)"
 }
@@ -176,7 +176,7 @@ costs() {
     for job in 1 2 3 4; do
         cmp later.tsb "$job.tsb"
     done
-    same "" "$(cat notices)$(find tsb -name '*.part')"
+    empty "$(cat notices)$(find tsb -name '*.part')"
 }
 
 @test "a signal while waiting for a database leaves a whole trace, and no database" {

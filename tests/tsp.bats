@@ -123,6 +123,6 @@ END
 
 @test "a long climb gives its last tour, but not every tour on the way" {
     ts-gen tsp --cities 1200 | ts-solve --hill first | ts-stat --path >path
-    same 2 "$(grep -c ' ' path)"
+    same 2 "$(count ' ' path)"
     same "$(seq 1200)" "$(sed -n '1p; $p' path | cells state | xargs -n1 | sort -n)"
 }

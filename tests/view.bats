@@ -54,7 +54,7 @@ round_trip() {
     ts-gen tree --branching 2 --depth 20 | ts-solve --dfs >long
     same "0.5 7" "$(ts-view long timed | tail -1 | cut -f12- | xargs)"
     refuses "'time' that came too late for the header" ts-view <(cat long timed)
-    ts-view --to jsonl <(cat plain timed) | grep -q '"time":0.5,"open":7}'
+    ts-view --to jsonl <(cat plain timed) | holds '"time":0.5,"open":7}'
 }
 
 @test "JSON Lines is JSON, with the texts and numbers that were recorded" {
@@ -89,7 +89,7 @@ assert len(depths) == 2 * 6293 + 1'
 
 @test "DOT output is a graph with an edge for each child" {
     example | ts-filter --iteration 0 | ts-view --to dot | dot -Tplain >plain
-    same "25 24" "$(grep -c '^node n' plain) $(grep -c '^edge n' plain)"
+    same "25 24" "$(count '^node n' plain) $(count '^edge n' plain)"
 }
 
 @test "problems give a row each, whatever their domains" {
@@ -101,7 +101,7 @@ assert len(depths) == 2 * 6293 + 1'
 @test "a binary table prints as its tool would have printed it" {
     example >trace
     ts-fft trace | ts-view | cmp - <(ts-fft --tsv trace)
-    ts-depthcount --binary trace | ts-view --to jsonl | grep -q '"depth":1,"nodes":18}$'
+    ts-depthcount --binary trace | ts-view --to jsonl | holds '"depth":1,"nodes":18}$'
 }
 
 @test "--header gives metadata and provenance" {

@@ -36,7 +36,7 @@ def main(seed, count):
                    *chance.choice(OPTIONS)]
         done = subprocess.run(command, input=text, capture_output=True, text=True, timeout=60)
         refused = done.returncode == 2 and "gnuplot" not in done.stderr
-        if not refused and (done.returncode or "nan" in done.stdout):
+        if not refused and (done.returncode or not done.stdout or "nan" in done.stdout):
             sys.exit(f"case {case}: {' '.join(command)}\n{done.stderr[:600]}{text[:200]}")
         drawn += not refused
     assert drawn > count / 2, drawn

@@ -33,7 +33,7 @@ works_from() {
 
     read -ra flags < <(pkg-config --cflags --libs tsb)
     cc depth_first.c "${flags[@]}" -o shared
-    readelf -d shared | grep -qF "[libtsb.so.${VERSION%%.*}]"
+    readelf -d shared | holds -F "[libtsb.so.${VERSION%%.*}]"
     read -ra flags < <(pkg-config --static --cflags --libs tsb)
     cc -static depth_first.c "${flags[@]}" -o static
     same "solved solved" "$( (./shared && ./static) | ts-stat | cells outcome)"
@@ -70,9 +70,9 @@ works_from() {
     ls include/tsb.h lib/libtsb.{a,so} share/man/{man1/ts-fft.1,man3/libtsb.3,man5/tsb.5,man7/tsb-tools.7}
     grep -qx libdir=/opt/tsb/lib lib/pkgconfig/tsb.pc
     cd ../../..
-    same "" "$(find . ! -type d ! -path './a stage/opt/tsb/*')"
+    empty "$(find . ! -type d ! -path './a stage/opt/tsb/*')"
     make_here uninstall DESTDIR="$PWD/a stage" PREFIX=/opt/tsb
-    same "" "$(find . ! -type d)"
+    empty "$(find . ! -type d)"
 }
 
 @test "a prefix may start with a tilde, and hold a space" {
@@ -84,7 +84,7 @@ works_from() {
 @test "the library exports just what its header declares, and only ts-fft links FFTW" {
     declared=$(grep -v '^static\|^typedef' "$ROOT/libtrace/tsb.h" | grep -oP '^\w.*\b\Ktsb_\w+(?=\()' | sort)
     same "$declared" "$(nm -D --defined-only "$BUILD/lib/libtsb.so.$VERSION" | cut -d ' ' -f 3 | sort)"
-    same "" "$(nm -g --defined-only "$BUILD/lib/libtsb.a" | awk 'NF == 3 && $3 !~ /^tsb_/')"
+    empty "$(nm -g --defined-only "$BUILD/lib/libtsb.a" | awk 'NF == 3 && $3 !~ /^tsb_/')"
     same ts-fft "$(cd "$BUILD/bin" && grep -l libfftw3 -- *)"
 }
 
@@ -104,5 +104,5 @@ completions() {
     same "none hann" "$(completions ts-fft --window '')"
     same "maze" "$(completions ts-gen ma)"
     same "--mirror" "$(completions ts-gen maze --mi)"
-    same "" "$(completions ts-stat trace)"
+    empty "$(completions ts-stat trace)"
 }
