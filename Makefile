@@ -25,7 +25,7 @@ TSB_LIBS = $(if $(FEATURES),-ldeflate) -lz -lm -pthread
 INCLUDES := -Ilibtrace -Itools
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(FEATURES) $(INCLUDES) $(CPPFLAGS) $(CFLAGS)
 
-LIBRARY_SOURCES := $(wildcard libtrace/*.c)
+LIBRARY_SOURCES := $(wildcard libtrace/*.c libtrace/*/*.c)
 MODULE_SOURCES := $(wildcard tools/*/*.c tools/*/*/*.c)
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 
@@ -67,7 +67,7 @@ $(BUILD)/obj/%.o: %.c $(BUILD)/flags
 	@mkdir -p $(@D)
 	$(COMPILE) -MMD -MP -c -o $@ $<
 
-$(BUILD)/obj/libtrace/%.o: INCLUDES := -fPIC -fvisibility=hidden
+$(BUILD)/obj/libtrace/%.o: INCLUDES := -Ilibtrace -fPIC -fvisibility=hidden
 $(BUILD)/obj/tools/plot/templates.o: $(wildcard tools/plot/*.gp)
 
 $(BUILD)/lib/libtsb.a: $(call objects,$(LIBRARY_SOURCES))

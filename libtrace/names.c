@@ -1,5 +1,5 @@
 /* The small public helpers that need neither a writer nor a reader. */
-#include "deflate.h"
+#include "container/deflate.h"
 
 #include <string.h>
 

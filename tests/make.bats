@@ -15,7 +15,7 @@ setup() {
         else echo \"\$*\" >>$PWD/cc.log; touch $OBJECT; [ -e $PWD/installed ]; fi"
 }
 
-OBJECT=$BATS_TEST_TMPDIR/build/obj/libtrace/deflate.o
+OBJECT=$BATS_TEST_TMPDIR/build/obj/libtrace/container/deflate.o
 
 fake() {
     printf '#!/bin/sh\n%s\n' "$2" >"bin/$1"

@@ -105,6 +105,6 @@ lint-python:
 lint-man:
 	@mandoc -Tlint -Wwarning man/*.[0-9]
 
-$(BUILD)/lint/%.tidy: %.c .clang-tidy $(wildcard libtrace/*.h tools/*/*.h tools/*/*/*.h)
+$(BUILD)/lint/%.tidy: %.c .clang-tidy $(wildcard libtrace/*.h libtrace/*/*.h tools/*/*.h tools/*/*/*.h)
 	@mkdir -p $(@D)
 	@clang-tidy --quiet $< -- $(LANGUAGE) $(FEATURES) $(INCLUDES) >$@ 2>&1 || { cat $@; exit 1; }

@@ -1,0 +1,54 @@
+/* The events of one block, gathered on the caller's thread for another to encode. */
+#ifndef TSB_CODEC_BLOCK_BUILDER_H
+#define TSB_CODEC_BLOCK_BUILDER_H
+
+#include "codec/plain.h"
+#include "codec/steps.h"
+
+enum { CHUNK_EVENTS = 512 };
+
+/* At most CHUNK_EVENTS checked events. */
+struct chunk {
+    tsb_batch events; /* with their visits, if the run has visits or parents */
+    size_t visits;
+    unsigned not_implied; /* those of IMPLIED_COLUMNS that must be stored */
+};
+
+/* Start from {0}. */
+struct block_builder {
+    struct block_header header;
+    unsigned run_columns;
+    struct block_builder *next_spare;
+    /* For the steps encoding. */
+    struct bytes words;
+    int32_t origin[SUM_COUNT], latest[SUM_COUNT];
+    /* For the plain one. */
+    struct event_store store;
+    struct bytes states;
+};
+
+enum builder_answer { BUILDER_TOOK_IT, BUILDER_IS_FULL, BUILDER_OUT_OF_MEMORY };
+
+void tsb_builder_begin(struct block_builder *builder, uint64_t iteration, uint64_t first_visit,
+                       unsigned columns, size_t extras);
+
+/* An empty builder takes any chunk whose states fit in MOST_CHUNK_STATE_BYTES. */
+enum { MOST_CHUNK_STATE_BYTES = MOST_STATE_BYTES / 2 };
+enum builder_answer tsb_builder_add(struct block_builder *builder, const struct chunk *chunk);
+
+/* One thread's working memory for encoding. Start from {0}. */
+struct encoder {
+    struct series_space space;
+    struct steps_encoder steps;
+};
+
+void tsb_encoder_free(struct encoder *encoder);
+
+/* Writes a whole events record's payload. */
+void tsb_builder_encode(const struct block_builder *builder, struct encoder *encoder,
+                        struct bytes *payload);
+
+/* Accepts NULL. */
+void tsb_builder_free(struct block_builder *builder);
+
+#endif

@@ -1,0 +1,297 @@
+#include "writing/writer.h"
+
+#include "container/records.h"
+
+#include <stdarg.h>
+#include <stdlib.h>
+
+enum { ROWS_BYTES = 256 << 10 };
+
+bool tsb_writer_fail(tsb_writer *writer, tsb_status status, const char *format, ...)
+{
+    if (writer->status != TSB_OK)
+        return false;
+    writer->status = status;
+    writer->stage.room = 0;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(writer->error, sizeof writer->error, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+bool tsb_writer_out_of_memory(tsb_writer *writer)
+{
+    return tsb_writer_fail(writer, TSB_ERR_MEMORY, "out of memory");
+}
+
+tsb_status tsb_writer_status(tsb_writer *writer)
+{
+    const struct record_queue *queue = &writer->queue;
+    if (queue->status == TSB_ERR_IO)
+        tsb_writer_fail(writer, TSB_ERR_IO, "%s",
+                        queue->file ? strerror(queue->error_number) : "a part was not delivered");
+    else if (queue->status != TSB_OK)
+        tsb_writer_out_of_memory(writer);
+    return writer->status;
+}
+
+const char *tsb_writer_error(const tsb_writer *writer)
+{
+    return writer->error;
+}
+
+struct bytes *tsb_new_record(tsb_writer *writer)
+{
+    writer->record.size = 0;
+    return &writer->record;
+}
+
+static bool fits(tsb_writer *writer, uint8_t type, size_t size)
+{
+    return size <= largest_record(type) ||
+           tsb_writer_fail(writer, TSB_ERR_LIMIT, "a record of %zu bytes is over the limit of %zu",
+                           size, largest_record(type));
+}
+
+bool tsb_post(tsb_writer *writer, uint8_t type, const struct bytes *payload)
+{
+    if (payload->failed)
+        return tsb_writer_out_of_memory(writer);
+    if (writer->status == TSB_OK && fits(writer, type, payload->size))
+        tsb_post_record(&writer->queue, type, payload->bytes, payload->size);
+    return tsb_writer_status(writer) == TSB_OK;
+}
+
+bool tsb_pack_into(tsb_writer *writer, uint8_t type, struct bytes *payload, const void *bytes,
+                   size_t size)
+{
+    if (!fits(writer, type, size))
+        return false;
+    tsb_put_packed(payload, &writer->queue.encoder.space.codec, bytes, size);
+    return true;
+}
+
+bool tsb_post_packed(tsb_writer *writer, uint8_t type, const struct bytes *contents)
+{
+    if (contents->failed)
+        return tsb_writer_out_of_memory(writer);
+    struct bytes *payload = &writer->packed_record;
+    payload->size = 0;
+    return tsb_pack_into(writer, type, payload, contents->bytes, contents->size) &&
+           tsb_post(writer, type, payload);
+}
+
+tsb_writer *tsb_writer_new(FILE *file, tsb_kind kind)
+{
+    tsb_writer *writer = calloc(1, sizeof *writer);
+    if (!writer)
+        return NULL;
+    writer->kind = kind;
+    tsb_queue_open(&writer->queue, file);
+    if (!file || kind > TSB_TABLES)
+        tsb_writer_fail(writer, TSB_ERR_USAGE, "tsb_writer_new needs an open file and a kind");
+    struct bytes *header = tsb_new_record(writer);
+    tsb_put_uint(header, TSB_FORMAT_VERSION);
+    tsb_put_uint(header, kind);
+    tsb_post(writer, RECORD_HEADER, header);
+    return writer;
+}
+
+void tsb_writer_set_threads(tsb_writer *writer, unsigned threads)
+{
+    writer->queue.thread_limit = threads < MOST_THREADS ? threads : MOST_THREADS;
+}
+
+static bool misplaced(tsb_writer *writer, const char *call, const char *where)
+{
+    return tsb_writer_fail(writer, TSB_ERR_USAGE, "%s was called %s", call,
+                           writer->place == AFTER_END ? "after the end of the stream" : where);
+}
+
+static bool post_rows(tsb_writer *writer)
+{
+    bool posted = !writer->row_count || tsb_post_packed(writer, RECORD_ROWS, &writer->rows);
+    writer->rows.size = writer->row_count = 0;
+    return posted;
+}
+
+bool tsb_within_run(tsb_writer *writer, const char *call)
+{
+    return writer->status == TSB_OK &&
+           (writer->place == IN_RUN || misplaced(writer, call, "outside a run"));
+}
+
+bool tsb_between_items(tsb_writer *writer, const char *call)
+{
+    if (writer->place != BETWEEN_ITEMS && writer->place != IN_TABLE)
+        return misplaced(writer, call, "before tsb_end_run");
+    writer->place = BETWEEN_ITEMS;
+    return writer->status == TSB_OK && post_rows(writer);
+}
+
+bool tsb_holds_kind(tsb_writer *writer, tsb_kind kind, const char *call)
+{
+    if (writer->kind != kind)
+        return tsb_writer_fail(writer, TSB_ERR_USAGE, "%s was called on a stream of %s", call,
+                               tsb_kind_name(writer->kind));
+    return tsb_between_items(writer, call);
+}
+
+bool tsb_has_stream(tsb_writer *writer, const char *call)
+{
+    return (writer->queue.file && writer->place != AFTER_END) ||
+           misplaced(writer, call, "on a branch");
+}
+
+tsb_status tsb_write_commands(tsb_writer *writer, const char *commands)
+{
+    struct bytes *latest = &writer->commands;
+    if (!tsb_has_stream(writer, __func__) || !tsb_between_items(writer, __func__) ||
+        strcmp(commands ? commands : "", latest->size ? (char *)latest->bytes : "") == 0)
+        return writer->status;
+    latest->size = 0;
+    tsb_put_text(latest, commands);
+    tsb_post_packed(writer, RECORD_COMMANDS, latest);
+    return writer->status;
+}
+
+/* A branch only says which asset it relies on, for the stream's writer to check. */
+static bool post_asset_name(tsb_writer *writer, tsb_asset asset)
+{
+    struct bytes *name = tsb_new_record(writer);
+    tsb_put_uint(name, asset.digest);
+    tsb_put_uint(name, asset.size);
+    return tsb_post(writer, RECORD_ASSET, name);
+}
+
+bool tsb_post_asset(tsb_writer *writer, tsb_asset asset)
+{
+    /* A digest that was left 0 does not tell one asset from another. */
+    if (!asset.size ||
+        (asset.size == writer->asset.size && asset.digest == writer->asset.digest && asset.digest))
+        return true;
+    if (!writer->queue.file)
+        return post_asset_name(writer, asset);
+    if (!asset.bytes)
+        return tsb_writer_fail(writer, TSB_ERR_USAGE, "an asset has a size but no bytes");
+    writer->asset = asset;
+    struct bytes payload = {0};
+    tsb_put_uint(&payload, asset.digest);
+    bool posted = tsb_pack_into(writer, RECORD_ASSET, &payload, asset.bytes, asset.size) &&
+                  tsb_post(writer, RECORD_ASSET, &payload);
+    free(payload.bytes);
+    return posted;
+}
+
+bool tsb_list_fits(tsb_writer *writer, size_t count)
+{
+    return count <= TSB_MAX_LIST ||
+           tsb_writer_fail(writer, TSB_ERR_LIMIT, "a list has %zu fields or names; the limit is %u",
+                           count, TSB_MAX_LIST);
+}
+
+tsb_status tsb_write_problem(tsb_writer *writer, const tsb_problem *problem)
+{
+    if (tsb_holds_kind(writer, TSB_PROBLEMS, __func__) &&
+        tsb_list_fits(writer, problem->fields.count) && tsb_post_asset(writer, problem->asset)) {
+        tsb_put_problem(tsb_new_record(writer), problem);
+        tsb_post_packed(writer, RECORD_PROBLEM, &writer->record);
+    }
+    return writer->status;
+}
+
+tsb_status tsb_begin_table(tsb_writer *writer, const tsb_table *table)
+{
+    if (!tsb_holds_kind(writer, TSB_TABLES, __func__) ||
+        !tsb_list_fits(writer, table->fields.count))
+        return writer->status;
+    if (!table->column_count || table->column_count > TSB_MAX_TABLE_COLUMNS) {
+        tsb_writer_fail(writer, TSB_ERR_LIMIT, "a table has %zu columns, not 1 to %u",
+                        table->column_count, TSB_MAX_TABLE_COLUMNS);
+        return writer->status;
+    }
+    writer->place = IN_TABLE;
+    writer->column_count = table->column_count;
+    for (size_t i = 0; i < table->column_count; i++)
+        if ((writer->column_types[i] = table->columns[i].type) > TSB_TEXT)
+            tsb_writer_fail(writer, TSB_ERR_USAGE, "column %zu of a table has no valid type", i);
+    tsb_put_table(tsb_new_record(writer), table);
+    tsb_post_packed(writer, RECORD_TABLE, &writer->record);
+    return writer->status;
+}
+
+tsb_status tsb_write_row(tsb_writer *writer, const tsb_value *row)
+{
+    if (writer->place != IN_TABLE)
+        misplaced(writer, __func__, "outside a table");
+    if (writer->status != TSB_OK)
+        return writer->status;
+    for (size_t i = 0; i < writer->column_count; i++)
+        tsb_put_value(&writer->rows, writer->column_types[i], &row[i]);
+    writer->row_count++;
+    if (writer->rows.size >= ROWS_BYTES || writer->rows.failed)
+        post_rows(writer);
+    return writer->status;
+}
+
+tsb_status tsb_flush(tsb_writer *writer)
+{
+    if (writer->status == TSB_OK &&
+        (writer->place == IN_RUN ? tsb_post_events(writer) : post_rows(writer)))
+        tsb_queue_flush(&writer->queue);
+    return tsb_writer_status(writer);
+}
+
+tsb_status tsb_finish(tsb_writer *writer)
+{
+    if (!tsb_has_stream(writer, __func__) || !tsb_between_items(writer, __func__))
+        return writer->status;
+    tsb_queue_drain(&writer->queue);
+    const struct stream_totals *totals = &writer->queue.totals;
+    struct bytes *end = tsb_new_record(writer);
+    tsb_put_uint(end, totals->records);
+    tsb_put_uint(end, totals->visits);
+    tsb_put_uint(end, totals->chain);
+    if (tsb_post(writer, RECORD_END, end))
+        writer->place = AFTER_END;
+    return tsb_flush(writer);
+}
+
+/* Allocates nothing, since running out of memory may be why it is called. */
+tsb_status tsb_abort(tsb_writer *writer, const char *message)
+{
+    struct record_queue *queue = &writer->queue;
+    if (!tsb_has_stream(writer, __func__))
+        return writer->status;
+    tsb_queue_drain(queue);
+    if (queue->status != TSB_ERR_IO)
+        queue->status = TSB_OK;
+    enum { LONGEST_MESSAGE = 1024 };
+    char text[LONGEST_MESSAGE];
+    snprintf(text, sizeof text, "%s", message ? message : "");
+    tsb_post_record(queue, RECORD_ABORT, text, strlen(text) + 1);
+    tsb_queue_flush(queue);
+    writer->place = AFTER_END;
+    writer->stage.room = writer->row_count = 0;
+    tsb_writer_status(writer);
+    return queue->status;
+}
+
+void tsb_writer_free(tsb_writer *writer)
+{
+    if (!writer)
+        return;
+    tsb_queue_close(&writer->queue);
+    tsb_builder_free(writer->builder);
+    tsb_block_decoder_free(&writer->copied);
+    free(writer->record.bytes);
+    free(writer->packed_record.bytes);
+    free(writer->commands.bytes);
+    free(writer->action_names.bytes);
+    free(writer->implied.latest.bytes);
+    free(writer->stage.states.bytes);
+    free(writer->stage.extras.bytes);
+    free(writer->rows.bytes);
+    free(writer);
+}
