@@ -1,5 +1,5 @@
 /* ts-import: other programs' logs as traces. */
-#include "convert/import.h"
+#include "import/import.h"
 
 int main(int argc, char **argv)
 {

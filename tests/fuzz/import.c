@@ -1,4 +1,4 @@
-#include "convert/import.h"
+#include "import/import.h"
 
 #include "cli/output.h"
 

@@ -1,0 +1,203 @@
+#include "import/document.h"
+
+#include "base/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct document *document_new(const struct import_settings *settings, struct builder *builder,
+                              bool only_posthoc)
+{
+    struct document *document = allocate(1, sizeof *document);
+    if (document && (document->records = records_new(settings, builder))) {
+        document->only_posthoc = only_posthoc;
+        /* No header says what later records will hold. */
+        builder->to_come = TSB_G | TSB_H | TSB_ACTION | TSB_STATE;
+        return document;
+    }
+    free(document);
+    return NULL;
+}
+
+void document_free(struct document *document)
+{
+    if (!document)
+        return;
+    records_free(document->records);
+    buffer_free(&document->key);
+    buffer_free(&document->texts);
+    free(document);
+}
+
+bool document_allow(struct document *document, size_t bytes)
+{
+    document->bytes_unheard += bytes;
+    return (document->bytes_unheard <= SOURCE_MAX_LINE &&
+            document->texts.size <= SOURCE_MAX_LINE) ||
+           fail("a value or a record is longer than the limit of %d MiB", SOURCE_MAX_LINE >> 20);
+}
+
+static bool in_record(const struct document *document)
+{
+    return document->record_depth && document->depth >= document->record_depth;
+}
+
+static void forget_record(struct document *document)
+{
+    for (size_t i = 0; i < document->member_count; i++) {
+        document->members[i].field->text = NULL;
+        document->members[i].field->present = false;
+    }
+    document->member_count = document->texts.size = 0;
+    document->field = NULL;
+}
+
+static bool end_record(struct document *document)
+{
+    buffer_append_char(&document->texts, '\0');
+    if (document->texts.failed)
+        return false;
+    for (size_t i = 0; i < document->member_count; i++) {
+        const char *text = document->texts.bytes + document->members[i].start;
+        document->members[i].field->text = *text ? text : NULL;
+    }
+    struct records *records = document->records;
+    if (fields_have(&records->fields, ROLE_VISIT))
+        records->builder->to_come |= TSB_VISIT;
+    bool ok = records_add(records);
+    forget_record(document);
+    return ok;
+}
+
+static void begin_events(struct document *document)
+{
+    forget_record(document);
+    records_restart(document->records);
+    fields_reset(&document->records->fields, true);
+    document->remembered = 0;
+    document->in_events = document->only_posthoc = true;
+    document->record_depth = document->depth + 1;
+}
+
+static bool refuse_stray(void)
+{
+    return fail("expected an object, with a name for each value");
+}
+
+static bool holds_text(const struct field *field)
+{
+    return field->role < ROLE_COUNT || field->in_state;
+}
+
+/* Whether the parser is within a list or an object that is kept as a field's text. */
+static bool in_compound(const struct document *document)
+{
+    return document->field && document->depth > document->record_depth &&
+           holds_text(document->field);
+}
+
+static void add_part(struct document *document, const char *text, size_t length, bool is_whole)
+{
+    if (document->space_due)
+        buffer_append_char(&document->texts, ' ');
+    buffer_append(&document->texts, text, length);
+    document->space_due = is_whole;
+}
+
+bool document_open(struct document *document, bool is_list)
+{
+    bool starts_events = document->events_follow && is_list;
+    document->events_follow = false;
+    document->bytes_unheard = 0;
+    if (in_compound(document))
+        add_part(document, "[", 1, false);
+    if (++document->depth > MOST_NESTING)
+        return fail("lists and objects are nested over %d deep", MOST_NESTING);
+    if (starts_events)
+        begin_events(document);
+    else if (document->depth == 1)
+        document->record_depth = is_list ? 2 : document->only_posthoc ? 0 : 1;
+    else if (document->depth == document->record_depth && is_list)
+        return refuse_stray();
+    else if (document->field && document->depth == document->record_depth + 1 &&
+             !holds_text(document->field))
+        buffer_append_text(&document->texts, "[...]");
+    return true;
+}
+
+bool document_close(struct document *document)
+{
+    unsigned depth = document->depth--;
+    document->bytes_unheard = 0;
+    if (depth == document->record_depth)
+        return end_record(document);
+    if (in_compound(document)) {
+        buffer_append_char(&document->texts, ']');
+        document->space_due = true;
+    }
+    if (document->in_events && depth == document->record_depth - 1) {
+        document->in_events = false;
+        document->record_depth = 0;
+    }
+    return true;
+}
+
+static bool is_word(const char *text, size_t length, const char *word)
+{
+    return strlen(word) == length && memcmp(text, word, length) == 0;
+}
+
+static struct field *find_field(struct document *document, const char *text, size_t length)
+{
+    struct fields *fields = &document->records->fields;
+    if (document->member_count < document->remembered) {
+        struct field *likely = document->members[document->member_count].field;
+        if (is_word(text, length, field_name(fields, likely)))
+            return likely;
+    }
+    document->key.size = 0;
+    buffer_append(&document->key, text, length);
+    const char *name = buffer_text(&document->key);
+    return document->key.failed ? NULL : fields_named(fields, name);
+}
+
+bool document_key(struct document *document, const char *text, size_t length)
+{
+    document->bytes_unheard = 0;
+    if (document->depth == 1)
+        document->events_follow =
+            document->records->count == 0 || document->only_posthoc
+                ? is_word(text, length, "events") || is_word(text, length, "eventList")
+                : false;
+    if (in_compound(document)) {
+        add_part(document, text, length, false);
+        buffer_append_char(&document->texts, '=');
+    }
+    if (document->depth != document->record_depth)
+        return true;
+    document->space_due = false;
+    struct field *field = document->field = find_field(document, text, length);
+    if (!field)
+        return false;
+    if (field->present)
+        return fail("'%.60s' is given twice", field_name(&document->records->fields, field));
+    field->present = true;
+    buffer_append_char(&document->texts, '\0');
+    document->members[document->member_count++] = (struct member){field, document->texts.size};
+    if (document->remembered < document->member_count)
+        document->remembered = document->member_count;
+    return true;
+}
+
+bool document_scalar(struct document *document, const char *text, size_t length)
+{
+    document->events_follow = false;
+    document->bytes_unheard = 0;
+    if (!in_record(document))
+        return (document->depth > 0 && !document->record_depth) || length == 0 || refuse_stray();
+    if (in_compound(document))
+        add_part(document, length ? text : "_", length ? length : 1, true);
+    else if (length && document->field && document->depth == document->record_depth)
+        buffer_append(&document->texts, text, length);
+    return !document->texts.failed;
+}
