@@ -1,5 +1,6 @@
 /* ts-solve: search each problem, and write the trace. */
 #include "base/memory.h"
+#include "base/platform.h"
 #include "search/algorithms.h"
 #include "search/solve.h"
 
@@ -50,12 +51,6 @@ static bool option_list(const struct option_spec *spec, const char *text)
     (void)text;
     ((struct tool *)spec->target)->product = PRODUCT_BYTES;
     return true;
-}
-
-static uint64_t usable_cores(void)
-{
-    cpu_set_t cores;
-    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (uint64_t)CPU_COUNT(&cores) : 1;
 }
 
 // clang-format off
@@ -137,7 +132,7 @@ int main(int argc, char **argv)
         {0},
     };
     tool.options = options;
-    settings.threads = usable_cores();
+    settings.threads = usable_cores(SYSTEM_ROOT);
     bool done =
         tool_start(&tool, argc, argv) &&
         (list ? list_heuristics(&tool)

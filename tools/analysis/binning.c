@@ -1,8 +1,9 @@
 #include "analysis/binning.h"
 
+#include "base/compiler.h"
+
 #include <float.h>
 #include <stdint.h>
-#include <vectorised.h>
 
 enum { MOST_COLUMNS = 256 };
 

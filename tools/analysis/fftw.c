@@ -1,10 +1,10 @@
 #include "analysis/fftw.h"
 
 #include "base/memory.h"
+#include "base/platform.h"
 
 #include <fftw3.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 static size_t largest_prime_factor(size_t number)
 {
@@ -19,8 +19,7 @@ static size_t largest_prime_factor(size_t number)
 static bool has_memory_for(size_t length)
 {
     size_t bytes = ((size_t)4 << 20) + 32 * length + 192 * largest_prime_factor(length);
-    size_t installed = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
-    void *volatile trial = bytes < installed ? malloc(bytes) : NULL;
+    void *volatile trial = bytes < installed_memory() ? malloc(bytes) : NULL;
     bool has_memory = trial != NULL;
     free(trial);
     return has_memory;

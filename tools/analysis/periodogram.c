@@ -1,11 +1,11 @@
 #include "analysis/periodogram.h"
 
+#include "base/compiler.h"
 #include "base/memory.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <vectorised.h>
 
 enum { ALIGNMENT = 64, TRANSFORM_SLACK = 2 };
 

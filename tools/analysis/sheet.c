@@ -1,8 +1,9 @@
 #include "analysis/sheet.h"
 
+#include "base/compiler.h"
+
 #include <string.h>
 #include <tsb.h>
-#include <vectorised.h>
 
 VECTORISED static uint32_t join_bits(const uint32_t *depths, size_t count)
 {

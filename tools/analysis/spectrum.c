@@ -1,7 +1,7 @@
 #include "analysis/spectrum.h"
 
-#include "analysis/conveyor.h"
 #include "base/memory.h"
+#include "base/ordered_jobs.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -10,23 +10,79 @@ static const char *const signal_names[] = {"depth", "g", "h", "f"};
 static const unsigned signal_columns[] = {TSB_DEPTH, TSB_G, TSB_H, TSB_G | TSB_H};
 static const char *const window_names[] = {"none", "hann"};
 
+/* Samples go to the transforming thread in a ring of large buffers, so that it seldom waits. */
+enum { BUFFER_BYTES = 512 << 10, BUFFERS = 8 };
+
 struct spectrum {
     struct analysis analysis;
     enum signal signal;
     bool raw;
     struct periodogram periodogram;
-    struct conveyor *conveyor;            /* of samples, to the periodogram */
     double merging_scale, merging_weight; /* turn a table's strengths back into powers */
+
+    struct ordered_jobs *jobs; /* started by the first full buffer, so short runs need no thread */
+    char *buffers;             /* NULL if samples are transformed as they come */
+    size_t sent, filled;       /* whole buffers, and bytes of the next */
 };
 
-static bool unload_depths(void *periodogram, const void *bytes, size_t size)
+static bool transform(struct spectrum *spectrum, const void *samples, size_t size)
 {
-    return periodogram_add_depths(periodogram, bytes, size / sizeof(uint32_t));
+    return spectrum->signal == SIGNAL_DEPTH
+               ? periodogram_add_depths(&spectrum->periodogram, samples, size / sizeof(uint32_t))
+               : periodogram_add(&spectrum->periodogram, samples, size / sizeof(double));
 }
 
-static bool unload_reals(void *periodogram, const void *bytes, size_t size)
+static char *buffer_at(const struct spectrum *spectrum, size_t number)
 {
-    return periodogram_add(periodogram, bytes, size / sizeof(double));
+    return spectrum->buffers + number % BUFFERS * BUFFER_BYTES;
+}
+
+static void transform_buffer(const struct job *job, void *spectrum)
+{
+    if (!has_failed() && !transform(spectrum, buffer_at(spectrum, job->number), BUFFER_BYTES))
+        record_failure("cannot transform the samples");
+}
+
+static bool await_buffers(struct spectrum *spectrum, size_t most_pending)
+{
+    while (spectrum->jobs && jobs_pending(spectrum->jobs) > most_pending)
+        jobs_take(spectrum->jobs);
+    return !has_failed();
+}
+
+/* Afterwards the periodogram is this thread's, until more samples are put. */
+static bool flush_samples(struct spectrum *spectrum)
+{
+    size_t size = spectrum->filled;
+    spectrum->filled = 0;
+    return await_buffers(spectrum, 0) &&
+           (size == 0 || transform(spectrum, buffer_at(spectrum, spectrum->sent), size));
+}
+
+static bool send_buffer(struct spectrum *spectrum)
+{
+    if (!spectrum->jobs && !(spectrum->jobs = jobs_start(1, transform_buffer, spectrum)))
+        return flush_samples(spectrum);
+    spectrum->filled = 0;
+    spectrum->sent++;
+    jobs_add(spectrum->jobs, 1);
+    return await_buffers(spectrum, BUFFERS - 1);
+}
+
+static bool put_samples(struct spectrum *spectrum, const void *samples, size_t size)
+{
+    if (!spectrum->buffers)
+        return transform(spectrum, samples, size);
+    for (const char *next = samples; size > 0;) {
+        size_t room = BUFFER_BYTES - spectrum->filled, taken = size < room ? size : room;
+        memcpy(buffer_at(spectrum, spectrum->sent) + spectrum->filled, next, taken);
+        spectrum->filled += taken;
+        next += taken;
+        size -= taken;
+        if (taken == room && !send_buffer(spectrum))
+            return false;
+    }
+    return true;
 }
 
 struct analysis *spectrum_new(const struct spectrum_settings *settings)
@@ -38,10 +94,7 @@ struct analysis *spectrum_new(const struct spectrum_settings *settings)
     spectrum->signal = settings->signal;
     spectrum->raw = settings->raw;
     spectrum->periodogram = settings->periodogram;
-    spectrum->conveyor =
-        conveyor_new(settings->signal == SIGNAL_DEPTH ? unload_depths : unload_reals,
-                     &spectrum->periodogram, settings->threaded);
-    if (spectrum->conveyor)
+    if (!settings->threaded || (spectrum->buffers = allocate(BUFFERS, BUFFER_BYTES)))
         return &spectrum->analysis;
     free(spectrum);
     return NULL;
@@ -60,7 +113,7 @@ static bool add(struct analysis *analysis, const tsb_batch *batch, uint64_t part
     (void)part;
     struct spectrum *spectrum = (struct spectrum *)analysis;
     if (spectrum->signal == SIGNAL_DEPTH)
-        return conveyor_put(spectrum->conveyor, batch->depth, batch->count * sizeof *batch->depth);
+        return put_samples(spectrum, batch->depth, batch->count * sizeof *batch->depth);
 
     const char *name = signal_names[spectrum->signal];
     const double *samples = spectrum->signal == SIGNAL_H ? batch->h : batch->g;
@@ -76,13 +129,13 @@ static bool add(struct analysis *analysis, const tsb_batch *batch, uint64_t part
         return fail("%s is unknown or infinite at some visits; leave them out with ts-filter, "
                     "or use --field depth",
                     name);
-    return conveyor_put(spectrum->conveyor, samples, batch->count * sizeof *samples);
+    return put_samples(spectrum, samples, batch->count * sizeof *samples);
 }
 
 static bool end_run(struct analysis *analysis)
 {
     struct spectrum *spectrum = (struct spectrum *)analysis;
-    return conveyor_drain(spectrum->conveyor) && periodogram_end_signal(&spectrum->periodogram);
+    return flush_samples(spectrum) && periodogram_end_signal(&spectrum->periodogram);
 }
 
 static bool find_peak(const struct periodogram *periodogram, double *peak)
@@ -122,7 +175,8 @@ static bool report(struct analysis *analysis, struct report *report)
 
 static void free_spectrum(struct analysis *analysis)
 {
-    conveyor_free(((struct spectrum *)analysis)->conveyor);
+    jobs_stop(((struct spectrum *)analysis)->jobs);
+    free(((struct spectrum *)analysis)->buffers);
     periodogram_free(&((struct spectrum *)analysis)->periodogram);
     free(analysis);
 }

@@ -1,6 +1,6 @@
 #include "base/interrupt.h"
 
-#include "base/clock.h"
+#include "base/platform.h"
 
 #include <signal.h>
 #include <stdatomic.h>

@@ -29,11 +29,11 @@ struct source {
 
 /* ---- Bytes from the file ---- */
 
-/* False if a signal told the tool to finish, and the pipe's writer shows no sign of doing so. */
+/* False if the pipe is idle, and a signal or another thread's failure has told the tool to end. */
 static bool await_bytes(const struct source *source)
 {
     while (poll(&(struct pollfd){source->descriptor, POLLIN, 0}, 1, IDLE_MILLISECONDS) <= 0)
-        if (interrupt_was_deferred())
+        if (interrupt_was_deferred() || (has_failed() && !failed_on_this_thread()))
             return false;
     return true;
 }

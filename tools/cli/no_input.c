@@ -1,47 +1,21 @@
 /* Tells a pipe that a job merely inherited from one that an earlier stage left empty. */
 #include "cli/input.h"
 
+#include "base/platform.h"
 #include "base/text.h"
 #include "cli/sink.h"
 
 #include <errno.h>
 #include <poll.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
 enum { PATIENCE_MILLISECONDS = 2000 };
 
-struct process {
-    char name[32];
-    long parent;
-};
-
-static bool describe_process(long id, struct process *process)
-{
-    char text[256];
-    snprintf(text, sizeof text, "/proc/%ld/stat", id);
-    FILE *file = fopen(text, "re");
-    if (!file)
-        return false;
-    bool got = fgets(text, sizeof text, file) != NULL;
-    fclose(file);
-    /* ID (NAME) STATE PARENT ... */
-    const char *first = strchr(text, '('), *last = strrchr(text, ')');
-    if (!got || !first || !last || strlen(last) < sizeof ") S ")
-        return false;
-    snprintf(process->name, sizeof process->name, "%.*s", (int)(last - first - 1), first + 1);
-    process->parent = strtol(last + strlen(") S "), NULL, 10);
-    return true;
-}
-
 static bool reads_from(long id, const struct stat *pipe)
 {
-    char path[64];
     struct stat status;
-    snprintf(path, sizeof path, "/proc/%ld/fd/0", id);
-    return stat(path, &status) == 0 && is_same_file(&status, pipe);
+    return stat_input_of_process(id, &status) && is_same_file(&status, pipe);
 }
 
 static bool is_inherited(const struct stat *pipe)

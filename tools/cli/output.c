@@ -1,7 +1,7 @@
 #include "cli/output.h"
 
-#include "base/clock.h"
 #include "base/memory.h"
+#include "base/platform.h"
 #include "base/text.h"
 #include "cli/progress.h"
 #include "cli/sink.h"

@@ -1,6 +1,6 @@
 #include "cli/progress.h"
 
-#include "base/clock.h"
+#include "base/platform.h"
 #include "base/text.h"
 
 #include <errno.h>

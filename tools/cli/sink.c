@@ -3,6 +3,7 @@
 #include "base/interrupt.h"
 #include "base/memory.h"
 #include "base/number.h"
+#include "base/platform.h"
 #include "base/text.h"
 
 #include <errno.h>
@@ -38,7 +39,7 @@ static bool adopt(struct sink *sink, int descriptor)
     note_output_file(&status);
     /* Stages then wake each other far less often. A refusal costs only speed. */
     if (sink->is_pipe)
-        fcntl(descriptor, F_SETPIPE_SZ, PIPE_BYTES);
+        enlarge_pipe(descriptor, PIPE_BYTES);
     return true;
 }
 

@@ -1,7 +1,7 @@
 #include "cli/tool.h"
 
-#include "base/address_space.h"
 #include "base/interrupt.h"
+#include "base/platform.h"
 #include "base/text.h"
 #include "cli/command_line.h"
 #include "cli/output.h"

@@ -3,11 +3,10 @@
 #ifndef EVALTREE_RULES_H
 #define EVALTREE_RULES_H
 
+#include "base/compiler.h"
 #include "evaltree/evaluate.h"
 
 #include <math.h>
-
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
 
 #define ANY_VALUE ((struct window){-INFINITY, INFINITY})
 #define ANY_SIGN ((struct window){-1, 1})

@@ -1,7 +1,7 @@
 #include "search/algorithms.h"
 
-#include "base/address_space.h"
 #include "base/number.h"
+#include "base/platform.h"
 #include "search/memory_limit.h"
 
 #include <math.h>

@@ -41,7 +41,7 @@ ALWAYS_INLINE void move_slots(struct region *old, const struct marks *from, cons
 {
     for (size_t i = 0, discarded = 0; i < from->capacity; i++) {
         if (i * stride >= discarded + HUGE_PAGE) {
-            region_discard_page(old, discarded);
+            discard_pages(old->bytes + discarded, HUGE_PAGE);
             discarded += HUGE_PAGE;
         }
         const uint64_t *mark = (const uint64_t *)(from->slots + i * stride);

@@ -1,6 +1,6 @@
 #include "search/memory_limit.h"
 
-#include "base/address_space.h"
+#include "base/platform.h"
 
 #include <limits.h>
 #include <stdbool.h>

@@ -5,12 +5,10 @@
 #ifndef SEARCH_RUN_H
 #define SEARCH_RUN_H
 
+#include "base/compiler.h"
 #include "search/domain.h"
 #include "search/settings.h"
 #include "search/workspace.h"
-
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
-#define RARELY(condition) __builtin_expect(!!(condition), 0)
 
 enum { RUN_BATCH = 1000 };
 

@@ -2,12 +2,6 @@
 
 #include <sys/mman.h>
 
-#ifdef __has_feature
-#if __has_feature(thread_sanitizer)
-#define UNDER_THREAD_SANITIZER
-#endif
-#endif
-
 enum { SMALL_PAGE = 4096, LEAST_MAPPING = 64 << 10 };
 
 static size_t round_up(size_t size, size_t unit)
@@ -22,31 +16,13 @@ static void unmap(struct region *region)
     *region = (struct region){0};
 }
 
-static void *map_fresh(size_t size)
-{
-    return mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-}
-
 /* Remapping grows an array without copying it, so it never needs twice its memory. */
-static void *remap(const struct region *region, size_t size)
-{
-#if defined UNDER_THREAD_SANITIZER || defined __SANITIZE_THREAD__
-    /* The sanitizer misses mremap, and would see a race with the address's last owner. */
-    return mremap(region->bytes, region->mapped, size, MREMAP_MAYMOVE | MREMAP_FIXED,
-                  map_fresh(size));
-#else
-    return mremap(region->bytes, region->mapped, size, MREMAP_MAYMOVE);
-#endif
-}
-
 static bool map(struct region *region, size_t size)
 {
     size = round_up(size, size < HUGE_PAGE / 2 ? LEAST_MAPPING : HUGE_PAGE);
-    void *bytes = region->bytes ? remap(region, size) : map_fresh(size);
-    if (bytes == MAP_FAILED)
+    void *bytes = grow_pages(region->bytes, region->mapped, size);
+    if (!bytes)
         return false;
-    if (size >= HUGE_PAGE)
-        madvise(bytes, size, MADV_HUGEPAGE);
     region->bytes = bytes;
     region->mapped = size;
     return true;
@@ -70,11 +46,6 @@ bool region_grow(struct workspace *workspace, struct region *region, size_t size
     workspace->charged += size - region->size;
     region->size = size;
     return true;
-}
-
-void region_discard_page(struct region *region, size_t offset)
-{
-    madvise(region->bytes + offset, HUGE_PAGE, MADV_DONTNEED);
 }
 
 void region_drop(struct workspace *workspace, struct region *region)

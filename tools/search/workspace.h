@@ -2,12 +2,11 @@
 #ifndef SEARCH_WORKSPACE_H
 #define SEARCH_WORKSPACE_H
 
+#include "base/platform.h"
 #include "base/relay.h"
 
 #include <stddef.h>
 #include <stdint.h>
-
-enum { HUGE_PAGE = 2 << 20 };
 
 /* Growing may move the bytes. A run is charged for `size`, which starts at 0 whatever is
  * still mapped, so where it meets its limit does not depend on the runs before it. */
@@ -49,9 +48,6 @@ void workspace_free(struct workspace *workspace);
 /* False, with no failure recorded, when the budget or the system refuses. Bytes that no run
  * has used yet are zero. */
 MUST_CHECK bool region_grow(struct workspace *workspace, struct region *region, size_t size);
-
-/* Lets the system have back the huge page at this offset, which must not be read again. */
-void region_discard_page(struct region *region, size_t offset);
 
 /* Forgets the contents. A large region goes back to the system. */
 void region_drop(struct workspace *workspace, struct region *region);

@@ -1,7 +1,8 @@
 #include "analysis/diff/fourier.h"
 
+#include "base/compiler.h"
+
 #include <math.h>
-#include <vectorised.h>
 
 enum { PAIRS = FOURIER_LENGTH / 2, QUARTER = PAIRS / 4 };
 

@@ -4,6 +4,7 @@
 
 #include "base/interrupt.h"
 #include "base/memory.h"
+#include "base/platform.h"
 #include "cli/progress.h"
 #include "cli/tool.h"
 
@@ -62,11 +63,11 @@ static bool load(struct cached *cached, const struct paths *paths)
         return false;
     size_t length = cached->size + sizeof(checksum);
     struct stat status;
-    uint8_t *bytes = MAP_FAILED;
+    uint8_t *bytes = NULL;
     if (fstat(file, &status) == 0 && (size_t)status.st_size == length)
-        bytes = mmap(NULL, length, PROT_READ, MAP_PRIVATE | MAP_POPULATE, file, 0);
+        bytes = map_file(file, length);
     close(file);
-    if (bytes == MAP_FAILED)
+    if (!bytes)
         return false;
     checksum sum = checksum_of(paths->name, bytes, cached->size);
     if (memcmp(&sum, bytes + cached->size, sizeof sum) != 0) {
