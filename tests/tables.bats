@@ -45,7 +45,7 @@ END
 
 @test "a bad table gets its line and cause" {
     printf 'a b\t4\n' | cat clean.tsv - >short.tsv
-    refuses "short.tsv:5: 2 cells, but the header has 3" ts-view short.tsv
+    refuses "short.tsv:5: the row has 2 cells where 3 are expected" ts-view short.tsv
     printf 'a b\t4\t1x\n' | cat clean.tsv - >typo.tsv
     refuses "typo.tsv:5: strength is '1x'" ts-view typo.tsv
     tail -n +2 clean.tsv >bare.tsv

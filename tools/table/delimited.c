@@ -12,13 +12,21 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SAMPLE_BYTES = 64 << 10, MOST_LINES_TO_HEADER = 100, CSV_GROWTH = 64 << 10 };
+enum { CSV_GROWTH = 64 << 10 };
+
+/* No line holds this, since it would have ended the line. */
+#define HIDDEN_SEPARATOR '\r'
 
 struct delimited {
     struct source *source;
     char separator;
     struct decimal_marks marks;
-    size_t count; /* of the cells found, which may be more than are kept */
+    uint64_t line;      /* on which the latest row began */
+    size_t expected;    /* the header's cells, or 0 */
+    bool repeats;       /* the latest row is to be given again */
+    const char *fault;  /* why no more can be read */
+    bool is_incomplete; /* the fault is that of the tool which wrote the file */
+    size_t count;       /* of the cells found, which may be more than are kept */
     struct cell cells[DELIMITED_MAX_CELLS];
 
     /* Only lines with a quote need the parser. The others are cut up where they lie. */
@@ -105,107 +113,137 @@ static bool feed_parser(struct delimited *file, const char *line, size_t length)
     return parse_piece(file, "\n", 1);
 }
 
-/* A quoted cell may go on over the following lines, if there is a source of them. */
-static bool split_quoted(struct delimited *file, const char *line, size_t length,
-                         struct source *rest)
+/* How many cells there would be if quotes meant nothing. */
+static size_t count_plainly(const char *text, char separator)
 {
+    size_t count = separator != ' ';
+    for (const char *at = text; *at; at++)
+        count += separator == ' ' ? !is_blank(*at) && (at == text || is_blank(at[-1]))
+                                  : *at == separator;
+    return count;
+}
+
+/* A quoted cell may go on over the following lines, but not in a comment. If its lines would be
+ * whole rows without the quote, that may be a stray one, and the file has two readings. */
+static bool split_quoted(struct delimited *file, const char *line, size_t length)
+{
+    bool is_comment = *line == '#' || *line == '%';
     file->row_ended = false;
     file->unquoted.size = 0;
     csv_set_delim(&file->parser, (unsigned char)file->separator);
-    for (size_t total = length; line && total <= SOURCE_MAX_LINE; total += length + 1) {
+    if (!feed_parser(file, line, length))
+        return false;
+    size_t plain =
+        file->row_ended ? 0 : file->count + count_plainly(strrchr(line, '"'), file->separator);
+    bool was_whole = !file->expected || plain == file->expected, takes_in_rows = false;
+    for (size_t total = length; !file->row_ended && !is_comment && total <= SOURCE_MAX_LINE &&
+                                (line = source_line(file->source, &length));
+         total += length + 1) {
+        takes_in_rows |= was_whole && count_plainly(line, file->separator) == plain;
         if (!feed_parser(file, line, length))
             return false;
-        line = file->row_ended || !rest ? NULL : source_line(rest, &length);
     }
-    if (!file->row_ended) {
-        csv_fini(&file->parser, NULL, NULL, NULL);
-        return false;
-    }
+    if (!file->row_ended)
+        csv_fini(&file->parser, on_cell, NULL, file);
+    if (!file->row_ended && !is_comment)
+        file->fault = "a quote is never closed";
+    else if (takes_in_rows)
+        file->fault = "a quote here closes on a later line, and would join rows; write a cell such "
+                      "as \"a as \"\"\"a\"";
     char *text = file->unquoted.bytes;
+    if (file->fault || has_failed())
+        return false;
     for (size_t i = 0; i < file->count && i < DELIMITED_MAX_CELLS; i++, text += strlen(text) + 1)
         file->cells[i].text = text;
     return true;
 }
 
-/* False with no failure recorded when a quote is left open. */
-static bool split(struct delimited *file, char *line, size_t length, struct source *rest,
-                  struct row *row)
+/* Python prints (0, 1) and {'weight': 2} without quotes. If brackets balance, and the row would
+ * otherwise be too wide, the separators within them are hidden from the splitting. */
+static bool hide_bracketed(struct delimited *file, char *line)
 {
+    if (file->separator == '\t' || count_plainly(line, file->separator) <= file->expected)
+        return false;
+    for (int hiding = 0; hiding <= 1; hiding++) {
+        size_t depth = 0;
+        bool quoted = false;
+        for (char *at = line; *at; at++) {
+            quoted ^= *at == '"' && !depth;
+            if (quoted)
+                continue;
+            if (*at == '(' || *at == '[' || *at == '{')
+                depth++;
+            else if ((*at == ')' || *at == ']' || *at == '}') && depth-- == 0)
+                return false;
+            else if (hiding && depth && *at == file->separator)
+                *at = HIDDEN_SEPARATOR;
+        }
+        if (depth)
+            return false;
+    }
+    return true;
+}
+
+static bool split(struct delimited *file, char *line, size_t length)
+{
+    const char *special = strpbrk(line, "\"([{");
+    bool hidden = special && strpbrk(special, "([{") && hide_bracketed(file, line);
     file->count = 0;
-    if (memchr(line, '"', length)) {
-        if (!split_quoted(file, line, length, rest))
+    if (special && strchr(special, '"')) {
+        if (!split_quoted(file, line, length))
             return false;
     } else if (file->separator == ' ') {
         split_at_blanks(file, line);
     } else {
         split_at_separator(file, line, line + length);
     }
-    size_t width = file->count < DELIMITED_MAX_CELLS ? file->count : DELIMITED_MAX_CELLS;
-    *row = (struct row){file->cells, width, width};
-    while (row->count > 0 && !*row->cells[row->count - 1].text)
-        row->count--;
+    if (file->count > DELIMITED_MAX_CELLS) {
+        file->fault = "the row has over 16384 cells";
+        return false;
+    }
+    for (size_t i = 0; hidden && i < file->count; i++)
+        for (char *at = file->cells[i].text; (at = strchr(at, HIDDEN_SEPARATOR));)
+            *at = file->separator;
     return true;
 }
 
-static bool splits_into_header(struct delimited *file, const char *line, size_t length,
-                               header_test *is_header)
+static int ends_row(unsigned char character)
 {
-    struct buffer copy = {0};
-    struct row row;
-    buffer_append(&copy, line, length);
-    buffer_append_char(&copy, '\0');
-    bool found = !copy.failed && split(file, copy.bytes, length, NULL, &row) && row.width > 1 &&
-                 is_header(&row);
-    buffer_free(&copy);
-    return found;
+    return character == '\n';
 }
 
-/* The first line that the present separator makes a header of, or NULL. */
-static const char *find_header(struct delimited *file, const char *at, const char *end,
-                               header_test *is_header)
+struct delimited *delimited_open_with(struct source *source, char separator)
 {
-    for (int lines = 0; at < end && lines < MOST_LINES_TO_HEADER; lines++) {
-        size_t length = 0;
-        while (at + length < end && at[length] != '\n' && at[length] != '\r')
-            length++;
-        if (length > 0 && splits_into_header(file, at, length, is_header))
-            return at;
-        at += length + (at + length < end);
-    }
-    return NULL;
-}
-
-static void choose_separator(struct delimited *file, const char *sample, const char *end,
-                             header_test *is_header)
-{
-    const char *header = NULL;
-    for (const char *separator = "\t;, "; is_header && *separator && !header; separator++) {
-        file->separator = *separator;
-        header = find_header(file, sample, end, is_header);
-    }
-    /* Spaces split a title such as "Nodes by depth" too, so they prove nothing. */
-    sample = header ? header : sample;
-    if (!header || file->separator == ' ')
-        file->separator = likely_separator(sample, (size_t)(end - sample));
+    struct delimited *file = allocate(1, sizeof *file);
+    if (!file)
+        return NULL;
+    file->source = source;
+    file->separator = separator;
+    csv_init(&file->parser, CSV_REPALL_NL);
+    csv_set_blk_size(&file->parser, CSV_GROWTH);
+    csv_set_term_func(&file->parser, ends_row);
+    return file;
 }
 
 struct delimited *delimited_open(struct source *source, header_test *is_header)
 {
     const char *sample;
     size_t size;
-    if (!source_peek(source, SAMPLE_BYTES, &sample, &size))
+    if (!source_peek(source, 64 << 10, &sample, &size))
         return NULL;
-    struct delimited *file = allocate(1, sizeof *file);
-    if (!file)
-        return NULL;
-    file->source = source;
-    csv_init(&file->parser, CSV_REPALL_NL);
-    csv_set_blk_size(&file->parser, CSV_GROWTH);
-    choose_separator(file, sample, sample + size, is_header);
-    if (!has_failed())
-        return file;
-    delimited_close(file);
-    return NULL;
+    for (const char *mark = "\t;,"; *mark; mark++) {
+        struct source *copy = source_from_memory("", sample, strnlen(sample, size));
+        struct delimited *file = copy ? delimited_open_with(copy, *mark) : NULL;
+        struct row row;
+        bool found = false;
+        for (int i = 0; file && !found && i < 100 && delimited_try_next(file, &row); i++)
+            found = row.width > 1 && is_header(&row);
+        delimited_close(file);
+        source_close(copy);
+        if (found)
+            return delimited_open_with(source, *mark);
+    }
+    return delimited_open_with(source, likely_separator(sample, size));
 }
 
 void delimited_close(struct delimited *file)
@@ -217,31 +255,59 @@ void delimited_close(struct delimited *file)
     free(file);
 }
 
-static bool split_line(struct delimited *file, char *line, size_t length, struct row *row)
+static inline void give_row(struct delimited *file, struct row *row)
 {
-    struct source *source = file->source;
-    uint64_t number = source_line_number(source);
-    const char *cause = *line == '"' ? tsv_failure_in(line) : NULL;
-    if (cause)
-        return source_fail(source, "the input is incomplete: %s", cause);
-    if (!split(file, line, length, source, row))
-        return fail("%s:%" PRIu64 ": a quote is never closed", source_name(source), number);
-    return file->count <= DELIMITED_MAX_CELLS ||
-           source_fail(source, "the row has over %d cells", DELIMITED_MAX_CELLS);
+    *row = (struct row){file->cells, file->count, file->count};
+    while (row->count > 0 && !*row->cells[row->count - 1].text)
+        row->count--;
+}
+
+bool delimited_try_next(struct delimited *file, struct row *row)
+{
+    *row = (struct row){0};
+    if (file->repeats)
+        give_row(file, row);
+    file->repeats = false;
+    while (row->count == 0) {
+        size_t length;
+        char *line = file->fault ? NULL : source_line(file->source, &length);
+        if (!line)
+            return !file->fault && !has_failed();
+        file->line = source_line_number(file->source);
+        if (*line == '"' && (file->fault = tsv_failure_in(line))) {
+            file->is_incomplete = true;
+            return false;
+        }
+        if (!split(file, line, length))
+            return false;
+        give_row(file, row);
+    }
+    return true;
 }
 
 bool delimited_next(struct delimited *file, struct row *row)
 {
-    *row = (struct row){0};
-    while (row->count == 0) {
-        size_t length;
-        char *line = decimal_marks_clash(&file->marks) ? NULL : source_line(file->source, &length);
-        if (!line)
-            return !has_failed() && decimal_check(&file->marks, file->source, file->separator);
-        if (!split_line(file, line, length, row))
-            return false;
-    }
-    return true;
+    if (decimal_marks_clash(&file->marks))
+        return decimal_check(&file->marks, file->source, file->separator);
+    if (delimited_try_next(file, row))
+        return row->count || decimal_check(&file->marks, file->source, file->separator);
+    return file->fault && fail("%s:%" PRIu64 ": %s%s", source_name(file->source), file->line,
+                               file->is_incomplete ? "the input is incomplete: " : "", file->fault);
+}
+
+void delimited_unread(struct delimited *file)
+{
+    file->repeats = true;
+}
+
+void delimited_expect(struct delimited *file, size_t cells)
+{
+    file->expected = cells;
+}
+
+uint64_t delimited_line(const struct delimited *file)
+{
+    return file->line;
 }
 
 bool delimited_next_numbers(struct delimited *file, double *numbers, size_t count, size_t whole)
@@ -270,7 +336,12 @@ bool delimited_real(struct delimited *file, const char *text, double *value)
     return decimal_parse(&file->marks, source_line_number(file->source), text, value);
 }
 
-bool delimited_real_at(struct delimited *file, uint64_t line, const char *text, double *value)
+bool delimited_amount(struct delimited *file, const char *text, double *value)
 {
-    return decimal_parse(&file->marks, line, text, value);
+    return decimal_parse_grouped(&file->marks, source_line_number(file->source), text, value);
+}
+
+struct decimal_marks *delimited_marks(struct delimited *file)
+{
+    return &file->marks;
 }

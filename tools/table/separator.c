@@ -5,7 +5,7 @@
 #include <ctype.h>
 #include <stdbool.h>
 
-/* What stands outside quotes: on one line as 0 or 1, or as a count of lines. */
+/* What stands outside quotes and brackets: on one line as 0 or 1, or as a count of lines. */
 struct marks {
     size_t lines, tabs, semicolons, commas, spaces;
     size_t plain_commas; /* those that cannot be decimal */
@@ -14,10 +14,13 @@ struct marks {
 static const char *read_line(const char *at, const char *end, struct marks *line)
 {
     bool quoted = false;
+    size_t brackets = 0;
     for (const char *start = at; at < end && *at != '\n' && *at != '\r'; at++) {
         bool inside = at > start && at + 1 < end;
         quoted ^= *at == '"';
-        if (quoted || *start == '#')
+        brackets += !quoted && (*at == '(' || *at == '[' || *at == '{');
+        brackets -= !quoted && brackets && (*at == ')' || *at == ']' || *at == '}');
+        if (quoted || (brackets && *at != '\t') || *start == '#' || *start == '%')
             continue;
         line->lines |= !isspace((unsigned char)*at);
         line->tabs |= *at == '\t' && inside && !isspace((unsigned char)at[1]);

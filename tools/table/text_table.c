@@ -4,192 +4,158 @@
 #include "base/memory.h"
 #include "base/number.h"
 #include "base/text.h"
-#include "table/delimited.h"
+#include "table/table_reader.h"
 #include "table/tsv.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* Types are judged from this much of the start, so that memory stays constant. */
-enum { SAMPLE_BYTES = 1 << 20, MAX_TITLE_ROWS = 20 };
+enum { SAMPLE_BYTES = 1 << 20 };
 
 /* The tools' own columns: a run called 7 is still text, and a mistyped count is an error. */
-static const char *const text_columns[] = {"run",     "problem", "algorithm", "heuristic",
-                                           "outcome", "action",  "state",     "check",
-                                           "detail",  "prune",   "reorder",   NULL};
-static const char *const number_columns[] = {
-    "bin",      "frequency", "period",    "strength",        "depth",    "nodes", "expanded",
-    "h",        "on_path",   "branching", "inner_branching", "interval", "count", "ghosts",
-    "snapshot", "iteration", NULL};
+enum { TEXTS = 12, TEXTS_AND_COUNTS = TEXTS + 12 };
+// clang-format off
+static const struct column_role known_columns[] = {
+    {.name = "run"}, {.name = "problem"}, {.name = "algorithm"}, {.name = "heuristic"},
+    {.name = "method"}, {.name = "outcome"}, {.name = "action"}, {.name = "state"},
+    {.name = "check"}, {.name = "detail"}, {.name = "prune"}, {.name = "reorder"},
 
-/* In the sample, the texts of a row's `width` cells follow this, each with its NUL. */
-struct row_mark {
-    uint64_t line;
-    size_t count, width;
-};
+    {.name = "bin"}, {.name = "depth"}, {.name = "nodes"}, {.name = "expanded"},
+    {.name = "visits"}, {.name = "generated"}, {.name = "on_path"}, {.name = "interval"},
+    {.name = "count"}, {.name = "ghosts"}, {.name = "snapshot"}, {.name = "iteration"},
+
+    {.name = "frequency"}, {.name = "period"}, {.name = "strength"}, {.name = "h"},
+    {.name = "branching"}, {.name = "inner_branching"}};
+// clang-format on
 
 struct text_table {
-    struct source *source;
-    struct delimited *file;
+    struct table_reader reader;
+    /* For each row, its line and then the text of each column, with a NUL. */
     struct buffer sample;
     size_t position; /* of the next row in the sample */
     bool sample_is_all;
 
-    struct row row; /* the latest, and where it was */
+    char *cells[TSB_MAX_TABLE_COLUMNS]; /* of the latest row */
     uint64_t line;
-    struct cell sampled_cells[TSB_MAX_TABLE_COLUMNS];
+
+    struct buffer header; /* its names as they were written, each with a NUL */
+    struct buffer names;  /* the same, as the table gives them */
+    size_t width;         /* of the file, with the empty columns that the table leaves out */
+    struct column_notes {
+        size_t known; /* its place among known_columns, or NO_ROLE */
+        bool used;    /* it has a name, or something in it */
+        struct point_watch points;
+    } notes[TSB_MAX_TABLE_COLUMNS];
 
     unsigned items_given;
     tsb_table table;
-    tsb_column columns[TSB_MAX_TABLE_COLUMNS];
+    tsb_column file_columns[TSB_MAX_TABLE_COLUMNS], columns[TSB_MAX_TABLE_COLUMNS];
     tsb_value values[TSB_MAX_TABLE_COLUMNS];
 };
 
 static bool blame_row(const struct text_table *table)
 {
-    return fail_in("%s:%" PRIu64, source_name(table->source), table->line);
+    return fail_in("%s:%" PRIu64, source_name(table->reader.source), table->line);
 }
+
+/* ---- The header ---- */
+
+/* Columns may have any names but numbers. */
+static bool is_header(void *context, const struct header *header)
+{
+    (void)context;
+    double number;
+    for (size_t i = 0; i < header->names.count; i++)
+        if (parse_real_either_mark(header->names.cells[i].text, &number))
+            return false;
+    return !header->commented || header->names.count > 1;
+}
+
+static const struct table_format format = {known_columns, COUNT_OF(known_columns),
+                                           .is_header = is_header};
+
+static bool name_column(struct text_table *table, size_t index, char *name)
+{
+    if (!is_printable(name))
+        return fail("this is neither a .tsb stream nor a table in UTF-8 text");
+    tsv_restore_text(name);
+    size_t known = table_role_of(&format, name);
+    if (known != NO_ROLE && strcasecmp(name, known_columns[known].name) != 0)
+        known = NO_ROLE;
+    table->notes[index] = (struct column_notes){.known = known, .used = *name};
+    table->file_columns[index] = (tsb_column){known == NO_ROLE ? name : known_columns[known].name,
+                                              known < TEXTS ? TSB_TEXT : TSB_INTEGER};
+    return true;
+}
+
+static bool read_header(struct text_table *table)
+{
+    struct table_reader *reader = &table->reader;
+    const struct row *names = &reader->header.names;
+    struct row row;
+    if (!names->count)
+        return table_reader_next(reader, &row) &&
+               (row.count ? source_fail(reader->source, "the table has no header row; its first "
+                                                        "line must name the columns")
+                          : fail("%s holds no table", source_name(reader->source)));
+    table->line = reader->header.line;
+    table->width = names->count;
+    if (table->width > TSB_MAX_TABLE_COLUMNS)
+        return source_fail(reader->source, "a table may have at most %u columns",
+                           TSB_MAX_TABLE_COLUMNS);
+    for (size_t i = 0; i < table->width; i++)
+        buffer_append(&table->header, names->cells[i].text, strlen(names->cells[i].text) + 1);
+    buffer_append(&table->names, table->header.bytes, table->header.size);
+    if (has_failed())
+        return false;
+    char *name = table->names.bytes;
+    for (size_t i = 0; i < table->width; name += strlen(names->cells[i++].text) + 1)
+        if (!name_column(table, i, name))
+            return blame_row(table);
+    return true;
+}
+
+static bool check_same_header(const struct text_table *table)
+{
+    const struct header *header = &table->reader.header;
+    const char *name = table->header.bytes;
+    bool same = header->names.count == table->width;
+    for (size_t i = 0; same && i < table->width; i++, name += strlen(name) + 1)
+        same = strcasecmp(name, header->names.cells[i].text) == 0;
+    return same || fail("%s:%" PRIu64 ": a table with other columns begins here; give each table "
+                        "its own file",
+                        source_name(table->reader.source), header->line);
+}
+
+/* ---- Rows ---- */
 
 /* False at the end and on failure. */
 static bool read_row(struct text_table *table)
 {
-    if (!delimited_next(table->file, &table->row))
+    struct row row;
+    if (!table_reader_next(&table->reader, &row) || !row.count ||
+        (table->reader.header_is_new && !check_same_header(table)))
         return false;
-    table->line = source_line_number(table->source);
-    if (table->row.width > TSB_MAX_TABLE_COLUMNS)
-        table->row.width = TSB_MAX_TABLE_COLUMNS;
-    if (table->row.count > TSB_MAX_TABLE_COLUMNS)
-        return source_fail(table->source, "a table may have at most %u columns",
-                           TSB_MAX_TABLE_COLUMNS);
-    return table->row.count > 0;
-}
-
-static bool take_sample(struct text_table *table)
-{
-    const struct row *row = &table->row;
-    struct buffer *sample = &table->sample;
-    while (sample->size < SAMPLE_BYTES && !sample->failed && read_row(table)) {
-        struct row_mark mark = {table->line, row->count, row->width};
-        buffer_append(sample, &mark, sizeof mark);
-        for (size_t i = 0; i < row->width; i++)
-            buffer_append(sample, row->cells[i].text, strlen(row->cells[i].text) + 1);
-    }
-    table->sample_is_all = row->count == 0;
-    return !has_failed();
+    table->line = source_line_number(table->reader.source);
+    for (size_t i = 0; i < table->width; i++)
+        table->cells[i] = row.cells[i].text;
+    return true;
 }
 
 static bool replay_row(struct text_table *table)
 {
     if (table->position == table->sample.size)
         return false;
-    struct row_mark mark;
-    memcpy(&mark, table->sample.bytes + table->position, sizeof mark);
-    table->position += sizeof mark;
-    for (size_t i = 0; i < mark.width; i++) {
-        table->sampled_cells[i].text = table->sample.bytes + table->position;
-        table->position += strlen(table->sampled_cells[i].text) + 1;
+    memcpy(&table->line, table->sample.bytes + table->position, sizeof table->line);
+    table->position += sizeof table->line;
+    for (size_t i = 0; i < table->width; i++) {
+        table->cells[i] = table->sample.bytes + table->position;
+        table->position += strlen(table->cells[i]) + 1;
     }
-    table->row = (struct row){table->sampled_cells, mark.count, mark.width};
-    table->line = mark.line;
     return true;
-}
-
-/* ---- The header ---- */
-
-static bool is_known_column(const char *name)
-{
-    return is_among(name, text_columns) || is_among(name, number_columns);
-}
-
-static bool names_known_column(const struct row *row)
-{
-    for (size_t i = 0; i < row->count; i++)
-        if (is_known_column(row->cells[i].text))
-            return true;
-    return false;
-}
-
-/* Passes over comments, and titles, which are narrower than the header below them. */
-static bool seek_header(struct text_table *table)
-{
-    size_t header = 0, header_count = 0;
-    bool settled = false;
-    for (size_t rows = 0, at = 0; !settled && rows < MAX_TITLE_ROWS && replay_row(table); rows++) {
-        const struct row *row = &table->row;
-        bool known = row->count > 1 && names_known_column(row);
-        if (*row->cells[0].text != '#' && row->count > header_count &&
-            (header_count < 2 || known)) {
-            header = at;
-            header_count = row->count;
-            settled = known;
-        }
-        at = table->position;
-    }
-    table->position = header;
-    return header_count > 0 && replay_row(table);
-}
-
-static bool name_column(struct text_table *table, size_t index)
-{
-    char *name = table->row.cells[index].text;
-    double number;
-    if (!is_printable(name))
-        return fail("this is neither a .tsb stream nor a table in UTF-8 text");
-    if (parse_real(name, &number))
-        return fail("the table has no header row; its first line must name the columns");
-    tsv_restore_text(name);
-    if (is_known_column(name))
-        for (char *letter = name; *letter; letter++)
-            *letter = (char)tolower((unsigned char)*letter);
-    for (size_t i = 0; i < index; i++)
-        if (strcmp(table->columns[i].name, name) == 0)
-            return fail("two columns are called '%s'", name);
-    tsb_type number_type = table->sample_is_all ? TSB_INTEGER : TSB_REAL;
-    table->columns[index] =
-        (tsb_column){name, is_among(name, text_columns) ? TSB_TEXT : number_type};
-    return true;
-}
-
-static bool read_header(struct text_table *table)
-{
-    if (!seek_header(table))
-        return fail("%s holds no table", source_name(table->source));
-    table->table = (tsb_table){.name = "", table->columns, table->row.count};
-    for (size_t i = 0; i < table->row.count; i++)
-        if (!name_column(table, i))
-            return blame_row(table);
-    return true;
-}
-
-/* ---- Rows ---- */
-
-/* As where files were joined. */
-static bool repeats_header(const struct text_table *table)
-{
-    for (size_t i = 0; i < table->table.column_count; i++)
-        if (strcasecmp(table->row.cells[i].text, table->columns[i].name) != 0)
-            return false;
-    return true;
-}
-
-/* False at the end and on failure. */
-static bool next_row(struct text_table *table, bool sample_only)
-{
-    const struct row *row = &table->row;
-    size_t wanted = table->table.column_count;
-    while (replay_row(table) || (!sample_only && read_row(table))) {
-        if (row->count > wanted || row->width < wanted) {
-            size_t count = row->count > wanted ? row->count : row->width;
-            record_failure("%zu cell%s, but the header has %zu", count, plural(count), wanted);
-            return blame_row(table);
-        }
-        if (!repeats_header(table))
-            return true;
-    }
-    return false;
 }
 
 static bool is_infinity(const char *cell)
@@ -207,32 +173,68 @@ static bool looks_numeric(const char *cell)
     return parse_real_either_mark(cell, &number) || is_infinity(cell);
 }
 
-static void widen_to_fit(tsb_column *column, const char *cell)
+static void judge_cell(struct text_table *table, size_t index)
 {
+    tsb_column *column = &table->file_columns[index];
+    struct column_notes *notes = &table->notes[index];
+    const char *cell = table->cells[index];
     int64_t integer;
+    notes->used |= *cell != '\0';
     if (column->type == TSB_TEXT || tsv_is_missing(cell))
         return;
-    if (!looks_numeric(cell) && !is_among(column->name, number_columns))
+    point_watch_add(&notes->points, table->line, cell);
+    if (notes->known == NO_ROLE && !looks_numeric(cell))
         column->type = TSB_TEXT;
     else if (!parse_integer(cell, &integer))
         column->type = TSB_REAL;
+    if (notes->known != NO_ROLE && column->type == TSB_REAL)
+        decimal_learn(delimited_marks(table->reader.file), cell);
 }
 
-static bool judge_types(struct text_table *table)
+static bool take_sample(struct text_table *table)
 {
-    size_t first_row = table->position;
-    while (next_row(table, true))
-        for (size_t i = 0; i < table->table.column_count; i++)
-            widen_to_fit(&table->columns[i], table->row.cells[i].text);
-    table->position = first_row;
+    struct buffer *sample = &table->sample;
+    while (sample->size < SAMPLE_BYTES && !sample->failed &&
+           !(table->sample_is_all = !read_row(table))) {
+        buffer_append(sample, &table->line, sizeof table->line);
+        for (size_t i = 0; i < table->width; i++) {
+            buffer_append(sample, table->cells[i], strlen(table->cells[i]) + 1);
+            judge_cell(table, i);
+        }
+    }
     return !has_failed();
 }
 
-static bool convert_cell(struct text_table *table, size_t index)
+static bool choose_columns(struct text_table *table)
 {
-    const tsb_column *column = &table->columns[index];
-    char *cell = table->row.cells[index].text;
-    tsb_value *value = &table->values[index];
+    const struct table_reader *reader = &table->reader;
+    size_t count = 0;
+    for (size_t i = 0; i < table->width; i++) {
+        tsb_column *column = &table->file_columns[i];
+        const struct column_notes *notes = &table->notes[i];
+        if (!notes->used)
+            continue;
+        if (column->type != TSB_TEXT &&
+            !point_watch_check(&notes->points, delimited_marks(reader->file), reader->source,
+                               notes->known < TEXTS_AND_COUNTS))
+            return false;
+        if (column->type == TSB_INTEGER && !table->sample_is_all)
+            column->type = TSB_REAL;
+        for (size_t earlier = 0; earlier < count; earlier++)
+            if (strcmp(table->columns[earlier].name, column->name) == 0)
+                return fail("%s:%" PRIu64 ": two columns are called '%s'",
+                            source_name(reader->source), reader->header.line, column->name);
+        table->columns[count++] = *column;
+    }
+    table->table = (tsb_table){.name = "", table->columns, count};
+    return count || fail("%s holds no table", source_name(reader->source));
+}
+
+static bool convert_cell(struct text_table *table, size_t index, tsb_value *value)
+{
+    const tsb_column *column = &table->file_columns[index];
+    struct decimal_marks *marks = delimited_marks(table->reader.file);
+    char *cell = table->cells[index];
     *value = (tsb_value){.missing = tsv_is_missing(cell)};
     if (column->type == TSB_TEXT) {
         tsv_restore_text(cell);
@@ -241,7 +243,7 @@ static bool convert_cell(struct text_table *table, size_t index)
     }
     if (value->missing || (column->type == TSB_INTEGER
                                ? parse_integer(cell, &value->integer)
-                               : delimited_real_at(table->file, table->line, cell, &value->real)))
+                               : decimal_parse_grouped(marks, table->line, cell, &value->real)))
         return true;
     value->real = *cell == '-' ? -INFINITY : INFINITY;
     return is_infinity(cell) || fail("%s is '%s', which is not a number", column->name, cell);
@@ -254,18 +256,20 @@ static bool check_uninterrupted(const struct text_table *table)
         return true;
     notice("%s: interrupted text may be incomplete, so it is not used; to keep the work so far, "
            "give the stage before --binary",
-           source_name(table->source));
+           source_name(table->reader.source));
     return fail("interrupted");
 }
 
 static bool give_row(struct text_table *table, tsb_item *item)
 {
-    if (!next_row(table, false)) {
+    if (!replay_row(table) && !read_row(table)) {
         item->type = TSB_ITEM_END;
         return !has_failed() && check_uninterrupted(table);
     }
-    for (size_t i = 0; i < table->table.column_count; i++)
-        if (!convert_cell(table, i))
+    tsb_value *value = table->values;
+    for (size_t i = 0; i < table->width; i++)
+        if (table->notes[i].used ? !convert_cell(table, i, value++)
+                                 : *table->cells[i] && !fail("column %zu has no name", i + 1))
             return blame_row(table);
     item->type = TSB_ITEM_ROW;
     item->row = table->values;
@@ -277,9 +281,8 @@ struct text_table *text_table_open(struct source *source)
     struct text_table *table = allocate(1, sizeof *table);
     if (!table)
         return NULL;
-    table->source = source;
-    table->file = delimited_open(source, names_known_column);
-    if (table->file && take_sample(table) && read_header(table) && judge_types(table))
+    if (table_reader_open(&table->reader, source, &format, NULL) && read_header(table) &&
+        take_sample(table) && choose_columns(table))
         return table;
     text_table_close(table);
     return NULL;
@@ -298,7 +301,9 @@ void text_table_close(struct text_table *table)
 {
     if (!table)
         return;
-    delimited_close(table->file);
+    table_reader_close(&table->reader);
+    buffer_free(&table->header);
+    buffer_free(&table->names);
     buffer_free(&table->sample);
     free(table);
 }

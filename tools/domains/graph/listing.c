@@ -225,12 +225,17 @@ static bool read_rows(struct reader *reader, const struct nodes *nodes)
     return reader->first_line || fail("%s: the file has no rows", source_name(reader->source));
 }
 
+static bool no_header(const struct row *row)
+{
+    return !row;
+}
+
 bool read_listing(struct source *source, const struct listing *listing, const struct nodes *nodes,
                   void *context)
 {
     struct reader reader = {
         .source = source,
-        .file = delimited_open(source, NULL),
+        .file = delimited_open(source, no_header),
         .listing = listing,
         .context = context,
         .layout = {.type_position = SIZE_MAX, .width = listing->name_count + 1}};
