@@ -34,7 +34,7 @@ static inline bool within(struct bounds bounds, uint64_t value)
     return !bounds.given || value - bounds.first <= bounds.last - bounds.first;
 }
 
-/* Runs are numbered from 1. */
+/* Whether the run is kept. Runs are numbered from 1. */
 bool wants_run(const struct criteria *criteria, const tsb_run *run, uint64_t number);
 
 bool picks_iterations(const struct criteria *criteria);

@@ -1,8 +1,8 @@
 #include "filter/filter.h"
 
 #include "cli/output.h"
-#include "filter/sieve.h"
-#include "filter/survey.h"
+#include "filter/event_filter.h"
+#include "filter/prepass.h"
 
 #include <inttypes.h>
 
@@ -11,8 +11,8 @@ enum { ALL_BUT_COLUMNS = (TSB_EVERYTHING & ~TSB_ALL_COLUMNS) | TSB_BLOCKS };
 struct filter {
     struct tool *tool;
     const struct criteria *criteria;
-    struct survey survey;
-    struct sieve *sieve;
+    struct prepass prepass;
+    struct event_filter *events;
     struct input *input;
     tsb_writer *writer;
     uint64_t runs_read, runs_kept;
@@ -23,15 +23,16 @@ struct filter {
     struct bounds iterations;
     unsigned columns;
     size_t actions_named;
+    tsb_solution last_solution; /* that was written; its path is gone */
     bool copies_blocks;
     enum need need; /* of the current block */
 };
 
 static struct run_facts facts_of_run(const struct filter *filter)
 {
-    if (filter->runs_read > filter->survey.count)
-        return (struct run_facts){.solution_visit = TSB_NO_VISIT};
-    return filter->survey.runs[filter->runs_read - 1];
+    if (filter->runs_read > filter->prepass.run_count)
+        return (struct run_facts){.solution = NO_SOLUTION, .found = NO_SOLUTION};
+    return filter->prepass.runs[filter->runs_read - 1];
 }
 
 static bool prepare_run(struct filter *filter, const tsb_run *run, struct run_facts facts)
@@ -43,13 +44,18 @@ static bool prepare_run(struct filter *filter, const tsb_run *run, struct run_fa
     if (criteria->last_iteration)
         filter->iterations = (struct bounds){true, facts.last_iteration, facts.last_iteration};
     filter->actions_named = run->actions.count;
-    struct path path = {0};
+    filter->last_solution = NO_SOLUTION;
+    struct link_list path = {0};
     if (facts.path_length)
-        path = (struct path){filter->survey.paths.links + facts.path_start, facts.path_length};
+        path = (struct link_list){filter->prepass.links + facts.path_start, facts.path_length};
     else if (criteria->solution_path)
         notice("run %s has no visit that is a solution, so none of its visits are kept",
                run->label);
-    return sieve_begin_run(filter->sieve, run, path);
+    if (facts.path_length && !facts.path_is_whole)
+        notice("run %s lacks the parent of visit %" PRIu64 ", so its path starts there, not at the "
+               "root",
+               run->label, path.links->visit);
+    return event_filter_begin_run(filter->events, run, path);
 }
 
 static bool begin_run(struct filter *filter, const tsb_item *item)
@@ -63,6 +69,9 @@ static bool begin_run(struct filter *filter, const tsb_item *item)
     filter->runs_kept++;
     tsb_run run = *item->run;
     struct run_facts facts = facts_of_run(filter);
+    bool needs_tree = criteria->depths.given || criteria->has_subtree || criteria->solution_path;
+    if (needs_tree && !input_require_depths(filter->input, &run))
+        return false;
     if (!prepare_run(filter, &run, facts))
         return fail_in("%s: run %s", input_name(filter->input), run.label);
     /* Within whole iterations, parents that were implied still are. */
@@ -88,15 +97,15 @@ static enum need need_of(const struct filter *filter, const tsb_item *item)
     if (filter->copies_blocks || (iterations.given && item->iteration->index > iterations.last))
         return NEED_NOTHING;
     enum need need =
-        sieve_need(filter->sieve, item->block, within(iterations, item->iteration->index));
-    return need == NEED_LINEAGE && !(filter->columns & TSB_PARENT) ? NEED_NOTHING : need;
+        event_filter_need(filter->events, item->block, within(iterations, item->iteration->index));
+    return need == NEED_PARENTS && !(filter->columns & TSB_PARENT) ? NEED_NOTHING : need;
 }
 
 static bool begin_block(struct filter *filter, const tsb_item *item)
 {
     const unsigned columns[] = {
         [NEED_NOTHING] = 0,
-        [NEED_LINEAGE] = TSB_PARENT,
+        [NEED_PARENTS] = TSB_PARENT,
         [NEED_EVENTS] = filter->columns,
         [NEED_EVENTS_BUT_PARENTS] = filter->columns & ~(unsigned)TSB_PARENT,
     };
@@ -114,13 +123,28 @@ static bool begin_block(struct filter *filter, const tsb_item *item)
 
 static bool copy_events(struct filter *filter, const tsb_item *item)
 {
-    if (filter->need == NEED_LINEAGE)
+    if (filter->need == NEED_PARENTS)
         return true;
-    const tsb_batch *kept = sieve_batch(filter->sieve, item->batch);
+    const tsb_batch *kept = event_filter_batch(filter->events, item->batch);
     if (!kept || !kept->count || !within(filter->iterations, item->iteration->index))
         return kept != NULL;
     filter->kept_an_event = true;
     return output_check(filter->tool, tsb_write_batch(filter->writer, kept));
+}
+
+/* A writer takes a run's cost from its last solution, so one that damage took is written again,
+ * or an earlier and worse one would pass for the answer. So is one that was only inferred, since
+ * nothing is inferred from a filtered run. */
+static bool end_run(struct filter *filter, const tsb_result *result)
+{
+    struct run_facts facts = facts_of_run(filter);
+    tsb_solution last = filter->last_solution;
+    filter->in_run = false;
+    if (facts.path_length && last.visit != facts.found.visit && !last.count)
+        tsb_write_solution(filter->writer, &facts.found);
+    else if (facts.damaged && lost_solution(result, last))
+        tsb_write_solution(filter->writer, &facts.solution);
+    return output_check(filter->tool, tsb_end_run(filter->writer, result));
 }
 
 static bool copy_run_item(struct filter *filter, const tsb_item *item)
@@ -138,10 +162,10 @@ static bool copy_run_item(struct filter *filter, const tsb_item *item)
     case TSB_ITEM_EVENTS:
         return copy_events(filter, item);
     case TSB_ITEM_SOLUTION:
+        filter->last_solution = *item->solution;
         return output_check(filter->tool, tsb_write_solution(writer, item->solution));
     case TSB_ITEM_RESULT:
-        filter->in_run = false;
-        return output_check(filter->tool, tsb_end_run(writer, item->result));
+        return end_run(filter, item->result);
     default:
         return true;
     }
@@ -175,8 +199,8 @@ static bool check_something_matched(const struct filter *filter)
 
 static bool copy_input(struct filter *filter)
 {
-    filter->sieve = sieve_new(filter->criteria);
-    filter->writer = filter->sieve ? output_writer(filter->tool) : NULL;
+    filter->events = event_filter_new(filter->criteria);
+    filter->writer = filter->events ? output_writer(filter->tool) : NULL;
     tsb_item item;
     while (filter->writer && input_next(filter->input, &item) && copy_item(filter, &item))
         if (item.type == TSB_ITEM_END)
@@ -188,14 +212,14 @@ bool filter_traces(struct tool *tool, const struct criteria *criteria)
 {
     struct filter filter = {.tool = tool, .criteria = criteria};
     struct spool spool = {0};
-    if (!needs_survey(criteria))
+    if (!needs_prepass(criteria))
         filter.input = input_open(tool, filter_request(criteria));
-    else if (spool_input(&spool, tool) && survey_input(&filter.survey, &spool, criteria))
+    else if (spool_input(&spool, tool) && prepass_read(&filter.prepass, &spool, criteria))
         filter.input = spool_open(&spool, filter_request(criteria));
     bool done = filter.input && copy_input(&filter);
     input_close(filter.input);
-    sieve_free(filter.sieve);
-    survey_free(&filter.survey);
+    event_filter_free(filter.events);
+    prepass_free(&filter.prepass);
     spool_free(&spool);
     return done;
 }

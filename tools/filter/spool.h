@@ -17,6 +17,7 @@ struct spool {
     off_t standard_start; /* where standard input stood, or -1 if it is not read */
 };
 
+/* Reads every pipe among the tool's inputs to its end. Call spool_free even if it fails. */
 MUST_CHECK bool spool_input(struct spool *spool, const struct tool *tool);
 
 /* From the beginning. Close one before opening the next. NULL on failure. */
