@@ -86,13 +86,101 @@ distance() {
     compare 0 --tolerance 0.6 a.tsb b.tsb
 }
 
-@test "large whole costs must be equal, unless one may have been rounded" {
-    logs 1 depth,g/0,250000 depth,g/0,250001
+@test "exact numbers must be equal" {
+    for pair in 250000:250001 1000000:1000009 100000:100000.75 100000:100000.7 31415927:31415928 \
+        1000.25:1000.26 1.5:1.52 2:2.4142135 9007199254740990:9007199254740991; do
+        logs 1 "depth,g/0,${pair%:*}" "depth,g/0,${pair#*:}"
+        says "first difference at visit 0: g is"
+    done
+    logs 1 depth,g,h/0,1000000,7 depth,g,h/0,1000000,8
     compare 0 --tolerance 1e-5 a.tsb b.tsb
-    logs 1 depth,g,h/0,250000,7 depth,g,h/0,250000,8
-    logs 1 depth,g/0,31415927 depth,g/0,31415929
-    logs 0 depth,g/0,31415927 depth,g/0,3.14159e+07
-    logs 0 depth,g/0,31415927 depth,g/0,31415928
+    # This log has shown seven digits, so it did not round 1000000 to six.
+    logs 1 depth,g/0,1000000/1,1234567 depth,g/0,1000004/1,1234567
+    for cost in 1000000 1000001; do
+        echo "S G $cost" >edges
+        ts-gen graph edges --start S --goal G | ts-solve --ucs >$cost.tsb
+    done
+    compare 1 --ignore g 1000000.tsb 1000001.tsb
+    says "but the results differ"
+}
+
+@test "noise, and the digits that a log printed, agree" {
+    logs 0 depth,g/0,0.3 depth,g/0,0.30000000000000004
+    same 0 "$(count 'last digits' found)"
+    for pair in 31415927:3.14159e+07 1.41421:1.4142135623730951 1.41:1.4142135623730951 \
+        141.42139:141.42135623730951; do
+        logs 0 "depth,g/0,${pair%:*}" "depth,g/0,${pair#*:}"
+        says "not compared: the last digits of 1 value,"
+    done
+    logs 1 depth,g/0,1.42 depth,g/0,1.4142135623730951
+}
+
+@test "a search with real costs is the same as its log in six digits, with h or with f" {
+    {
+        printf 'type octile\nheight 30\nwidth 30\nmap\n'
+        copies 25 ...............@..............
+        copies 5 ..............................
+    } >room.map
+    ts-gen grid --map room.map --start 0,0 --goal 29,3 | ts-solve --astar >run.tsb
+    for cost in h f; do
+        ts-view run.tsb | cells visit,parent,outcome,g,$cost | tr ' ' '\n' |
+            awk -F : -v cost=$cost 'BEGIN { print "id,parent,outcome,g," cost }
+                { printf "%s,%s,%s,%g,%g\n", $1, $2, $3, $4, $5 }' | ts-import >log.tsb
+        compare 0 run.tsb log.tsb
+        says "the last digits of"
+        compare 1 --tolerance 0 run.tsb log.tsb
+    done
+}
+
+@test "an unknown value is not the same as a known one" {
+    header=id,parent,depth,outcome,g,h,action,state,load
+    first=$header/1,,0,expanded,0,1,go,S,0
+    for case in g:2,1,1,leaf,,1,up,A,5 h:2,1,1,leaf,5,,up,A,5 action:2,1,1,leaf,5,1,,A,5 \
+        state:2,1,1,leaf,5,1,up,,5 'load:2,1,1,leaf,5,1,up,A,'; do
+        logs 1 "$first/2,1,1,leaf,5,1,up,A,5" "$first/${case#*:}"
+        says "first difference at visit 1: ${case%:*} is"
+        compare 0 b.tsb b.tsb
+    done
+    printf '%s\n' 'run r parent' '0 0 0 0 -1' '1 2 0 0 0' end | script_trace >a.tsb
+    printf '%s\n' 'run r parent' '0 0 0 0 -1' '1 2 0 0 -1' end | script_trace >b.tsb
+    compare 1 a.tsb b.tsb
+    says "parent is 0 in A, NA in B"
+}
+
+@test "what was not compared is listed" {
+    logs 0 depth,outcome,g,load/0,expanded,0,1/1,goal,4,1 depth,h,rank/0,1,7/1,0,7
+    for line in "g, which only A has" "h, which only B has" "load, which only A has" \
+        "rank, which only B has" "the outcomes that were inferred for B" \
+        "how the runs ended, which B does not say" "the cost, which only A has"; do
+        says "not compared: $line"
+    done
+    ts-solve -q --example --idastar >whole.tsb
+    compare 0 whole.tsb whole.tsb
+    same 0 "$(count 'not compared' found)"
+    compare 0 --ignore h whole.tsb whole.tsb
+    says "not compared: h, which is ignored"
+    ts-solve -q --example --idastar --max-nodes 100 >short.tsb
+    compare 0 short.tsb short.tsb
+    says "since B was cut short (limit)"
+    ts-filter --depth :2 whole.tsb >top.tsb
+    compare 0 top.tsb top.tsb
+    says "the visits that were filtered out of A"
+}
+
+@test "one tee may feed both inputs, in either order and however far one lags" {
+    ts-gen tiles --size 4x4 --count 1 | ts-solve -q --astar --record states --max-nodes 100k >run.tsb
+    for _ in $(seq $((6000000 / $(wc -c <run.tsb) + 1))); do cat run.tsb; done >runs.tsb
+    mkfifo a b
+    for order in "a b" "b a"; do
+        tee a b <runs.tsb >/dev/null &
+        # shellcheck disable=SC2086
+        timeout 60 ts-diff -q --ignore state $order >found
+        wait $!
+        says "the same 100000 visits"
+    done
+    { cat runs.tsb >b && cat runs.tsb >a; } &
+    timeout 60 ts-diff -q --ignore state a b >late
+    cmp <(grep same found) <(grep same late)
 }
 
 @test "a run that ends early, or has no partner, differs" {

@@ -148,3 +148,36 @@ sample() {
     head -c -10 run.tsb >feed &
     refuses "ts-filter: feed: " ts-filter --solution-path run.tsb feed
 }
+
+@test "the path leads to the best goal of a run that reports no solution" {
+    printf '%s\n' 'run r g parent' '0 0 0 0 -1' '1 4 9 0 0' '1 0 1 0 0' '1 4 8 0 0' '2 4 3 0 2' \
+        '1 4 7 0 0' end | script_trace | ts-filter --solution-path >path.tsb
+    same "0 2 4" "$(ts-view path.tsb | cells visit)"
+    same 3:2 "$(ts-stat path.tsb | cells cost,length)"
+}
+
+@test "a path follows implied parents that are not in depth-first order" {
+    printf '%s\n' 'run r' 0 1 2 1 '3 4' 'solution 4' end | script_trace >run.tsb
+    same "0 1 2 4" "$(ts-filter --solution-path run.tsb | ts-view | cells visit)"
+}
+
+@test "a path that does not reach the root comes with a notice" {
+    example_trace | ts-filter --depth 24: | ts-filter --solution-path 2>found >path.tsb
+    same "24 25 26" "$(ts-view -q path.tsb | cells depth)"
+    says "not at the root"
+}
+
+@test "salvage does not let an earlier solution pass for a lost one" {
+    ts-gen romania | ts-solve --dfbnb >run.tsb
+    same 418 "$(ts-stat run.tsb | cells cost)"
+    local losses=0 size
+    size=$(wc -c <run.tsb)
+    for ((at = size - 260; at < size; at += 20)); do
+        cp run.tsb hurt.tsb
+        printf 'damage' | dd of=hurt.tsb bs=1 seek=$at conv=notrunc status=none
+        ts-filter -q --salvage hurt.tsb | ts-stat -q | cells outcome,cost,length >found
+        [[ $(<found) == solved:418:* || $(<found) == interrupted:* ]]
+        [[ $(<found) != solved:418:NA ]] || losses=$((losses + 1))
+    done
+    ((losses > 0))
+}

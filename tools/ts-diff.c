@@ -1,11 +1,11 @@
-/* ts-diff: where two runs part ways. */
-#include "analysis/diff/diff.h"
+/* ts-diff: where two runs first differ. */
+#include "diff/diff.h"
 
 int main(int argc, char **argv)
 {
-    struct diff_settings settings = {.tolerance = 1e-5, .ignored = "", .context = 3, .states = 10};
+    struct diff_settings settings = {.ignored = "", .context = 3, .states = 10};
     const struct option_spec options[] = {
-        {"tolerance", "T", "reals agree within this fraction of their size (1e-5)", option_real,
+        {"tolerance", "T", "reals agree within this fraction of their size", option_real,
          &settings.tolerance, .most = 1, .given = &settings.tolerance_given},
         {"ignore", "LIST", "fields not to compare, such as h,outcome,result", option_text,
          .target = &settings.ignored},
@@ -18,7 +18,7 @@ int main(int argc, char **argv)
     struct tool tool = {
         .name = "ts-diff",
         .operands_help = "A B",
-        .summary = "Show where two runs part ways.",
+        .summary = "Show where two runs first differ.",
         .details = "The exit status is 0 if they are the same, and 1 if they differ.",
         .example = "ts-solve --example --tie-break fifo | ts-diff before.tsb -",
         .options = options,

@@ -120,11 +120,16 @@ static bool search_held_run(struct path_finder *finder, const tsb_run *run)
     return done;
 }
 
-/* The second reading only moves forward, so no file is read more than twice. */
+/* The second reading goes on from the run before, so no file is read more than twice. */
 static bool search_file(struct path_finder *finder)
 {
-    if (!finder->second_reading)
-        finder->second_reading = open_again(finder, input_name(finder->input));
+    const char *path = input_name(finder->input);
+    if (!finder->second_reading || finder->run_offset <= finder->searched_offset ||
+        strcmp(path, input_name(finder->second_reading)) != 0) {
+        input_close(finder->second_reading);
+        finder->second_reading = open_again(finder, path);
+    }
+    finder->searched_offset = finder->run_offset;
     if (!finder->second_reading)
         return false;
     input_select(finder->second_reading, 0);
@@ -165,12 +170,6 @@ bool path_finder_take(struct path_finder *finder, tsb_item *item, const tsb_solu
 {
     *found = NULL;
     switch (item->type) {
-    case TSB_ITEM_STREAM:
-        if (item->offset == 0) {
-            input_close(finder->second_reading);
-            finder->second_reading = NULL;
-        }
-        return true;
     case TSB_ITEM_RUN:
         drop_held_blocks(finder);
         finder->run_offset = item->offset;

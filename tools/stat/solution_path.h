@@ -17,7 +17,8 @@ struct path_finder {
     tsb_result result;
     struct solution_search search;
 
-    struct input *second_reading; /* of the current file */
+    struct input *second_reading; /* of a file */
+    uint64_t searched_offset;     /* of the run that it read last */
     bool holds_blocks;
     struct buffer held; /* the latest blocks of the current run */
     FILE *held_file;    /* and those before them */

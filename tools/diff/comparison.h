@@ -1,35 +1,45 @@
 /* What ts-diff knows about the pair of runs that it is reading. */
-#ifndef ANALYSIS_DIFF_COMPARISON_H
-#define ANALYSIS_DIFF_COMPARISON_H
+#ifndef DIFF_COMPARISON_H
+#define DIFF_COMPARISON_H
 
-#include "analysis/diff/diff.h"
 #include "analysis/outcomes.h"
 #include "analysis/periodogram.h"
 #include "base/dictionary.h"
 #include "base/number.h"
 #include "cli/input.h"
+#include "diff/diff.h"
+#include "diff/pipe_buffer.h"
+#include "diff/rounding.h"
 
 enum { SIDES = 2 };
+
+static inline const char *side_name(size_t side)
+{
+    return side ? "B" : "A";
+}
 
 /* One of the two inputs. */
 struct side {
     struct input *input;
-    tsb_item item; /* the latest: a RUN, EVENTS, a RESULT or the END */
-    size_t used;   /* of its events */
+    struct pipe_buffer *buffer; /* or NULL */
+    tsb_item item;              /* the latest: a RUN, EVENTS, a RESULT or the END */
+    size_t used;                /* of its events */
     uint64_t visits;
-    bool infers_outcomes; /* "expanded" and "leaf" may be guesses from who had children */
+    bool infers_outcomes;       /* "expanded" and "leaf" may be guesses from who had children */
+    struct precision precision; /* as far as the run's origin tells it */
     struct periodogram spectrum;
 };
 
 /* A column that both runs have. */
 struct field {
     const char *name;
-    unsigned column;     /* TSB_DEPTH and so on */
-    size_t extra[SIDES]; /* for TSB_EXTRAS, its position in each run */
+    unsigned column;                   /* TSB_DEPTH and so on */
+    size_t extra[SIDES];               /* for TSB_EXTRAS, its position in each run */
+    struct precision precision[SIDES]; /* for reals */
 };
 
 /* A copy of a visit, which outlasts its batch. */
-struct snapshot {
+struct visit_copy {
     bool present;
     uint64_t iteration;
     tsb_event event; /* its state and extras are those below */
@@ -45,13 +55,15 @@ struct comparison {
 
     struct field fields[MAX_FIELDS];
     size_t field_count;
-    unsigned columns; /* of those fields */
+    unsigned columns;      /* of those fields */
+    struct buffer omitted; /* a line of the report for each column that is not among them */
 
-    uint64_t matched;        /* visits before the first difference */
-    struct snapshot *recent; /* a ring of settings.context of them, from side A */
-    bool parted;
+    uint64_t matched;          /* visits before the first difference */
+    struct visit_copy *recent; /* a ring of settings.context of them, from side A */
+    uint64_t rounded;          /* values that agree only if one was rounded */
+    bool diverged;
     bool one_spectrum; /* the depths have been the same so far, so side A's serves for both */
-    struct snapshot departures[SIDES]; /* one is absent if its run ended first */
+    struct visit_copy divergence[SIDES]; /* one is absent if its run ended first */
     bool differs[MAX_FIELDS];
 
     struct dictionary states;
@@ -65,9 +77,10 @@ static inline bool knows_expansions(const struct comparison *comparison)
     return !comparison->sides[0].infers_outcomes && !comparison->sides[1].infers_outcomes;
 }
 
-/* fields.c */
-/* Chooses the fields, once both sides are at a RUN. */
+/* compared_columns.c */
+/* Chooses the fields and lists the other columns, once both sides are at a RUN. */
 void choose_fields(struct comparison *comparison);
+/* Whether --ignore names it. */
 bool is_ignored(const struct comparison *comparison, const char *name);
 /* Refuses a name to ignore that neither side's run has. */
 MUST_CHECK bool check_ignored(const struct comparison *comparison);
@@ -76,14 +89,16 @@ MUST_CHECK bool check_ignored(const struct comparison *comparison);
 /* Compares the next `count` visits of both sides. */
 MUST_CHECK bool match_visits(struct comparison *comparison, size_t count);
 /* Records the sides' next visits as the first difference. */
-MUST_CHECK bool part_ways(struct comparison *comparison);
-bool reals_agree(double a, double b, double scale, const struct diff_settings *settings);
+MUST_CHECK bool record_divergence(struct comparison *comparison);
+/* Compares the costs of the results, once both sides are at one. */
+enum likeness compare_costs(const struct comparison *comparison);
 /* The action's name, or its number written in `room`, or "". */
 const char *action_text(const tsb_run *run, uint32_t action, char room[NUMBER_ROOM + 1]);
 
-/* account.c */
+/* diff_report.c */
 /* Writes what was found, once both sides are at a RESULT. */
-MUST_CHECK bool write_account(struct tool *tool, const struct comparison *comparison);
+MUST_CHECK bool write_comparison(struct tool *tool, const struct comparison *comparison);
+/* Says that the run of that side has no partner. */
 MUST_CHECK bool write_unpaired(struct tool *tool, const struct comparison *comparison, size_t side);
 
 #endif

@@ -1,4 +1,4 @@
-#include "analysis/diff/fourier.h"
+#include "diff/fourier.h"
 
 #include "base/compiler.h"
 

@@ -1,11 +1,11 @@
-/* ts-diff: where two runs part ways. */
-#ifndef ANALYSIS_DIFF_DIFF_H
-#define ANALYSIS_DIFF_DIFF_H
+/* ts-diff: where two runs first differ. */
+#ifndef DIFF_DIFF_H
+#define DIFF_DIFF_H
 
 #include "cli/tool.h"
 
 struct diff_settings {
-    double tolerance; /* relative */
+    double tolerance; /* relative; used only if given */
     bool tolerance_given;
     const char *ignored; /* names of fields, between commas */
     uint64_t context;    /* visits to show before the first difference */

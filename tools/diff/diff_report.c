@@ -1,13 +1,12 @@
-/* Tells a person how two runs compare. */
-#include "analysis/diff/comparison.h"
+/* Tells a person how two runs compare, and what could not be compared. */
+#include "base/text.h"
 #include "cli/output.h"
+#include "diff/comparison.h"
 #include "table/tsv.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
-
-static const char *const side_names[SIDES] = {"A", "B"};
 
 static void put_text(struct buffer *out, const char *before, const char *text)
 {
@@ -54,14 +53,14 @@ static void put_field(struct buffer *out, const char *before, const struct compa
 }
 
 static void put_visit(struct buffer *out, const struct comparison *comparison, const char *title,
-                      size_t side, const struct snapshot *snapshot)
+                      size_t side, const struct visit_copy *visit_copy)
 {
-    if (!snapshot->present)
+    if (!visit_copy->present)
         return;
-    buffer_printf(out, "%s\t%" PRIu64 "\t%" PRIu64, title, snapshot->iteration,
-                  snapshot->event.visit);
+    buffer_printf(out, "%s\t%" PRIu64 "\t%" PRIu64, title, visit_copy->iteration,
+                  visit_copy->event.visit);
     for (size_t k = 0; k < comparison->field_count; k++)
-        put_field(out, "\t", comparison, &comparison->fields[k], side, &snapshot->event);
+        put_field(out, "\t", comparison, &comparison->fields[k], side, &visit_copy->event);
     buffer_append_char(out, '\n');
 }
 
@@ -76,17 +75,17 @@ static void put_visits(struct buffer *out, const struct comparison *comparison)
     for (uint64_t i = end > ring ? end - ring : 0; i < end; i++)
         put_visit(out, comparison, "both", 0, &comparison->recent[i % ring]);
     for (size_t side = 0; side < SIDES; side++)
-        put_visit(out, comparison, side_names[side], side, &comparison->departures[side]);
+        put_visit(out, comparison, side_name(side), side, &comparison->divergence[side]);
 }
 
-static void put_departure(struct buffer *out, const struct comparison *comparison)
+static void put_divergence(struct buffer *out, const struct comparison *comparison)
 {
-    const struct snapshot *a = &comparison->departures[0], *b = &comparison->departures[1];
+    const struct visit_copy *a = &comparison->divergence[0], *b = &comparison->divergence[1];
     const char *before = ": ";
 
     buffer_printf(out, "first difference at visit %" PRIu64, (a->present ? a : b)->event.visit);
     if (!a->present || !b->present)
-        buffer_printf(out, ": %s has ended", side_names[a->present]);
+        buffer_printf(out, ": %s has ended", side_name(a->present));
     for (size_t k = 0; a->present && b->present && k < comparison->field_count; k++) {
         const struct field *field = &comparison->fields[k];
         if (!comparison->differs[k])
@@ -98,22 +97,77 @@ static void put_departure(struct buffer *out, const struct comparison *compariso
         before = "; ";
     }
     buffer_append_char(out, '\n');
-    put_visits(out, comparison);
+}
+
+static bool tells_ending(const struct side *side)
+{
+    return side->item.result->ending != TSB_UNKNOWN;
+}
+
+/* A run that has g and is known to have ended, but has no cost, has found none. */
+static bool tells_cost(const struct side *side)
+{
+    return !isnan(side->item.result->cost) ||
+           (tells_ending(side) && side->item.run->columns & TSB_G);
 }
 
 static bool results_agree(const struct comparison *comparison)
 {
-    const tsb_result *a = comparison->sides[0].item.result, *b = comparison->sides[1].item.result;
+    const struct side *a = &comparison->sides[0], *b = &comparison->sides[1];
+    const tsb_result *of_a = a->item.result, *of_b = b->item.result;
 
     return is_ignored(comparison, "result") ||
-           ((a->ending == b->ending || a->ending == TSB_UNKNOWN || b->ending == TSB_UNKNOWN) &&
-            reals_agree(a->cost, b->cost, 0, &comparison->settings));
+           ((!tells_ending(a) || !tells_ending(b) || of_a->ending == of_b->ending) &&
+            (!tells_cost(a) || !tells_cost(b) || compare_costs(comparison)) &&
+            (!of_a->has_length || !of_b->has_length || of_a->length == of_b->length));
+}
+
+static void put_omissions_of(struct buffer *out, const struct comparison *comparison, size_t which)
+{
+    const struct side *side = &comparison->sides[which], *other = &comparison->sides[!which];
+    const char *name = side_name(which);
+    tsb_ending ending = side->item.result->ending;
+
+    if (side->infers_outcomes && comparison->columns & TSB_OUTCOME)
+        buffer_printf(out, "not compared: the outcomes that were inferred for %s\n", name);
+    if (side->item.run->filtered)
+        buffer_printf(out, "not compared: the visits that were filtered out of %s\n", name);
+    if (ending == TSB_LIMIT || ending == TSB_INTERRUPTED)
+        buffer_printf(out, "not compared: the rest of the search, since %s was cut short (%s)\n",
+                      name, tsb_ending_name(ending));
+    if (is_ignored(comparison, "result"))
+        return;
+    if (!tells_ending(side) && tells_ending(other))
+        buffer_printf(out, "not compared: how the runs ended, which %s does not say\n", name);
+    if (!tells_cost(side) && !isnan(other->item.result->cost))
+        buffer_printf(out, "not compared: the cost, which only %s has\n", side_name(!which));
+}
+
+static void put_omissions(struct buffer *out, const struct comparison *comparison)
+{
+    const struct buffer *columns = &comparison->omitted;
+    bool ignores_result = is_ignored(comparison, "result");
+    uint64_t rounded =
+        comparison->rounded + (!ignores_result && compare_costs(comparison) == ALIKE_IF_ROUNDED);
+
+    out->failed |= columns->failed;
+    if (columns->size)
+        buffer_append(out, columns->bytes, columns->size);
+    if (ignores_result)
+        buffer_append_text(out, "not compared: result, which is ignored\n");
+    for (size_t side = 0; side < SIDES; side++)
+        put_omissions_of(out, comparison, side);
+    if (rounded && !comparison->diverged)
+        buffer_printf(out,
+                      "not compared: the last digits of %" PRIu64
+                      " value%s, which one run may have rounded; see --tolerance\n",
+                      rounded, plural(rounded));
 }
 
 static void put_verdict(struct buffer *out, const struct comparison *comparison)
 {
-    if (comparison->parted) {
-        put_departure(out, comparison);
+    if (comparison->diverged) {
+        put_divergence(out, comparison);
         return;
     }
     buffer_printf(out, "the same %" PRIu64 " visits", comparison->matched);
@@ -127,7 +181,7 @@ static void put_totals(struct buffer *out, const struct comparison *comparison)
     buffer_append_text(out, "\nrun\toutcome\tcost\tlength\titers\tvisits\texpanded\tmax_depth\n");
     for (size_t side = 0; side < SIDES; side++) {
         const tsb_result *result = comparison->sides[side].item.result;
-        buffer_printf(out, "%s\t%s", side_names[side], tsb_ending_name(result->ending));
+        buffer_printf(out, "%s\t%s", side_name(side), tsb_ending_name(result->ending));
         put_number(out, "\t", result->cost);
         put_number(out, "\t", result->has_length ? (double)result->length : NAN);
         buffer_printf(out, "\t%" PRIu64 "\t%" PRIu64 "\t%" PRIu64 "\t%u\n", result->iterations,
@@ -142,7 +196,7 @@ static void put_own_states(struct buffer *out, const struct comparison *comparis
     for (size_t i = 0; i < comparison->states.count; i++)
         count += comparison->expanded_by[i] == 1U << side;
     buffer_printf(out, "states %s only by %s: %" PRIu64 "\n",
-                  knows_expansions(comparison) ? "expanded" : "visited", side_names[side], count);
+                  knows_expansions(comparison) ? "expanded" : "visited", side_name(side), count);
     for (size_t i = 0; listed < count && listed < comparison->settings.states; i++) {
         if (comparison->expanded_by[i] == 1U << side) {
             put_text(out, "\t", dictionary_text(&comparison->states, i));
@@ -178,7 +232,7 @@ static double spectral_distance(const struct periodogram *a, const struct period
 
 static void put_run(struct buffer *out, const struct comparison *comparison, size_t side)
 {
-    buffer_append_text(out, side_names[side]);
+    buffer_append_text(out, side_name(side));
     put_text(out, ": ", comparison->sides[side].item.run->label);
     put_text(out, " in ", input_name(comparison->sides[side].input));
     buffer_append_char(out, '\n');
@@ -191,26 +245,31 @@ static bool send(struct tool *tool, struct buffer *out)
     return done;
 }
 
-bool write_account(struct tool *tool, const struct comparison *comparison)
+bool write_comparison(struct tool *tool, const struct comparison *comparison)
 {
     struct buffer out = {0};
 
     put_run(&out, comparison, 0);
     put_run(&out, comparison, 1);
     put_verdict(&out, comparison);
-    if (!comparison->parted && results_agree(comparison))
+    put_omissions(&out, comparison);
+    if (!comparison->diverged && results_agree(comparison))
         return send(tool, &out);
 
     tool->found_something = true;
+    if (comparison->diverged)
+        put_visits(&out, comparison);
     put_totals(&out, comparison);
     buffer_append_char(&out, '\n');
     for (size_t side = 0; comparison->states.count && side < SIDES; side++)
         put_own_states(&out, comparison, side);
-    if (!comparison->states.count)
+    if (!comparison->states.count && !is_ignored(comparison, "state"))
         buffer_append_text(&out, "states: not compared; record them in both runs\n");
-    buffer_printf(
-        &out, "spectral distance: %.6f\n\n",
-        spectral_distance(&comparison->sides[0].spectrum, &comparison->sides[1].spectrum));
+    const struct side *a = &comparison->sides[0], *b = &comparison->sides[1];
+    if (run_has_depths(a->item.run) && run_has_depths(b->item.run))
+        buffer_printf(&out, "spectral distance: %.6f\n",
+                      spectral_distance(&a->spectrum, &b->spectrum));
+    buffer_append_char(&out, '\n');
     return send(tool, &out);
 }
 
@@ -220,6 +279,6 @@ bool write_unpaired(struct tool *tool, const struct comparison *comparison, size
 
     tool->found_something = true;
     put_run(&out, comparison, side);
-    buffer_printf(&out, "%s has no more runs\n", side_names[!side]);
+    buffer_printf(&out, "%s has no more runs\n", side_name(!side));
     return send(tool, &out);
 }

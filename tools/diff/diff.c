@@ -1,6 +1,8 @@
-#include "analysis/diff/comparison.h"
-#include "analysis/diff/fourier.h"
 #include "base/memory.h"
+#include "cli/output.h"
+#include "diff/comparison.h"
+#include "diff/fourier.h"
+#include "tree/solution.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -66,7 +68,7 @@ static bool separate_spectra(struct comparison *comparison)
            periodogram_copy(&comparison->sides[1].spectrum, &comparison->sides[0].spectrum);
 }
 
-/* In step to the end, so that two branches of one pipe cannot block each other. */
+/* In step to the end, so that neither branch of one pipe gets far ahead of the other. */
 static bool read_pair(struct comparison *comparison)
 {
     struct side *sides = comparison->sides;
@@ -74,9 +76,10 @@ static bool read_pair(struct comparison *comparison)
     for (size_t a, b; a = waiting(&sides[0]), b = waiting(&sides[1]), a || b;) {
         if (a && b)
             a = b = a < b ? a : b;
-        if (!comparison->parted && !(a && b ? match_visits(comparison, a) : part_ways(comparison)))
+        if (!comparison->diverged &&
+            !(a && b ? match_visits(comparison, a) : record_divergence(comparison)))
             return false;
-        if (comparison->parted && !separate_spectra(comparison))
+        if (comparison->diverged && !separate_spectra(comparison))
             return false;
         if (!consume(comparison, 0, a) || !consume(comparison, 1, b))
             return false;
@@ -106,14 +109,20 @@ static void forget_states(struct comparison *comparison)
 
 static bool compare_pair(struct tool *tool, struct comparison *comparison)
 {
-    comparison->matched = 0;
-    comparison->parted = false;
+    for (size_t i = 0; i < SIDES; i++) {
+        const char *commands = comparison->sides[i].item.commands;
+        comparison->sides[i].precision =
+            (struct precision){.may_be_float = !is_own_search(commands),
+                               .was_printed = has_command(commands, "ts-import")};
+    }
+    comparison->matched = comparison->rounded = 0;
+    comparison->diverged = false;
     forget_states(comparison);
     choose_fields(comparison);
     comparison->one_spectrum = comparison->columns & TSB_DEPTH;
     return begin_side(&comparison->sides[0], comparison->columns) &&
            begin_side(&comparison->sides[1], comparison->columns) && read_pair(comparison) &&
-           write_account(tool, comparison);
+           write_comparison(tool, comparison);
 }
 
 static bool compare_inputs(struct tool *tool, struct comparison *comparison)
@@ -129,7 +138,7 @@ static bool compare_inputs(struct tool *tool, struct comparison *comparison)
         }
         bool a = at(&sides[0], TSB_ITEM_RUN), b = at(&sides[1], TSB_ITEM_RUN);
         if (!a && !b)
-            return true;
+            return !first || output_printf(tool, "neither input has any runs\n");
         if (first && a && b && !check_ignored(comparison))
             return false;
         if (!(a && b ? compare_pair(tool, comparison) : write_unpaired(tool, comparison, b)))
@@ -137,9 +146,9 @@ static bool compare_inputs(struct tool *tool, struct comparison *comparison)
     }
 }
 
-static bool open_side(struct side *side, const char *path, struct fourier *fourier)
+static bool open_side(struct side *side, const char *path, bool buffered, struct fourier *fourier)
 {
-    struct source *source = source_open(path);
+    struct source *source = buffered ? pipe_buffer_open(path, &side->buffer) : source_open(path);
 
     side->item.type = TSB_ITEM_STREAM;
     side->spectrum =
@@ -154,12 +163,14 @@ static void comparison_free(struct comparison *comparison)
 {
     for (size_t i = 0; i < SIDES; i++) {
         input_close(comparison->sides[i].input);
+        pipe_buffer_free(comparison->sides[i].buffer);
         periodogram_free(&comparison->sides[i].spectrum);
-        buffer_free(&comparison->departures[i].state);
+        buffer_free(&comparison->divergence[i].state);
     }
     for (size_t i = 0; comparison->recent && i < comparison->settings.context; i++)
         buffer_free(&comparison->recent[i].state);
     free(comparison->recent);
+    buffer_free(&comparison->omitted);
     forget_states(comparison);
 }
 
@@ -173,12 +184,15 @@ bool diff_runs(struct tool *tool, struct diff_settings settings)
         return fail("only one of the two traces can be standard input");
 
     struct fourier fourier;
-    struct comparison comparison = {.settings = settings,
-                                    .recent = allocate(settings.context, sizeof(struct snapshot))};
+    struct comparison comparison = {
+        .settings = settings, .recent = allocate(settings.context, sizeof(struct visit_copy))};
+    bool buffered = names_pipe(paths[0]) && names_pipe(paths[1]);
     fourier_start(&fourier);
-    bool done = comparison.recent && open_side(&comparison.sides[0], paths[0], &fourier) &&
-                open_side(&comparison.sides[1], paths[1], &fourier) &&
+    bool done = comparison.recent &&
+                open_side(&comparison.sides[0], paths[0], buffered, &fourier) &&
+                open_side(&comparison.sides[1], paths[1], buffered, &fourier) &&
                 compare_inputs(tool, &comparison);
     comparison_free(&comparison);
-    return done;
+    /* A pipe that failed between two streams looks as if it had ended. */
+    return done && !has_failed();
 }

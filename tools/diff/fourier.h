@@ -1,6 +1,6 @@
 /* A periodogram's transform for one short length, for programs that may not link with FFTW. */
-#ifndef ANALYSIS_DIFF_FOURIER_H
-#define ANALYSIS_DIFF_FOURIER_H
+#ifndef DIFF_FOURIER_H
+#define DIFF_FOURIER_H
 
 #include "analysis/periodogram.h"
 

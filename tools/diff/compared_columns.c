@@ -1,0 +1,131 @@
+/* Which fields two runs are compared in. */
+#include "base/memory.h"
+#include "base/text.h"
+#include "diff/comparison.h"
+
+#include <string.h>
+#include <strings.h>
+
+static const struct field usual[] = {
+    {"parent", .column = TSB_PARENT},
+    {"depth", .column = TSB_DEPTH},
+    {"outcome", .column = TSB_OUTCOME},
+    {"g", .column = TSB_G},
+    {"h", .column = TSB_H},
+    {"action", .column = TSB_ACTION},
+    {"state", .column = TSB_STATE},
+};
+
+/* Moves to the list's next word, and gives its length, or 0 at the end. */
+static size_t next_word(const char **list)
+{
+    *list += strspn(*list, ", ");
+    size_t length = strcspn(*list, ",");
+    while (length && (*list)[length - 1] == ' ')
+        length--;
+    return length;
+}
+
+static bool is_word(const char *word, size_t length, const char *name)
+{
+    return strncasecmp(word, name, length) == 0 && !name[length];
+}
+
+bool is_ignored(const struct comparison *comparison, const char *name)
+{
+    const char *list = comparison->settings.ignored;
+    for (size_t length; (length = next_word(&list)); list += length)
+        if (is_word(list, length, name))
+            return true;
+    return false;
+}
+
+bool check_ignored(const struct comparison *comparison)
+{
+    const char *list = comparison->settings.ignored;
+    for (size_t length; (length = next_word(&list)); list += length) {
+        bool known = is_word(list, length, "result");
+        for (size_t i = 0; i < COUNT_OF(usual); i++)
+            known |= is_word(list, length, usual[i].name);
+        for (size_t side = 0; side < SIDES; side++) {
+            tsb_names extras = comparison->sides[side].item.run->extras;
+            for (size_t i = 0; i < extras.count; i++)
+                known |= is_word(list, length, extras.items[i]);
+        }
+        if (!known)
+            return fail(
+                "--ignore: no field '%.*s' is compared; choose from parent, depth, outcome, "
+                "g, h, action, state, result and the runs' own columns",
+                (int)length, list);
+    }
+    return true;
+}
+
+static unsigned known_columns(const tsb_run *run)
+{
+    if (!run_has_depths(run))
+        return (run->columns | TSB_OUTCOME) & ~(unsigned)(TSB_DEPTH | TSB_PARENT);
+    /* A declared search that writes no parents is depth-first; a log that has none may not be. */
+    return run->columns | TSB_DEPTH | TSB_OUTCOME |
+           (run->search == TSB_SEARCH_UNKNOWN ? 0 : TSB_PARENT);
+}
+
+/* Takes a column that at least one of the runs has. */
+static void offer_field(struct comparison *comparison, struct field field, bool in_a, bool in_b)
+{
+    bool ignored = is_ignored(comparison, field.name);
+    if (in_a && in_b && !ignored) {
+        for (size_t side = 0; side < SIDES; side++)
+            field.precision[side] = comparison->sides[side].precision;
+        comparison->fields[comparison->field_count++] = field;
+        comparison->columns |= field.column;
+        return;
+    }
+    struct buffer *omitted = &comparison->omitted;
+    buffer_append_text(omitted, "not compared: ");
+    buffer_append_visible(omitted, field.name);
+    if (ignored)
+        buffer_append_text(omitted, ", which is ignored\n");
+    else
+        buffer_printf(omitted, ", which only %s has\n", side_name(in_b));
+}
+
+/* Pairs each name with its very spelling if it can, and else with one in another letter case. */
+static void pair_extras(tsb_names a, tsb_names b, size_t partners[], bool taken[])
+{
+    int (*const compare[])(const char *, const char *) = {strcmp, strcasecmp};
+    for (size_t i = 0; i < a.count; i++)
+        partners[i] = b.count;
+    for (size_t round = 0; round < COUNT_OF(compare); round++)
+        for (size_t i = 0; i < a.count; i++)
+            for (size_t j = 0; j < b.count && partners[i] == b.count; j++)
+                if (!taken[j] && compare[round](a.items[i], b.items[j]) == 0) {
+                    partners[i] = j;
+                    taken[j] = true;
+                }
+}
+
+void choose_fields(struct comparison *comparison)
+{
+    const tsb_run *a = comparison->sides[0].item.run, *b = comparison->sides[1].item.run;
+    unsigned in_a = known_columns(a), in_b = known_columns(b);
+    /* Parents that both runs imply follow from their depths. */
+    unsigned implied = (a->columns | b->columns) & TSB_PARENT ? 0 : TSB_PARENT;
+
+    comparison->field_count = comparison->columns = 0;
+    comparison->omitted.size = 0;
+    for (size_t i = 0; i < COUNT_OF(usual); i++)
+        if (usual[i].column & (in_a | in_b) & ~implied)
+            offer_field(comparison, usual[i], usual[i].column & in_a, usual[i].column & in_b);
+
+    size_t partners[TSB_MAX_EXTRAS];
+    bool taken[TSB_MAX_EXTRAS] = {0};
+    pair_extras(a->extras, b->extras, partners, taken);
+    for (size_t i = 0; i < a->extras.count; i++)
+        offer_field(comparison,
+                    (struct field){a->extras.items[i], TSB_EXTRAS, .extra = {i, partners[i]}}, true,
+                    partners[i] < b->extras.count);
+    for (size_t j = 0; j < b->extras.count; j++)
+        if (!taken[j])
+            offer_field(comparison, (struct field){.name = b->extras.items[j]}, false, true);
+}
