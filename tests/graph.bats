@@ -216,3 +216,64 @@ END
         ts-gen graph gephi.csv --start b --goal a
     same exhausted "$(ts-gen graph gephi.csv --directed --start b --goal a | ts-solve | ts-stat | cells outcome)"
 }
+
+@test "an opening line of counts is never taken for an edge" {
+    bad_edges "bad.txt:1: this line could be an edge, or the numbers" '4 3\n1 2\n2 3\n1 4\n'
+    bad_edges "bad.txt:2: this line could be an edge, or the numbers" '% sparse\n3 3 2\n1 2 5\n2 3 5\n'
+    bad_edges "bad.txt:1: the cost is missing here" '9 7\n0 1 1\n1 2 1\n'
+    for top in '4 3' '# 4 3' '4\n3' 3; do
+        printf '%b\n1 2 1\n2 3 1\n1 4 1\n' "$top" >edges
+        same "4 1 2 3 = 3" "$(route edges --start 4 --goal 3)"
+    done
+    printf 'from to\n4 3\n1 2\n2 3\n1 4\n' >edges
+    same "4 3 = 1" "$(route edges --start 4 --goal 3)"
+}
+
+@test "a matrix is never taken for edges" {
+    bad_edges "bad.txt:1: this looks like an adjacency matrix" '0 1 4\n1 0 2\n4 2 0\n'
+    bad_edges "bad.txt:1: this looks like an adjacency matrix" '0,5\n5,0\n'
+    bad_edges "if this is a matrix, list its edges" '0 1 1 1\n1 0 1 1\n1 1 0 1\n1 1 1 0\n'
+}
+
+@test "a file that says it is directed is read so" {
+    for top in '# Directed graph: demo.txt\n# Nodes: 3 Edges: 3\n# FromNodeId\tToNodeId' '% asym unweighted'; do
+        printf '%b\n0\t1\n1\t2\n2\t0\n' "$top" >edges
+        same "0 1 2 = 2" "$(route edges --start 0 --goal 2 2>found)"
+        says "edges:1: the file says that it is directed"
+    done
+    for top in '# Undirected graph: demo.txt' '# directed: false' '% sym unweighted'; do
+        printf '%b\n0\t1\n1\t2\n2\t0\n' "$top" >edges
+        same "0 2 = 1" "$(route edges --start 0 --goal 2)"
+    done
+}
+
+@test "NetworkX's edge lists are read with their attributes" {
+    printf "%s {'weight': %s}\n" 'a b' 1 'a c' 5 'b c' 1 >edges
+    same "a b c = 2" "$(route edges --start a --goal c)"
+    printf "%s {'lanes': 2, 'tint': 'red', 'weight': np.float64(%s)}\n" 'a b' 1.5 'a c' 5 'b c' 1 >edges
+    same "a b c = 2.5" "$(route edges --start a --goal c)"
+    printf '%s {}\n' '(0, 0) (0, 1)' '(0, 1) (1, 1)' >edges
+    same "(0, 0) (0, 1) (1, 1) = 2" "$(route edges --start '(0, 0)' --goal '(1, 1)')"
+    bad_edges "several attributes could be the cost" "A B {'toll': 1, 'lanes': 2}\n"
+}
+
+@test "costs may have their thousands marked, unless that could be a decimal mark" {
+    for rows in 'A;B;1.200,5\nB;C;2.000' 'A,B,"1,200.5"\nB,C,"2,000"' "A\tB\t1 200,5\nB\tC\t2'000"; do
+        printf '%b\n' "$rows" >edges
+        same "A B C = 3200.5" "$(route edges --start A --goal C)"
+    done
+    bad_edges "bad.txt:2: a number's point could be decimal" 'A;B;40\nB;C;1.600\n'
+    printf 'A B 4.000\nB C 1.600\n' >edges
+    same "A B C = 5.6" "$(route edges --start A --goal C)"
+}
+
+@test "a heuristic that is 0 where one was meant draws a notice" {
+    printf 'A B 1\nB C 1\n' >edges
+    printf 'A 2\nC 0\n' >h
+    same "A B C = 2" "$(route edges --start A --goal C --estimates h 2>found)"
+    says "h has no estimate for 1 node, such as 'B'"
+    printf 'p sp 3 2\na 1 2 7\na 2 3 0\n' >three.gr
+    printf 'v %s 0\n' '1 0' '2 7' '3 9' >three.co
+    same "1 2 3 = 7" "$(route three.gr --start 1 --goal 3 2>found)"
+    says "the arc from 2 to 3 costs 0"
+}

@@ -93,7 +93,7 @@ bad_scenario() {
 
 @test "a malformed scenario gets its name, line and cause" {
     map ..@ ...
-    bad_scenario "bad.scen:2: the goal 2,0 is blocked" '0 room.map 3 2 0 0 2 0 1'
+    refuses "the goal 2,0 is blocked" ts-gen grid --map room.map --start 0,0 --goal 2,0
     bad_scenario "bad.scen:2: the start 0,2 is outside the 3x2 map" '0 room.map 3 2 0 2 1 0 1'
     bad_scenario "bad.scen:2: this is for a map of 2x3" '0 room.map 2 3 0 0 1 0 1'
     bad_scenario "bad.scen:2: expected 9 columns" '0 room.map 3 2 0 0 1 0'
@@ -133,4 +133,47 @@ bad_scenario() {
     costs=$(ts-gen maze --count 3 --seed 7 | ts-solve | ts-stat | cells problem,cost)
     same "${costs##* }" "$(ts-gen maze --count 3 --seed 7 --shard 3/3 | ts-solve | ts-stat | cells problem,cost)"
     [ "$costs" != "$(ts-gen maze --count 3 | ts-solve | ts-stat | cells problem,cost)" ]
+}
+
+@test "water is entered only from water" {
+    map ... WWW
+    same "2 2 NA 1" "$(cost 0,0 2,0) $(cost 0,1 2,1) $(cost 0,0 0,1) $(cost 0,1 0,0)"
+    map W.W WWW
+    same 4 "$(cost 0,0 2,0)"
+    map .W ..
+    same 2 "$(cost 0,0 1,1)"
+    map WW WW
+    near 1.41421356 "$(cost 0,0 1,1)"
+}
+
+@test "a scenario's rows with a blocked end are unsolvable, and the others are kept" {
+    map ..@ ...
+    printf '0 room.map 3 2 %s 0\n' '0 0 2 0' '0 0 1 0' '2 0 2 0' >room.scen
+    same "unsolvable:NA solved:1 unsolvable:NA" \
+        "$(ts-gen grid --map room.map --scen room.scen 2>found | ts-solve | ts-stat | cells outcome,cost)"
+    says "room.scen:1: a start or goal on a blocked cell makes the problem unsolvable: 2 of 3 rows"
+    same 1 "$(wc -l <found)"
+}
+
+@test "a maze may be drawn in text, in any of the usual letters" {
+    local drawing
+    for drawing in '#####\n#A  #\n### #\n#B  #\n#####\n' '#####\n#S..#\n###.#\n#G..#\n#####' \
+        '\n  #####  \r\n  #S  #\r\n  ### #\r\n  #E  #\r\n  #####\r\n\r\n' \
+        '%%%%%\n%P G%\n%%%o%\n%.  %\n%%%%%\n'; do
+        printf %b "$drawing" >maze.txt
+        same "1,1 2,1 3,1 3,2 3,3 2,3 1,3" "$(ts-gen maze maze.txt | ts-solve | ts-stat --path | cells state)"
+    done
+    same "maze:3 maze-mirror:6" "$({ ts-gen maze maze.txt --goal 3,2 && ts-gen maze maze.txt --mirror; } |
+        ts-solve | ts-stat | cells problem,cost)"
+    # No diagonals, and no way round by the margin.
+    same "2 4" "$(ts-gen maze <(printf 'S.\n.G\n') <(printf ' S.\n #.\n G.\n') | ts-solve | ts-stat | cells cost)"
+}
+
+@test "a doubtful drawing of a maze is refused" {
+    refuses ":2: unknown character at column 2" ts-gen maze <(printf 'S.G\n.x.\n')
+    refuses "2 cells are marked as the goal" ts-gen maze <(printf 'P..\n')
+    refuses "0 cells are marked as the start" ts-gen maze <(printf '..G\n')
+    refuses ":3: the maze goes on after an empty line" ts-gen maze <(printf 'S.\n\n.G\n')
+    refuses "the goal 1,0 is blocked" ts-gen maze <(printf 'S#.\n') --goal 1,0
+    refuses "go with no FILE" ts-gen maze <(printf 'SG\n') --loops 0.5
 }

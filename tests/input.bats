@@ -84,3 +84,25 @@ HEADLINE='ts-solve --idastar | ts-fft | ts-smooth -n4'
     same 100 "$(ts-depthcount -q cut.tsb | awk 'NR > 1 { sum += $3 } END { print sum }')"
     empty "$(ts-depthcount -q cut.tsb 2>&1 >/dev/null)"
 }
+
+@test "zeros after gzipped data are padding" {
+    ts-solve --example | gzip >run.gz
+    head -c 300000 /dev/zero >zeros
+    same "26 26" "$(cat run.gz zeros run.gz zeros | ts-stat | cells cost)"
+    refuses "cannot decompress" ts-stat <(cat run.gz zeros && echo more)
+}
+
+@test "other compression, archives and spreadsheets are named for what they are" {
+    python3 -c 'import bz2, lzma, zipfile
+open("log.xz", "wb").write(lzma.compress(b"0\n"))
+open("log.bz2", "wb").write(bz2.compress(b"0\n"))
+with zipfile.ZipFile("log.xlsx", "w") as book: book.writestr("sheet", "0\n")'
+    printf '\x28\xb5\x2f\xfd\x20\x02\x11\x00\x000\n' >log.zst
+    for tool in ts-import ts-stat ts-view 'ts-gen tiles --from'; do
+        read -ra words <<<"$tool"
+        refuses "log.xz is compressed with xz" "${words[@]}" log.xz
+        refuses "log.bz2 is compressed with bzip2" "${words[@]}" log.bz2
+        refuses "log.zst is compressed with zstd" "${words[@]}" log.zst
+        refuses "log.xlsx is a zip archive or a spreadsheet" "${words[@]}" log.xlsx
+    done
+}

@@ -194,3 +194,32 @@ costs() {
     same 26 "$(ts-stat run.tsb | cells cost)"
     grep -q "cannot save" notices
 }
+
+@test "a line that gives the size is no row of the board" {
+    printf '# a puzzle\n3\n1 2 3\n4 0 6 # the middle\n7 5 8\n\n2 2\n1 0\n2 3\n' >list.txt
+    same "123406758 1023" "$(starts --from list.txt)"
+    refuses "but the size is 4x4" ts-gen tiles --from <(printf '4\n1 2 3\n4 0 6\n7 5 8\n')
+}
+
+@test "a board's column may have any of its usual names" {
+    for name in initial_state 'Start State' Board; do
+        printf '%s,optimal\n"[1, 0, 2, 3, 4, 5, 6, 7, 8]",1\n[3, 1, 2, 0, 4, 5, 6, 7, 8],1\n' "$name" >list.csv
+        same "102345678 312045678" "$(starts --from list.csv)"
+    done
+}
+
+@test "a number after a board is never taken for a tile" {
+    echo 1 0 2 3 4 5 6 7 8 1 >list.txt
+    refuses "list.txt:1: a line whose first and last numbers are equal" ts-gen tiles --from list.txt
+    refuses "a number follows the board" ts-gen tiles --from <(cat list.txt && echo 7 2 4 5 0 6 8 3 1 26)
+    echo 2 7 2 4 5 0 6 8 3 1 >>list.txt
+    same "023456781 724506831 1 2" "$(starts --from list.txt) $(names --from list.txt)"
+}
+
+@test "a board that cannot reach the default goal draws one notice" {
+    same "unsolvable unsolvable" "$(ts-gen tiles 283164705 213045678 2>found | ts-solve | ts-stat | cells outcome)"
+    says "283164705 cannot reach the default goal, 012345678; if it was meant for another, give --goal"
+    same 1 "$(wc -l <found)"
+    same 5 "$(costs manhattan 283164705 --goal 123804765 2>found)"
+    empty "$(cat found)"
+}

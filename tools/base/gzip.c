@@ -57,6 +57,12 @@ ptrdiff_t gzip_read(struct gzip *gzip, void *buffer, size_t size)
             stream->next_in = (Bytef *)packed->bytes;
             stream->avail_in = (uInt)got;
         }
+        /* Tapes and some archivers pad a file with zeros. */
+        if (gzip->member_ended && *stream->next_in == 0) {
+            stream->next_in++;
+            stream->avail_in--;
+            continue;
+        }
         if (gzip->member_ended)
             inflateReset(stream);
         int status = inflate(stream, Z_NO_FLUSH);

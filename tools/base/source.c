@@ -94,12 +94,33 @@ static bool extend(struct source *source)
     return got > 0;
 }
 
-/* Reads no further than it takes to tell. */
+/* Reads no further than it takes to tell. A ? stands for any byte. */
 static bool begins_with(struct source *source, const char *mark)
 {
     for (size_t i = 0; mark[i]; i++)
-        if ((source->window.size <= i && !extend(source)) || source->window.bytes[i] != mark[i])
+        if ((source->window.size <= i && !extend(source)) ||
+            (source->window.bytes[i] != mark[i] && mark[i] != '?'))
             return false;
+    return true;
+}
+
+/* Says what such a file is, since a parser could only complain of its first line. */
+static bool check_not_packed(struct source *source)
+{
+    static const struct {
+        const char *mark, *what;
+    } kinds[] = {
+        {"\xfd\x37zXZ", "is compressed with xz; pipe it through xzcat, or use gzip"},
+        {"\x28\xb5\x2f\xfd", "is compressed with zstd; pipe it through zstdcat, or use gzip"},
+        {"\x04\x22\x4d\x18", "is compressed with lz4; pipe it through lz4cat, or use gzip"},
+        {"7z\xbc\xaf", "is a 7z archive; unpack it first"},
+        {"PK\x03\x04", "is a zip archive or a spreadsheet; unzip it, or save the sheet as CSV"},
+        {"\xd0\xcf\x11\xe0", "is an Excel or Word file; save it as CSV or as text"},
+        {"PAR1\x15", "is a Parquet file; write it as CSV"},
+        {"BZh?1AY&SY", "is compressed with bzip2; pipe it through bzcat, or use gzip"}};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        if (begins_with(source, kinds[i].mark))
+            return fail("%s %s", source->name, kinds[i].what);
     return true;
 }
 
@@ -112,6 +133,7 @@ static bool begin(struct source *source)
             source->failed = true;
         if (begins_with(source, "\xef\xbb\xbf"))
             source->start = 3;
+        source->failed |= !check_not_packed(source);
     }
     return !source->failed;
 }

@@ -16,9 +16,14 @@ static bool is_within_limits(uint64_t width, uint64_t height)
            height <= FLOORPLAN_MAX_SIDE && width * height <= FLOORPLAN_MAX_SQUARES;
 }
 
+static size_t layer_size(const struct floorplan *plan)
+{
+    return ((size_t)plan->width * plan->height + 7) / 8;
+}
+
 static size_t stored_size(const struct floorplan *plan)
 {
-    return HEADER_SIZE + ((size_t)plan->width * plan->height + 7) / 8;
+    return HEADER_SIZE + layer_size(plan) * (plan->water ? 2 : 1);
 }
 
 bool has_floorplan(const tsb_problem *problem)
@@ -38,6 +43,8 @@ bool floorplan_of(const tsb_problem *problem, struct floorplan *plan)
                                .height = le32toh(sides[1]),
                                .is_maze = strcmp(problem->domain, "maze") == 0,
                                .bits = bytes + HEADER_SIZE};
+    if (!plan->is_maze && problem->asset.size > stored_size(plan))
+        plan->water = plan->bits + layer_size(plan);
     if (!is_within_limits(plan->width, plan->height) || problem->asset.size != stored_size(plan))
         return fail("the problem's map is malformed; make it again with ts-gen");
     return true;
@@ -84,7 +91,7 @@ bool floorplan_create(struct floorplan *plan, uint64_t width, uint64_t height)
         return fail("a map of %" PRIu64 "x%" PRIu64 " is outside the limits: 1 to %d squares a "
                     "side, %d in all",
                     width, height, FLOORPLAN_MAX_SIDE, FLOORPLAN_MAX_SQUARES);
-    plan->storage = allocate(stored_size(plan), 1);
+    plan->storage = allocate(HEADER_SIZE + 2 * layer_size(plan), 1); /* with room for water */
     if (!plan->storage)
         return false;
 
@@ -98,6 +105,14 @@ void floorplan_open_square(struct floorplan *plan, uint32_t x, uint32_t y)
 {
     size_t bit = (size_t)y * plan->width + x;
     plan->storage[HEADER_SIZE + bit / 8] |= (uint8_t)(1U << bit % 8);
+}
+
+void floorplan_flood_square(struct floorplan *plan, uint32_t x, uint32_t y)
+{
+    size_t bit = (size_t)y * plan->width + x;
+    uint8_t *water = plan->storage + HEADER_SIZE + layer_size(plan);
+    water[bit / 8] |= (uint8_t)(1U << bit % 8);
+    plan->water = water;
 }
 
 tsb_asset floorplan_asset(const struct floorplan *plan)

@@ -26,7 +26,7 @@ static bool option_shard(const struct option_spec *spec, const char *text)
 static bool join_options(struct generator *generator, const struct option_spec *own)
 {
     const struct option_spec shared[] = {
-        {"count", "N", "make N random problems (1), or keep the first N of a list", option_count,
+        {"count", "N", "how many random problems (1), or how many of a list to keep", option_count,
          &generator->count, .given = &generator->count_given},
         {"seed", "S", "the seed of random problems (1)", option_count, .target = &generator->seed},
         {"shard", "I/N", "keep every Nth problem, from the Ith", option_shard, .target = generator},

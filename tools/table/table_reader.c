@@ -268,12 +268,12 @@ struct opening {
 };
 
 /* A title can pass for a header, as "Nodes by depth" does, so a later row may take its place. */
-static bool is_better_header(const struct opening *so_far, const struct header *header,
-                             size_t roles)
+static bool is_better_header(const struct table_format *format, const struct opening *so_far,
+                             const struct header *header, size_t roles)
 {
     size_t count = header->names.count;
     if (!so_far->header_line)
-        return roles || count > so_far->widest;
+        return roles || format->is_data || count > so_far->widest;
     if (has_number(&header->names) || roles < so_far->roles || (!roles && so_far->fitting_numbers))
         return false;
     return count > so_far->columns ||
@@ -304,7 +304,7 @@ static void scan_row(struct table_reader *table, struct opening *opening, const 
     if (opening->commented && opening->rows == 0 &&
         (!fits(row, opening->columns) || (is_header && !has_number(row))))
         *opening = (struct opening){0};
-    if (is_header && is_better_header(opening, &header, roles)) {
+    if (is_header && is_better_header(format, opening, &header, roles)) {
         *opening = (struct opening){.header_line = line,
                                     .below_data = header.below_data,
                                     .columns = row->count,
@@ -431,6 +431,7 @@ static bool pass_titles(struct table_reader *table, const struct opening *openin
 {
     uint64_t start = opening->header_line ? opening->header_line : opening->data_line;
     struct row row = {0};
+    table->header.line = opening->header_line;
     while (start && delimited_next(table->file, &row) && row.count &&
            delimited_line(table->file) < start) {
         bool comment = is_comment(table, &row);

@@ -30,7 +30,7 @@ struct column_role {
 struct header {
     struct row names; /* without any comment mark; the count is 0 if the file has no header */
     size_t columns[TABLE_MAX_ROLES]; /* where each role's best name stands, or NO_COLUMN */
-    uint64_t line;
+    uint64_t line;                   /* 0 for none; take_title may look at it already */
     bool commented;
     bool below_data; /* rows above it could be data */
 };

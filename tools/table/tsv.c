@@ -46,6 +46,13 @@ static bool start_misleads(const char *text)
 static const bool is_plain[256] = {
     [' ' ... '!'] = true, ['$' ... '&'] = true, ['(' ... '['] = true, [']' ... '~'] = true};
 
+/* Python and JavaScript end a line at U+2028 and U+2029, and readers drop a byte-order mark. */
+static bool misleads(const char *text)
+{
+    return starts_with(text, "\u2028") || starts_with(text, "\u2029") ||
+           starts_with(text, "\ufeff");
+}
+
 char *tsv_put_text(char *out, const char *text)
 {
     if (start_misleads(text))
@@ -53,7 +60,7 @@ char *tsv_put_text(char *out, const char *text)
     while (*text) {
         while (is_plain[(unsigned char)*text])
             *out++ = *text++;
-        if (*text > ' ' && *text <= '~')
+        if ((*text > ' ' && *text <= '~') || (*text & 0x80 && misleads(text)))
             out = put_escape(out, *text++);
         else if (*text)
             out = put_visible(out, &text);

@@ -8,7 +8,7 @@
 /* Rows of from, to and perhaps a cost. */
 MUST_CHECK bool read_edge_list(struct source *source, struct draft *draft);
 
-/* Rows of name and h, once the edges are read. Nodes that are left out get 0. */
+/* Rows of name and h, once the edges are read. Nodes that are left out get 0, with a notice. */
 MUST_CHECK bool read_estimates(struct source *source, struct draft *draft);
 
 /* Rows of start and goal, as the edges of `pairs`. */

@@ -1,252 +1,341 @@
 #include "domains/graph/listing.h"
 
-#include "cli/tool.h"
-#include "domains/graph/heading.h"
+#include "base/memory.h"
+#include "base/number.h"
+#include "base/text.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 #include <strings.h>
 
-enum { MAX_TITLE_ROWS = 16, MAX_CAUSE = 200 };
+enum { MAX_CAUSE = 200, MAX_NAMES = 2 };
 
 /* A row that is either a title or a mistake. */
 struct title {
     uint64_t line;
     bool has_figure;       /* in the number's place, as in a row that ends "3km" */
-    bool fits;             /* it is data after all, if the file turns out to have no numbers */
     char cause[MAX_CAUSE]; /* why it is not data */
-    struct buffer cells;   /* each ends with a NUL */
+    size_t first, count;   /* where its cells begin in `title_cells`, and how many there are */
 };
 
 struct reader {
-    struct source *source;
-    struct delimited *file;
+    struct table_reader table;
+    struct table_format format;
     const struct listing *listing;
     void *context;
-    struct layout layout;
-    bool has_header, has_numbers;
-    uint64_t first_line; /* of the data, or 0 */
-    struct title titles[MAX_TITLE_ROWS];
-    size_t title_count;
+    size_t columns[MAX_NAMES + 1], width; /* of the names and the number */
+    uint64_t first_line, rows;
+    bool has_numbers;
+    struct point_watch points;
+    struct title *titles;
+    size_t title_count, title_capacity;
+    struct buffer title_cells; /* each ends with a NUL */
 };
 
-static bool is_comment(const struct row *row)
+/* ---- The header ---- */
+
+static bool looks_numeric(const char *text)
 {
-    const char *text = row->cells[0].text;
-    return !row->cells[0].quoted && (*text == '#' || *text == '%') &&
-           !isdigit((unsigned char)text[1]);
+    return is_digit(text[strspn(text, "+-.,")]);
 }
 
-static const char *cell_for(const struct reader *reader, const struct row *row, size_t column)
+/* Whether the column holds no quantity. A data frame's index has no heading. */
+static bool is_label(const char *heading)
 {
-    size_t position = reader->layout.positions[column];
-    return position < row->count ? row->cells[position].text : "";
+    static const struct column_role label = {"id",
+                                             "unnamed index idx row key label name type note"};
+    static const struct table_format labels = {&label, 1, .first_word_names = true};
+    return !*heading || ends_with(heading, "_id") || table_role_of(&labels, heading) != NO_ROLE;
+}
+
+/* Where no heading names the number, it is the one column that could be one. False if there are
+ * several, or none and one is needed. */
+static bool find_number(const struct listing *listing, const struct header *header, size_t *column)
+{
+    size_t names = listing->name_count, candidates = 0;
+
+    if ((*column = header->columns[names]) != NO_COLUMN)
+        return true;
+    for (size_t i = 0; i < header->names.count; i++) {
+        if (i != header->columns[0] && i != header->columns[names - 1] &&
+            i != header->columns[names + 1] && !is_label(header->names.cells[i].text)) {
+            *column = i;
+            candidates++;
+        }
+    }
+    return candidates == 1 || (candidates == 0 && listing->number_optional);
+}
+
+/* Nodes may well be called "source" and "target". */
+static bool could_be_row(const struct listing *listing, const struct header *header)
+{
+    return !header->commented && header->names.count == listing->name_count &&
+           strcasecmp(header->names.cells[0].text, "from") != 0;
+}
+
+static bool is_header(void *context, const struct header *header)
+{
+    const struct listing *listing = ((const struct reader *)context)->listing;
+    size_t names = listing->name_count, number;
+
+    for (size_t i = 0; i < header->names.count; i++)
+        if (looks_numeric(header->names.cells[i].text))
+            return false;
+    if (header->columns[0] == NO_COLUMN || header->columns[names - 1] == NO_COLUMN ||
+        !find_number(listing, header, &number))
+        return false;
+    /* Prose must not pass for a header, so in a comment every word has to name a column. */
+    if (header->commented)
+        return header->names.count == names + (header->columns[names] != NO_COLUMN);
+    return !header->below_data || !could_be_row(listing, header);
+}
+
+static bool is_comment(void *context, const struct row *row)
+{
+    (void)context;
+    return !is_digit(row->cells[0].text[1]);
+}
+
+/* ---- Rows ---- */
+
+static const char *cell_for(const struct reader *reader, const struct row *row, size_t role)
+{
+    return reader->columns[role] < row->count ? row->cells[reader->columns[role]].text : "";
 }
 
 #define EXPLAIN(cause, ...) (snprintf(cause, MAX_CAUSE, __VA_ARGS__), always_false())
 
+/* NetworkX writes an edge's attributes as {'color': 'red', 'weight': 2}. Copies the value of the
+ * number, as if the keys were a header: "weight", or else one of the number's other names, or
+ * else the only number there is. False if there are several of those. */
+static bool find_attribute(const struct reader *reader, const char *text, char value[MAX_CAUSE])
+{
+    size_t named = 0, unnamed = 0;
+    *value = '\0';
+    for (const char *at = text; (at = strpbrk(at, "{,")); at++) {
+        char key[64], found[MAX_CAUSE];
+        if (sscanf(at + 1, " %*['\"]%63[^'\"]%*['\"] : %199[^,}]", key, found) != 2)
+            continue;
+        char *number = found;
+        if (starts_with(found, "np.") && strchr(found, '(')) { /* np.float64(2.5) */
+            number = strchr(found, '(') + 1;
+            number[strcspn(number, ")")] = '\0';
+        }
+        bool is_named = table_role_of(&reader->format, key) == reader->listing->name_count;
+        if (is_named || (!named && looks_numeric(number) && !is_label(key))) {
+            snprintf(value, MAX_CAUSE, "%s", number);
+            named += is_named;
+            unnamed += !is_named;
+        }
+        if (strcmp(key, "weight") == 0)
+            return true;
+    }
+    return (named ? named : unnamed) <= 1;
+}
+
 /* Records no failure, since the row may yet prove to be a title. No number gives NaN. */
-static bool parse_row(const struct reader *reader, const struct row *row, const char **names,
-                      double *number, char cause[MAX_CAUSE])
+static bool parse_row(const struct reader *reader, const struct row *row,
+                      struct decimal_marks *marks, const char **names, double *number,
+                      char cause[MAX_CAUSE])
 {
     const struct listing *listing = reader->listing;
     const char *text = cell_for(reader, row, listing->name_count);
-    const char *title = listing->columns[listing->name_count].title;
+    const char *title = listing->roles[listing->name_count].name;
+    char attribute[MAX_CAUSE];
 
-    if (row->count > reader->layout.width)
+    if (row->count > reader->width)
         return EXPLAIN(cause,
-                       "%zu cells where at most %zu belong; quote any cell that holds '%c', or "
-                       "name the columns in a header",
-                       row->count, reader->layout.width, delimited_separator(reader->file));
+                       "%zu cells where at most %zu belong; quote any cell that holds '%c', name "
+                       "the columns in a header, or if this is a matrix, list its edges",
+                       row->count, reader->width, delimited_separator(reader->table.file));
     for (size_t i = 0; i < listing->name_count; i++)
         if (!*(names[i] = cell_for(reader, row, i)))
-            return EXPLAIN(cause, "the '%s' cell is missing", listing->columns[i].title);
+            return EXPLAIN(cause, "the '%s' cell is missing", listing->roles[i].name);
+    if (*text == '{' && ends_with(text, "}")) {
+        if (!find_attribute(reader, text, attribute))
+            return EXPLAIN(cause, "several attributes could be the %s; call one 'weight'", title);
+        text = attribute;
+    }
     *number = NAN;
     if (!*text)
         return listing->number_optional || EXPLAIN(cause, "the %s is missing", title);
     if (strcasecmp(text, "inf") == 0 || strcasecmp(text, "infinity") == 0)
         *number = INFINITY;
-    else if (!delimited_real(reader->file, text, number))
+    else if (!decimal_parse_grouped(marks, source_line_number(reader->table.source), text, number))
         return EXPLAIN(cause, "the %s '%.40s' is not a number", title, text);
     return true;
 }
 
-static bool refuse_title(const struct reader *reader, const struct title *title)
+/* Two words are an edge, unless the rows below have costs. `cause` says why it may be no data. */
+static enum data_likeness judge_row(const struct reader *reader, const struct row *row,
+                                    char cause[MAX_CAUSE])
 {
-    return fail("%s:%" PRIu64 ": %s", source_name(reader->source), title->line, title->cause);
+    const char *names[MAX_NAMES];
+    double number;
+
+    if (!parse_row(reader, row, &(struct decimal_marks){0}, names, &number, cause))
+        return NOT_DATA;
+    snprintf(cause, MAX_CAUSE,
+             "the cost is missing here but not below; give one in every row or in none");
+    return isnan(number) ? PERHAPS_DATA : SURELY_DATA;
 }
 
-static bool set_aside(struct reader *reader, const struct row *row, const char *cause, bool fits)
+static enum data_likeness is_data(void *reader, const struct row *row)
 {
-    if (reader->title_count == MAX_TITLE_ROWS)
-        return refuse_title(reader, reader->titles);
-
-    struct title *title = &reader->titles[reader->title_count++];
-    title->fits = fits;
-    title->has_figure = looks_numeric(cell_for(reader, row, reader->listing->name_count));
-    title->line = source_line_number(reader->source);
-    snprintf(title->cause, sizeof title->cause, "%s", cause);
-    title->cells.size = 0;
-    for (size_t i = 0; i < row->count; i++)
-        buffer_append(&title->cells, row->cells[i].text, strlen(row->cells[i].text) + 1);
-    return !title->cells.failed;
-}
-
-static bool has_doubtful_rows(const struct reader *reader)
-{
-    for (size_t i = 0; i < reader->title_count; i++)
-        if (reader->titles[i].fits)
-            return true;
-    return false;
-}
-
-/* Takes the rows without a number, which could have been titles, as the first of the data. */
-static bool take_doubtful_rows(struct reader *reader)
-{
-    size_t first = 0, end = reader->title_count;
-
-    while (first < end && !reader->titles[first].fits)
-        first++;
-    reader->title_count = first;
-    for (size_t i = first; i < end; i++) {
-        const struct title *row = &reader->titles[i];
-        if (!row->fits)
-            return refuse_title(reader, row);
-        const char *names[] = {row->cells.bytes, strchr(row->cells.bytes, '\0') + 1};
-        reader->first_line = reader->titles[first].line;
-        if (!reader->listing->take(reader->context, names, 1))
-            return fail_in("%s:%" PRIu64, source_name(reader->source), row->line);
-    }
-    return true;
-}
-
-static bool adopt_header(struct reader *reader, const struct row *row, struct layout layout)
-{
-    reader->layout = layout;
-    reader->has_header = true;
-    if (!has_doubtful_rows(reader))
-        reader->title_count = 0;
-    /* Nodes may well be called "source" and "target". */
-    return row->count > reader->listing->name_count ||
-           strcasecmp(row->cells[0].text, "from") == 0 ||
-           set_aside(reader, row, "this may be a header or data; put the header 'from to' above it",
-                     false);
-}
-
-static bool check_numbers(struct reader *reader, bool has_number)
-{
-    if (!reader->first_line) {
-        reader->first_line = source_line_number(reader->source);
-        reader->has_numbers = has_number;
-    }
-    return has_number == reader->has_numbers ||
-           fail("this row has %s %s but line %" PRIu64 " has %s; give one in every row or in none",
-                has_number ? "a" : "no",
-                reader->listing->columns[reader->listing->name_count].title, reader->first_line,
-                has_number ? "none" : "one");
-}
-
-static bool is_above_data(const struct reader *reader)
-{
-    return !reader->first_line && !reader->has_header;
+    char cause[MAX_CAUSE];
+    return judge_row(reader, row, cause);
 }
 
 static bool read_row(struct reader *reader, const struct row *row)
 {
     const struct listing *listing = reader->listing;
-    const char *names[LISTING_MAX_COLUMNS];
-    struct layout layout = {0};
+    uint64_t line = source_line_number(reader->table.source);
+    const char *names[MAX_NAMES];
     char cause[MAX_CAUSE];
     double number;
 
-    if (reader->title_count == MAX_TITLE_ROWS && is_above_data(reader) &&
-        !take_doubtful_rows(reader))
-        return false;
-    if (is_above_data(reader) && is_header(listing, row, &layout) &&
-        (row->count > listing->name_count || !has_doubtful_rows(reader)))
-        return adopt_header(reader, row, layout);
-    if (!parse_row(reader, row, names, &number, cause)) {
-        if (is_above_data(reader))
-            return set_aside(reader, row, cause, false);
-        /* Files that were joined repeat their header. */
-        return (is_header(listing, row, &layout) &&
-                memcmp(&layout, &reader->layout, sizeof layout) == 0) ||
-               source_fail(reader->source, "%s", cause);
+    if (!parse_row(reader, row, delimited_marks(reader->table.file), names, &number, cause))
+        return fail("%s", cause);
+    bool has_number = !isnan(number);
+    if (reader->rows++ == 0) {
+        reader->first_line = line;
+        reader->has_numbers = has_number;
     }
-    if (isnan(number) && is_above_data(reader))
-        return set_aside(reader, row,
-                         "the cost is missing here but not below; give one in every row or in none",
-                         true);
-    size_t type = reader->layout.type_position;
-    return (check_numbers(reader, !isnan(number)) &&
-            (!listing->check_type || type >= row->count ||
-             listing->check_type(reader->context, row->cells[type].text)) &&
-            listing->take(reader->context, names, isnan(number) ? 1 : number)) ||
-           source_fail_here(reader->source);
+    if (has_number != reader->has_numbers)
+        return fail("this row has %s %s but line %" PRIu64 " has %s; give one in every row or in "
+                    "none",
+                    has_number ? "a" : "no", listing->roles[listing->name_count].name,
+                    reader->first_line, has_number ? "none" : "one");
+    point_watch_add(&reader->points, line, cell_for(reader, row, listing->name_count));
+    return (!listing->check_type ||
+            listing->check_type(reader->context,
+                                table_cell(&reader->table, row, listing->name_count + 1))) &&
+           listing->take(reader->context, names, has_number ? number : 1);
 }
 
-static bool read_comment(struct reader *reader, const struct row *row)
+/* ---- Titles ---- */
+
+static struct title *keep_title(struct reader *reader, const struct row *row, uint64_t line)
 {
-    struct layout layout = {0};
-    if (is_above_data(reader) && is_commented_header(reader->listing, row, &layout))
-        reader->layout = layout;
-    return true;
+    if (!RESERVE(reader->titles, reader->title_capacity, reader->title_count + 1))
+        return NULL;
+    struct title *title = &reader->titles[reader->title_count++];
+    *title = (struct title){.line = line, .first = reader->title_cells.size, .count = row->count};
+    for (size_t i = 0; i < row->count; i++)
+        buffer_append(&reader->title_cells, row->cells[i].text, strlen(row->cells[i].text) + 1);
+    return reader->title_cells.failed ? NULL : title;
 }
 
-static bool names_a_node(const struct title *title, const struct nodes *nodes)
+static bool take_title(void *context, const struct row *row, bool is_comment)
 {
-    const struct buffer *cells = &title->cells;
+    struct reader *reader = context;
+    const struct source *source = reader->table.source;
+
+    if (reader->listing->take_remark) {
+        struct buffer text = {0};
+        for (size_t i = 0; i < row->count; i++)
+            buffer_printf(&text, "%s ", row->cells[i].text);
+        reader->listing->take_remark(reader->context, source, buffer_text(&text));
+        buffer_free(&text);
+    }
+    struct title *title = is_comment ? NULL : keep_title(reader, row, source_line_number(source));
+    if (title) {
+        title->has_figure = looks_numeric(cell_for(reader, row, reader->listing->name_count));
+        /* Above a header, only what could be data is in doubt. */
+        reader->title_count -=
+            judge_row(reader, row, title->cause) == NOT_DATA && reader->table.header.line;
+    }
+    return !has_failed();
+}
+
+static bool take_header(struct reader *reader)
+{
+    const struct listing *listing = reader->listing;
+    const struct header *header = &reader->table.header;
+
+    memcpy(reader->columns, header->columns, listing->name_count * sizeof *reader->columns);
+    (void)find_number(listing, header, &reader->columns[listing->name_count]);
+    reader->width = header->names.count;
+    if (reader->rows || !could_be_row(listing, header))
+        return true;
+    struct title *title = keep_title(reader, &header->names, header->line);
+    if (title)
+        snprintf(title->cause, MAX_CAUSE,
+                 "this may be a header or data; put the header 'from to' above it");
+    return title != NULL;
+}
+
+/* Many lists open with the number of nodes or of rows, or both. Anything else that names a node
+ * is more likely a row with a slip in it than a title. */
+static bool is_mistake(const struct reader *reader, const struct title *title,
+                       const struct nodes *nodes)
+{
+    const char *cell = reader->title_cells.bytes + title->first;
+    uint64_t first, second;
     uint32_t node;
 
-    for (size_t at = 0; at < cells->size; at += strlen(cells->bytes + at) + 1)
-        if (find_node(nodes, cells->bytes + at, &node))
+    if (title->count <= 2 && parse_unsigned(cell, &first)) {
+        if (title->count == 1 && (first == nodes->count || first == reader->rows))
+            return false;
+        if (title->count == 2 && parse_unsigned(strchr(cell, '\0') + 1, &second))
+            return first < nodes->count || second != reader->rows;
+    }
+    for (size_t i = 0; i < title->count; i++, cell += strlen(cell) + 1)
+        if (find_node(nodes, cell, &node))
             return true;
     return false;
 }
 
-static bool read_rows(struct reader *reader, const struct nodes *nodes)
+static bool check_titles(const struct reader *reader, const struct nodes *nodes)
 {
-    struct row row;
+    const char *file = source_name(reader->table.source);
 
-    while (delimited_next(reader->file, &row) && row.count)
-        if (!(is_comment(&row) ? read_comment : read_row)(reader, &row))
-            return false;
-    if (has_failed() || (is_above_data(reader) && !take_doubtful_rows(reader)))
-        return false;
-    for (size_t i = 0; i < reader->title_count; i++) {
-        const struct title *title = &reader->titles[i];
-        if (is_above_data(reader) || names_a_node(title, nodes))
-            return refuse_title(reader, title);
+    for (const struct title *title = reader->titles; title < reader->titles + reader->title_count;
+         title++) {
+        if (is_mistake(reader, title, nodes))
+            return fail("%s:%" PRIu64 ": %s", file, title->line, title->cause);
         if (title->has_figure)
-            notice("%s:%" PRIu64 ": taken as a title: %s", source_name(reader->source), title->line,
-                   title->cause);
+            notice("%s:%" PRIu64 ": taken as a title: %s", file, title->line, title->cause);
     }
-    return reader->first_line || fail("%s: the file has no rows", source_name(reader->source));
+    return true;
 }
 
-static bool no_header(const struct row *row)
+static bool read_rows(struct reader *reader, const struct nodes *nodes)
 {
-    return !row;
+    struct table_reader *table = &reader->table;
+    const struct listing *listing = reader->listing;
+    struct row row;
+
+    while (table_reader_next(table, &row) && row.count)
+        if ((table->header_is_new && !take_header(reader)) || !read_row(reader, &row))
+            return source_fail_here(table->source);
+    if (has_failed())
+        return false;
+    if (!reader->rows)
+        return fail("%s: the file has no rows", source_name(table->source));
+    return (!reader->title_count || check_titles(reader, nodes)) &&
+           point_watch_check(&reader->points, delimited_marks(table->file), table->source, false) &&
+           (table->header.names.count || !listing->check_bare ||
+            listing->check_bare(reader->context, table->source, reader->first_line));
 }
 
 bool read_listing(struct source *source, const struct listing *listing, const struct nodes *nodes,
                   void *context)
 {
-    struct reader reader = {
-        .source = source,
-        .file = delimited_open(source, no_header),
-        .listing = listing,
-        .context = context,
-        .layout = {.type_position = SIZE_MAX, .width = listing->name_count + 1}};
-    if (!reader.file)
-        return false;
-    for (size_t i = 0; i <= listing->name_count; i++)
-        reader.layout.positions[i] = i;
+    struct reader reader = {.format = {listing->roles, listing->name_count + 2,
+                                       .first_word_names = true, .any_width = true,
+                                       .is_header = is_header, .is_data = is_data,
+                                       .is_comment = is_comment, .take_title = take_title},
+                            .listing = listing,
+                            .context = context,
+                            .columns = {0, 1, 2},
+                            .width = listing->name_count + 1};
 
-    bool done = read_rows(&reader, nodes);
-    for (size_t i = 0; i < MAX_TITLE_ROWS; i++)
-        buffer_free(&reader.titles[i].cells);
-    delimited_close(reader.file);
+    bool done = table_reader_open(&reader.table, source, &reader.format, &reader) &&
+                read_rows(&reader, nodes);
+    table_reader_close(&reader.table);
+    buffer_free(&reader.title_cells);
+    free(reader.titles);
     return done;
 }

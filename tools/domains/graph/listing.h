@@ -1,28 +1,26 @@
-/* Delimited text whose rows each hold one or two names and perhaps a number. */
+/* Tables whose rows each hold one or two names of nodes and perhaps a number: edges, estimates
+ * and pairs. They need no header, so the hard part is telling a title from a mistyped row. */
 #ifndef DOMAINS_GRAPH_LISTING_H
 #define DOMAINS_GRAPH_LISTING_H
 
-#include "base/source.h"
 #include "domains/graph/network.h"
-
-enum { LISTING_MAX_COLUMNS = 3 };
-
-struct listing_column {
-    const char *title;    /* for messages */
-    const char *synonyms; /* what a header may call it, best first, each between spaces */
-};
+#include "table/table_reader.h"
 
 struct listing {
     size_t name_count;
-    struct listing_column columns[LISTING_MAX_COLUMNS]; /* the names, then the number */
-    bool number_optional;                               /* in all rows or none; it is then 1 */
+    struct column_role roles[4]; /* the names, then the number, then the type */
+    bool number_optional;        /* in all rows or none; it is then 1 */
     bool (*take)(void *context, const char *const *names, double number);
     /* Optional: is shown each row's cell under a heading such as "Type". */
     bool (*check_type)(void *context, const char *type);
+    /* Optional: is shown the text of each title and comment above the rows. */
+    void (*take_remark)(void *context, const struct source *source, const char *text);
+    /* Optional: is asked at the end about a file with no header, whose rows begin at `line`. */
+    bool (*check_bare)(void *context, const struct source *source, uint64_t line);
 };
 
-/* Gives each row to `take`. Rows above the first that fits are passed over as a title or a
- * header, but only if they name none of `nodes` as those stand at the end. */
+/* Gives each row to `take`. Rows above the first that fits are passed over as titles, but only if
+ * they name none of `nodes` as those stand at the end. Failures name the file and line. */
 MUST_CHECK bool read_listing(struct source *source, const struct listing *listing,
                              const struct nodes *nodes, void *context);
 

@@ -131,13 +131,32 @@ static bool can_step(const struct floorplan *plan, struct point square, int dx, 
     return is_open_beside(plan, square, dx, 0) && is_open_beside(plan, square, 0, dy);
 }
 
+/* Water leads to water and to land, but land never leads to water. As on land, a diagonal needs
+ * both ways round its corner. */
+static uint8_t steps_from_water(const struct floorplan *plan, struct point square)
+{
+    unsigned steps = 0;
+
+    for (unsigned step = 0; step < STEP_COUNT; step++) {
+        uint32_t x = square.x + (uint32_t)step_x[step], y = square.y + (uint32_t)step_y[step];
+        bool lands = floorplan_is_open(plan, x, y);
+        bool legal = (lands || floorplan_is_water(plan, x, y)) &&
+                     (floorplan_is_water(plan, x, square.y) ||
+                      (lands && floorplan_is_open(plan, x, square.y))) &&
+                     (floorplan_is_water(plan, square.x, y) ||
+                      (lands && floorplan_is_open(plan, square.x, y)));
+        steps |= (unsigned)legal << step;
+    }
+    return (uint8_t)steps;
+}
+
 static uint8_t legal_steps_from(const struct floorplan *plan, struct point cell)
 {
     struct point square = floorplan_square(plan, cell);
     unsigned steps = 0;
 
     if (!floorplan_is_open(plan, square.x, square.y))
-        return 0;
+        return floorplan_is_water(plan, square.x, square.y) ? steps_from_water(plan, square) : 0;
 #pragma GCC unroll 8
     for (unsigned step = 0; step < STEP_COUNT; step++)
         steps |= (unsigned)can_step(plan, square, step_x[step], step_y[step]) << step;
@@ -168,7 +187,7 @@ static struct space *open_walk(const struct request *request, const void *shared
     const struct cells *cells = shared;
     struct route route;
 
-    if (!route_of(request->problem, &route) || !check_route(&cells->plan, route))
+    if (!route_of(request->problem, &route) || !check_route_inside(&cells->plan, route))
         return NULL;
     struct walk *walk = allocate(1, sizeof *walk);
     if (!walk)
@@ -181,6 +200,7 @@ static struct space *open_walk(const struct request *request, const void *shared
         .space = {.engines = &engines,
                   .start = &walk->start,
                   .state_count = count,
+                  .unsolvable = has_blocked_end(&cells->plan, route),
                   .actions = {step_names, STEP_COUNT},
                   .exact_costs =
                       distance != EUCLIDEAN && (cells->plan.is_maze || 4.0 * count < EXACT_SUMS),

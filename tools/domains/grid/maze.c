@@ -1,10 +1,11 @@
-/* ts-gen maze: random mazes and their mirror images. */
+/* ts-gen maze: mazes that are drawn in text or dug at random, and their mirror images. */
 #include "base/memory.h"
-#include "domains/grid/route.h"
+#include "domains/grid/drawing.h"
+#include "domains/words.h"
 
 #include <stdlib.h>
 
-enum { MAX_SIDE = 8191, DIRECTIONS = 4 };
+enum { DIRECTIONS = 4 };
 
 /* Opposite directions differ in their lowest bit. */
 static const uint32_t step_x[DIRECTIONS] = {0, 0, UINT32_MAX, 1};
@@ -14,7 +15,7 @@ struct settings {
     struct point size;
     struct route route;
     double loops;
-    bool mirror;
+    bool mirror, has_start, has_goal;
 };
 
 static struct point beside(struct point square, unsigned direction, uint32_t distance)
@@ -119,41 +120,73 @@ static bool make_maze(struct generator *generator, struct random *random, void *
     return done;
 }
 
+static bool emit_drawn(struct generator *generator, const struct settings *settings,
+                       const char *path)
+{
+    struct route route = settings->route;
+    struct floorplan plan = {0};
+    struct source *source = source_open(path);
+    char *stem = source ? file_stem(path) : NULL;
+    char *name = stem ? format_text("%s%s", stem, settings->mirror ? "-mirror" : "") : NULL;
+
+    bool done = name && read_maze(source, &plan, &route, settings->has_start, settings->has_goal) &&
+                (!settings->mirror || reflect(&plan, &route)) &&
+                emit_route(generator, (tsb_problem){"maze", name, .asset = floorplan_asset(&plan)},
+                           route, false);
+    floorplan_free(&plan);
+    free(name);
+    free(stem);
+    source_close(source);
+    return done;
+}
+
 static bool option_size(const struct option_spec *spec, const char *text)
 {
     struct point *size = spec->target;
 
-    return (parse_pair(text, "xX", size) && size->x >= 1 && size->x <= MAX_SIDE && size->y >= 1 &&
-            size->y <= MAX_SIDE) ||
-           fail("expected WxH, each from 1 to %d, such as 20x10, not '%s'", MAX_SIDE, text);
+    return (parse_pair(text, "xX", size) && size->x >= 1 && size->x <= MAZE_MAX_SIDE &&
+            size->y >= 1 && size->y <= MAZE_MAX_SIDE) ||
+           fail("expected WxH, each from 1 to %d, such as 20x10, not '%s'", MAZE_MAX_SIDE, text);
 }
 
 static bool generate(struct generator *generator)
 {
     struct settings settings = {.size = {16, 16}};
-    bool has_goal = false;
+    bool shaped = false;
     const struct option_spec options[] = {
-        {"size", "WxH", "cells across and down (16x16)", option_size, .target = &settings.size},
+        {"size", "WxH", "cells across and down (16x16)", option_size, &settings.size,
+         .given = &shaped},
         {"mirror", NULL, "swap left and right", option_flag, .target = &settings.mirror},
         {"loops", "P", "remove each inner wall with probability P (0)", option_real,
-         &settings.loops, .most = 1},
+         &settings.loops, .most = 1, .given = &shaped},
         {"start", "X,Y", "the first cell, before mirroring (upper left)", option_point,
-         .target = &settings.route.start},
+         &settings.route.start, .given = &settings.has_start},
         {"goal", "X,Y", "the last cell, before mirroring (lower right)", option_point,
-         &settings.route.goal, .given = &has_goal},
+         &settings.route.goal, .given = &settings.has_goal},
         {0},
     };
 
     if (!generator_start(generator, options))
         return false;
-    if (!has_goal)
+    const struct tool *tool = &generator->tool;
+    if (tool->operand_count && shaped)
+        return fail("--size and --loops make random mazes, so they go with no FILE");
+    for (size_t i = 0; i < tool->operand_count; i++)
+        if (!emit_drawn(generator, &settings, tool->operands[i]))
+            return false;
+    if (tool->operand_count)
+        return true;
+    if (!settings.has_goal)
         settings.route.goal = (struct point){settings.size.x - 1, settings.size.y - 1};
     return generator_repeat(generator, make_maze, &settings);
 }
 
 const struct problem_kind maze_kind = {
     .name = "maze",
-    .summary = "Random mazes and their mirror images.",
+    .operands_help = "[FILE...]",
+    .summary = "Mazes, drawn in text or random.",
+    .details =
+        "In a FILE, walls are # or %, and the ends are S and G (or E), A and B, or P and one '.'.",
     .example = "ts-gen maze --size 20x10 --mirror | ts-solve --wall left | ts-stat",
     .generate = generate,
     .domain = &maze_domain,

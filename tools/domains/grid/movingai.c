@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "domains/words.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -49,13 +50,17 @@ static bool read_row(const struct words *words, struct floorplan *plan, uint32_t
         return fail("a blank in the row; write '.' for an open cell");
     size_t width = strspn(row, ".GS@OTW#");
     if (row[width])
-        return fail("unknown terrain at column %zu; '.GS' are open and '@OTW#' are blocked",
-                    width + 1);
+        return fail(
+            "unknown terrain at column %zu; '.GS' are open, 'W' is water and '@OT#' are blocked",
+            width + 1);
     if (width != plan->width)
         return fail("the row has %zu cells, but the width is %u", width, plan->width);
-    for (uint32_t x = 0; x < width; x++)
+    for (uint32_t x = 0; x < width; x++) {
         if (row[x] == '.' || row[x] == 'G' || row[x] == 'S')
             floorplan_open_square(plan, x, y);
+        else if (row[x] == 'W')
+            floorplan_flood_square(plan, x, y);
+    }
     return true;
 }
 
@@ -95,7 +100,7 @@ static bool read_route(char *const *words, const struct floorplan *plan, struct 
                     numbers[HEIGHT], plan->width, plan->height);
     *route =
         (struct route){{numbers[START_X], numbers[START_Y]}, {numbers[GOAL_X], numbers[GOAL_Y]}};
-    return check_route(plan, *route);
+    return check_route_inside(plan, *route);
 }
 
 static bool add_route(const struct words *words, const struct floorplan *plan,
@@ -121,11 +126,23 @@ bool read_scenario(struct source *source, const struct floorplan *plan, struct s
 {
     struct words words;
     bool empty = true;
+    uint64_t blocked = 0, first_blocked = 0;
 
-    for (; read_words(source, &words); empty = false)
-        if (!word_is(&words, 0, "version") && !add_route(&words, plan, scenario))
+    for (; read_words(source, &words); empty = false) {
+        if (word_is(&words, 0, "version"))
+            continue;
+        if (!add_route(&words, plan, scenario))
             return source_fail_here(source);
-    return !has_failed() && (!empty || fail("%s: the file is empty", source_name(source)));
+        if (has_blocked_end(plan, scenario->routes[scenario->count - 1]) && blocked++ == 0)
+            first_blocked = source_line_number(source);
+    }
+    if (has_failed())
+        return false;
+    if (blocked)
+        notice("%s:%" PRIu64 ": a start or goal on a blocked cell makes the problem unsolvable: "
+               "%" PRIu64 " of %zu rows",
+               source_name(source), first_blocked, blocked, scenario->count);
+    return !empty || fail("%s: the file is empty", source_name(source));
 }
 
 void scenario_free(struct scenario *scenario)

@@ -14,7 +14,8 @@ struct scenario {
     size_t count, capacity;
 };
 
-/* Start from {0}, and free the scenario whatever happens. Routes are checked against the plan. */
+/* Start from {0}, and free the scenario whatever happens. Routes must lie inside the plan; those
+ * with a blocked end are kept, with one notice. */
 MUST_CHECK bool read_scenario(struct source *source, const struct floorplan *plan,
                               struct scenario *scenario);
 void scenario_free(struct scenario *scenario);

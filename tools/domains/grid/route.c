@@ -17,22 +17,41 @@ bool option_point(const struct option_spec *spec, const char *text)
            fail("expected a column and a row as X,Y, such as 3,0, not '%s'", text);
 }
 
-static bool check_end(const struct floorplan *plan, const char *role, struct point cell)
+static bool check_inside(const struct floorplan *plan, const char *role, struct point cell)
 {
-    struct point size = floorplan_cells(plan), square = floorplan_square(plan, cell);
+    struct point size = floorplan_cells(plan);
 
-    if (cell.x >= size.x || cell.y >= size.y)
-        return fail("the %s %u,%u is outside the %ux%u map; X is the column, Y the row, from 0",
-                    role, cell.x, cell.y, size.x, size.y);
-    if (!floorplan_is_open(plan, square.x, square.y))
-        return fail("the %s %u,%u is blocked; X is the column, Y the row, from 0", role, cell.x,
-                    cell.y);
-    return true;
+    return (cell.x < size.x && cell.y < size.y) ||
+           fail("the %s %u,%u is outside the %ux%u map; X is the column, Y the row, from 0", role,
+                cell.x, cell.y, size.x, size.y);
+}
+
+bool check_route_inside(const struct floorplan *plan, struct route route)
+{
+    return check_inside(plan, "start", route.start) && check_inside(plan, "goal", route.goal);
+}
+
+static bool is_blocked(const struct floorplan *plan, struct point cell)
+{
+    struct point square = floorplan_square(plan, cell);
+    return !floorplan_is_open(plan, square.x, square.y) &&
+           !floorplan_is_water(plan, square.x, square.y);
+}
+
+bool has_blocked_end(const struct floorplan *plan, struct route route)
+{
+    return is_blocked(plan, route.start) || is_blocked(plan, route.goal);
 }
 
 bool check_route(const struct floorplan *plan, struct route route)
 {
-    return check_end(plan, "start", route.start) && check_end(plan, "goal", route.goal);
+    if (!check_route_inside(plan, route))
+        return false;
+    bool at_start = is_blocked(plan, route.start);
+    struct point cell = at_start ? route.start : route.goal;
+    return !is_blocked(plan, cell) ||
+           fail("the %s %u,%u is blocked; X is the column, Y the row, from 0",
+                at_start ? "start" : "goal", cell.x, cell.y);
 }
 
 static bool read_end(const tsb_problem *problem, const char *role, struct point *cell)

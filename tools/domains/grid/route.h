@@ -19,7 +19,13 @@ const char *point_text(struct point point, char text[POINT_ROOM]);
 
 option_parser option_point; /* struct point: "X,Y" */
 
-/* Fails unless both ends are open cells of the plan. */
+/* Fails unless both ends are cells of the plan. */
+MUST_CHECK bool check_route_inside(const struct floorplan *plan, struct route route);
+
+/* Of a route that is inside the plan. */
+bool has_blocked_end(const struct floorplan *plan, struct route route);
+
+/* Fails unless both ends are inside the plan and neither is blocked. */
 MUST_CHECK bool check_route(const struct floorplan *plan, struct route route);
 
 MUST_CHECK bool route_of(const tsb_problem *problem, struct route *route);

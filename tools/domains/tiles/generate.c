@@ -15,6 +15,7 @@ struct settings {
     struct board goal;
     uint64_t walk, distance;
     bool walk_given, distance_given, all;
+    bool goal_mentioned;
     struct board_list list;
 };
 
@@ -26,13 +27,20 @@ static bool option_size(const struct option_spec *spec, const char *text)
 /* `number` is the board's own in its list, or "", or NULL to go by its place in the stream. */
 static bool emit_board(void *context, const struct board *board, const char *number)
 {
-    const struct settings *settings = context;
+    struct settings *settings = context;
     struct board goal = settings->goal_text ? settings->goal : ordered_board(board->size);
     char size[] = {(char)('0' + board->size.rows), 'x', (char)('0' + board->size.columns), '\0'};
     char start_text[BOARD_TEXT_ROOM], goal_text[BOARD_TEXT_ROOM];
     const tsb_field fields[] = {{"size", size},
                                 {"start", board_text(board, start_text)},
                                 {"goal", board_text(&goal, goal_text)}};
+    /* Books differ on the goal, and half of the boards that suit one cannot reach another. */
+    if (number && !settings->goal_text && !settings->all && !settings->goal_mentioned &&
+        !boards_connect(board, &goal)) {
+        settings->goal_mentioned = true;
+        notice("%s cannot reach the default goal, %s; if it was meant for another, give --goal",
+               start_text, goal_text);
+    }
     tsb_problem problem = {.domain = "tiles", .fields = {fields, COUNT_OF(fields)}};
     if (!number || (!*number && cell_count(board->size) > MAX_DIGIT_CELLS))
         return generator_emit_numbered(settings->generator, size, problem);

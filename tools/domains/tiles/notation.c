@@ -85,8 +85,11 @@ static bool fill_board(const struct tile_line *line, struct board *board)
 static bool take_line(struct board_reader *reader, const struct tile_line *line)
 {
     struct board board = {0};
+    struct size stated = reader->stated;
+    reader->stated = (struct size){0};
     reader->boards++;
-    return find_size(reader->size, line, &board.size) && fill_board(line, &board) &&
+    return find_size(reader->size, line, &board.size) &&
+           (!stated.rows || find_size(stated, line, &board.size)) && fill_board(line, &board) &&
            reader->take(reader->context, &board, reader->name ? reader->name : line->instance);
 }
 
@@ -94,6 +97,10 @@ bool finish_boards(struct board_reader *reader)
 {
     struct tile_line rows = reader->rows;
     reader->rows = (struct tile_line){0};
+    if (reader->doubtful.size)
+        return fail("a line whose first and last numbers are equal can be read two ways: as a "
+                    "number and a board, or a board and a number; write a board's number as '1:', "
+                    "and drop any after it");
     return rows.count == 0 || take_line(reader, &rows);
 }
 
@@ -128,16 +135,51 @@ static bool add_row(struct board_reader *reader, const struct tile_line *row)
     return rows->count != cell_count(reader->size) || finish_boards(reader);
 }
 
-/* One number too many is the board's number in a list. */
-static void separate_instance(struct size size, struct tile_line *line)
+/* Whether there is one number too many, which may be the board's number in a list. */
+static bool has_extra_number(struct size size, const struct tile_line *line)
 {
     unsigned rest = line->count - 1;
-    bool fits = size.rows ? rest == cell_count(size) : square_side(rest) > MIN_SIDE;
-    if (!fits || line->width || line->instance[0])
-        return;
-    snprintf(line->instance, sizeof line->instance, "%" PRIu64, line->values[0]);
-    memmove(line->values, line->values + 1, rest * sizeof *line->values);
-    line->count = rest;
+    return !line->width && !line->instance[0] &&
+           (size.rows ? rest == cell_count(size) : square_side(rest) > MIN_SIDE);
+}
+
+static bool take_numbered(struct board_reader *reader, struct tile_line line)
+{
+    snprintf(line.instance, sizeof line.instance, "%" PRIu64, line.values[0]);
+    memmove(line.values, line.values + 1, --line.count * sizeof *line.values);
+    return take_line(reader, &line);
+}
+
+/* Some lists put the length of the solution after the board. If that number equals the first
+ * tile, both readings give a board, so the line waits until another shows which is meant. */
+static bool read_numbered(struct board_reader *reader, const struct tile_line *line)
+{
+    struct buffer *doubtful = &reader->doubtful;
+    if (reader->rows.count && !finish_boards(reader))
+        return false;
+    struct tile_line front = *line;
+    uint64_t last = front.values[--front.count];
+    if (!reader->numbers_lead && first_missing(&front) == front.count) {
+        if (last != line->values[0])
+            return fail("a number follows the board; drop it, or put # before it");
+        buffer_append(doubtful, line, sizeof *line);
+        return !doubtful->failed;
+    }
+    reader->numbers_lead = true;
+    for (size_t at = 0; at < doubtful->size; at += sizeof front) {
+        memcpy(&front, doubtful->bytes + at, sizeof front);
+        if (!take_numbered(reader, front))
+            return false;
+    }
+    doubtful->size = 0;
+    return take_numbered(reader, *line);
+}
+
+/* "3" and "3 3" can be no row of a board. */
+static bool states_size(const struct tile_line *line)
+{
+    return line->count <= 2 && line->values[0] == line->values[line->count - 1] &&
+           line->values[0] >= MIN_SIDE && line->values[0] <= MAX_SIDE && !line->instance[0];
 }
 
 bool read_board_line(struct board_reader *reader, const char *text, size_t length, bool listed)
@@ -147,8 +189,13 @@ bool read_board_line(struct board_reader *reader, const char *text, size_t lengt
         return false;
     if (line.count == 0)
         return true;
-    if (listed || line.count > MAX_DIGIT_CELLS)
-        separate_instance(reader->size, &line);
+    if (listed && states_size(&line)) {
+        bool finished = finish_boards(reader);
+        reader->stated = (struct size){(unsigned)line.values[0], (unsigned)line.values[0]};
+        return finished;
+    }
+    if ((listed || line.count > MAX_DIGIT_CELLS) && has_extra_number(reader->size, &line))
+        return read_numbered(reader, &line);
     if (line.count <= MAX_SIDE && !line.width && line.count != cell_count(reader->size))
         return add_row(reader, &line);
     return finish_boards(reader) && take_line(reader, &line);
@@ -164,13 +211,15 @@ static bool keep_board(void *kept, const struct board *board, const char *number
 bool parse_board(const char *text, struct size size, struct board *board)
 {
     struct board_reader reader = {.size = size, .take = keep_board, .context = board};
-    while (*text) {
+    bool read = true;
+    while (read && *text) {
         size_t length = strcspn(text, "\n");
-        if (!read_board_line(&reader, text, length, false))
-            return false;
+        read = read_board_line(&reader, text, length, false);
         text += length + (text[length] != '\0');
     }
-    if (!finish_boards(&reader))
+    read = read && finish_boards(&reader);
+    buffer_free(&reader.doubtful);
+    if (!read)
         return false;
     return reader.boards == 1 || fail("expected one board, such as 724506831");
 }
