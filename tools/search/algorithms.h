@@ -1,32 +1,60 @@
-/* The table of algorithms: each is one of a few engines under certain settings. */
+/* What an algorithm tells ts-solve. It is one file in engines/, and one line in algorithms.def:
+ *
+ *     static const struct search_option width = {
+ *         {"width", "N", "nodes kept at each depth (10)", option_count, .least = 1},
+ *         .usual.count = 10};
+ *
+ *     static bool search(struct run *run)
+ *     {
+ *         uint64_t kept = value_of(run->settings, &width).count;
+ *         ...                                  visit nodes with the functions of run.h
+ *     }
+ *
+ *     const struct algorithm beam_algorithm = {
+ *         "beam", "beam search", search, .options = {&width, &allow_undo_option}};
+ *
+ * ts-solve then has --beam and --width, refuses --width for other algorithms, and records its
+ * value in each run's settings. */
 #ifndef SEARCH_ALGORITHMS_H
 #define SEARCH_ALGORITHMS_H
 
 #include "search/run.h"
 
-/* Each returns true if it came to its natural end, and false if it was stopped. */
-typedef bool engine(struct run *run);
-engine search_depth_first, search_best_first, search_hybrid, follow_wall, climb_hill,
-    search_real_time;
+enum { MOST_ALGORITHM_OPTIONS = 12 };
 
-struct algorithm_traits {
-    const char *name;
-    engine *search;
-    unsigned tunings; /* a bit for each that it takes */
+struct algorithm {
+    const char *name, *help; /* of the option that selects it */
+    /* True if the search came to its natural end, and false if it was stopped. */
+    bool (*search)(struct run *run);
+    const struct search_option *argument; /* that the option takes, or NULL */
+    const struct search_option *options[MOST_ALGORITHM_OPTIONS + 1]; /* NULL after the last */
+
+    enum {
+        CLOSES_NOTHING,
+        CLOSES_STATES,
+        /* In depth-first order, closing a state that was met deep would hide shallow goals. */
+        CLOSES_WITHOUT_DEPTH_LIMIT
+    } closed_set;
+    tsb_search family;        /* local or learning; leave it out for a systematic search */
+    enum tie_break tie_break; /* unless the user chooses */
+    bool implies_parents;     /* each visit's parent is the latest visit one level up */
+    bool climbs;              /* it takes the domain's states for local search, if it has them */
+    bool needs_walls;         /* the rules must have `move_toward` */
 };
 
-const struct algorithm_traits *traits_of(enum algorithm algorithm);
+#define ALGORITHM(name) extern const struct algorithm name##_algorithm;
+#include "search/algorithms.def"
+#undef ALGORITHM
 
-/* Whether a systematic search refuses to expand a state that it has met before. */
+/* Ends with NULL. */
+extern const struct algorithm *const algorithms[];
+
+/* The options that several engines take. Their values are fields of the settings. */
+extern const struct search_option weight_option, tie_break_option, no_reopen_option,
+    tree_search_option, exhaust_option, allow_undo_option;
+#define SYSTEMATIC_OPTIONS &tree_search_option, &exhaust_option, &allow_undo_option
+
+/* Whether this run refuses to expand a state that it has met before by a path as good. */
 bool keeps_closed_set(const struct search_settings *settings, const struct rules *rules);
-
-/* The settings that shaped a run, as its trace states them. */
-struct setting_list {
-    tsb_field fields[TUNING_COUNT + 8];
-    char numbers[TUNING_COUNT + 8][40];
-    size_t count;
-};
-
-tsb_fields list_settings(const struct search_settings *settings, struct setting_list *list);
 
 #endif

@@ -2,9 +2,9 @@
 #ifndef SEARCH_ENGINES_H
 #define SEARCH_ENGINES_H
 
-#include "search/best_first.h"
-#include "search/depth_first.h"
-#include "search/expansion.h"
+#include "search/engines/best_first.h"
+#include "search/engines/depth_first.h"
+#include "search/sweep/expansion.h"
 
 /* Defines `static const struct engines name` for a `static const struct rules`. */
 #define DEFINE_ENGINES(name, table)                                                      \

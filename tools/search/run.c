@@ -3,7 +3,6 @@
 #include "base/interrupt.h"
 #include "base/memory.h"
 #include "cli/progress.h"
-#include "search/reachability.h"
 #include "search/successors.h"
 
 #include <inttypes.h>
@@ -12,7 +11,7 @@
 
 /* Visits between checkpoints where states are as large, and so as slow, as the problem. */
 enum { SHORT_BATCH = 16 };
-enum { LEAST_PATIENCE = 1000000, PATIENCE_PER_STATE = 4 };
+enum { FLOOD_AFTER_VISITS = 1000000, FLOOD_VISITS_PER_STATE = 4 };
 /* Of such states. A longer path would dwarf its search, so it names only its ends. */
 enum { MOST_PATH_BYTES = 4 << 20 };
 
@@ -37,9 +36,10 @@ bool run_begin(struct run *run, const tsb_run *header)
         settings->max_depth < TSB_MAX_DEPTH ? (uint32_t)settings->max_depth : TSB_MAX_DEPTH;
     run->detailed = !settings->record_none && (settings->record_states || settings->record_time);
     run->events->count = run->events->room = run->events->texts.size = 0;
-    run->patience = run->rules->numbered && !is_bounded(settings)
-                        ? LEAST_PATIENCE + PATIENCE_PER_STATE * (uint64_t)run->space->state_count
-                        : NO_LIMIT;
+    run->flood_at =
+        run->rules->numbered && !is_bounded(settings)
+            ? FLOOD_AFTER_VISITS + FLOOD_VISITS_PER_STATE * (uint64_t)run->space->state_count
+            : NO_LIMIT;
     run->began = clock_seconds();
     workspace_begin_run(run->workspace, settings->memory_budget);
     return written(run, tsb_begin_run(run->writer, header));
@@ -68,7 +68,7 @@ bool run_cut_by_depth(struct run *run)
 bool run_may_continue(struct run *run)
 {
     double max_time = run->settings->max_time;
-    if (run->workspace->job && (has_failed() || relay_is_stopping(run->workspace->job)))
+    if (run->workspace->job && (has_failed() || job_is_cancelled(run->workspace->job)))
         return written(run, TSB_ERR_ABORTED);
     if (interrupted())
         return run_stop(run, TSB_INTERRUPTED, "signal");
@@ -135,11 +135,39 @@ bool run_flush(struct run *run)
     return true;
 }
 
+/* Floods a space of numbered states from the start. It takes time and memory for all of them. */
+static bool find_any_goal(const struct rules *rules, const struct space *space, bool *found)
+{
+    bool *seen = allocate(space->state_count, sizeof *seen);
+    uint32_t *stack = seen ? allocate(space->state_count, sizeof *stack) : NULL;
+    if (!stack) {
+        free(seen);
+        return false;
+    }
+    stack[0] = *(const uint32_t *)space->start;
+    seen[stack[0]] = true;
+    *found = false;
+    for (size_t count = 1; count > 0 && !*found;) {
+        uint32_t state = stack[--count], move, child;
+        *found = rules->is_goal(space, &state, rules->estimate(space, &state));
+        uint64_t cursor = rules->moves(space, &state, NO_MOVE);
+        while (rules->next_move(space, &state, &cursor, &move)) {
+            rules->apply(space, &state, move, &child);
+            if (!seen[child])
+                stack[count++] = child;
+            seen[child] = true;
+        }
+    }
+    free(stack);
+    free(seen);
+    return true;
+}
+
 /* Without a closed set, proving that no goal can be reached takes every path, and so for ever. */
 static bool confirm_goal(struct run *run)
 {
     bool found = run->solved;
-    run->patience = NO_LIMIT;
+    run->flood_at = NO_LIMIT;
     run->failed |= !found && !find_any_goal(run->rules, run->space, &found);
     return !run->failed && (found || run_stop(run, TSB_UNSOLVABLE, "no goal can be reached"));
 }
@@ -150,17 +178,17 @@ bool run_checkpoint(struct run *run)
         return false;
     if (run->result.visits >= run->settings->max_nodes)
         return run_stop(run, TSB_LIMIT, "max-nodes");
-    if (run->result.visits >= run->patience && !confirm_goal(run))
+    if (run->result.visits >= run->flood_at && !confirm_goal(run))
         return false;
     uint64_t pause =
-        run->patience < run->settings->max_nodes ? run->patience : run->settings->max_nodes;
+        run->flood_at < run->settings->max_nodes ? run->flood_at : run->settings->max_nodes;
     uint64_t allowed = pause - run->result.visits;
     size_t room = run->rules->state_size ? RUN_BATCH : SHORT_BATCH;
     run->events->room = allowed < room ? allowed : room;
     return true;
 }
 
-bool run_note(struct run *run, struct sighting node, tsb_outcome outcome)
+bool run_note(struct run *run, struct node_event node, tsb_outcome outcome)
 {
     if (run->events->count == RUN_BATCH && !run_flush(run))
         return false;

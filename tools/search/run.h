@@ -38,7 +38,7 @@ struct run {
 
     tsb_result result;    /* `expanded` and `max_depth` leave out pending events */
     uint32_t depth_limit; /* the user's, or else the format's */
-    uint64_t patience;    /* visits, after which it is worth asking if any goal can be reached */
+    uint64_t flood_at;    /* visits, after which it is worth asking if any goal can be reached */
     bool detailed;        /* events carry states or times */
     bool cut_by_depth;    /* so finding nothing proves nothing */
     bool solved, out_of_memory, failed;
@@ -47,7 +47,7 @@ struct run {
 };
 
 /* A node as the trace shows it. */
-struct sighting {
+struct node_event {
     const void *state;
     double g, h;
     uint32_t depth, action;
@@ -82,7 +82,7 @@ bool run_improves(const struct run *run, double cost);
 MUST_CHECK bool run_add_block(struct run *run, const tsb_block *block);
 
 /* An event that is not a visit. */
-MUST_CHECK bool run_note(struct run *run, struct sighting node, tsb_outcome outcome);
+MUST_CHECK bool run_note(struct run *run, struct node_event node, tsb_outcome outcome);
 
 void run_add_details(struct run *run, const void *state);
 bool run_exceed_memory(struct run *run);
@@ -117,7 +117,7 @@ ALWAYS_INLINE bool run_may_visit(struct run *run)
     return !RARELY(run->events->count >= run->events->room) || run_checkpoint(run);
 }
 
-ALWAYS_INLINE void run_add_event(struct run *run, struct sighting node, tsb_outcome outcome)
+ALWAYS_INLINE void run_add_event(struct run *run, struct node_event node, tsb_outcome outcome)
 {
     struct pending_events *events = run->events;
     if (RARELY(run->detailed))
@@ -132,7 +132,7 @@ ALWAYS_INLINE void run_add_event(struct run *run, struct sighting node, tsb_outc
 }
 
 /* Returns the visit's number. */
-ALWAYS_INLINE uint64_t run_visit(struct run *run, struct sighting node, tsb_outcome outcome)
+ALWAYS_INLINE uint64_t run_visit(struct run *run, struct node_event node, tsb_outcome outcome)
 {
     run_add_event(run, node, outcome);
     return run->result.visits++;

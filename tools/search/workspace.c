@@ -39,7 +39,7 @@ bool region_grow(struct workspace *workspace, struct region *region, size_t size
     if (size > allowed)
         size = allowed;
     if (workspace->job && workspace->charged + size - region->size > workspace->share &&
-        !relay_await_turn(workspace->job))
+        !job_await_turn(workspace->job))
         return false;
     if (size > region->mapped && !map(region, size))
         return false;

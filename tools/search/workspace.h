@@ -2,8 +2,8 @@
 #ifndef SEARCH_WORKSPACE_H
 #define SEARCH_WORKSPACE_H
 
+#include "base/ordered_jobs.h"
 #include "base/platform.h"
-#include "base/relay.h"
 
 #include <stddef.h>
 #include <stdint.h>
@@ -23,6 +23,7 @@ enum region_use {
     REGION_SORTING,
     REGION_STATES, /* a few to work in */
     REGION_PATH,   /* the moves of a solution */
+    REGION_KNOWN_PATHS,
     REGION_TABLE,
     REGION_OTHER_TABLE,
     REGION_NUMBERED, /* all zeros between runs */
@@ -36,7 +37,7 @@ struct workspace {
     uint64_t budget, charged;
     /* Of several jobs only the earliest may use the whole budget. The others wait at their share,
      * so that threads change neither the memory needed nor where a run meets its limit. */
-    struct relay_job *job;
+    const struct job *job;
     uint64_t share;
 };
 

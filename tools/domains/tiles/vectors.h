@@ -3,7 +3,7 @@
 #define DOMAINS_TILES_VECTORS_H
 
 #include "domains/tiles/puzzle.h"
-#include "search/expansion.h"
+#include "search/sweep/expansion.h"
 
 /* Picks the widest form that this machine has and TS_VECTORS allows, if any. */
 void use_vector_expansion(struct tiles *tiles);
