@@ -81,8 +81,44 @@ END
         chance($(repeat 9 '0.1:1,') 0.1:1)" --prune none)"
     # After the 0, the mean is at most 0.7 * 0 + 0.3 * 10 in the first, and just 5 in the second.
     trees='max(5, chance(0.7: 0, 0.3: 10)) max(5, chance(1/2: 0, 1/2: 10))'
-    same "5:3 5:3" "$(evaluated value,leaves "$trees" --prune classic)"
-    same "5:2 5:2" "$(evaluated value,leaves "$trees" --prune window)"
+    same "5:3 5:3" "$(evaluated value,leaves "$trees" --prune classic --range 0:10)"
+    same "5:2 5:2" "$(evaluated value,leaves "$trees" --prune window --range 0:10)"
+    same "5:3 5:3" "$(evaluated value,leaves "$trees" --prune window)"
+}
+
+@test "no cut rests on a leaf that was not read" {
+    tree='max(min(9,9),min(1,2),min(3,4))'
+    same "10 8 8 8" "$(evaluated visited "$tree" --compare --reorder none)"
+    same "10 8 4 4" "$(evaluated visited "$tree" --compare --reorder none --range 0:9)"
+    same "10 8 4 4" "$(evaluated visited "$tree" --compare --reorder none --range :9)"
+    # The second min is at most 2, whatever its unread leaves hold.
+    echo 'max(min(3,12,8),min(2,4,6),min(14,5,2))' | ts-evaltree --prune alphabeta --trace >run.tsb
+    same "3:0 2:-1 2:0" "$(ts-view run.tsb | awk -F '\t' 'NR == 1 || /min/' | cells value,bound)"
+}
+
+@test "the range is what was given, or drawn from, or implied by the operators" {
+    root_window() {
+        ts-evaltree --trace "$@" | ts-view | sed -n 1,2p | cells low,high
+    }
+    same -Inf:Inf "$(root_window <<<'max(2, sum(1, 0))')"
+    same -Inf:Inf "$(root_window <<<'chance(0.5: 1, 0.5: 0)')"
+    same -1:1 "$(root_window <<<'max(0, min(0, 1))')"
+    same 0:1 "$(root_window <<<'and(1, max(1, 1))')"
+    same -1:1 "$(root_window --range -1:0 <<<'mul(-1, -1)')"
+    ts-gen expr --operators max --depth 1 --leaves 5:900 >tree.tsb
+    same 5:900 "$(root_window tree.tsb)"
+    same 0:1000 "$(root_window --range 0:1e3 tree.tsb)"
+    echo 'max(1, min(2, 12))' >tree.txt
+    refuses "tree.txt:1:15: the leaf 12 is outside the range 0:10" ts-evaltree --range 0:10 tree.txt
+    refuses "--range: expected LO:HI" ts-evaltree --range 3:1 tree.txt
+    refuses "--range: expected LO:HI" ts-evaltree --range 3 tree.txt
+}
+
+@test "labels keep methods apart" {
+    same 1/classic/range=0:9 "$(echo 3 | ts-evaltree --trace --prune classic --range 0:9 | ts-stat | cells run)"
+    same mine:mine "$(echo 3 | ts-evaltree --trace --label mine | ts-stat | cells run,method)"
+    same "a/none a/alphabeta a/classic a/window" \
+        "$(echo 3 | ts-evaltree --trace --label a --compare --reorder none | ts-stat | cells method)"
 }
 
 @test "window with odds visits under half of what classic with size does" {
@@ -110,8 +146,8 @@ END
 
 @test "--emit leaves out what was cut, but no child of a chance node" {
     same "max(3, min(2))" "$(emitted 'max(3, min(2, max(9, 0)))')"
-    same "max(5, chance(0.7: 0, 0.3: min(10, 9)))" "$(emitted 'max(5,chance(.7:0,.3:min(10,9)))')"
-    same "max(2)" "$(emitted 'max(2, 2)')"
+    same "max(5, chance(0.7: 0, 0.3: min(10, 9)))" "$(emitted 'max(5,chance(.7:0,.3:min(10,9)))' --range 0:10)"
+    same "max(2)" "$(emitted 'max(2, 2)' --range 0:2)"
 }
 
 @test "--trace has an event for every node, with its value or a bound on it" {
@@ -119,7 +155,7 @@ END
     same "0:expanded:max:NA:NA:3:0 1:leaf:3:0:2:3:0 1:expanded:min:0:1:2:-1 2:leaf:2:2:1:2:0 \
 2:skipped:max:2:2:NA:NA 3:skipped:9:2:1:NA:NA 3:skipped:0:2:2:NA:NA" \
         "$(ts-view --all-events run.tsb | cells depth,outcome,state,parent,action,value,bound)"
-    same "1-window-size:solved:3:4" "$(ts-stat run.tsb | cells run,outcome,cost,visits)"
+    same "1/window/reorder=size:solved:3:4" "$(ts-stat run.tsb | cells run,outcome,cost,visits)"
 }
 
 @test "the analyses see the visits that the table counts" {

@@ -172,5 +172,51 @@ def check_costs():
     assert lengths["--bfs"] == lengths["--ids"]
 
 
+def cheapest_within(graph, moves):
+    """The least cost of reaching the goal in at most so many moves, by trying every walk."""
+    layer, best = {graph.start: 0}, math.inf
+    for _ in range(moves + 1):
+        best = min(best, layer.get(graph.goal, math.inf))
+        walks = [(g + cost, to) for node, g in layer.items() for to, cost in graph.arcs[node]]
+        layer = {to: g for g, to in sorted(walks, reverse=True)}
+    return best
+
+
+def check_limits():
+    """Under limits, every search keeps its promise within them, and claims no more than it saw."""
+    kinds = [lambda rng: rng.choice([1, 1, 2, 30]), lambda rng: rng.choice([0, 0, 1, 9]),
+             lambda rng: rng.choice([0.1, 0.2, 0.3, 7.7]), lambda rng: rng.uniform(0.1, 3) ** 4]
+    graphs = [Graph(seed, 6 + seed % 13, kinds[seed % 4]) for seed in range(100, 220)]
+    promises = {"--astar": 1, "--astar --allow-undo --record generated": 1, "--ucs": 1,
+                "--ucs --no-reopen": 1, "--astar --tree-search": 1, "--idastar": 1, "--dfbnb": 1,
+                "--astar --weight 0.5": 1, "--astar --weight 2": 2, "--idastar --weight 2": 2,
+                "--dfbnb --weight 2": 2, "--astar --weight 5 --exhaust": 1, "--dfs --exhaust": 1,
+                "--ids --exhaust": 1, "--idastar --exhaust": 1, "--breadth-depth 2 --exhaust": 1}
+    complete = ["--dfs", "--bfs", "--ids", "--greedy", "--astar --no-reopen", "--depth-breadth 2"]
+    incomplete = ["--rta --lookahead 2", "--lrta --trials 3", "--hill first --sideways 5"]
+    limits = [(2, math.inf), (3, math.inf), (5, math.inf), (4, 9)]
+    assert sum(graph.optimum < cheapest_within(graph, 3) < math.inf for graph in graphs) > 5
+    for options, (depth, nodes) in itertools.product([*promises, *complete, *incomplete], limits):
+        command = f"ts-solve {options} --max-depth {depth}"
+        command += f" --max-nodes {nodes}" if nodes < math.inf else ""
+        shell(f"{command} problems.tsb >trace.tsb")
+        results, paths = table("ts-stat trace.tsb"), by_run(table("ts-stat -q --path trace.tsb"))
+        assert len(results) == len(graphs)
+        for graph, result in zip(graphs, results):
+            best, outcome, case = cheapest_within(graph, depth), result["outcome"], (command, result)
+            assert int(result["max_depth"]) <= depth and int(result["visits"]) <= nodes, case
+            if outcome == "solved":
+                graph.check_path(paths[result["run"]], float(result["cost"]))
+                if options in promises:
+                    assert float(result["cost"]) <= promises[options] * best + 1e-9, (best, case)
+            elif outcome == "exhausted":
+                assert math.isinf(graph.optimum), case
+            elif options in incomplete:
+                assert outcome in ("limit", "stuck"), case
+            else:
+                assert outcome == "limit", case
+                assert math.isinf(best) or int(result["visits"]) == nodes, (best, case)
+
+
 if __name__ == "__main__":
-    {"order": check_order, "costs": check_costs}[sys.argv[1]]()
+    {"order": check_order, "costs": check_costs, "limits": check_limits}[sys.argv[1]]()

@@ -56,6 +56,21 @@ hard() {
     same limit:5 "$(hard --lrta --lookahead 3 --max-depth 5 | ts-stat | cells outcome,max_depth)"
 }
 
+@test "under a depth limit, a closed set hides no path that is short enough" {
+    printf 'S A 1\nA B 1\nS B 5\nB G 1\nS G 100\n' >roads.edges
+    ts-gen graph -q roads.edges --directed --start S --goal G >roads.tsb
+    for search in ucs astar idastar dfbnb; do
+        same "100 6 3" "$(for depth in 1 2 3; do ts-solve --$search --max-depth $depth roads.tsb; done |
+            ts-stat | cells cost)"
+    done
+    # Greedy search first meets many boards by a detour.
+    same solved:26 "$(ts-solve --example --greedy --max-depth 26 | ts-stat | cells outcome,length)"
+}
+
+@test "under limits, every search keeps its promise and claims no more" {
+    python3 "$ROOT/tests/search_properties.py" limits
+}
+
 @test "the greatest depth of a trace is a limit too" {
     same limit:16777215 "$(hard --dfs --tree-search --record none | ts-stat | cells outcome,max_depth)"
 }
@@ -68,6 +83,7 @@ hard() {
 @test "a climb that is cut short still gives its tour" {
     ts-gen tsp --cities 60 | ts-solve --hill steepest --max-nodes 4 | ts-stat >result.tsv
     same limit:3 "$(cells outcome,length <result.tsv)"
+    same limit:3 "$(ts-gen tsp --cities 60 | ts-solve --hill steepest --max-depth 3 | ts-stat | cells outcome,length)"
 }
 
 @test "running out of memory is a limit, with advice, at the same place each time" {
@@ -116,9 +132,17 @@ hard() {
     } | ts-solve | ts-stat | cells cost)"
 }
 
-@test "runs are labelled by problem, algorithm and heuristic" {
+@test "runs are labelled by problem and method" {
     same 724506831/idastar/manhattan "$(ts-solve --example --idastar | ts-stat | cells run)"
     same "my run" "$(ts-solve --example --label 'my run' | ts-stat | cells run)"
+    for options in "" --weight={2,5} --tie-break=lifo --no-reopen --tree-search --exhaust --allow-undo \
+        --heuristic=misplaced --breadth-depth={1,2} --hill={first,steepest} "--hill=first --"{sideways,restarts}=2 \
+        --rta "--rta --"{lookahead,trials}=2; do
+        # shellcheck disable=SC2086 # a list of options
+        ts-solve --example --max-nodes 9 $options | ts-stat | cells run
+        echo
+    done >labels
+    same "18 724506831/astar/manhattan/weight=2" "$(sort -u labels | grep -c .) $(grep . labels | sed -n 2p)"
     ts-solve --list | holds '^tiles.linear-conflict'
 }
 

@@ -7,7 +7,7 @@ KORF_2="13 5 4 10 9 12 8 14 2 3 7 1 0 15 11 6"
 KORF_12="14 1 9 6 4 8 12 5 7 2 3 0 10 11 13 15"
 
 visits_of() {
-    ts-view "$1" | cut -f 1-10 | cksum
+    ts-view "$1" | cut -f 2-10 | cksum
 }
 
 # swept TRACE: "yes" if it has a block of events in the levels encoding, which only a sweep writes.

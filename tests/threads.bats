@@ -53,3 +53,12 @@ same_with_threads() {
     same 143 "$status"
     same "solved solved solved interrupted" "$(ts-stat cut.tsb | cells outcome)"
 }
+
+@test "after a write error it does not wait for input that has stalled" {
+    ts-gen tiles --size 3x3 --count 3000 >problems.tsb
+    mkfifo input
+    exec 4<>input
+    head -c 30000 problems.tsb >&4
+    refuses "No space left" timeout 20 ts-solve --threads 2 --max-nodes 500 --record states input -o /dev/full
+    exec 4>&-
+}

@@ -1,5 +1,12 @@
 /* ts-evaltree: evaluate game, decision and expression trees, with pruning and reordering. */
-#include "evaltree/command.h"
+#include "evaltree/evaltree.h"
+
+static bool option_range(const struct option_spec *spec, const char *text)
+{
+    struct leaf_range *range = spec->target;
+    range->covers = RANGE_OF_ALL_LEAVES;
+    return parse_range(text, &range->values);
+}
 
 int main(int argc, char **argv)
 {
@@ -18,13 +25,16 @@ int main(int argc, char **argv)
          option_choice, &settings.pruning, .given = &settings.pruning_given},
         {"reorder", "none|depth|size|odds", "how children are sorted first (none)", option_choice,
          &settings.ordering, .given = &settings.ordering_given},
+        {"range", "LO:HI", "the values that a leaf can have, which allows more cuts", option_range,
+         .target = &settings.range},
         {"compare", NULL, "use every pruning and ordering that is not given", option_flag,
          .target = &settings.compare},
         {"trace", NULL, "write each evaluation as a trace", option_select, &tool.product,
          .value = PRODUCT_TRACES},
         {"emit", NULL, "write each tree, reordered and pruned, as text", option_select,
          &tool.product, .value = PRODUCT_BYTES},
-        {"label", "TEXT", "name the runs of a trace", option_text, .target = &settings.label},
+        {"label", "TEXT", "name the runs of a trace, and their method", option_text,
+         .target = &settings.label},
         {0},
     };
     tool.options = options;

@@ -16,11 +16,11 @@ static double cpu_seconds(void)
 
 static bool time_once(const char *path, uint32_t *visited, double *parsing, double *evaluating)
 {
-    struct tree tree = {0};
+    struct game_tree tree = {0};
     struct evaluation result = {0};
     double start = cpu_seconds();
     struct source *source = source_open(path);
-    struct tree_parser *parser = source ? tree_parser_new(source) : NULL;
+    struct tree_parser *parser = source ? tree_parser_new(source, (struct leaf_range){0}) : NULL;
     bool done = parser && parse_tree(parser, &tree) && tree.count;
     double parsed = cpu_seconds();
     done = done && evaluate_tree(&tree, PRUNE_NONE, NULL, &result);

@@ -7,7 +7,7 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
-static void compare_methods(struct tree *tree)
+static void compare_methods(struct game_tree *tree)
 {
     struct evaluation full, pruned;
     if (!evaluate_tree(tree, PRUNE_NONE, NULL, &full))
@@ -21,8 +21,8 @@ static void compare_methods(struct tree *tree)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     struct source *source = source_from_memory("fuzz", data, size);
-    struct tree_parser *parser = source ? tree_parser_new(source) : NULL;
-    struct tree tree = {0};
+    struct tree_parser *parser = source ? tree_parser_new(source, (struct leaf_range){0}) : NULL;
+    struct game_tree tree = {0};
     while (parser && parse_tree(parser, &tree) && tree.count)
         compare_methods(&tree);
     tree_free(&tree);

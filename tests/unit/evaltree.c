@@ -172,19 +172,19 @@ static void plant(struct planter *planter, enum leaves leaves, int depth, int we
 struct reading {
     struct source *source;
     struct tree_parser *parser;
-    struct tree tree;
+    struct game_tree tree;
 };
 
-static struct reading start_reading(const struct buffer *text)
+static struct reading start_reading(const struct buffer *text, struct leaf_range range)
 {
     struct reading reading = {.source = source_from_memory("test", text->bytes, text->size)};
     assert_non_null(reading.source);
-    reading.parser = tree_parser_new(reading.source);
+    reading.parser = tree_parser_new(reading.source, range);
     assert_non_null(reading.parser);
     return reading;
 }
 
-static struct tree *next_tree(struct reading *reading)
+static struct game_tree *next_tree(struct reading *reading)
 {
     if (!parse_tree(reading->parser, &reading->tree))
         fail_msg("%s", failure_text());
@@ -201,11 +201,11 @@ static void stop_reading(struct reading *reading)
     source_close(reading->source);
 }
 
-static struct evaluation evaluate(const struct tree *tree, enum pruning pruning,
-                                  struct finding *findings)
+static struct evaluation evaluate(const struct game_tree *tree, enum pruning pruning,
+                                  struct node_value *found_values)
 {
     struct evaluation result;
-    assert_true(evaluate_tree(tree, pruning, findings, &result));
+    assert_true(evaluate_tree(tree, pruning, found_values, &result));
     return result;
 }
 
@@ -232,9 +232,9 @@ static void all_small_trees_give_the_known_totals(void **state)
         struct item items[8];
         size_t values[3] = {0}, visited[PRUNING_COUNT] = {0};
         enumerate(&batch, items, 0, known[row].size, 1);
-        struct reading reading = start_reading(&batch.text);
+        struct reading reading = start_reading(&batch.text, (struct leaf_range){0});
         for (size_t i = 0; i < batch.count; i++) {
-            const struct tree *tree = next_tree(&reading);
+            const struct game_tree *tree = next_tree(&reading);
             values[(int)batch.answers[i].value + 1]++;
             for (enum pruning pruning = PRUNE_NONE; pruning < PRUNING_COUNT; pruning++) {
                 struct evaluation result = evaluate(tree, pruning, NULL);
@@ -258,7 +258,8 @@ static bool is_near(double a, double b)
 }
 
 /* What a trace shows at a node is its value, or if at an end of its window, a true bound. */
-static void check_findings(const struct finding *found, const struct finding *full, size_t count)
+static void check_found_values(const struct node_value *found, const struct node_value *full,
+                               size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         if (found[i].visited && found[i].value > found[i].window.low)
@@ -269,34 +270,35 @@ static void check_findings(const struct finding *found, const struct finding *fu
 }
 
 /* Checks the tree in its present order, and appends its form pruned by `emitted`. */
-static void check_prunings(const struct tree *tree, const struct answer *answer, double exact,
+static void check_prunings(const struct game_tree *tree, const struct answer *answer, double exact,
                            enum pruning emitted, struct buffer *text)
 {
     uint32_t visited = tree->count;
-    struct finding *full = allocate(tree->count, sizeof *full);
+    struct node_value *full = allocate(tree->count, sizeof *full);
     evaluate(tree, PRUNE_NONE, full);
     for (enum pruning pruning = PRUNE_NONE; pruning < PRUNING_COUNT; pruning++) {
-        struct finding *findings = allocate(tree->count, sizeof *findings);
-        struct evaluation result = evaluate(tree, pruning, pruning == emitted ? findings : NULL);
+        struct node_value *found_values = allocate(tree->count, sizeof *found_values);
+        struct evaluation result =
+            evaluate(tree, pruning, pruning == emitted ? found_values : NULL);
         assert_memory_equal(&result.value, &exact, sizeof exact);
         assert_true(result.inner + result.leaves <= visited);
         visited = result.inner + result.leaves;
         assert_int_equal(result.choice != 0, answer->chooses);
         assert_true(!result.choice || is_near(answer->child_values[result.choice - 1], exact));
-        assert_true(pruning != emitted || emit_tree(tree, findings, text));
-        check_findings(findings, full, tree->count);
-        free(findings);
+        assert_true(pruning != emitted || emit_tree(tree, found_values, text));
+        check_found_values(found_values, full, tree->count);
+        free(found_values);
     }
     free(full);
 }
 
-static void check_batch(struct batch *batch)
+static void check_batch(struct batch *batch, struct leaf_range range)
 {
     struct buffer pruned = {0};
-    struct reading reading = start_reading(&batch->text);
+    struct reading reading = start_reading(&batch->text, range);
     for (size_t i = 0; i < batch->count; i++) {
         struct answer *answer = &batch->answers[i];
-        struct tree *tree = next_tree(&reading);
+        struct game_tree *tree = next_tree(&reading);
         struct evaluation full = evaluate(tree, PRUNE_NONE, NULL);
         assert_true(is_near(full.value, answer->value));
         assert_int_equal(full.inner + full.leaves, answer->nodes);
@@ -307,7 +309,7 @@ static void check_batch(struct batch *batch)
         }
     }
     stop_reading(&reading);
-    reading = start_reading(&pruned);
+    reading = start_reading(&pruned, range);
     for (size_t i = 0; i < batch->count * ORDERING_COUNT; i++)
         assert_true(evaluate(next_tree(&reading), PRUNE_NONE, NULL).value ==
                     batch->answers[i / ORDERING_COUNT].value);
@@ -318,6 +320,10 @@ static void check_batch(struct batch *batch)
 static void every_method_gives_the_full_value_of_random_trees(void **state)
 {
     (void)state;
+    const struct leaf_range ranges[] = {{0},
+                                        {RANGE_OF_ALL_LEAVES, {-4, 4}},
+                                        {RANGE_OF_FREE_LEAVES, {-4.1, 4.3}},
+                                        {RANGE_OF_ALL_LEAVES, {-4, INFINITY}}};
     struct planter planter = {.random = random_from(1, 0)};
     for (int first = 0; first < RANDOM_TREES; first += BATCH) {
         struct batch batch = {0};
@@ -329,7 +335,7 @@ static void every_method_gives_the_full_value_of_random_trees(void **state)
             plant(&planter, leaves, 2 + below(&planter, 4), 1, 1);
             add_tree(&batch, planter.items);
         }
-        check_batch(&batch);
+        check_batch(&batch, ranges[(size_t)first / BATCH % COUNT_OF(ranges)]);
         free_batch(&batch);
     }
 }

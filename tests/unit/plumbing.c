@@ -1,5 +1,7 @@
-/* Buffers, dictionaries, failures, labels, lines and the values of options. */
+/* Buffers, dictionaries, failures, labels, lines, options, control groups and ordered jobs. */
 #include "base/memory.h"
+#include "base/ordered_jobs.h"
+#include "base/platform.h"
 #include "base/random.h"
 #include "base/source.h"
 #include "cli/labels.h"
@@ -7,6 +9,7 @@
 #include "stat/stat.h"
 #include "table/tsv.h"
 
+#include <ftw.h>
 #include <math.h>
 #include <setjmp.h>
 #include <stdio.h>
@@ -165,6 +168,112 @@ static void bstar_solves_its_equation(void **state)
     assert_true(isnan(effective_branching(0, 0)));
 }
 
+/* ---- Control groups, in a mock tree ---- */
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk)
+{
+    (void)status, (void)type, (void)walk;
+    return remove(path);
+}
+
+/* `files` are paths and contents in turn, and end with NULL. */
+static void check_resources(unsigned cores, uint64_t memory, const char *const *files)
+{
+    char root[] = "/tmp/cgroups-XXXXXX", path[200];
+    assert_non_null(mkdtemp(root));
+    unsigned all_cores = usable_cores(root);
+    for (; *files; files += 2) {
+        snprintf(path, sizeof path, "%s/%s", root, files[0]);
+        for (char *slash = path + strlen(root); (slash = strchr(slash + 1, '/')); *slash = '/') {
+            *slash = '\0';
+            mkdir(path, 0700);
+        }
+        FILE *file = fopen(path, "w");
+        assert_true(file && fputs(files[1], file) >= 0 && fclose(file) == 0);
+    }
+    assert_int_equal(usable_cores(root), cores < all_cores ? cores : all_cores);
+    assert_int_equal(usable_memory(root), memory);
+    assert_int_equal(nftw(root, remove_entry, 8, FTW_DEPTH | FTW_PHYS), 0);
+}
+
+static void every_control_group_above_the_process_limits_it(void **state)
+{
+    (void)state;
+    // clang-format off
+    check_resources(1, 9000 - (8000 - 1000 - 2000), (const char *[]){
+        "proc/self/cgroup", "0::/job/step\n",
+        "sys/fs/cgroup/job/cpu.max", "50000 100000\n",
+        "sys/fs/cgroup/job/memory.max", "9000\n",
+        "sys/fs/cgroup/job/memory.current", "8000\n",
+        "sys/fs/cgroup/job/memory.stat", "file 3500\ninactive_file 1000\nactive_file 2000\n",
+        "sys/fs/cgroup/job/step/cpu.max", "max 100000\n",
+        "sys/fs/cgroup/job/step/memory.max", "6000\n",
+        "sys/fs/cgroup/job/step/memory.current", "100\n", NULL});
+    check_resources(1, 9000 - (5000 - 700), (const char *[]){
+        "proc/self/cgroup", "5:cpuset:/other\n4:cpuacct,cpu:/a/b\n3:memory:/unmounted\n0::/\n",
+        "sys/fs/cgroup/cpu/a/cpu.cfs_quota_us", "200000\n",
+        "sys/fs/cgroup/cpu/a/cpu.cfs_period_us", "200000\n",
+        "sys/fs/cgroup/cpu/a/b/cpu.cfs_quota_us", "-1\n",
+        "sys/fs/cgroup/cpu/a/b/cpu.cfs_period_us", "100000\n",
+        "sys/fs/cgroup/memory/memory.limit_in_bytes", "9000\n",
+        "sys/fs/cgroup/memory/memory.usage_in_bytes", "5000\n",
+        "sys/fs/cgroup/memory/memory.stat", "inactive_file 1\ntotal_inactive_file 700\n", NULL});
+    check_resources(2, 0, (const char *[]){
+        "proc/self/cgroup", "0::/\n",
+        "sys/fs/cgroup/cpu.max", "150000 100000\n",
+        "sys/fs/cgroup/memory.max", "4096\n",
+        "sys/fs/cgroup/memory.current", "8192\n", NULL});
+    check_resources(UINT32_MAX, 7 << 10, (const char *[]){
+        "proc/meminfo", "MemFree: 1 kB\nMemAvailable:      7 kB\n",
+        "proc/self/cgroup", "0::/\n",
+        "sys/fs/cgroup/cpu.max", "max 100000\n",
+        "sys/fs/cgroup/memory.max", "max\n", NULL});
+    // clang-format on
+}
+
+/* ---- Ordered jobs ---- */
+
+struct numbered_result {
+    struct job_result result;
+    size_t job, part;
+};
+
+static void free_result(struct job_result *result)
+{
+    free(result);
+}
+
+/* The results claim to be large, so that jobs have to wait for the reader. */
+static void pass_parts(const struct job *job, void *context)
+{
+    (void)context;
+    for (size_t part = 0; part < job->number % 4; part++) {
+        struct numbered_result *passed = allocate(1, sizeof *passed);
+        *passed =
+            (struct numbered_result){{NULL, job->number << 10, free_result}, job->number, part};
+        if (!job_pass(job, &passed->result))
+            return;
+    }
+}
+
+static void results_come_in_the_order_of_their_jobs(void **state)
+{
+    (void)state;
+    struct ordered_jobs *jobs = jobs_start(3, pass_parts, NULL);
+    assert_null(jobs_take(jobs));
+    jobs_add(jobs, 5000);
+    for (size_t job = 0; job < 3000; job++) {
+        size_t part = 0;
+        for (struct job_result *result; (result = jobs_take(jobs)); free(result)) {
+            assert_int_equal(((struct numbered_result *)result)->job, job);
+            assert_int_equal(((struct numbered_result *)result)->part, part++);
+        }
+        assert_int_equal(part, job % 4);
+    }
+    assert_int_equal(jobs_pending(jobs), 2000);
+    jobs_stop(jobs);
+}
+
 #define TEST(name) cmocka_unit_test_setup(name, forget_failure)
 
 int main(void)
@@ -177,6 +286,8 @@ int main(void)
                                        TEST(any_text_survives_a_cell),
                                        TEST(lines_end_in_any_way_at_any_offset),
                                        TEST(counts_and_sizes_take_suffixes),
+                                       TEST(every_control_group_above_the_process_limits_it),
+                                       TEST(results_come_in_the_order_of_their_jobs),
                                        TEST(bstar_solves_its_equation)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

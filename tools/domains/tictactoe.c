@@ -1,8 +1,8 @@
 /* ts-gen tictactoe: the whole game as a tree for ts-evaltree. X moves first and wins with 1. */
 #include "base/buffer.h"
 #include "base/memory.h"
+#include "domains/expr.h"
 #include "domains/generator.h"
-#include "evaltree/tree.h"
 
 enum { CELLS = 9, BOARD = (1 << CELLS) - 1 };
 
@@ -53,12 +53,14 @@ static bool generate(struct generator *generator)
 {
     if (!generator_start(generator, NULL))
         return false;
+    static const tsb_field range = {LEAF_RANGE_FIELD, "-1:1"};
     struct buffer text = {0};
     write_game(&text);
-    bool done =
-        !text.failed &&
-        generator_emit(generator, &(tsb_problem){TREE_DOMAIN, "tictactoe",
-                                                 .asset = tsb_asset_of(text.bytes, text.size)});
+    bool done = !text.failed &&
+                generator_emit(generator, &(tsb_problem){TREE_DOMAIN,
+                                                         "tictactoe",
+                                                         {&range, 1},
+                                                         tsb_asset_of(text.bytes, text.size)});
     buffer_free(&text);
     return done;
 }

@@ -10,21 +10,21 @@ static const char *real_text(double real, char room[NUMBER_ROOM + 1])
     return room;
 }
 
-const char *node_text(const struct node *node, char room[NUMBER_ROOM + 1])
+const char *node_text(const struct game_node *node, char room[NUMBER_ROOM + 1])
 {
     return node->op == OP_LEAF ? real_text(node->value, room) : operator_name(node->op);
 }
 
 /* Besides what was visited, an operator needs one child, and a chance node needs them all.
  * Those stay whole, since nothing was learnt of their parts. */
-static bool is_kept(const struct tree *tree, const struct finding *findings, uint32_t parent,
-                    uint32_t child)
+static bool is_kept(const struct game_tree *tree, const struct node_value *found_values,
+                    uint32_t parent, uint32_t child)
 {
-    return findings[child].visited || !findings[parent].visited ||
+    return found_values[child].visited || !found_values[parent].visited ||
            tree->nodes[parent].first == child || tree->nodes[parent].op == OP_CHANCE;
 }
 
-static void introduce_child(const struct tree *tree, uint32_t parent, uint32_t child,
+static void introduce_child(const struct game_tree *tree, uint32_t parent, uint32_t child,
                             struct buffer *text)
 {
     char room[NUMBER_ROOM + 1];
@@ -35,7 +35,8 @@ static void introduce_child(const struct tree *tree, uint32_t parent, uint32_t c
     }
 }
 
-bool emit_tree(const struct tree *tree, const struct finding *findings, struct buffer *text)
+bool emit_tree(const struct game_tree *tree, const struct node_value *found_values,
+               struct buffer *text)
 {
     uint32_t *path = allocate(tree->depth + 1, sizeof *path);
     if (!path)
@@ -43,11 +44,11 @@ bool emit_tree(const struct tree *tree, const struct finding *findings, struct b
     struct walk walk = {0};
     do {
         char room[NUMBER_ROOM + 1];
-        const struct node *node = &tree->nodes[walk.node];
+        const struct game_node *node = &tree->nodes[walk.node];
         if (walk.leaving) {
             if (node->op != OP_LEAF)
                 buffer_append_char(text, ')');
-        } else if (walk.depth && !is_kept(tree, findings, path[walk.depth - 1], walk.node)) {
+        } else if (walk.depth && !is_kept(tree, found_values, path[walk.depth - 1], walk.node)) {
             walk.leaving = true;
         } else {
             if (walk.depth)

@@ -7,10 +7,10 @@
 #include "evaltree/evaluate.h"
 
 /* An operator's name or a leaf's number, with a NUL. The text is static, or in `room`. */
-const char *node_text(const struct node *node, char room[NUMBER_ROOM + 1]);
+const char *node_text(const struct game_node *node, char room[NUMBER_ROOM + 1]);
 
 /* Appends one line: the tree without the subtrees that were cut, which has the same value. */
-MUST_CHECK bool emit_tree(const struct tree *tree, const struct finding *findings,
+MUST_CHECK bool emit_tree(const struct game_tree *tree, const struct node_value *found_values,
                           struct buffer *text);
 
 #endif

@@ -1,19 +1,16 @@
 #include "evaltree/evaluate.h"
 
 #include "base/memory.h"
-#include "evaltree/parse.h"
-#include "evaltree/rules.h"
+#include "evaltree/pruning.h"
 
-#include <float.h>
 #include <stdlib.h>
 
 enum { FEW_TERMS = 8 };
 
 struct evaluator {
-    const struct tree *tree;
-    struct bounds bounds;
-    struct finding *findings;
-    struct frame *frames;
+    const struct game_tree *tree;
+    struct node_value *found_values;
+    struct open_operator *frames;
     double *terms; /* probability times value, for the children read of all open chance nodes */
     size_t term_count;
     uint32_t best; /* child of the root */
@@ -45,19 +42,20 @@ static double add_in_order(double *terms, size_t count)
     return total;
 }
 
-static double expected_value(struct evaluator *evaluator, const struct frame *frame, uint32_t node)
+static double expected_value(struct evaluator *evaluator, const struct open_operator *frame,
+                             uint32_t node)
 {
     size_t read = evaluator->tree->nodes[node].children - frame->unread;
     evaluator->term_count -= read;
     double total = add_in_order(evaluator->terms + evaluator->term_count, read);
     /* Ten tenths of 1 add up to less than 1, but no mean lies outside its values. */
-    return clamp(total, (struct window){frame->least, frame->greatest});
+    return clamp(total, (struct value_window){frame->least, frame->greatest});
 }
 
-static void weigh_outcome(struct evaluator *evaluator, struct frame *frame, double *value,
+static void weigh_outcome(struct evaluator *evaluator, struct open_operator *frame, double *value,
                           bool narrowed)
 {
-    struct window range = evaluator->bounds.range, asked = frame->child_window;
+    struct value_window range = evaluator->tree->range, asked = frame->child_window;
     if (narrowed && *value <= asked.low && asked.low > range.low)
         settle(frame, true);
     else if (narrowed && *value >= asked.high && asked.high < range.high)
@@ -68,7 +66,8 @@ static void weigh_outcome(struct evaluator *evaluator, struct frame *frame, doub
     evaluator->terms[evaluator->term_count++] = *value;
 }
 
-ALWAYS_INLINE void open_frame(struct frame *frame, const struct node *node, struct window window)
+ALWAYS_INLINE void open_frame(struct open_operator *frame, const struct game_node *node,
+                              struct value_window window)
 {
     frame->greatest = -INFINITY;
     frame->least = INFINITY;
@@ -80,8 +79,8 @@ ALWAYS_INLINE void open_frame(struct frame *frame, const struct node *node, stru
     frame->op = node->op;
 }
 
-ALWAYS_INLINE void take_value(struct evaluator *evaluator, struct frame *frame, double value,
-                              enum pruning pruning)
+ALWAYS_INLINE void take_value(struct evaluator *evaluator, struct open_operator *frame,
+                              double value, enum pruning pruning)
 {
     if (frame == evaluator->frames &&
         (takes_least(frame->op) ? value < frame->least : value > frame->greatest))
@@ -96,7 +95,7 @@ ALWAYS_INLINE void take_value(struct evaluator *evaluator, struct frame *frame, 
     frame->unread--;
 }
 
-ALWAYS_INLINE double close_frame(struct evaluator *evaluator, const struct frame *frame,
+ALWAYS_INLINE double close_frame(struct evaluator *evaluator, const struct open_operator *frame,
                                  uint32_t node, enum pruning pruning)
 {
     const double values[] = {
@@ -115,27 +114,28 @@ ALWAYS_INLINE double close_frame(struct evaluator *evaluator, const struct frame
     return value;
 }
 
-ALWAYS_INLINE void note_visit(struct finding *findings, uint32_t node, struct window window)
+ALWAYS_INLINE void note_visit(struct node_value *found_values, uint32_t node,
+                              struct value_window window)
 {
-    if (findings)
-        findings[node] = (struct finding){.window = window, .visited = true};
+    if (found_values)
+        found_values[node] = (struct node_value){.window = window, .visited = true};
 }
 
 ALWAYS_INLINE struct evaluation run(struct evaluator *evaluator, enum pruning pruning)
 {
-    const struct tree *tree = evaluator->tree;
-    struct finding *findings = evaluator->findings;
-    struct frame *frame = evaluator->frames;
+    const struct game_tree *tree = evaluator->tree;
+    struct node_value *found_values = evaluator->found_values;
+    struct open_operator *frame = evaluator->frames;
     struct evaluation result = {.inner = 1};
     for (;;) {
         uint32_t node = frame->child;
-        struct window window = NO_VALUE;
+        struct value_window window = NO_VALUE;
         double value;
         if (frame->unread)
-            window = next_window(frame, pruning, evaluator->bounds, tree->probability);
+            window = next_window(frame, pruning, tree);
         if (!is_empty(window)) {
             frame->child_window = window;
-            note_visit(findings, node, window);
+            note_visit(found_values, node, window);
             if (tree->nodes[node].op != OP_LEAF) {
                 open_frame(++frame, &tree->nodes[node], window);
                 result.inner++;
@@ -150,8 +150,8 @@ ALWAYS_INLINE struct evaluation run(struct evaluator *evaluator, enum pruning pr
             node = frame[-1].child;
             value = close_frame(evaluator, frame--, node, pruning);
         }
-        if (findings)
-            findings[node].value = value;
+        if (found_values)
+            found_values[node].value = value;
         take_value(evaluator, frame, value, pruning);
     }
 }
@@ -171,14 +171,7 @@ static struct evaluation run_with(struct evaluator *evaluator, enum pruning prun
     }
 }
 
-static struct bounds bounds_of(const struct tree *tree)
-{
-    double error = 4 * (PROBABILITY_TOLERANCE + tree->chance_children * DBL_EPSILON);
-    return (struct bounds){tree->range,
-                           tree->rounds ? error * magnitude(tree->range) + DBL_MIN : 0};
-}
-
-static uint32_t position_in_input(const struct tree *tree, uint32_t child)
+static uint32_t position_in_input(const struct game_tree *tree, uint32_t child)
 {
     uint32_t position = 1, sibling = tree->nodes[ROOT].first;
     for (uint32_t i = 0; i < tree->nodes[ROOT].children; i++) {
@@ -189,10 +182,10 @@ static uint32_t position_in_input(const struct tree *tree, uint32_t child)
 }
 
 static bool evaluate_operator(struct evaluator *evaluator, enum pruning pruning,
-                              struct window window, struct evaluation *evaluation)
+                              struct value_window window, struct evaluation *evaluation)
 {
-    const struct tree *tree = evaluator->tree;
-    const struct node *root = &tree->nodes[ROOT];
+    const struct game_tree *tree = evaluator->tree;
+    const struct game_node *root = &tree->nodes[ROOT];
     evaluator->frames = allocate(tree->depth, sizeof *evaluator->frames);
     evaluator->terms = allocate(tree->chance_children, sizeof *evaluator->terms);
     bool done = evaluator->frames && evaluator->terms;
@@ -208,18 +201,18 @@ static bool evaluate_operator(struct evaluator *evaluator, enum pruning pruning,
     return done;
 }
 
-bool evaluate_tree(const struct tree *tree, enum pruning pruning, struct finding *findings,
-                   struct evaluation *evaluation)
+bool evaluate_tree(const struct game_tree *tree, enum pruning pruning,
+                   struct node_value *found_values, struct evaluation *evaluation)
 {
-    struct evaluator evaluator = {.tree = tree, .bounds = bounds_of(tree), .findings = findings};
-    struct window window = pruning == PRUNE_WINDOW ? tree->range : ANY_VALUE;
-    note_visit(findings, ROOT, window);
+    struct evaluator evaluator = {.tree = tree, .found_values = found_values};
+    struct value_window window = pruning == PRUNE_WINDOW ? tree->range : ANY_VALUE;
+    note_visit(found_values, ROOT, window);
     if (tree->nodes[ROOT].op == OP_LEAF)
         *evaluation = (struct evaluation){.value = tree->nodes[ROOT].value, .leaves = 1};
     else if (!evaluate_operator(&evaluator, pruning, window, evaluation))
         return false;
     evaluation->value += 0.0; /* a product can be a negative zero */
-    if (findings)
-        findings[ROOT].value = evaluation->value;
+    if (found_values)
+        found_values[ROOT].value = evaluation->value;
     return true;
 }

@@ -2,7 +2,7 @@
 #ifndef EVALTREE_EVALUATE_H
 #define EVALTREE_EVALUATE_H
 
-#include "evaltree/tree.h"
+#include "evaltree/game_tree.h"
 
 /* Each cuts whatever the one before it cuts. */
 enum pruning { PRUNE_NONE, PRUNE_ALPHABETA, PRUNE_CLASSIC, PRUNE_WINDOW, PRUNING_COUNT };
@@ -15,14 +15,14 @@ struct evaluation {
 
 /* What the evaluation learnt of one node. A value at an end of the window, or beyond it, may
  * be only a bound: the true value is then as far out, or further. */
-struct finding {
+struct node_value {
     double value;
-    struct window window;
+    struct value_window window;
     bool visited;
 };
 
-/* `findings` is NULL, or has a zeroed item for each node. */
-MUST_CHECK bool evaluate_tree(const struct tree *tree, enum pruning pruning,
-                              struct finding *findings, struct evaluation *evaluation);
+/* `found_values` is NULL, or has a zeroed item for each node. */
+MUST_CHECK bool evaluate_tree(const struct game_tree *tree, enum pruning pruning,
+                              struct node_value *found_values, struct evaluation *evaluation);
 
 #endif

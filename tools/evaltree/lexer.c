@@ -139,7 +139,7 @@ bool lexer_number(struct lexer *lexer, const char *wanted, double *number)
     return true;
 }
 
-void lexer_blame(struct lexer *lexer, struct place place)
+void lexer_blame(struct lexer *lexer, struct text_position place)
 {
     if (!lexer->failed)
         record_place("%s:%" PRIu64 ":%" PRIu64, source_name(lexer->source), place.line,

@@ -6,7 +6,7 @@
 
 enum { LEXER_MAX_WORD = 400, LEXER_CHUNK = 1 << 14 };
 
-struct place {
+struct text_position {
     uint64_t line, column; /* from 1; columns count characters */
 };
 
@@ -53,10 +53,10 @@ static inline bool is_letter(char character)
 
 /* The rest act on what lexer_peek has just shown. */
 
-static inline struct place lexer_place(const struct lexer *lexer)
+static inline struct text_position lexer_place(const struct lexer *lexer)
 {
-    return (struct place){lexer->line,
-                          (uint64_t)(lexer->at - lexer->buffer - lexer->line_start + 1)};
+    return (struct text_position){lexer->line,
+                                  (uint64_t)(lexer->at - lexer->buffer - lexer->line_start + 1)};
 }
 
 /* Of the name or number that comes next; 0 if a mark does. */
@@ -68,7 +68,7 @@ MUST_CHECK bool lexer_number(struct lexer *lexer, const char *wanted, double *nu
 /* Fails with "NAME:LINE:COLUMN: cause". */
 #define lexer_fail(lexer, place, ...) \
     (record_failure(__VA_ARGS__), lexer_blame(lexer, place), always_false())
-void lexer_blame(struct lexer *lexer, struct place place);
+void lexer_blame(struct lexer *lexer, struct text_position place);
 
 /* Fails with "expected WANTED" and what is there instead. */
 #define lexer_expected(lexer, wanted) (lexer_record_expected(lexer, wanted), always_false())

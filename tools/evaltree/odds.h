@@ -2,7 +2,7 @@
 #ifndef EVALTREE_ODDS_H
 #define EVALTREE_ODDS_H
 
-#include "evaltree/tree.h"
+#include "evaltree/game_tree.h"
 
 enum sign { NEGATIVE, ZERO, POSITIVE, SIGN_COUNT };
 

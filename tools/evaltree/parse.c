@@ -1,19 +1,24 @@
 #include "evaltree/parse.h"
 
 #include "base/memory.h"
+#include "base/number.h"
 #include "evaltree/lexer.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 #include <tsb.h>
 
-/* With this many binary digits in all, sums and products of doubles are exact with room to spare.
- */
+/* How far from 1 the probabilities of a chance node may add up. */
+#define PROBABILITY_TOLERANCE 1e-9
+
+/* With this many binary digits in all, sums and products of doubles are safely exact. */
 enum { EXACT_BITS = 40 };
 
 /* An operator whose ")" is still to come. */
 struct open_node {
-    struct place place;
+    struct text_position place;
     double total_probability;
     uint32_t node, latest_child, children;
     uint8_t op, strictest;
@@ -21,22 +26,46 @@ struct open_node {
 };
 
 struct tree_parser {
-    struct tree *tree;
+    struct game_tree *tree;
     struct open_node *open; /* the first stands above the root */
     size_t open_capacity;
     uint32_t depth;
     unsigned path_bits, leaf_bits; /* the most binary digits after the point */
     unsigned operators;            /* a bit for each that occurs */
+    bool has_free_leaves;          /* that no operator restricts */
+    struct leaf_range known;
+    struct value_window allowed[OP_LEAF]; /* for a leaf, by the strictest operator above it */
+    double largest_score;                 /* in size, of the leaves other than -1, 0 and 1; or 0 */
     bool after_tree;
-    bool has_scores; /* leaves other than -1, 0 and 1 */
     struct lexer lexer;
 };
 
-struct tree_parser *tree_parser_new(struct source *source)
+bool parse_range(const char *text, struct value_window *range)
+{
+    char *low = copy_text(text), *high = low;
+    strsep(&high, ":");
+    *range = ANY_VALUE;
+    bool valid = high && (!*low || parse_real(low, &range->low)) &&
+                 (!*high || parse_real(high, &range->high)) && range->low <= range->high;
+    free(low);
+    /* No leaf is larger, and the arithmetic on windows must not overflow. */
+    range->low = range->low < -LARGEST_LEAF ? -INFINITY : range->low;
+    range->high = range->high > LARGEST_LEAF ? INFINITY : range->high;
+    return valid || fail("expected LO:HI, two rising numbers such as -10:10, not '%s'", text);
+}
+
+struct tree_parser *tree_parser_new(struct source *source, struct leaf_range range)
 {
     struct tree_parser *parser = allocate(1, sizeof *parser);
-    if (parser)
-        lexer_start(&parser->lexer, source);
+    if (!parser)
+        return NULL;
+    lexer_start(&parser->lexer, source);
+    parser->known = range;
+    for (enum operation op = OP_MAX; op < OP_LEAF; op++) {
+        bool covered = range.covers == RANGE_OF_ALL_LEAVES ||
+                       (range.covers == RANGE_OF_FREE_LEAVES && op == OP_MAX);
+        parser->allowed[op] = covered ? range.values : ANY_VALUE;
+    }
     return parser;
 }
 
@@ -45,6 +74,27 @@ void tree_parser_free(struct tree_parser *parser)
     if (parser)
         free(parser->open);
     free(parser);
+}
+
+/* Makes room for one more node, and from then on for probabilities if `with_chance`. Room that is
+ * left uncleared takes no memory until it is used. */
+static bool tree_grow(struct game_tree *tree, bool with_chance)
+{
+    size_t needed = tree->count + 1;
+    if (needed > TREE_MAX_NODES)
+        return fail("the tree has more than %d nodes, which is the limit", TREE_MAX_NODES);
+    if (!grow_array_uncleared(&tree->nodes, &tree->capacity, needed, sizeof *tree->nodes))
+        return false;
+    return !(with_chance || tree->probability) ||
+           grow_array_uncleared(&tree->probability, &tree->probability_capacity, tree->capacity,
+                                sizeof *tree->probability);
+}
+
+void tree_free(struct game_tree *tree)
+{
+    free(tree->nodes);
+    free(tree->probability);
+    *tree = (struct game_tree){0};
 }
 
 static unsigned larger(unsigned a, unsigned b)
@@ -63,7 +113,7 @@ static unsigned fraction_bits(double number)
     return EXACT_BITS - (unsigned)__builtin_ctzll((uint64_t)scaled | UINT64_C(1) << EXACT_BITS);
 }
 
-static void widen(struct window *range, double low, double high)
+static void widen(struct value_window *range, double low, double high)
 {
     range->low = low < range->low ? low : range->low;
     range->high = high > range->high ? high : range->high;
@@ -73,7 +123,7 @@ static bool read_probability(struct tree_parser *parser, struct open_node *paren
 {
     struct lexer *lexer = &parser->lexer;
     double probability = 0, divisor = 1;
-    struct place place = lexer_place(lexer);
+    struct text_position place = lexer_place(lexer);
     if (!lexer_number(lexer, "a probability, as in chance(0.25: 1, 3/4: 0)", &probability))
         return false;
     if (lexer_accept(lexer, '%')) {
@@ -100,7 +150,7 @@ static bool read_probability(struct tree_parser *parser, struct open_node *paren
 }
 
 /* Checks a leaf other than 0 and 1 under a logical operator, or -1, 0 and 1 under the others. */
-static bool admit_leaf(struct tree_parser *parser, struct place place, double value)
+static bool admit_leaf(struct tree_parser *parser, struct text_position place, double value)
 {
     enum operation strictest = parser->open[parser->depth].strictest;
     if (strictest != OP_MAX)
@@ -110,15 +160,15 @@ static bool admit_leaf(struct tree_parser *parser, struct place place, double va
     if (fabs(value) > LARGEST_LEAF)
         return lexer_fail(&parser->lexer, place, "the leaf %.15g is larger in size than %g", value,
                           LARGEST_LEAF);
-    parser->has_scores = true;
+    parser->largest_score = fmax(parser->largest_score, fabs(value));
     parser->leaf_bits = larger(parser->leaf_bits, fraction_bits(value));
     return true;
 }
 
 static bool read_leaf(struct tree_parser *parser, const struct open_node *parent)
 {
-    struct tree *tree = parser->tree;
-    struct place place = lexer_place(&parser->lexer);
+    struct game_tree *tree = parser->tree;
+    struct text_position place = lexer_place(&parser->lexer);
     double value = 0;
     if (!lexer_number(&parser->lexer, "a number or an operator", &value))
         return false;
@@ -126,16 +176,20 @@ static bool read_leaf(struct tree_parser *parser, const struct open_node *parent
     bool usual = (value == 0) | (value == 1) | ((value == -1) & !is_logical(parent->strictest));
     if (!usual && !admit_leaf(parser, place, value))
         return false;
-    widen(&tree->range, value, value);
-    tree->nodes[tree->count++] = (struct node){.value = value, .op = OP_LEAF};
+    struct value_window allowed = parser->allowed[parent->strictest];
+    if ((value < allowed.low) | (value > allowed.high))
+        return lexer_fail(&parser->lexer, place, "the leaf %.15g is outside the range %.15g:%.15g",
+                          value, allowed.low, allowed.high);
+    parser->has_free_leaves |= parent->strictest == OP_MAX;
+    tree->nodes[tree->count++] = (struct game_node){.value = value, .op = OP_LEAF};
     return true;
 }
 
 static bool read_operator(struct tree_parser *parser, enum operation strictest, unsigned bits)
 {
     struct lexer *lexer = &parser->lexer;
-    struct tree *tree = parser->tree;
-    struct place place = lexer_place(lexer);
+    struct game_tree *tree = parser->tree;
+    struct text_position place = lexer_place(lexer);
     size_t length = lexer_word_length(lexer);
     enum operation op = find_operator(lexer->at, length);
     if (op == OP_LEAF)
@@ -163,7 +217,7 @@ static bool read_operator(struct tree_parser *parser, enum operation strictest, 
         .fraction_bits = (uint8_t)bits,
     };
     tree->depth = larger(tree->depth, parser->depth);
-    tree->nodes[tree->count] = (struct node){.first = tree->count + 1, .op = op & 7};
+    tree->nodes[tree->count] = (struct game_node){.first = tree->count + 1, .op = op & 7};
     tree->count++;
     return true;
 }
@@ -171,7 +225,7 @@ static bool read_operator(struct tree_parser *parser, enum operation strictest, 
 /* Reads the operators down to a leaf, and the leaf. */
 static bool descend(struct tree_parser *parser)
 {
-    struct tree *tree = parser->tree;
+    struct game_tree *tree = parser->tree;
     for (;;) {
         struct open_node *parent = &parser->open[parser->depth];
         unsigned bits = parent->fraction_bits;
@@ -193,7 +247,7 @@ static bool descend(struct tree_parser *parser)
 
 static bool close_operator(struct tree_parser *parser, const struct open_node *open)
 {
-    struct tree *tree = parser->tree;
+    struct game_tree *tree = parser->tree;
     if (open->op == OP_CHANCE && fabs(open->total_probability - 1) > PROBABILITY_TOLERANCE)
         return lexer_fail(&parser->lexer, open->place,
                           "the probabilities of 'chance' add up to %.12g, not 1; "
@@ -228,34 +282,64 @@ static bool ascend(struct tree_parser *parser)
     return true;
 }
 
-static bool begin_tree(struct tree_parser *parser, struct tree *tree)
+static bool begin_tree(struct tree_parser *parser, struct game_tree *tree)
 {
-    *tree = (struct tree){
+    *tree = (struct game_tree){
         .nodes = tree->nodes,
         .probability = tree->probability,
         .capacity = tree->capacity,
         .probability_capacity = tree->probability_capacity,
-        .range = {INFINITY, -INFINITY},
     };
     parser->tree = tree;
     parser->path_bits = parser->leaf_bits = parser->operators = 0;
-    parser->has_scores = false;
+    parser->has_free_leaves = false;
+    parser->largest_score = 0;
     if (!RESERVE(parser->open, parser->open_capacity, 1))
         return false;
     parser->open[0] = (struct open_node){.op = OP_MAX, .strictest = OP_MAX};
     return true;
 }
 
-static void end_tree(const struct tree_parser *parser, struct tree *tree)
+/* The least and greatest leaves must not decide it: a pruning would then rest on leaves that it
+ * does not count as read. */
+static struct value_window range_of(const struct tree_parser *parser)
 {
-    /* In a game that is won, drawn or lost, all three are possible even if one never occurs. */
-    bool is_game = !parser->has_scores && !(parser->operators & ~(1U << OP_MAX | 1U << OP_MIN));
-    if (is_game || parser->operators & (1U << OP_SUM | 1U << OP_MUL))
-        widen(&tree->range, -1, 1);
+    struct value_window range = parser->known.values;
+    if (parser->known.covers == RANGE_OF_ALL_LEAVES) {
+        if (parser->operators & 1U << OP_MUL && range.low <= -1)
+            widen(&range, 1, 1); /* -1 times -1 */
+        return range;
+    }
+    /* A tree of wins, draws and losses is a kind of its own, in which all three are possible. */
+    bool is_game = parser->largest_score == 0 && !(parser->operators & 1U << OP_CHANCE);
+    if (!parser->has_free_leaves)
+        range = (struct value_window){0, 1};
+    else if (parser->known.covers == RANGE_UNKNOWN)
+        range = is_game ? ANY_SIGN : ANY_VALUE;
+    if (parser->operators & (1U << OP_SUM | 1U << OP_MUL))
+        widen(&range, -1, 1);
     if (parser->operators & (1U << OP_AND | 1U << OP_OR))
-        widen(&tree->range, 0, 1);
-    int whole_bits = EXACT_BITS - (int)(parser->path_bits + parser->leaf_bits);
-    tree->rounds = whole_bits <= 0 || magnitude(tree->range) >= ldexp(1, whole_bits);
+        widen(&range, 0, 1);
+    return range;
+}
+
+/* Expected values are made of the leaves, and their windows of the ends of the range too. */
+static double slack_of(const struct tree_parser *parser)
+{
+    const struct game_tree *tree = parser->tree;
+    const double ends[] = {tree->range.low, tree->range.high};
+    double largest = isinf(ends[1] - ends[0]) ? fmax(parser->largest_score, 1) : 0;
+    unsigned bits = parser->leaf_bits;
+    for (size_t i = 0; i < COUNT_OF(ends); i++) {
+        if (isfinite(ends[i])) {
+            largest = fmax(largest, fabs(ends[i]));
+            bits = larger(bits, fraction_bits(ends[i]));
+        }
+    }
+    int whole_bits = EXACT_BITS - (int)(parser->path_bits + bits);
+    if (whole_bits > 0 && largest < (double)(UINT64_C(1) << whole_bits))
+        return 0;
+    return 4 * (PROBABILITY_TOLERANCE + tree->chance_children * DBL_EPSILON) * largest + DBL_MIN;
 }
 
 /* Faults that would otherwise pass for the start of another tree, or be named as one. */
@@ -272,7 +356,7 @@ static bool check_start(struct lexer *lexer, bool touches_tree)
            lexer_expected(lexer, "a space or ';' before the next tree");
 }
 
-bool parse_tree(struct tree_parser *parser, struct tree *tree)
+bool parse_tree(struct tree_parser *parser, struct game_tree *tree)
 {
     if (!begin_tree(parser, tree))
         return false;
@@ -287,6 +371,7 @@ bool parse_tree(struct tree_parser *parser, struct tree *tree)
         if (!descend(parser) || !ascend(parser))
             return false;
     } while (parser->depth);
-    end_tree(parser, tree);
+    tree->range = range_of(parser);
+    tree->slack = slack_of(parser);
     return parser->after_tree = true;
 }

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 struct sorter {
-    struct tree *tree;
+    struct game_tree *tree;
     enum ordering ordering;
     struct estimate *waiting; /* the subtrees that are sorted while their parents are not */
     size_t count, capacity;
@@ -23,7 +23,7 @@ static int compare_estimates(const void *a, const void *b)
 
 static void sort_children(const struct sorter *sorter, uint32_t parent, struct estimate *children)
 {
-    struct node *nodes = sorter->tree->nodes;
+    struct game_node *nodes = sorter->tree->nodes;
     uint32_t count = nodes[parent].children;
     for (struct estimate *child = children; child < children + count; child++) {
         if (nodes[parent].op == OP_CHANCE)
@@ -43,7 +43,7 @@ static void sort_children(const struct sorter *sorter, uint32_t parent, struct e
 static void estimate_from_children(const struct sorter *sorter, struct estimate *estimate,
                                    const struct estimate *children)
 {
-    const struct node *node = &sorter->tree->nodes[estimate->node];
+    const struct game_node *node = &sorter->tree->nodes[estimate->node];
     estimate->cost = 1;
     if (sorter->ordering == ORDER_DEPTH)
         estimate->cost += children[node->children - 1].cost;
@@ -57,7 +57,7 @@ static void estimate_from_children(const struct sorter *sorter, struct estimate 
 
 static bool leave(struct sorter *sorter, uint32_t index)
 {
-    const struct node *node = &sorter->tree->nodes[index];
+    const struct game_node *node = &sorter->tree->nodes[index];
     struct estimate estimate = {.node = index};
     if (!RESERVE(sorter->waiting, sorter->capacity, sorter->count + 1))
         return false;
@@ -73,7 +73,7 @@ static bool leave(struct sorter *sorter, uint32_t index)
     return true;
 }
 
-bool reorder_tree(struct tree *tree, enum ordering ordering)
+bool reorder_tree(struct game_tree *tree, enum ordering ordering)
 {
     if (ordering == ORDER_NONE && !tree->reordered)
         return true;

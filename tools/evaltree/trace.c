@@ -20,26 +20,26 @@ struct annotation {
     int8_t bound;   /* -1 if the true value may be lower than was found, 1 if higher */
 };
 
-static int8_t bound_of(const struct tree *tree, const struct finding *finding)
+static int8_t bound_of(const struct game_tree *tree, const struct node_value *found)
 {
-    if (finding->value <= finding->window.low && finding->value > tree->range.low)
+    if (found->value <= found->window.low && found->value > tree->range.low)
         return -1;
-    return (int8_t)(finding->value >= finding->window.high && finding->value < tree->range.high);
+    return (int8_t)(found->value >= found->window.high && found->value < tree->range.high);
 }
 
 /* Children come after their parents in the array, so one pass each way does it. */
-static void annotate(const struct tree *tree, const struct finding *findings,
+static void annotate(const struct game_tree *tree, const struct node_value *found_values,
                      struct annotation *notes)
 {
     for (uint32_t index = tree->count; index-- > 0;) {
-        const struct node *node = &tree->nodes[index];
+        const struct game_node *node = &tree->nodes[index];
         if (node->op == OP_LEAF)
             continue;
-        const struct finding *found = &findings[index];
+        const struct node_value *found = &found_values[index];
         bool exact = found->value != found->window.low && found->value != found->window.high;
         for (uint32_t child = node->first; child != index; child = tree->nodes[child].next) {
             notes[child].parent = index;
-            exact = exact && findings[child].visited && !notes[child].bound;
+            exact = exact && found_values[child].visited && !notes[child].bound;
         }
         if (!exact && found->visited)
             notes[index].bound = bound_of(tree, found);
@@ -48,21 +48,21 @@ static void annotate(const struct tree *tree, const struct finding *findings,
         notes[index].position = ++notes[notes[index].parent].numbered_children;
 }
 
-static tsb_outcome outcome_of(const struct tree *tree, const struct finding *findings,
+static tsb_outcome outcome_of(const struct game_tree *tree, const struct node_value *found_values,
                               uint32_t index)
 {
-    if (!findings[index].visited)
+    if (!found_values[index].visited)
         return TSB_SKIPPED;
     if (tree->nodes[index].op == OP_LEAF)
         return TSB_LEAF;
-    return findings[tree->nodes[index].first].visited ? TSB_EXPANDED : TSB_CUTOFF;
+    return found_values[tree->nodes[index].first].visited ? TSB_EXPANDED : TSB_CUTOFF;
 }
 
-static tsb_status write_node(tsb_writer *writer, const struct tree *tree,
-                             const struct finding *findings, struct annotation *notes,
+static tsb_status write_node(tsb_writer *writer, const struct game_tree *tree,
+                             const struct node_value *found_values, struct annotation *notes,
                              struct walk walk)
 {
-    const struct finding *found = &findings[walk.node];
+    const struct node_value *found = &found_values[walk.node];
     struct annotation *note = &notes[walk.node];
     double extras[EXTRA_COUNT] = {NAN, NAN, NAN, NAN, NAN};
     note->visit = found->visited ? (uint32_t)tsb_next_visit(writer) : notes[note->parent].visit;
@@ -77,7 +77,7 @@ static tsb_status write_node(tsb_writer *writer, const struct tree *tree,
     char room[NUMBER_ROOM + 1];
     tsb_event event = {
         .depth = walk.depth,
-        .outcome = outcome_of(tree, findings, walk.node),
+        .outcome = outcome_of(tree, found_values, walk.node),
         .action = walk.depth ? note->position : TSB_NO_ACTION,
         .parent = walk.depth ? notes[note->parent].visit : TSB_NO_VISIT,
         .state = node_text(&tree->nodes[walk.node], room),
@@ -87,8 +87,8 @@ static tsb_status write_node(tsb_writer *writer, const struct tree *tree,
 }
 
 /* The writer's first failure sticks, so the last call reports for them all. */
-static tsb_status write_run(tsb_writer *writer, const tsb_run *run, const struct tree *tree,
-                            const struct finding *findings, struct annotation *notes,
+static tsb_status write_run(tsb_writer *writer, const tsb_run *run, const struct game_tree *tree,
+                            const struct node_value *found_values, struct annotation *notes,
                             bool *cut_short)
 {
     tsb_status status = tsb_begin_run(writer, run);
@@ -96,18 +96,18 @@ static tsb_status write_run(tsb_writer *writer, const tsb_run *run, const struct
     bool more = true;
     for (; more && status == TSB_OK && !interrupted(); more = walk_on(&walk, tree))
         if (!walk.leaving)
-            status = write_node(writer, tree, findings, notes, walk);
+            status = write_node(writer, tree, found_values, notes, walk);
     *cut_short = more;
     if (more)
         return tsb_end_run(writer, &(tsb_result){.ending = TSB_INTERRUPTED});
-    tsb_write_solution(writer, &(tsb_solution){findings[ROOT].value, .visit = TSB_NO_VISIT});
+    tsb_write_solution(writer, &(tsb_solution){found_values[ROOT].value, .visit = TSB_NO_VISIT});
     return tsb_end_run(writer, &(tsb_result){.ending = TSB_SOLVED,
                                              .has_generated = true,
                                              .generated = tsb_next_visit(writer) - 1});
 }
 
-bool trace_evaluation(struct tool *tool, tsb_run run, const struct tree *tree,
-                      const struct finding *findings, bool *cut_short)
+bool trace_evaluation(struct tool *tool, tsb_run run, const struct game_tree *tree,
+                      const struct node_value *found_values, bool *cut_short)
 {
     run.search = TSB_SEARCH_TREE;
     run.columns = TSB_DEPTH | TSB_OUTCOME | TSB_PARENT | TSB_ACTION | TSB_STATE | TSB_EXTRAS;
@@ -116,9 +116,9 @@ bool trace_evaluation(struct tool *tool, tsb_run run, const struct tree *tree,
     struct annotation *notes = writer ? allocate(tree->count, sizeof *notes) : NULL;
     if (!notes)
         return false;
-    annotate(tree, findings, notes);
+    annotate(tree, found_values, notes);
     defer_interrupts();
-    bool done = output_check(tool, write_run(writer, &run, tree, findings, notes, cut_short));
+    bool done = output_check(tool, write_run(writer, &run, tree, found_values, notes, cut_short));
     free(notes);
     return done;
 }

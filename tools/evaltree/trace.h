@@ -8,7 +8,7 @@
 #include <tsb.h>
 
 /* `run` gives the label, algorithm, problem and settings. A signal cuts the run short. */
-MUST_CHECK bool trace_evaluation(struct tool *tool, tsb_run run, const struct tree *tree,
-                                 const struct finding *findings, bool *cut_short);
+MUST_CHECK bool trace_evaluation(struct tool *tool, tsb_run run, const struct game_tree *tree,
+                                 const struct node_value *found_values, bool *cut_short);
 
 #endif

@@ -7,7 +7,7 @@
 
 #include "base/compiler.h"
 #include "search/domain.h"
-#include "search/settings.h"
+#include "search/search_settings.h"
 #include "search/workspace.h"
 
 enum { RUN_BATCH = 1000 };

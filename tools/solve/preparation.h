@@ -3,7 +3,7 @@
 #define SOLVE_PREPARATION_H
 
 #include "search/domain.h"
-#include "search/settings.h"
+#include "search/search_settings.h"
 
 #include <stdatomic.h>
 

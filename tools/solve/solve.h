@@ -3,7 +3,7 @@
 #define SOLVE_SOLVE_H
 
 #include "cli/tool.h"
-#include "search/settings.h"
+#include "search/search_settings.h"
 
 /* Solves the example board instead if `example` is set or the tool was given no input. */
 MUST_CHECK bool solve_input(struct tool *tool, const struct search_settings *settings,

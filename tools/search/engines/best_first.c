@@ -13,7 +13,7 @@ bool frontier_reach_goal(struct run *run, double cost, uint32_t depth)
             return false;
         size_t visit = run->result.visits - 1;
         for (uint32_t level = depth; level > 0; level--) {
-            const struct link *link = link_of(run->rules, run, visit);
+            const struct parent_link *link = link_of(run->rules, run, visit);
             path[level - 1] = link->move;
             visit = link->parent;
         }

@@ -8,7 +8,7 @@
 enum { NO_PARENT = -1, SMALL_STATE = 32 };
 
 /* What is kept of each visit, in an array by number: enough to spell out a path to it. */
-struct link {
+struct parent_link {
     uint32_t parent, move;
     uint64_t state[]; /* only where the rules need a node's parent */
 };
@@ -42,11 +42,12 @@ ALWAYS_INLINE bool links_hold_states(const struct rules *rules)
 
 ALWAYS_INLINE size_t link_size(const struct rules *rules, const struct run *run)
 {
-    return links_hold_states(rules) ? size_with_state(rules, run, sizeof(struct link))
-                                    : sizeof(struct link);
+    return links_hold_states(rules) ? size_with_state(rules, run, sizeof(struct parent_link))
+                                    : sizeof(struct parent_link);
 }
 
-ALWAYS_INLINE struct link *link_of(const struct rules *rules, const struct run *run, size_t visit)
+ALWAYS_INLINE struct parent_link *link_of(const struct rules *rules, const struct run *run,
+                                          size_t visit)
 {
     return (void *)(run->workspace->regions[REGION_LINKS].bytes + visit * link_size(rules, run));
 }
@@ -58,7 +59,7 @@ ALWAYS_INLINE bool add_link(const struct rules *rules, struct run *run, struct c
     current->visit = (uint32_t)run->result.visits;
     if (!run_reserve(run, REGION_LINKS, (run->result.visits + 1) * link_size(rules, run)))
         return false;
-    struct link *link = link_of(rules, run, current->visit);
+    struct parent_link *link = link_of(rules, run, current->visit);
     link->parent = current->node.parent;
     link->move = current->node.move;
     if (links_hold_states(rules))

@@ -7,7 +7,7 @@
 
 bool pass_reach_goal(struct run *run, struct pass *pass, uint32_t depth)
 {
-    struct frame *root = (struct frame *)run->workspace->regions[REGION_NODES].bytes;
+    struct path_frame *root = (struct path_frame *)run->workspace->regions[REGION_NODES].bytes;
     double cost = frame_at(run->rules, run, root, depth)->g;
     if (run_improves(run, cost)) {
         uint32_t *path = run_path(run, depth);

@@ -23,7 +23,7 @@ struct pass {
 };
 
 /* A node on the current path. The frames are an array, indexed by depth. */
-struct frame {
+struct path_frame {
     uint64_t cursor; /* the moves still to try */
     double g, h;
     uint32_t move, action; /* that led here */
@@ -33,31 +33,31 @@ struct frame {
 /* Deals with the goal just visited at this depth. False ends the pass. */
 bool pass_reach_goal(struct run *run, struct pass *pass, uint32_t depth);
 
-ALWAYS_INLINE struct frame *frame_at(const struct rules *rules, const struct run *run,
-                                     struct frame *frame, ptrdiff_t levels)
+ALWAYS_INLINE struct path_frame *frame_at(const struct rules *rules, const struct run *run,
+                                          struct path_frame *frame, ptrdiff_t levels)
 {
-    return (struct frame *)((char *)frame +
-                            levels * (ptrdiff_t)size_with_state(rules, run, sizeof *frame));
+    return (struct path_frame *)((char *)frame +
+                                 levels * (ptrdiff_t)size_with_state(rules, run, sizeof *frame));
 }
 
 /* The frame at this depth, with room for two more below it. NULL stops the run. */
-ALWAYS_INLINE struct frame *reserve_frame(const struct rules *rules, struct run *run,
-                                          uint32_t depth)
+ALWAYS_INLINE struct path_frame *reserve_frame(const struct rules *rules, struct run *run,
+                                               uint32_t depth)
 {
-    size_t stride = size_with_state(rules, run, sizeof(struct frame));
-    struct frame *root = run_reserve(run, REGION_NODES, (depth + 3) * stride);
+    size_t stride = size_with_state(rules, run, sizeof(struct path_frame));
+    struct path_frame *root = run_reserve(run, REGION_NODES, (depth + 3) * stride);
     return root ? frame_at(rules, run, root, depth) : NULL;
 }
 
 ALWAYS_INLINE const void *state_to_avoid(const struct rules *rules, const struct run *run,
-                                         struct frame *node, uint32_t depth)
+                                         struct path_frame *node, uint32_t depth)
 {
     return depth == 0 || run->settings->allow_undo ? NULL : frame_at(rules, run, node, -1)->state;
 }
 
 /* Whether the node has successors, which its cursor will then give. */
-ALWAYS_INLINE bool open_frame(const struct rules *rules, const struct run *run, struct frame *node,
-                              uint32_t depth)
+ALWAYS_INLINE bool open_frame(const struct rules *rules, const struct run *run,
+                              struct path_frame *node, uint32_t depth)
 {
     uint32_t last = run->settings->allow_undo ? NO_MOVE : node->move;
     node->cursor = rules->moves(run->space, node->state, last);
@@ -66,7 +66,7 @@ ALWAYS_INLINE bool open_frame(const struct rules *rules, const struct run *run, 
 }
 
 ALWAYS_INLINE tsb_outcome judge_frame(const struct rules *rules, const struct run *run,
-                                      struct pass *pass, struct frame *node, uint32_t depth)
+                                      struct pass *pass, struct path_frame *node, uint32_t depth)
 {
     if (pass->duplicates && *find_mark(rules, run, &pass->marks, node->state) == MARK_TAKEN)
         return TSB_DUPLICATE;
@@ -87,7 +87,7 @@ ALWAYS_INLINE tsb_outcome judge_frame(const struct rules *rules, const struct ru
 
 /* Visits the node, and says in `descend` whether its successors come next. */
 ALWAYS_INLINE bool visit_frame(const struct rules *rules, struct run *run, struct pass *pass,
-                               struct frame *node, uint32_t depth, bool *descend)
+                               struct path_frame *node, uint32_t depth, bool *descend)
 {
     tsb_outcome outcome = judge_frame(rules, run, pass, node, depth);
     run_visit(run, (struct node_event){node->state, node->g, node->h, depth, node->action, 0},
@@ -108,10 +108,10 @@ ALWAYS_INLINE bool visit_frame(const struct rules *rules, struct run *run, struc
 }
 
 /* Fills the frame below `node` with its next successor, if it has one. */
-ALWAYS_INLINE bool next_frame(const struct rules *rules, const struct run *run, struct frame *node,
-                              uint32_t depth)
+ALWAYS_INLINE bool next_frame(const struct rules *rules, const struct run *run,
+                              struct path_frame *node, uint32_t depth)
 {
-    struct frame *child = frame_at(rules, run, node, 1);
+    struct path_frame *child = frame_at(rules, run, node, 1);
     struct successor next = {.state = child->state};
     if (!next_successor(rules, run, node->state, state_to_avoid(rules, run, node, depth),
                         &node->cursor, &next))
@@ -127,7 +127,7 @@ ALWAYS_INLINE bool next_frame(const struct rules *rules, const struct run *run, 
 ALWAYS_INLINE bool depth_first_pass(const struct rules *rules, struct run *run, struct pass *pass)
 {
     uint32_t depth = 0;
-    struct frame *node = reserve_frame(rules, run, depth);
+    struct path_frame *node = reserve_frame(rules, run, depth);
     if (!node || !run_may_visit(run))
         return false;
     memcpy(node->state, run->space->start, state_size_of(rules, run));

@@ -1,9 +1,10 @@
 /* The work of ts-evaltree: each tree of its input, by each method asked for. */
-#ifndef EVALTREE_COMMAND_H
-#define EVALTREE_COMMAND_H
+#ifndef EVALTREE_EVALTREE_H
+#define EVALTREE_EVALTREE_H
 
 #include "cli/tool.h"
 #include "evaltree/evaluate.h"
+#include "evaltree/parse.h"
 #include "evaltree/reorder.h"
 
 struct evaltree_settings {
@@ -11,6 +12,7 @@ struct evaltree_settings {
     enum ordering ordering;
     bool pruning_given, ordering_given;
     bool compare;
+    struct leaf_range range; /* as --range gave it */
     const char *label;
 };
 

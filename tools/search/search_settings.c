@@ -1,4 +1,4 @@
-#include "search/settings.h"
+#include "search/search_settings.h"
 
 #include "base/platform.h"
 #include "search/algorithms.h"
