@@ -196,6 +196,9 @@ def main(fault):
     for name, command in INPUTS.items():
         subprocess.run(["bash", "-o", "pipefail", "-ec", f"{command} > {name}"], check=True)
         assert Path(name).stat().st_size, f"{command} wrote nothing"
+    # A refusal shows nothing unless the tool takes the same input when it is unharmed.
+    for command, name in TOOLS:
+        unharmed(command, Path(name))
     failures = 0
     for command, name in TOOLS:
         try:

@@ -1,7 +1,7 @@
 # Tests, linters and benchmarks. The top of the Makefile lists the targets.
 
-.PHONY: test test-programs test-corpus test-install test-cluster test-asan test-tsan fuzz \
-	run-fuzzers bench lint lint-format lint-shell lint-python lint-man
+.PHONY: test test-programs test-corpus test-mutants test-compiler test-install test-cluster \
+	test-asan test-tsan fuzz run-fuzzers bench lint lint-format lint-shell lint-python lint-man
 
 CORPUS ?= ../shared/data
 JOBS ?= $(shell nproc)
@@ -34,8 +34,13 @@ test: test-programs
 test-corpus: test-programs
 	@test -d '$(CORPUS)' || { echo '$(CORPUS) is missing; set CORPUS=DIR' >&2; exit 2; }
 	$(call run_tests,corpus,$(wildcard tests/corpus/*.bats))
-test-corpus bench: override CORPUS := $(abspath $(CORPUS))
+test-corpus test-mutants bench: override CORPUS := $(abspath $(CORPUS))
 export CORPUS
+
+# Slow, so not part of CI. ONLY picks files, and MUTATE tools.
+test-mutants: test-programs
+	@BUILD=$(abspath $(BUILD)) JOBS=$(JOBS) nice tests/mutants.py \
+		$(call chosen,$(wildcard tests/*.bats $(if $(wildcard $(CORPUS)),tests/corpus/*.bats)))
 
 test-install: all
 	$(call run_tests,install,$(wildcard tests/install/*.bats))
