@@ -6,6 +6,8 @@
 # make uninstall                           make test-asan     under ASan and UBSan
 # make dist     a source tarball           make test-tsan     the threaded code under TSan
 # make deb      a Debian package           make fuzz          FUZZ_SECONDS for each target
+#                                          make test-compiler the headline, built by CC or CONDA=gcc=8
+#                                          make test-mutants  that the tests fail when a tool does
 
 BUILD := build
 CFLAGS ?= -O2 -g

@@ -152,6 +152,14 @@ refuses() {
     grep -qF -- "$text" refused.err || same "... $text ..." "$(cat refused.err)"
 }
 
+# swept TRACE: "yes" if it has a block of events in the levels encoding, which only a sweep writes.
+swept() {
+    PYTHONPATH=$ROOT/tests python3 -B -c 'import sys
+from faults import FRAME_SIZE, records_of
+records = records_of(open(sys.argv[1], "rb").read())
+print("yes" if any(r[3:4] == b"V" and r[FRAME_SIZE] == 2 for r in records) else "no")' "$1"
+}
+
 # For tests that cap or measure memory, of which a sanitizer needs a great deal.
 skip_if_sanitized() {
     [ -z "${SANITIZED:-}" ] || skip "not under a sanitizer"

@@ -40,7 +40,7 @@ def build_with(name, replacements):
 def prepare_builds():
     shutil.rmtree(WORK / "builds", ignore_errors=True)
     (BUILD / "cache").mkdir(exist_ok=True)
-    build_with("logging", dict.fromkeys(ALL_TOOLS, BUILD / "tests/helpers/log_call"))
+    build_with("logging", dict.fromkeys(ALL_TOOLS, BUILD / "tests/log_call"))
     for mutant, command in MUTANTS.items():
         script = WORK / mutant
         script.write_text(f"#!/bin/sh\n{command}\n")

@@ -10,17 +10,6 @@ visits_of() {
     ts-view "$1" | cut -f 2-10 | cksum
 }
 
-# swept TRACE: "yes" if it has a block of events in the levels encoding, which only a sweep writes.
-swept() {
-    python3 -B - "$1" <<END
-import sys
-sys.path.insert(0, "$ROOT/tests")
-from faults import FRAME_SIZE, records_of
-records = records_of(open(sys.argv[1], "rb").read())
-print("yes" if any(r[3:4] == b"V" and r[FRAME_SIZE] == 2 for r in records) else "no")
-END
-}
-
 # agrees OPTION...: on problem.tsb, sweeping gives what the reference gives.
 agrees() {
     ts-solve -q "$@" --record states problem.tsb >reference.tsb

@@ -37,10 +37,23 @@ test-corpus: test-programs
 test-corpus test-mutants bench: override CORPUS := $(abspath $(CORPUS))
 export CORPUS
 
+$(BUILD)/tests/log_call: tests/log_call.c $(BUILD)/flags
+	@mkdir -p $(@D)
+	$(CC) $(LANGUAGE) $(WARNINGS) -static -o $@ $<
+
 # Slow, so not part of CI. ONLY picks files, and MUTATE tools.
-test-mutants: test-programs
+test-mutants: test-programs $(BUILD)/tests/log_call
 	@BUILD=$(abspath $(BUILD)) JOBS=$(JOBS) nice tests/mutants.py \
 		$(call chosen,$(wildcard tests/*.bats $(if $(wildcard $(CORPUS)),tests/corpus/*.bats)))
+
+# Builds the headline's tools with CC, or with a compiler from conda-forge such as CONDA=gcc=8.
+COMPILERS ?= $(BUILD)/compilers
+HEADLINE_TOOLS := ts-gen ts-solve ts-stat ts-depthcount ts-fft ts-smooth
+test-compiler: HERE = $(BUILD)/with-$(subst =,-,$(or $(CONDA),cc))
+test-compiler: | $(AFTER_DEPS)
+	cc=$(if $(CONDA),$$(tests/conda_cc.sh $(abspath $(COMPILERS)) $(CONDA)),'$(CC)') && \
+		$(MAKE) $(IN_PARALLEL) BUILD=$(HERE) CC="$$cc" CFLAGS=-O2 $(HEADLINE_TOOLS:%=$(HERE)/bin/%)
+	@BUILD=$(abspath $(HERE)) tests/run.sh compiler tests/headline.bats
 
 test-install: all
 	$(call run_tests,install,$(wildcard tests/install/*.bats))

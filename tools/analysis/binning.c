@@ -28,7 +28,7 @@ VECTORISED static bool may_change(struct range range, const double *values, size
     uint64_t outside = 0, fractional = 0;
     for (size_t i = 0; i < count; i++) {
         double size = fabs(values[i]);
-        outside |= (values[i] < range.least) | (values[i] > range.most);
+        outside |= (uint64_t)((values[i] < range.least) | (values[i] > range.most));
         fractional |= size + all_whole - all_whole != size;
     }
     return outside || (fractional && range.whole);
@@ -56,16 +56,18 @@ double range_width(struct range range)
 {
     if (range.least >= range.most)
         return 0;
-    double too_narrow = fmax(range.most / MOST_COLUMNS - range.least / MOST_COLUMNS, DBL_MIN);
+    double too_narrow =
+        fmax(range.most / (double)MOST_COLUMNS - range.least / (double)MOST_COLUMNS, DBL_MIN);
     double width = fmax(ldexp(1, ilogb(too_narrow)), range.whole);
-    while (floor(range.most / width) - floor(range.least / width) >= MOST_COLUMNS)
+    while (floor(range.most / width) - floor(range.least / width) >= (double)MOST_COLUMNS)
         width *= 2;
     return width;
 }
 
 bool range_is_exact(struct range range)
 {
-    return range.least >= range.most || (range.whole && range.most - range.least < MOST_COLUMNS);
+    return range.least >= range.most ||
+           (range.whole && range.most - range.least < (double)MOST_COLUMNS);
 }
 
 struct binning binning_of(double width)

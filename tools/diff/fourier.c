@@ -9,7 +9,8 @@ enum { PAIRS = FOURIER_LENGTH / 2, QUARTER = PAIRS / 4 };
 void fourier_start(struct fourier *fourier)
 {
     for (size_t k = 0; k < FOURIER_LENGTH; k++) {
-        double angle = -2 * M_PI * (double)k / FOURIER_LENGTH, a = cos(angle), b = sin(angle);
+        double angle = -2 * M_PI * (double)k / (double)FOURIER_LENGTH, a = cos(angle),
+               b = sin(angle);
         fourier->roots[k] = (struct twiddle){{a, a}, {-b, b}};
     }
 }

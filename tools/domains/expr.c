@@ -75,12 +75,12 @@ static bool is_small_enough(const struct tree_shape *shape)
 {
     double branching = (double)(shape->branching.least + shape->branching.most) / 2;
     double nodes = 1, width = branching;
-    for (uint64_t depth = 0; depth < shape->depth && nodes <= TREE_MAX_NODES && width > 1e-3;
-         depth++) {
+    for (uint64_t depth = 0;
+         depth < shape->depth && nodes <= (double)TREE_MAX_NODES && width > 1e-3; depth++) {
         nodes += width;
         width *= branching * (1 - shape->ragged);
     }
-    return nodes <= TREE_MAX_NODES ||
+    return nodes <= (double)TREE_MAX_NODES ||
            fail("such a tree has too many nodes, and " TOO_LARGE, TREE_MAX_NODES);
 }
 

@@ -31,7 +31,7 @@ struct filter {
 static struct run_facts facts_of_run(const struct filter *filter)
 {
     if (filter->runs_read > filter->prepass.run_count)
-        return (struct run_facts){.solution = NO_SOLUTION, .found = NO_SOLUTION};
+        return (struct run_facts){.solution = NO_SOLUTION, .found = NO_SOLUTION, .path_length = 0};
     return filter->prepass.runs[filter->runs_read - 1];
 }
 

@@ -38,7 +38,7 @@ static bool list_run(struct pass *pass, const tsb_run *run)
     if (!RESERVE(prepass->runs, prepass->run_capacity, prepass->run_count + 1))
         return false;
     struct run_facts *facts = &prepass->runs[prepass->run_count++];
-    *facts = (struct run_facts){.solution = NO_SOLUTION, .found = NO_SOLUTION};
+    *facts = (struct run_facts){.solution = NO_SOLUTION, .found = NO_SOLUTION, .path_length = 0};
     pass->run = wants_run(pass->criteria, run, prepass->run_count) ? facts : NULL;
     input_select(pass->input, 0);
     return true;

@@ -9,7 +9,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { USUAL_PANELS = 6, MOST_PIXELS = 768, CONTOURS = 20 };
+enum { USUAL_PANELS = 6, MOST_PIXELS = 768 };
+static const double CONTOURS = 20;
 
 /* A pixel holds the least value seen in it, or one of these. */
 #define OPEN HUGE_VAL

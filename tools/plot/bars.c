@@ -9,7 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { USUAL_PANELS = 6, PLAIN_INTERVALS = 20, INTERVAL_CLASSES = 24, DEPTH_CLASSES = 24 };
+enum { USUAL_PANELS = 6, INTERVAL_CLASSES = 24, DEPTH_CLASSES = 24 };
+static const double PLAIN_INTERVALS = 20;
 enum face { FACE_FRONT, FACE_SIDE, FACE_TOP };
 
 /* The floor, as shares of the panel. Intervals run to the right, and depth runs back and to the
@@ -151,7 +152,7 @@ bool draw_bars(struct sheet *sheet, struct page *page)
     cells_choose_panels(&bars.cells, page, USUAL_PANELS);
     axis_include(&page->x, 1);
     axis_include(&page->x, PLAIN_INTERVALS / 2.0);
-    page->x.log = page->x.low >= 1 && page->x.high > INTERVAL_CLASSES;
+    page->x.log = page->x.low >= 1 && page->x.high > (double)INTERVAL_CLASSES;
     divide(&bars.cells.x, &page->x, 1, INTERVAL_CLASSES);
     divide(&bars.cells.y, &page->y, 1, DEPTH_CLASSES);
     page->x = page->y = (struct axis){.used = true, .high = 1};

@@ -153,7 +153,7 @@ static void put_model(const struct chart *chart)
     struct page *page = chart->page;
     page_begin_data(page, "model");
     for (int i = 0; model->factor > 0 && i <= STEPS; i++) {
-        double x = axis_value(&page->x, (double)i / STEPS);
+        double x = axis_value(&page->x, (double)i / (double)STEPS);
         x = fmax(x, model->first);
         page_row(page, x, fmin(model->start * pow(model->factor, x - model->first), 1e200));
     }

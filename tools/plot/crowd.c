@@ -40,7 +40,7 @@ bool put_crowd(struct page *page, const struct series *const *members, size_t co
 {
     struct axis slices = page->x;
     size_t slice_count = MOST_SLICES;
-    if (slices.whole && !slices.log && slices.high - slices.low < MOST_SLICES) {
+    if (slices.whole && !slices.log && slices.high - slices.low < (double)MOST_SLICES) {
         slices.low = floor(slices.low) - 0.5;
         slices.high = ceil(slices.high) + 0.5;
         slice_count = (size_t)(slices.high - slices.low);

@@ -4,7 +4,8 @@
 
 #include <math.h>
 
-enum { LEAST_TREND = 3, MOST_TREND_POINTS = 40, FEW_METHODS = 7 };
+enum { LEAST_TREND = 3, FEW_METHODS = 7 };
+static const double MOST_TREND_POINTS = 40;
 
 static const struct series *largest_series(const struct sheet *sheet)
 {
@@ -112,7 +113,7 @@ static void take_means(struct series *series, bool log_x)
     axis_include(&x, data[0].x);
     axis_include(&x, data[series->count - 1].x);
     axis_pad(&x, 0, 0);
-    double slice = count_places(series) > MOST_TREND_POINTS ? 2.0 / MOST_TREND_POINTS : 0;
+    double slice = (double)count_places(series) > MOST_TREND_POINTS ? 2.0 / MOST_TREND_POINTS : 0;
     size_t kept = 0;
     for (size_t i = 0; i < series->count;) {
         double end = slice > 0 ? axis_value(&x, axis_share(&x, data[i].x) + slice) : data[i].x;

@@ -8,7 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { USUAL_PANELS = 12, LEAST_CELL = 4, LINEAR_INTERVALS = 60, MOST_SHRINKING = 8 };
+enum { USUAL_PANELS = 12 };
+static const double LEAST_CELL = 4, LINEAR_INTERVALS = 60, MOST_SHRINKING = 8;
 
 #define ALL_RUNS SIZE_MAX
 

@@ -2,7 +2,8 @@
 
 #include <math.h>
 
-enum { LEAST_PANEL = 48, MOST_TEXT_ROWS = 4 };
+enum { MOST_TEXT_ROWS = 4 };
+static const double LEAST_PANEL = 48;
 
 static struct label fit(const struct page *page, const char *text, double width)
 {

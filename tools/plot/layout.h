@@ -5,7 +5,7 @@
 
 #include "plot/page.h"
 
-enum { MARGIN = 8, SWATCH_WIDTH = 32, COLOUR_BAR_WIDTH = 14 };
+static const double MARGIN = 8, SWATCH_WIDTH = 32, COLOUR_BAR_WIDTH = 14;
 
 /* Sets the page's measurements from its description. */
 MUST_CHECK bool lay_out(struct page *page);

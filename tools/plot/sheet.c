@@ -63,8 +63,8 @@ static void thin(struct series *series, bool log_x)
     axis_pad(&x, 0, 1e-9);
     size_t kept = 0;
     for (size_t i = 0; i < series->count;) {
-        double slice = floor(axis_share(&x, data[i].x) * OUTLINE_SLICES);
-        double end = axis_value(&x, (slice + 1) / OUTLINE_SLICES);
+        double slice = floor(axis_share(&x, data[i].x) * (double)OUTLINE_SLICES);
+        double end = axis_value(&x, (slice + 1) / (double)OUTLINE_SLICES);
         size_t least = i, greatest = i;
         for (i++; i < series->count && data[i].x < end; i++) {
             least = data[i].y < data[least].y ? i : least;

@@ -7,7 +7,8 @@
 
 #include <math.h>
 
-enum { MOST_STRIPS = 8, MOST_PEAKS = 5, PEAK_ROOM = 44 };
+enum { MOST_STRIPS = 8, MOST_PEAKS = 5 };
+static const double PEAK_ROOM = 44;
 
 static void put_period_scale(struct page *page)
 {

@@ -3,7 +3,8 @@
 
 #include "plot/templates.h"
 
-enum { USUAL_BARS = 24, BAR_ROOM = 24, NAME_ROWS = 3 };
+enum { USUAL_BARS = 24, NAME_ROWS = 3 };
+static const double BAR_ROOM = 24;
 
 static double mean_of(const struct series *series)
 {

@@ -50,8 +50,8 @@ unsigned solution_search_begin(struct solution_search *search, const tsb_run *ru
         &search->store,
         search->has_waypoints ? sizeof(struct detailed_node) : sizeof(struct tree_node), by_depth);
     search->store.is_seldom_read = true;
-    return TSB_DEPTH | TSB_VISIT | (by_depth ? 0 : TSB_PARENT) |
-           (reported.visit == TSB_NO_VISIT ? TSB_OUTCOME | TSB_G | TSB_H : 0) |
+    return TSB_DEPTH | TSB_VISIT | (by_depth ? 0U : TSB_PARENT) |
+           (reported.visit == TSB_NO_VISIT ? TSB_OUTCOME | TSB_G | TSB_H : 0U) |
            (search->has_waypoints ? TSB_G | TSB_H | TSB_ACTION | TSB_STATE : 0);
 }
 

@@ -30,8 +30,8 @@ void audit_begin(struct audit *audit, const tsb_run *run, struct check_settings 
 unsigned audit_selection(const struct audit *audit)
 {
     return TSB_DEPTH | TSB_OUTCOME | TSB_VISIT | TSB_STATE | TSB_ALL_EVENTS | TSB_PATHS |
-           (audit->parents_by_depth ? 0 : TSB_PARENT) | (audit->uses_g ? TSB_G : 0) |
-           (audit->uses_h ? TSB_H : 0);
+           (audit->parents_by_depth ? 0U : TSB_PARENT) | (audit->uses_g ? TSB_G : 0U) |
+           (audit->uses_h ? TSB_H : 0U);
 }
 
 void audit_iteration(struct audit *audit)

@@ -43,15 +43,22 @@ WITH_AVX2 static inline __m256i legal_slides(const uint8_t moves[64], __m256i mo
     return _mm256_cmpeq_epi8(by_bit(mode, 5, low, high) & bits, bits);
 }
 
+/* GCC 8 lacks _mm256_loadu2_m128i. */
+WITH_AVX2 static inline __m256i load_halves(const __m128i *low, const __m128i *high)
+{
+    return _mm256_inserti128_si256(_mm256_castsi128_si256(_mm_loadu_si128(low)),
+                                   _mm_loadu_si128(high), 1);
+}
+
 /* A shuffle reads from two boards in each half of a vector, and a half has four parents. */
 WITH_AVX2 static inline __m256i tiles_at(const __m128i *pairs, __m256i cell)
 {
     __m256i nibble = _mm256_set1_epi8(NARROW_CELLS - 1);
     __m256i byte =
         (_mm256_srli_epi16(cell, 1) & _mm256_set1_epi8(7)) | _mm256_set1_epi64x(0x0808080800000000);
-    __m256i two = _mm256_blend_epi32(
-        _mm256_shuffle_epi8(_mm256_loadu2_m128i(pairs + 2, pairs), byte),
-        _mm256_shuffle_epi8(_mm256_loadu2_m128i(pairs + 3, pairs + 1), byte), 0xcc);
+    __m256i two =
+        _mm256_blend_epi32(_mm256_shuffle_epi8(load_halves(pairs, pairs + 2), byte),
+                           _mm256_shuffle_epi8(load_halves(pairs + 1, pairs + 3), byte), 0xcc);
     return by_bit(cell, 0, two, _mm256_srli_epi16(two, NARROW_BITS)) & nibble;
 }
 
@@ -73,7 +80,7 @@ WITH_AVX2 static inline void weigh_slides(const struct puzzle *puzzle, const str
             cells = _mm256_set1_epi8(NARROW_CELLS - 1);
     __m256i legal = legal_slides(in->modes->moves, mode),
             blank = _mm256_srli_epi16(mode, 2) & cells;
-    __m256i steps = _mm256_broadcastd_epi32(_mm_loadu_si32(tables->step));
+    __m256i steps = _mm256_set1_epi32(packed_steps(tables));
     __m256i target = _mm256_add_epi8(blank, steps) & cells;
     __m256i home =
         look_up(tables->home,

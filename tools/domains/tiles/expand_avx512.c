@@ -103,7 +103,7 @@ SPECIALISED struct slides weigh_slides(const struct vector_tables *tables,
     slides.legal = _mm512_mask_test_epi8_mask(_bzhi_u64(UINT64_MAX, (unsigned)count * SLIDE_COUNT),
                                               moves, _mm512_set1_epi32(0x08040201));
 
-    __m512i blank = quarter(mode), steps = _mm512_broadcastd_epi32(_mm_loadu_si32(tables->step));
+    __m512i blank = quarter(mode), steps = _mm512_set1_epi32(packed_steps(tables));
     __m512i target = _mm512_maskz_add_epi8(slides.legal, blank, steps);
     slides.from = field_position(target, wide);
     slides.to = field_position(blank & _mm512_set1_epi8(VECTOR_CELLS - 1), wide);

@@ -122,7 +122,8 @@ static void choose_queue(const struct run *run, struct frontier *frontier)
     node_queue_begin(&frontier->queue, ordering);
     frontier->kind = settings->algorithm == &bfs_algorithm ? QUEUE_IN_ORDER : QUEUE_RANKED;
     if (!suits_buckets(run->rules) || settings->tie_break == TIE_LIFO ||
-        ordering.h_weight != floor(ordering.h_weight) || ordering.h_weight > HEAVIEST_BUCKET_WEIGHT)
+        ordering.h_weight != floor(ordering.h_weight) ||
+        ordering.h_weight > (double)HEAVIEST_BUCKET_WEIGHT)
         return;
     frontier->kind = QUEUE_BUCKETS;
     frontier->g_factor = (size_t)ordering.g_weight;

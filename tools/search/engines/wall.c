@@ -64,7 +64,8 @@ static bool follow(struct run *run, struct follower *follower)
         if (move == NO_MOVE)
             return walker_finish(run, "walled in");
         uint64_t *mark = find_mark(run->rules, run, &follower->headings, walker->state);
-        uint64_t bit = UINT64_C(1) << (follower->heading + HEADING_COUNT * follower->on_wall);
+        uint64_t bit = UINT64_C(1)
+                       << (follower->heading + (follower->on_wall ? HEADING_COUNT : 0U));
         if (*mark & bit)
             return walker_finish(run, "the wall leads round in a circle");
         run->result.generated++;

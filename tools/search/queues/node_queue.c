@@ -25,6 +25,6 @@ void node_queue_fit_ring(struct node_queue *queue)
     queue->origin = priority_in(heap->items[0]);
     for (size_t i = heap->count - LEAST_HEAP_FOR_RING / 2; i < heap->count; i++)
         spread = fmax(spread, priority_in(heap->items[i]) - queue->origin);
-    queue->scale = spread > 0 ? RING_BANDS / (2 * spread) : 0;
+    queue->scale = spread > 0 ? (double)RING_BANDS / (2 * spread) : 0;
     queue->first_band = 1;
 }

@@ -103,7 +103,7 @@ ALWAYS_INLINE bool place_node(struct run *run, struct node_queue *queue, struct 
 {
     uint32_t number = (uint32_t)(queue->node_count - 1);
     double band = band_of(queue, priority_of(&queue->ordering, node));
-    if (!(band >= queue->first_band && band < queue->first_band + RING_BANDS))
+    if (!(band >= queue->first_band && band < queue->first_band + (double)RING_BANDS))
         return ranks_add(run, &queue->ranks, rank_of(&queue->ordering, node, number));
     size_t slot = (size_t)(int64_t)band % RING_BANDS;
     node->next = queue->bands[slot];

@@ -45,9 +45,10 @@ static bool fits_in_bytes(const struct run *run, const struct pass *pass)
 {
     double first_h = start_h(run);
     double deepest = fmin(pass->bound + 1, pass->depth_limit);
-    double highest = fmin(pass->bound / pass->weight, first_h + GREATEST_H_CHANGE * (deepest - 1));
-    return deepest <= GREATEST_SMALL &&
-           fmax(highest + GREATEST_H_CHANGE, first_h) <= GREATEST_SMALL;
+    double highest =
+        fmin(pass->bound / pass->weight, first_h + (double)GREATEST_H_CHANGE * (deepest - 1));
+    return deepest <= (double)GREATEST_SMALL &&
+           fmax(highest + (double)GREATEST_H_CHANGE, first_h) <= (double)GREATEST_SMALL;
 }
 
 bool is_worth_sweeping(const struct run *run, const struct pass *pass)
@@ -56,7 +57,7 @@ bool is_worth_sweeping(const struct run *run, const struct pass *pass)
     return run->rules->place && !pass->duplicates && !settings->exhaust &&
            settings->algorithm != &dfbnb_algorithm &&
            (settings->record_none || !(settings->record_states || settings->record_time)) &&
-           likely_visits(run, pass) >= SMALLEST_SWEEP && fits_in_bytes(run, pass) &&
+           likely_visits(run, pass) >= (double)SMALLEST_SWEEP && fits_in_bytes(run, pass) &&
            !run->rules->is_goal(run->space, run->space->start, start_h(run));
 }
 
@@ -198,7 +199,7 @@ static bool plan_pass(struct run *run, struct pass *pass)
     plan->weight = pass->weight;
     plan->bound = pass->bound;
     plan->depth_limit = pass->depth_limit;
-    plan->task_count = (size_t)fmin(1 + likely_visits(run, pass) / TASK_VISITS, MOST_TASKS);
+    plan->task_count = (size_t)fmin(1 + likely_visits(run, pass) / (double)TASK_VISITS, MOST_TASKS);
     return pass->swept || (pass->swept = tabulate_modes(plan, run->settings->allow_undo));
 }
 

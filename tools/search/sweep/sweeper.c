@@ -260,7 +260,7 @@ static tsb_level count_level(const struct sweeper *sweeper, uint32_t depth, stru
     for (size_t i = 0; i < count; i++) {
         uint8_t excess = (uint8_t)(h[i] - first_cut);
         least = excess < least ? excess : least;
-        open += excess >> 7;
+        open = (uint16_t)(open + (excess >> 7));
     }
     if (least <= GREATEST_SMALL)
         part->least_cut = fmin(part->least_cut, f_of(sweeper->plan, depth, first_cut + least));

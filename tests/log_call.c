@@ -1,6 +1,6 @@
 /* Stands in for a tool while tests/mutants.py learns which tests run which tools. It leaves the
- * empty file $CALLS/TEST.TOOL, and becomes the tool in $REAL_TOOLS. A shell script would not do:
- * some tests make allocations fail. */
+ * empty file $CALLS/TEST.TOOL, and becomes the tool in $REAL_TOOLS. It is linked statically, so
+ * that a library which a test preloads reaches the tool alone. */
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
