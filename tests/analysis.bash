@@ -24,3 +24,8 @@ ternary_tree() {
 oracle() {
     python3 -B "$ROOT/tests/oracle/$1.py" "$2"
 }
+
+# labels NAME[,NAME...]: as cells, with each stretch of equal rows given once.
+labels() {
+    cells "$1" | tr ' ' '\n' | uniq | xargs
+}

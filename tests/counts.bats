@@ -143,3 +143,54 @@ EOF
         $command levels.tsb | cmp - expected.tsv
     done
 }
+
+@test "--pool adds up each method apart, and counts how its runs ended" {
+    ts-gen tiles 724506831 312045678 -o boards.tsb
+    { ts-solve boards.tsb && ts-solve --weight 2 boards.tsb && ts-solve -q --max-nodes 5 boards.tsb; } >runs.tsb
+    for tool in ts-depthcount ts-branch ts-dhgrid ts-intervals "ts-fft --tsv --segment 8"; do
+        same "all/astar/manhattan:astar/manhattan:solved=3+limit=1 all/astar/manhattan/weight=2:astar/manhattan/weight=2:solved=2" \
+            "$($tool -q --pool runs.tsb | labels run,method,status)"
+    done
+    ts-solve --weight 2 boards.tsb | ts-branch --pool >alone.tsv
+    same all "$(labels run <alone.tsv)"
+    cmp <(tail -n +2 alone.tsv | cut -f 2-) <(ts-branch -q --pool runs.tsb | grep weight=2 | cut -f 2-)
+}
+
+@test "every analysis notes a filtered run, and pools it with no whole one" {
+    example_trace >whole.tsb
+    ts-filter --iteration last whole.tsb -o last.tsb
+    for tool in ts-depthcount ts-branch ts-dhgrid ts-intervals "ts-fft --tsv"; do
+        same solved+filtered "$($tool last.tsb 2>found | labels status)"
+        says "was filtered"
+        # shellcheck disable=SC2086
+        refuses "filtered runs cannot be added to whole ones" $tool -q --pool whole.tsb last.tsb
+    done
+}
+
+@test "branching is NA where a filter or a limit hides the children" {
+    ratios() { ts-branch -q | cells branching,inner_branching; }
+    ternary_tree --dfs >tree.tsb
+    same "3:3 3:3 NA:NA" "$(ts-filter --depth :2 tree.tsb | ratios)"
+    same "3:3 0:NA" "$(ts-filter --depth 4: tree.tsb | ratios)"
+    same "3:3 3:3 0:NA" "$(ts-filter --subtree 3 tree.tsb | ratios)"
+    same "NA:NA NA:NA NA:NA" "$(ts-filter --visits :2 tree.tsb | ratios)"
+    same "NA:NA" "$(ts-filter --outcome expanded tree.tsb | ts-branch -q | labels branching,inner_branching)"
+    same "3:3 3:3 NA:NA" "$(ternary_tree -q --bfs --max-nodes 13 | ratios)"
+    same "0 3 NA" "$(ternary_tree -q --ids --max-nodes 5 | ts-branch -q --by-iteration | cells branching)"
+}
+
+@test "the intervals of a slice are those of the whole run, or NA" {
+    rows() { ts-filter "$@" worked.tsb | ts-intervals -q | cells depth,interval,count,ghosts; }
+    worked_trace >worked.tsb
+    same "1:4:1:0 1:5:1:0" "$(rows --depth :1)"
+    same "2:1:2:NA 2:2:2:NA 2:3:1:NA 3:1:1:NA" "$(rows --depth 2:)"
+    # The leaf at depth 1 is gone, and with it any proof of what lay between its neighbours.
+    printf '%s\n' "run r" "0 0" "1 0" "1 0" "1 2" "1 0" end | script_trace >worked.tsb
+    same "1:NA:1:NA 1:1:1:0" "$(rows --outcome expanded)"
+    ts-filter --outcome expanded worked.tsb | ts-intervals -q --pool -o part.tsb
+    ts-view part.tsb | cmp - <(ts-merge -q part.tsb)
+}
+
+@test "a grid gives the width of its cells" {
+    same "2 1" "$(example_trace | ts-dhgrid --bin 2 | labels width) $(example_trace | ts-dhgrid | labels width)"
+}

@@ -4,7 +4,7 @@ load analysis
 @test "the spectrum of the worked trace" {
     worked_trace >worked.tsb
     ts-fft --raw worked.tsb >raw.tsv
-    same "run bin frequency period strength" "$(head -n 1 raw.tsv | tr '\t' ' ')"
+    same "run bin frequency period strength method status" "$(head -n 1 raw.tsv | tr '\t' ' ')"
     same "1:12 2:6 3:4 4:3 5:2.4 6:2" "$(cells bin,period <raw.tsv)"
     near "0.345569 0.300463 0.25 0.144338 0.217368 0.083333" "$(cells strength <raw.tsv)"
     near "1 0.869473 0.723445 0.417681 0.629016 0.241148" \
@@ -100,4 +100,14 @@ load analysis
     ulimit -v 262144
     refuses "use a smaller --segment" ts-fft --pool --segment 1e9 worked.tsb
     refuses "use a smaller --segment" ts-fft --pool --segment 4000037 worked.tsb
+}
+
+@test "a trace with gaps has no spectrum, but an unbroken slice has its own" {
+    worked_trace >worked.tsb
+    ts-filter --depth :2 worked.tsb | ts-fft -o gaps.tsb 2>found
+    says "has gaps"
+    same NA:unknown+filtered "$(ts-smooth gaps.tsb | labels strength,status)"
+    same NA "$(ts-merge -q --pool gaps.tsb | labels strength)"
+    same "$(depths part 2 2 1 2 3 3 | ts-fft --tsv | cells strength)" \
+        "$(ts-filter --visits 3:8 worked.tsb | ts-fft -q --tsv | cells strength)"
 }

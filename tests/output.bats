@@ -6,7 +6,7 @@ setup() {
 }
 
 form_of() {
-    if [ "$(head -c 4 "$@" | tail -c 3)" = TSB ]; then echo binary; else echo text; fi
+    if [ "$(cat "$@" | first -c 4 | tail -c 3)" = TSB ]; then echo binary; else echo text; fi
 }
 
 @test "the form follows the flags, then the file's ending, then the destination" {
@@ -29,6 +29,20 @@ form_of() {
     refuses "not a .tsb stream" ts-view run.tsb -o rows.tsb
     refuses "tables leave as .tsv" ts-stat run.tsb -o stat.csv
     refuses gzip ts-stat run.tsb -o stat.tsv.gz
+}
+
+@test "a file named for a format that it would not hold is left as it was" {
+    for name in x.{parquet,JSON,xlsx,tex,md,html,yaml,tsv.xz,jpg}; do
+        echo old >"$name"
+        for tool in ts-view ts-stat ts-filter "ts-fft --tsv"; do
+            # shellcheck disable=SC2086
+            refuses "$name: " $tool run.tsb -o "$name"
+        done
+        same old "$(cat "$name")"
+    done
+    refuses "not in that format" ts-view --to tsv run.tsb -o x.jsonl
+    refuses "not in that format" ts-stat run.tsb -o x.dot
+    refuses "no tool writes" ts-plot --format svg run.tsb -o x.parquet
 }
 
 @test "ts-view takes its format from the file's ending" {

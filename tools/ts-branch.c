@@ -1,4 +1,4 @@
-#include "analysis/levels.h"
+#include "analysis/driver.h"
 
 int main(int argc, char **argv)
 {
@@ -13,6 +13,6 @@ int main(int argc, char **argv)
         .options = options,
         .product = PRODUCT_TABLE,
     };
-    return tool_finish(&tool,
-                       tool_start(&tool, argc, argv) && analyse(&tool, branch_new(), grouping));
+    return tool_finish(&tool, tool_start(&tool, argc, argv) &&
+                                  analyse(&tool, &branch_kind, NULL, grouping));
 }

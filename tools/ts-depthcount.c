@@ -1,12 +1,18 @@
-#include "analysis/levels.h"
-#include "analysis/model.h"
+#include "analysis/counts/model.h"
+#include "analysis/driver.h"
 #include "cli/input.h"
+#include "cli/table.h"
 
 struct settings {
     struct grouping grouping;
     struct models models;
     bool has_depth;
 };
+
+static bool option_model(const struct option_spec *spec, const char *text)
+{
+    return models_add(spec->target, text);
+}
 
 static bool count(struct tool *tool, const struct settings *settings)
 {
@@ -17,9 +23,9 @@ static bool count(struct tool *tool, const struct settings *settings)
     if (has_model && (settings->grouping.by_iteration || settings->grouping.every))
         return fail("a --model has no iterations or snapshots; make it a table of its own");
     if (has_model && !tool->operand_count && !input_is_piped())
-        return write_models(tool, &settings->models);
-    return analyse(tool, depthcount_new(), settings->grouping) &&
-           write_models(tool, &settings->models);
+        return write_models(table_sink_of(tool), &settings->models);
+    return analyse(tool, &depthcount_kind, NULL, settings->grouping) &&
+           write_models(table_sink_of(tool), &settings->models);
 }
 
 int main(int argc, char **argv)

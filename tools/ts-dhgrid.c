@@ -1,4 +1,4 @@
-#include "analysis/dhgrid.h"
+#include "analysis/driver.h"
 
 static bool option_width(const struct option_spec *spec, const char *text)
 {
@@ -27,6 +27,6 @@ int main(int argc, char **argv)
         .options = options,
         .product = PRODUCT_TABLE,
     };
-    return tool_finish(&tool,
-                       tool_start(&tool, argc, argv) && analyse(&tool, dhgrid_new(bin), grouping));
+    return tool_finish(&tool, tool_start(&tool, argc, argv) &&
+                                  analyse(&tool, &dhgrid_kind, &bin, grouping));
 }

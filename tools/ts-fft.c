@@ -1,5 +1,6 @@
-#include "analysis/fftw.h"
-#include "analysis/spectrum.h"
+#include "analysis/driver.h"
+#include "analysis/signal/fftw.h"
+#include "analysis/signal/spectrum.h"
 
 #include <string.h>
 
@@ -29,7 +30,7 @@ static bool transform(struct tool *tool, struct settings settings)
     periodogram->segment = settings.segment;
     periodogram->fixed = settings.grouping.pool;
     settings.spectrum.threaded = settings.threads > 1;
-    bool done = analyse(tool, spectrum_new(&settings.spectrum), settings.grouping);
+    bool done = analyse(tool, &spectrum_kind, &settings.spectrum, settings.grouping);
     planner_free(&planner);
     return done;
 }

@@ -1,4 +1,4 @@
-#include "analysis/intervals.h"
+#include "analysis/driver.h"
 
 int main(int argc, char **argv)
 {
@@ -19,5 +19,5 @@ int main(int argc, char **argv)
         .product = PRODUCT_TABLE,
     };
     return tool_finish(&tool, tool_start(&tool, argc, argv) &&
-                                  analyse(&tool, intervals_new(longest), grouping));
+                                  analyse(&tool, &intervals_kind, &longest, grouping));
 }

@@ -1,4 +1,4 @@
-#include "analysis/smooth.h"
+#include "smooth/smooth.h"
 
 int main(int argc, char **argv)
 {

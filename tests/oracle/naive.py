@@ -59,7 +59,7 @@ def dhgrid(runs, options):
         for (depth, h), count in Counter((visit.depth, visit.h) for visit in visits).items():
             counts[cell(depth, h)] += count
         for key in sorted(counts):
-            yield part + (key[0], key[2], counts[key], key in path)
+            yield part + (key[0], key[2], counts[key], key in path, float(width))
 
 
 def intervals(runs, options):

@@ -122,8 +122,10 @@ def parse(cell):
 
 
 def table_of(*command, given=None):
-    lines = output_of(*command, given=given).decode().splitlines()
-    return [tuple(map(parse, line.split("\t"))) for line in lines[1:]]
+    """The rows, without the method and status, which have tests of their own."""
+    header, *lines = output_of(*command, given=given).decode().splitlines()
+    end = -2 if header.endswith("\tmethod\tstatus") else None
+    return [tuple(map(parse, line.split("\t")[:end])) for line in lines]
 
 
 def agree(what, expected, actual, tolerance=0):

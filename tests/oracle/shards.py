@@ -40,9 +40,10 @@ def widths():
     """Alone, each run has another cell width than beside any of the others."""
     estimates = [lambda dice: 2.7, lambda dice: 2.75, lambda dice: dice.randrange(2, 5),
                  lambda dice: dice.uniform(-0.01, 0), lambda dice: dice.randrange(-300, 999)]
-    traces = [trace_of([best_first("r", 1, 200, estimate)]) for estimate in estimates]
+    traces, others = ([trace_of([best_first(label, 1, 200, estimate)]) for estimate in estimates]
+                      for label in "ab")
     for i, first in enumerate(traces):
-        for second in traces[i:]:
+        for second in others[i:]:
             check("ts-dhgrid --pool", [first, second])
 
 

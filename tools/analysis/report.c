@@ -55,6 +55,8 @@ size_t report_columns(const struct report *report, tsb_column columns[REPORT_MAX
         columns[count++] = (tsb_column){"snapshot", TSB_INTEGER};
     for (size_t i = 0; i < report->layout->column_count; i++)
         columns[count++] = report->layout->columns[i];
+    columns[count++] = (tsb_column){"method", TSB_TEXT};
+    columns[count++] = (tsb_column){"status", TSB_TEXT};
     return count;
 }
 
@@ -62,10 +64,12 @@ bool report_begin(struct report *report)
 {
     report_text(report, "run", report->label);
     report_text(report, "label", report->recorded_label ? report->recorded_label : report->label);
-    report_count(report, "runs", report->runs);
+    report_text(report, "method", report->method ? report->method : "");
+    report_text(report, "status", status_text(&report->status, report->status_text));
+    report_count(report, "runs", status_runs(&report->status));
     report_count(report, "visits", report->visits);
     report_count(report, "pooled", report->pooled);
-    report_count(report, "cut_short", report->cut_short);
+    report_count(report, "cut_short", status_cut_short(&report->status));
     if (report->split == SPLIT_SNAPSHOTS)
         report_count(report, "every", report->every);
     tsb_column columns[REPORT_MAX_COLUMNS];
@@ -75,7 +79,7 @@ bool report_begin(struct report *report)
         .column_count = report_columns(report, columns),
         .fields = {report->fields, report->field_count},
     };
-    return table_begin(report->tool, &table, buffer_text(&report->commands));
+    return report->sink.begin(report->sink.context, &table, buffer_text(&report->commands));
 }
 
 static uint64_t visits_at_snapshot(const struct report *report, uint64_t part)
@@ -94,12 +98,17 @@ bool report_row(struct report *report, uint64_t part, const tsb_value *values)
     if (report->split == SPLIT_SNAPSHOTS)
         row[count++] = count_value(visits_at_snapshot(report, part));
     memcpy(row + count, values, report->layout->column_count * sizeof *values);
-    return table_row(report->tool, row);
+    count += report->layout->column_count;
+    row[count++] = text_value(report->method);
+    row[count] = text_value(report->status_text);
+    return report->sink.row(report->sink.context, row);
 }
 
 void report_reset(struct report *report)
 {
-    report->runs = report->visits = report->cut_short = 0;
+    report->status = (struct run_status){0};
+    report->slice = (struct slice){0};
+    report->visits = 0;
     report->field_count = 0;
     report->commands.size = 0;
 }
@@ -110,7 +119,7 @@ void report_free(struct report *report)
     buffer_free(&report->commands);
 }
 
-static bool bad_field(const char *name)
+bool bad_field(const char *name)
 {
     return fail("the table's field '%s' is missing or malformed; make it again from the trace",
                 name);

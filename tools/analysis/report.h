@@ -1,15 +1,16 @@
-/* What the tables of all analyses share: the leading columns, and the fields that say which
- * visits a table covers. */
+/* Writes an analysis's table. It adds what all such tables share: the columns `run` and
+ * `iteration` or `snapshot` before the analysis's own, `method` and `status` after them, and the
+ * fields that say which visits the table covers. It also reads fields and cells back. */
 #ifndef ANALYSIS_REPORT_H
 #define ANALYSIS_REPORT_H
 
 #include "base/dictionary.h"
 #include "base/number.h"
-#include "cli/table.h"
+#include "scan/history.h"
+#include "scan/method.h"
+#include "table/row.h"
 
-#define POOL_LABEL "all"
-
-enum { REPORT_MAX_COLUMNS = 8, REPORT_MAX_FIELDS = 16 };
+enum { REPORT_MAX_COLUMNS = 16, REPORT_MAX_FIELDS = 24 };
 
 /* An analysis's own columns, which follow the run and the part. */
 struct layout {
@@ -21,7 +22,7 @@ struct layout {
 enum split { SPLIT_NONE, SPLIT_ITERATIONS, SPLIT_SNAPSHOTS };
 
 struct report {
-    struct tool *tool;
+    struct table_sink sink;
     const struct layout *layout;
     enum split split;
     uint64_t every;
@@ -29,19 +30,24 @@ struct report {
 
     const char *label;
     const char *recorded_label; /* before it was made unique; NULL if it is no run's */
-    uint64_t runs, visits, cut_short;
+    const char *method;
+    struct run_status status;
+    struct slice slice;
+    uint64_t visits;
 
     struct dictionary known_commands;
     struct buffer commands;
     tsb_field fields[REPORT_MAX_FIELDS];
     char numbers[REPORT_MAX_FIELDS][NUMBER_ROOM + 1];
     size_t field_count;
+    char status_text[STATUS_ROOM];
 };
 
 /* Remembers where a run came from. A pool lists each distinct history once. */
 MUST_CHECK bool report_add_commands(struct report *report, const char *commands);
 
-/* An analysis sets its fields, then begins, then gives its rows. */
+/* An analysis sets its fields, then begins, then gives its rows, each with the columns of its
+ * layout. The texts of fields must last until it begins. */
 void report_text(struct report *report, const char *name, const char *text);
 void report_count(struct report *report, const char *name, uint64_t count);
 void report_real(struct report *report, const char *name, double real);
@@ -60,16 +66,10 @@ MUST_CHECK bool field_text(tsb_fields fields, const char *name, const char **tex
 MUST_CHECK bool field_count(tsb_fields fields, const char *name, uint64_t *count);
 MUST_CHECK bool field_real(tsb_fields fields, const char *name, double *real);
 MUST_CHECK bool field_choice(tsb_fields fields, const char *name, tsb_names words, size_t *choice);
+/* Fails, saying that the field is malformed. */
+MUST_CHECK bool bad_field(const char *name);
 /* A value that must be there, and between 0 and `most`. */
 MUST_CHECK bool value_count(tsb_value value, uint64_t most, uint64_t *count);
 #define bad_row() fail("a row holds a missing or impossible number; make the table again")
-/* Keeps the sum within what a table can hold. */
-MUST_CHECK static inline bool add_count(uint64_t *sum, uint64_t count)
-{
-    if (count > INT64_MAX - *sum)
-        return fail("the counts add up to more than a table can hold");
-    *sum += count;
-    return true;
-}
 
 #endif

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "cli/labels.h"
+#include "cli/output.h"
 #include "cli/progress.h"
 #include "cli/sink.h"
 #include "scan/method.h"
@@ -31,7 +32,11 @@ struct input {
     const char *label, *recorded_label;
     struct buffer method;
     tsb_run run; /* the reader's, under its unique label */
-    uint64_t runs, events, runs_cut_short;
+    uint64_t runs, events, runs_cut_short, runs_filtered;
+
+    bool file_has_contents;
+    struct buffer empty_commands;
+    struct output *output; /* the tool's, or NULL */
 };
 
 /* ---- Saying what is wrong ---- */
@@ -153,7 +158,7 @@ static bool open_next_file(struct input *input)
     return (input->source = source_open_as(*input->paths++, *input->names++)) != NULL;
 }
 
-static bool read_item(struct input *input, tsb_item *item)
+static bool read_from_file(struct input *input, tsb_item *item)
 {
     if (!input->reader && !input->text && !begin_file(input))
         return false;
@@ -169,6 +174,21 @@ static bool read_item(struct input *input, tsb_item *item)
     return status == TSB_OK || refuse_stream(input, status);
 }
 
+static bool read_item(struct input *input, tsb_item *item)
+{
+    if (!read_from_file(input, item))
+        return false;
+    bool was_empty = item->type == TSB_ITEM_END && !input->file_has_contents;
+    input->file_has_contents =
+        item->type != TSB_ITEM_END && (input->file_has_contents || item->type != TSB_ITEM_STREAM);
+    if (!was_empty || !item->commands || !*item->commands)
+        return true;
+    struct buffer *list = &input->empty_commands;
+    buffer_printf(list, "%s%s", list->size ? "\n" : "", item->commands);
+    return !list->failed &&
+           (!input->output || output_note_empty_input(input->output, item->commands));
+}
+
 /* ---- Runs ---- */
 
 bool run_has_depths(const tsb_run *run)
@@ -180,9 +200,7 @@ bool run_has_depths(const tsb_run *run)
 bool input_require_depths(const struct input *input, const tsb_run *run)
 {
     return run_has_depths(run) ||
-           fail("%s: run %s has no depths, because its log gave neither depths nor parents; log "
-                "one of them, and import it again",
-                input_name(input), input->label);
+           fail("%s: run %s " HAS_NO_DEPTHS, input_name(input), input->label);
 }
 
 const char *input_method(struct input *input)
@@ -216,6 +234,12 @@ static void note_if_cut_short(struct input *input, const tsb_result *result)
            has_reason ? result->reason : "", result->visits, plural(result->visits));
 }
 
+static void note_if_filtered(struct input *input, const tsb_run *run)
+{
+    if (input->request.notes_filtered && run->filtered && input->runs_filtered++ < MAX_NOTICES)
+        notice("run %s was filtered, so only the visits that were kept are seen", input->label);
+}
+
 static void show_progress(const struct input *input)
 {
     if (!source_is_pipe(input->source) || progress_may_fall_to_reader())
@@ -228,7 +252,9 @@ static void end_input(struct input *input)
     await_upstream_on_interrupt(false);
     if (input->runs_cut_short > MAX_NOTICES)
         notice("in all, %" PRIu64 " runs were cut short", input->runs_cut_short);
-    input->runs_cut_short = 0;
+    if (input->runs_filtered > MAX_NOTICES)
+        notice("in all, %" PRIu64 " runs were filtered", input->runs_filtered);
+    input->runs_cut_short = input->runs_filtered = 0;
 }
 
 static bool take_item(struct input *input, tsb_item *item)
@@ -245,6 +271,7 @@ static bool take_item(struct input *input, tsb_item *item)
         return true;
     case TSB_ITEM_RESULT:
         note_if_cut_short(input, item->result);
+        note_if_filtered(input, item->run);
         return true;
     case TSB_ITEM_END:
         end_input(input);
@@ -295,6 +322,8 @@ struct input *input_open(const struct tool *tool, struct input_request request)
     struct input *input = input_from(
         tool->operand_count ? source_open_as(tool->operands[0], names[0]) : source_open("-"),
         request);
+    if (input)
+        input->output = tool->output;
     if (input && tool->operand_count) {
         input->paths = tool->operands + 1;
         input->names = names + 1;
@@ -342,6 +371,11 @@ const char *input_recorded_label(const struct input *input)
     return input->recorded_label;
 }
 
+const char *input_empty_commands(struct input *input)
+{
+    return buffer_text(&input->empty_commands);
+}
+
 void input_close(struct input *input)
 {
     if (!input)
@@ -350,5 +384,6 @@ void input_close(struct input *input)
     close_file(input);
     labels_free(&input->labels);
     buffer_free(&input->method);
+    buffer_free(&input->empty_commands);
     free(input);
 }

@@ -18,9 +18,10 @@ struct input_request {
     unsigned select;   /* as for tsb_reader_select */
     bool needs_visits; /* a run with totals only fails; one cut short gets a notice */
     bool salvage;
-    bool takes_totals;  /* even so, a run with totals only is let through */
-    char *const *names; /* what messages call the operands, if not by their paths */
-    bool needs_depths;  /* a run whose tree is unknown fails */
+    bool takes_totals;   /* even so, a run with totals only is let through */
+    char *const *names;  /* what messages call the operands, if not by their paths */
+    bool needs_depths;   /* a run whose tree is unknown fails */
+    bool notes_filtered; /* a filtered run gets a notice */
 };
 
 struct input;
@@ -49,9 +50,17 @@ const char *input_method(struct input *input);
 /* False for a run from a log with neither depths nor parents, whose depths mean nothing. */
 bool run_has_depths(const tsb_run *run);
 
+#define HAS_NO_DEPTHS                                                                              \
+    "has no depths, because its log gave neither depths nor parents; log one of them, and import " \
+    "it again"
+
 /* Fails, saying why, unless the current run has depths. It is what `needs_depths` asks of every
  * run, for a tool that needs them only at times. */
 MUST_CHECK bool input_require_depths(const struct input *input, const tsb_run *run);
+
+/* The commands, one a line, of the files so far that held no problem, run or table, as an empty
+ * shard does. An output that is empty too records them without being asked. */
+const char *input_empty_commands(struct input *input);
 
 void input_close(struct input *input);
 

@@ -6,11 +6,13 @@
 #include "cli/progress.h"
 #include "cli/sink.h"
 #include "cli/summary.h"
+#include "scan/history.h"
 #include "table/tsv.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 enum { TEXT_BYTES = 128 << 10, FRESH_MILLISECONDS = 1000 };
 
@@ -31,6 +33,8 @@ struct output {
     tsb_writer *writer;
     struct summary *summary;
     struct buffer upstream; /* of the latest provenance */
+    bool has_provenance;
+    struct buffer empty_inputs; /* their commands */
     _Atomic bool muted;
 };
 
@@ -48,22 +52,67 @@ static bool named_with(const struct tool *tool, const char *ending)
     return tool->output_path && ends_with(tool->output_path, ending);
 }
 
+/* Whether the output's name ends in a dot and one of these words, which are followed by spaces. */
+static bool named_with_any(const struct tool *tool, const char *endings)
+{
+    const char *dot = tool->output_path ? strrchr(tool->output_path, '.') : NULL;
+    for (size_t length; dot && (length = strcspn(endings, " ")); endings += length + 1)
+        if (strlen(dot + 1) == length && strncasecmp(dot + 1, endings, length) == 0)
+            return true;
+    return false;
+}
+
+/* The endings of well-known formats that the tool, as it was called, does write. */
+static const char *own_endings(const struct tool *tool)
+{
+    if (tool->draws)
+        return "png svg pdf gif dot gv ";
+    const struct option_spec *to = tool->options;
+    while (to && to->parse && !(to->name && strcmp(to->name, "to") == 0))
+        to++;
+    if (!to || !to->parse)
+        return tool->form == FORM_TSV ? "csv " : "";
+    struct shell_word format = option_argument(tool->command, "--to");
+    if (!format.text)
+        return named_with(tool, ".trace.yaml") ? "yaml " : "jsonl dot gv ";
+    return shell_word_is(format, "jsonl")     ? "jsonl ndjson "
+           : shell_word_is(format, "dot")     ? "dot gv "
+           : shell_word_is(format, "posthoc") ? "yaml yml "
+                                              : "";
+}
+
+static bool check_format(const struct tool *tool)
+{
+    static const struct {
+        const char *endings, *problem;
+    } promises[] = {
+        {"gz ", "output is not gzipped; pipe it through gzip"},
+        {"xz zst bz2 lz4 zip 7z tar tgz ", "output is not compressed so; pipe it to a compressor"},
+        {"png svg pdf gif ", "this tool draws no figures; pipe it to ts-plot"},
+        {"jpg jpeg webp bmp tif tiff eps ps mp4 ",
+         "figures are .png, .svg, .pdf or .gif, from ts-plot"},
+        {"csv ", "no tool writes CSV; tables leave as .tsv"},
+        {"jsonl ndjson dot gv yaml yml ",
+         "the output is not in that format; ts-view --to writes jsonl, dot and posthoc (YAML)"},
+        {"json ", "no tool writes one JSON document; ts-view writes .jsonl, with an object a line"},
+        {"parquet pq arrow feather orc avro h5 hdf5 npy npz pkl pickle rds rda rdata mat dta sav "
+         "sqlite sqlite3 db duckdb sql xlsx xls ods docx odt rtf tex md markdown rst html htm xml "
+         "toml graphml ",
+         "no tool writes that format; write .tsv, and convert it"}};
+    for (size_t i = 0; i < COUNT_OF(promises); i++)
+        if (named_with_any(tool, promises[i].endings) && !named_with_any(tool, own_endings(tool)))
+            return fail("%s: %s", tool->output_path, promises[i].problem);
+    return true;
+}
+
 /* A file's ending must not promise what it will not hold. */
 static bool check_ending(const struct tool *tool)
 {
-    if (named_with(tool, ".gz"))
-        return fail("%s: output is not gzipped; pipe it through gzip", tool->output_path);
-    if (tool->draws)
-        return true;
-    if (named_with(tool, ".png") || named_with(tool, ".svg") || named_with(tool, ".pdf") ||
-        named_with(tool, ".gif"))
-        return fail("%s: this tool draws no figures; pipe it to ts-plot", tool->output_path);
-    if (named_with(tool, ".csv") && tool->form != FORM_TSV)
-        return fail("%s: no tool writes CSV; tables leave as .tsv", tool->output_path);
+    if (!check_format(tool))
+        return false;
     if (tool->product == PRODUCT_BYTES)
         return !named_with(tool, ".tsb") ||
-               fail("%s: the output is text, not a .tsb stream; choose another name",
-                    tool->output_path);
+               fail("%s: the output is not a .tsb stream; choose another name", tool->output_path);
     if (!makes_table(tool) && (named_with(tool, ".tsv") || tool->form == FORM_TSV))
         return fail("problems and traces leave in binary; pipe them to ts-view for TSV");
     return true;
@@ -232,8 +281,9 @@ bool output_provenance(struct tool *tool, const char *upstream)
         return false;
     struct buffer *latest = &tool->output->upstream;
     upstream = upstream ? upstream : "";
-    if (latest->bytes && strcmp(buffer_text(latest), upstream) == 0)
+    if (tool->output->has_provenance && strcmp(buffer_text(latest), upstream) == 0)
         return true;
+    tool->output->has_provenance = true;
     latest->size = 0;
     buffer_append_text(latest, upstream);
     bool needs_break = *upstream && !ends_with(upstream, "\n");
@@ -242,6 +292,12 @@ bool output_provenance(struct tool *tool, const char *upstream)
         commands && !latest->failed && output_check(tool, tsb_write_commands(writer, commands));
     free(commands);
     return written;
+}
+
+bool output_note_empty_input(struct output *output, const char *commands)
+{
+    buffer_printf(&output->empty_inputs, "%s\n", commands);
+    return !output->empty_inputs.failed;
 }
 
 static void close_stream(struct output *output)
@@ -270,6 +326,10 @@ bool output_complete(struct tool *tool)
     if (!output)
         return false;
     if (holds_stream(tool)) {
+        /* An empty shard must still say which shard it is. */
+        if (!output->has_provenance && output->empty_inputs.size &&
+            !output_provenance(tool, buffer_text(&output->empty_inputs)))
+            return false;
         tsb_writer *writer = output_writer(tool);
         if (!writer || !output_check(tool, tsb_finish(writer)))
             return false;
@@ -308,6 +368,7 @@ void output_close(struct tool *tool)
     buffer_free(&output->pending);
     buffer_free(&output->layout.header);
     buffer_free(&output->upstream);
+    buffer_free(&output->empty_inputs);
     free(output);
     tool->output = NULL;
 }

@@ -39,6 +39,8 @@ struct table_layout {
 };
 
 MUST_CHECK bool output_open(struct tool *tool);
+/* Keeps the commands of an input that held nothing, for a stream that ends up with none. */
+MUST_CHECK bool output_note_empty_input(struct output *output, const char *commands);
 /* Flushes if someone may be watching rows arrive slowly. */
 MUST_CHECK bool output_keep_fresh(struct tool *tool);
 /* What table.c remembers between calls. NULL on failure. */

@@ -87,3 +87,18 @@ bool table_row(struct tool *tool, const tsb_value *row)
     tsb_writer *writer = output_writer(tool);
     return writer && output_check(tool, tsb_write_row(writer, row));
 }
+
+static bool begin_for_sink(void *tool, const tsb_table *table, const char *upstream)
+{
+    return table_begin(tool, table, upstream);
+}
+
+static bool row_for_sink(void *tool, const tsb_value *row)
+{
+    return table_row(tool, row);
+}
+
+struct table_sink table_sink_of(struct tool *tool)
+{
+    return (struct table_sink){begin_for_sink, row_for_sink, tool};
+}

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/number.h"
 #include "base/text.h"
+#include "scan/history.h"
 
 #include <string.h>
 
@@ -52,19 +53,13 @@ static void describe_search(const tsb_run *run, struct buffer *text)
  * runs and of the library's users do not count, since they often name the problem. */
 static bool was_label_option(const char *commands, const char *label)
 {
-    struct buffer option = {0};
-    buffer_append_text(&option, " --label ");
-    buffer_append_shell_word(&option, label);
-    const char *wanted = buffer_text(&option);
-    bool found = false;
-    for (const char *at = commands; !found && !option.failed && (at = strstr(at, wanted)); at++) {
-        const char *line = at;
-        while (line > commands && line[-1] != '\n')
-            line--;
-        found = strchr(" \n", at[option.size]) &&
-                (starts_with(line, "ts-solve ") || starts_with(line, "ts-evaltree "));
-    }
-    buffer_free(&option);
+    struct buffer quoted = {0};
+    buffer_append_shell_word(&quoted, label);
+    const char *line = find_command(commands, "ts-solve");
+    line = line ? line : find_command(commands, "ts-evaltree");
+    bool found = line && *buffer_text(&quoted) &&
+                 shell_word_is(option_argument(line, "--label"), buffer_text(&quoted));
+    buffer_free(&quoted);
     return found;
 }
 

@@ -5,8 +5,11 @@
 #include "base/number.h"
 #include "cli/input.h"
 #include "cli/table.h"
+#include "scan/history.h"
+#include "scan/method.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 struct step {
     double g, h;
@@ -16,11 +19,14 @@ struct step {
 
 struct reporter {
     struct tool *tool;
+    const char *method; /* of the current run */
+    unsigned cuts;      /* how it was filtered: see scan/history.h */
 
     /* The iteration being counted */
     bool in_iteration;
     tsb_iteration iteration;
     uint64_t visits, previous_visits;
+    bool found_solution; /* in this iteration */
 
     /* The latest solution, which a better one may yet replace */
     struct step *steps;
@@ -33,6 +39,13 @@ static tsb_value count_if(bool known, uint64_t count)
     return known ? count_value(count) : missing_value();
 }
 
+/* Whether the run ended part-way through an iteration. A depth limit lets it finish. */
+static bool was_stopped(const tsb_result *result)
+{
+    return result->ending == TSB_INTERRUPTED ||
+           (result->ending == TSB_LIMIT && strcmp(result->reason, "max-depth") != 0);
+}
+
 /* ---- A row for each run ---- */
 
 static const tsb_column run_columns[] = {
@@ -40,7 +53,8 @@ static const tsb_column run_columns[] = {
     {"heuristic", TSB_TEXT},    {"outcome", TSB_TEXT},       {"cost", TSB_REAL},
     {"length", TSB_INTEGER},    {"iterations", TSB_INTEGER}, {"visits", TSB_INTEGER},
     {"expanded", TSB_INTEGER},  {"generated", TSB_INTEGER},  {"reexpanded", TSB_INTEGER},
-    {"max_depth", TSB_INTEGER}, {"bstar", TSB_REAL},         {"seconds", TSB_REAL}};
+    {"max_depth", TSB_INTEGER}, {"bstar", TSB_REAL},         {"seconds", TSB_REAL},
+    {"method", TSB_TEXT},       {"filtered", TSB_TEXT}};
 
 static bool report_run(struct reporter *reporter, const tsb_item *item)
 {
@@ -48,7 +62,11 @@ static bool report_run(struct reporter *reporter, const tsb_item *item)
         return true;
     const tsb_run *run = item->run;
     const tsb_result *result = item->result;
-    bool has_bstar = result->has_generated && result->has_length;
+    /* A filter recounts the visits, but these totals would still be those of the whole run. */
+    bool is_whole = !run->filtered, has_depths = run_has_depths(run);
+    bool has_generated = result->has_generated && is_whole;
+    bool has_length = result->has_length && has_depths;
+    bool has_bstar = has_generated && has_length && !was_stopped(result);
     const tsb_value row[COUNT_OF(run_columns)] = {
         text_value(run->label),
         text_value(run->problem.name),
@@ -56,41 +74,63 @@ static bool report_run(struct reporter *reporter, const tsb_item *item)
         text_value(run->heuristic),
         text_value(tsb_ending_name(result->ending)),
         real_value(result->cost),
-        count_if(result->has_length, result->length),
+        count_if(has_length, result->length),
         count_value(result->iterations),
         count_value(result->visits),
         count_value(result->expanded),
-        count_if(result->has_generated, result->generated),
-        count_if(result->has_reexpanded, result->reexpanded),
-        count_if(result->visits > 0, result->max_depth),
+        count_if(has_generated, result->generated),
+        count_if(result->has_reexpanded && is_whole, result->reexpanded),
+        count_if(result->visits > 0 && has_depths, result->max_depth),
         real_value(has_bstar ? effective_branching(result->generated, result->length) : NAN),
-        real_value(result->has_seconds ? result->seconds : NAN)};
+        real_value(result->has_seconds && is_whole ? result->seconds : NAN),
+        text_value(reporter->method),
+        text_value(run->filtered ? "yes" : "no")};
     return table_row(reporter->tool, row);
 }
 
 /* ---- A row for each iteration ---- */
 
-static const tsb_column iteration_columns[] = {{"run", TSB_TEXT},
-                                               {"iteration", TSB_INTEGER},
-                                               {"threshold", TSB_REAL},
-                                               {"visits", TSB_INTEGER},
-                                               {"growth", TSB_REAL}};
+static const tsb_column iteration_columns[] = {{"run", TSB_TEXT},       {"iteration", TSB_INTEGER},
+                                               {"threshold", TSB_REAL}, {"visits", TSB_INTEGER},
+                                               {"growth", TSB_REAL},    {"method", TSB_TEXT},
+                                               {"status", TSB_TEXT}};
 
-/* `end` is the number of the visit after it. That is all that a run without events can tell,
- * but in a filtered run it would count the visits that were removed. */
-static bool end_iteration(struct reporter *reporter, const tsb_run *run, uint64_t end)
+/* Iterative deepening leaves its last iteration at the goal, whereas a trial or climb ends there.
+ */
+static bool is_unfinished(const struct reporter *reporter, const tsb_run *run,
+                          const tsb_result *result)
+{
+    bool ends_at_goal = run->search == TSB_SEARCH_LOCAL || run->search == TSB_SEARCH_LEARNING;
+    return was_stopped(result) || (reporter->found_solution && !ends_at_goal &&
+                                   !tsb_field_value(run->settings, "exhaust"));
+}
+
+/* The item is the next iteration, or the run's result. */
+static bool end_iteration(struct reporter *reporter, const tsb_item *item)
 {
     if (!reporter->in_iteration)
         return true;
+    const tsb_run *run = item->run;
+    const tsb_result *result = item->type == TSB_ITEM_RESULT ? item->result : NULL;
+    /* Numbers are all that a run without events has, but they would count what a filter removed. */
     uint64_t first = reporter->iteration.first_visit;
+    uint64_t end = result ? result->visits : item->iteration->first_visit;
     if (run->totals_only)
         reporter->visits = end > first ? end - first : 0;
     uint64_t before = reporter->previous_visits;
+    bool has_growth = before && !(reporter->cuts & ~(unsigned)CUT_ITERATIONS) &&
+                      !(result && is_unfinished(reporter, run, result));
+    struct run_status status = status_of_run(run, result);
+    char text[STATUS_ROOM];
     const tsb_value row[COUNT_OF(iteration_columns)] = {
-        text_value(run->label), count_value(reporter->iteration.index),
-        real_value(reporter->iteration.threshold), count_value(reporter->visits),
-        real_value(before ? (double)reporter->visits / (double)before : NAN)};
-    reporter->in_iteration = false;
+        text_value(run->label),
+        count_value(reporter->iteration.index),
+        real_value(reporter->iteration.threshold),
+        count_value(reporter->visits),
+        real_value(has_growth ? (double)reporter->visits / (double)before : NAN),
+        text_value(reporter->method),
+        text_value(status_text(&status, text))};
+    reporter->in_iteration = reporter->found_solution = false;
     return table_row(reporter->tool, row);
 }
 
@@ -98,17 +138,22 @@ static bool report_iteration(struct reporter *reporter, const tsb_item *item)
 {
     if (item->type == TSB_ITEM_EVENTS)
         reporter->visits += item->batch->count;
+    /* A filter keeps the solutions of the iterations that it removes. */
+    if (item->type == TSB_ITEM_SOLUTION && reporter->in_iteration)
+        reporter->found_solution |=
+            !reporter->cuts || item->solution->visit == TSB_NO_VISIT ||
+            item->solution->visit - reporter->iteration.first_visit < reporter->visits;
     if (item->type == TSB_ITEM_RESULT && !reporter->in_iteration && item->result->visits > 0)
         return fail("run %s does not record its iterations; solve it again without --record none",
                     item->run->label);
     if (item->type == TSB_ITEM_RESULT)
-        return end_iteration(reporter, item->run, item->result->visits);
+        return end_iteration(reporter, item);
     if (item->type != TSB_ITEM_ITERATION)
         return true;
     /* A filter may have removed the iteration before. */
     bool follows =
         reporter->in_iteration && item->iteration->index == reporter->iteration.index + 1;
-    if (!end_iteration(reporter, item->run, item->iteration->first_visit))
+    if (!end_iteration(reporter, item))
         return false;
     reporter->previous_visits = follows ? reporter->visits : 0;
     reporter->visits = 0;
@@ -120,8 +165,9 @@ static bool report_iteration(struct reporter *reporter, const tsb_item *item)
 /* ---- A row for each step of the solution ---- */
 
 static const tsb_column path_columns[] = {
-    {"run", TSB_TEXT}, {"step", TSB_INTEGER}, {"action", TSB_TEXT}, {"g", TSB_REAL},
-    {"h", TSB_REAL},   {"f", TSB_REAL},       {"state", TSB_TEXT}};
+    {"run", TSB_TEXT},   {"step", TSB_INTEGER}, {"action", TSB_TEXT},
+    {"g", TSB_REAL},     {"h", TSB_REAL},       {"f", TSB_REAL},
+    {"state", TSB_TEXT}, {"method", TSB_TEXT},  {"status", TSB_TEXT}};
 
 static bool keep_path(struct reporter *reporter, const tsb_solution *solution)
 {
@@ -147,8 +193,11 @@ static const char *name_action(const tsb_run *run, uint32_t action, char number[
     return action == TSB_NO_ACTION ? NULL : number;
 }
 
-static bool write_path(struct reporter *reporter, const tsb_run *run)
+static bool write_path(struct reporter *reporter, const tsb_run *run, const tsb_result *result)
 {
+    struct run_status status = status_of_run(run, result);
+    char text[STATUS_ROOM];
+    status_text(&status, text);
     if (reporter->step_count == 0)
         notice("run %s has no solution path", run->label);
     for (size_t i = 0; i < reporter->step_count; i++) {
@@ -161,7 +210,9 @@ static bool write_path(struct reporter *reporter, const tsb_run *run)
             real_value(step->g),
             real_value(step->h),
             real_value(step->g + step->h),
-            text_value(reporter->states.bytes + step->state)};
+            text_value(reporter->states.bytes + step->state),
+            text_value(reporter->method),
+            text_value(text)};
         if (!table_row(reporter->tool, row))
             return false;
     }
@@ -173,7 +224,7 @@ static bool report_path(struct reporter *reporter, const tsb_item *item)
 {
     if (item->type == TSB_ITEM_SOLUTION)
         return keep_path(reporter, item->solution);
-    return item->type != TSB_ITEM_RESULT || write_path(reporter, item->run);
+    return item->type != TSB_ITEM_RESULT || write_path(reporter, item->run, item->result);
 }
 
 /* ---- The pass over the input ---- */
@@ -186,12 +237,15 @@ static const struct report_kind {
     [REPORT_RUNS] = {{.name = "runs", run_columns, COUNT_OF(run_columns)},
                      {.accept = ACCEPT_TRACES},
                      report_run},
-    [REPORT_ITERATIONS] =
-        {{.name = "iterations", iteration_columns, COUNT_OF(iteration_columns)},
-         {.accept = ACCEPT_TRACES, .select = TSB_DEPTH, .needs_visits = true, .takes_totals = true},
-         report_iteration},
+    [REPORT_ITERATIONS] = {{.name = "iterations", iteration_columns, COUNT_OF(iteration_columns)},
+                           {.accept = ACCEPT_TRACES,
+                            .select = TSB_DEPTH,
+                            .needs_visits = true,
+                            .takes_totals = true,
+                            .notes_filtered = true},
+                           report_iteration},
     [REPORT_PATH] = {{.name = "path", path_columns, COUNT_OF(path_columns)},
-                     {.accept = ACCEPT_TRACES, .select = TSB_PATHS},
+                     {.accept = ACCEPT_TRACES, .select = TSB_PATHS, .needs_depths = true},
                      report_path},
 };
 
@@ -202,9 +256,12 @@ static bool report_all(struct reporter *reporter, const struct report_kind *kind
     for (tsb_item item; input_next(input, &item);) {
         if (item.type == TSB_ITEM_END)
             return begun || table_begin(reporter->tool, &kind->table, item.commands);
-        if (item.type == TSB_ITEM_RUN &&
-            !(begun = table_begin(reporter->tool, &kind->table, item.commands)))
-            return false;
+        if (item.type == TSB_ITEM_RUN) {
+            reporter->method = input_method(input);
+            reporter->cuts = slice_of(item.run->filtered, item.commands).cuts;
+            if (!(begun = table_begin(reporter->tool, &kind->table, item.commands)))
+                return false;
+        }
         if (!kind->take(reporter, &item))
             return false;
     }

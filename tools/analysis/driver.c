@@ -1,0 +1,164 @@
+#include "analysis/driver.h"
+
+#include "analysis/pool.h"
+#include "cli/input.h"
+#include "cli/output.h"
+#include "cli/table.h"
+
+struct driver {
+    const struct analysis_kind *kind;
+    const void *settings;
+    struct input *input;
+    struct pools pools; /* without --pool, there is one, which each run has in turn */
+    struct pool *pool;  /* of the current run */
+    bool is_binary;     /* only then can the table be merged, and need its coverage */
+};
+
+static bool prepare(struct driver *driver, const char *method)
+{
+    struct pool *pool = driver->pool = pool_for(&driver->pools, method);
+    return pool && (pool->analysis || (pool->analysis = driver->kind->create(driver->settings)));
+}
+
+static bool begin_run(struct driver *driver, const tsb_item *item)
+{
+    if (!prepare(driver, driver->pools.model.pooled ? input_method(driver->input) : ""))
+        return false;
+    struct analysis *analysis = driver->pool->analysis;
+    struct slice slice = slice_of(item->run->filtered, item->commands);
+    unsigned select = analysis->select;
+    if (select & TSB_DEPTH && !run_has_depths(item->run))
+        return fail("it " HAS_NO_DEPTHS);
+    if (slice.cuts && !(select & TSB_ANY_ORDER))
+        select |= TSB_VISIT;
+    if (driver->pools.model.every)
+        select &= ~(unsigned)TSB_ANY_ORDER;
+    input_select(driver->input, select);
+    analysis->cuts = slice.cuts;
+    return pool_admit(driver->pool, slice, item->commands);
+}
+
+/* Only the columns that analyses read are carried over. */
+static tsb_batch slice(const tsb_batch *batch, size_t first, size_t count)
+{
+    return (tsb_batch){
+        .count = count,
+        .depth = batch->depth ? batch->depth + first : NULL,
+        .outcome = batch->outcome ? batch->outcome + first : NULL,
+        .visit = batch->visit ? batch->visit + first : NULL,
+        .g = batch->g ? batch->g + first : NULL,
+        .h = batch->h ? batch->h + first : NULL,
+    };
+}
+
+static bool add_visits(struct pool *pool, const tsb_batch *batch, uint64_t iteration)
+{
+    struct report *report = &pool->report;
+    for (size_t first = 0, count; first < batch->count; first += count) {
+        uint64_t part = report->split == SPLIT_ITERATIONS ? iteration : 0;
+        count = batch->count - first;
+        if (report->split == SPLIT_SNAPSHOTS) {
+            uint64_t room = report->every - report->visits % report->every;
+            part = report->visits / report->every;
+            count = count < room ? count : room;
+        }
+        tsb_batch visits = slice(batch, first, count);
+        if (!pool->analysis->kind->add(pool->analysis, &visits, part))
+            return false;
+        report->visits += count;
+    }
+    return true;
+}
+
+static bool end_run(struct driver *driver, const tsb_item *item)
+{
+    struct run_status status = status_of_run(item->run, item->result);
+    tsb_run run = *item->run;
+    run.label = input_recorded_label(driver->input);
+    return status_add(&driver->pool->report.status, &status) &&
+           (!driver->is_binary ||
+            coverage_add_run(&driver->pools.coverage, &run, item->result->visits,
+                             input_method(driver->input), item->commands)) &&
+           (!driver->kind->end_run || driver->kind->end_run(driver->pool->analysis));
+}
+
+static bool gather(struct driver *driver, const tsb_item *item)
+{
+    switch (item->type) {
+    case TSB_ITEM_RUN:
+        return begin_run(driver, item);
+    case TSB_ITEM_EVENTS:
+        return add_visits(driver->pool, item->batch, item->iteration->index);
+    case TSB_ITEM_SOLUTION:
+        return !driver->kind->add_solution ||
+               driver->kind->add_solution(driver->pool->analysis, item->solution);
+    case TSB_ITEM_RESULT:
+        return end_run(driver, item);
+    default:
+        return true;
+    }
+}
+
+static bool report_run(struct driver *driver, const char *label)
+{
+    struct report *report = &driver->pool->report;
+    report->label = label;
+    report->recorded_label = input_recorded_label(driver->input);
+    bool done = pool_report(&driver->pools, driver->pool, input_method(driver->input));
+    coverage_free(&driver->pools.coverage);
+    return done;
+}
+
+/* An input with no runs gives a table with no rows. That makes the header of a text table, and
+ * shows ts-merge that an empty shard was done. */
+static bool finish(struct driver *driver)
+{
+    const char *empty = input_empty_commands(driver->input);
+    bool has_runs = driver->pools.count > 0;
+    if (driver->pools.model.pooled && !pools_report(&driver->pools))
+        return false;
+    pools_free(&driver->pools);
+    return (has_runs && !*empty) ||
+           (prepare(driver, "") && pool_admit(driver->pool, (struct slice){0}, empty) &&
+            coverage_add_run(&driver->pools.coverage, NULL, 0, "", empty) &&
+            pools_report(&driver->pools));
+}
+
+static bool drive(struct driver *driver)
+{
+    for (tsb_item item; input_next(driver->input, &item);) {
+        if (item.type == TSB_ITEM_END)
+            return finish(driver);
+        if (!gather(driver, &item))
+            return fail_in("%s: run %s", input_name(driver->input), item.run->label);
+        if (item.type == TSB_ITEM_RESULT && !driver->pools.model.pooled &&
+            !report_run(driver, item.run->label))
+            return false;
+    }
+    return false;
+}
+
+bool analyse(struct tool *tool, const struct analysis_kind *kind, const void *settings,
+             struct grouping grouping)
+{
+    if (grouping.by_iteration && grouping.every)
+        return fail("--by-iteration and --every divide a run in different ways; choose one");
+    struct driver driver = {
+        .kind = kind,
+        .settings = settings,
+        .is_binary = output_is_binary(tool),
+        .pools.model = {.sink = table_sink_of(tool),
+                        .layout = &kind->layout,
+                        .pooled = grouping.pool,
+                        .every = grouping.every,
+                        .split = grouping.every          ? SPLIT_SNAPSHOTS
+                                 : grouping.by_iteration ? SPLIT_ITERATIONS
+                                                         : SPLIT_NONE},
+    };
+    driver.input = input_open(
+        tool, (struct input_request){ACCEPT_TRACES, .needs_visits = true, .notes_filtered = true});
+    bool done = driver.input && drive(&driver);
+    input_close(driver.input);
+    pools_free(&driver.pools);
+    return done;
+}

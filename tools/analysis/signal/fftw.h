@@ -1,0 +1,19 @@
+/* The transform of a periodogram, by FFTW. A program that uses this must link with FFTW. */
+#ifndef ANALYSIS_SIGNAL_FFTW_H
+#define ANALYSIS_SIGNAL_FFTW_H
+
+#include "analysis/periodogram.h"
+
+/* The context: the latest plans, by length. Start from {0}. */
+struct planner {
+    struct plan {
+        struct fftw_plan_s *steps;
+        size_t length;
+    } plans[61]; /* powers of two all differ modulo this */
+};
+
+transform_function planner_transform;
+
+void planner_free(struct planner *planner);
+
+#endif
