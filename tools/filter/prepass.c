@@ -1,5 +1,5 @@
 /* The first pass decodes no events. For --solution-path a second follows each run as far as its
- * solution, and a third is needed only if implied parents are not in depth-first order. */
+ * solution, and a third is needed only if a run that looked depth-first is not. */
 #include "filter/prepass.h"
 
 #include "base/memory.h"
@@ -51,7 +51,8 @@ static void end_listed_run(struct pass *pass, const tsb_item *item)
     run.filtered |= facts->damaged;
     if (facts->damaged && lost_solution(item->result, facts->solution))
         facts->solution = (tsb_solution){.cost = item->result->cost, .visit = TSB_NO_VISIT};
-    facts->needs_every_parent = facts->damaged;
+    /* A search that states its parents is seldom depth-first; a slice of any search states them. */
+    facts->needs_every_parent = facts->damaged || (run.columns & TSB_PARENT && !run.filtered);
     facts->awaits_search = pass->criteria->solution_path &&
                            solution_may_be_found(&run, item->commands, facts->solution);
     pass->needs_another |= facts->awaits_search;
@@ -85,7 +86,7 @@ static void begin_search(struct pass *pass, tsb_run run)
     if (pass->run) {
         run.filtered |= facts->damaged;
         columns = solution_search_begin(&pass->search, &run, facts->solution,
-                                        facts->needs_every_parent ? SOLUTION_ANY_PARENTS : 0);
+                                        facts->needs_every_parent ? 0 : SOLUTION_BY_DEPTH);
     }
     input_select(pass->input, columns ? columns | TSB_BLOCKS : 0);
 }

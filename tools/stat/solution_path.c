@@ -98,6 +98,8 @@ static bool search_run(struct path_finder *finder, struct input *input, uint64_t
     while (item.type != TSB_ITEM_END && (item.type != TSB_ITEM_RUN || item.offset < offset));
     if (item.type == TSB_ITEM_END)
         return fail("%s changed while it was being read", input_name(input));
+    if (!(item.run->columns & TSB_PARENT))
+        options |= SOLUTION_BY_DEPTH;
     input_select(input, solution_search_begin(search, item.run, finder->reported, options));
     while (item.type != TSB_ITEM_RESULT)
         if (!input_next(input, &item) ||

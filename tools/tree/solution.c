@@ -37,7 +37,7 @@ unsigned solution_search_begin(struct solution_search *search, const tsb_run *ru
                                tsb_solution reported, unsigned options)
 {
     const char *costs = tsb_field_value(run->settings, "costs");
-    bool by_depth = !(run->columns & TSB_PARENT) && !(options & SOLUTION_ANY_PARENTS);
+    bool by_depth = options & SOLUTION_BY_DEPTH;
     search->found = NO_SOLUTION;
     search->reported = reported;
     search->is_done = false;
@@ -50,7 +50,7 @@ unsigned solution_search_begin(struct solution_search *search, const tsb_run *ru
         &search->store,
         search->has_waypoints ? sizeof(struct detailed_node) : sizeof(struct tree_node), by_depth);
     search->store.is_seldom_read = true;
-    return TSB_DEPTH | TSB_VISIT | (by_depth ? 0U : TSB_PARENT) |
+    return TSB_DEPTH | TSB_VISIT | (by_depth ? run->columns & TSB_PARENT : TSB_PARENT) |
            (reported.visit == TSB_NO_VISIT ? TSB_OUTCOME | TSB_G | TSB_H : 0U) |
            (search->has_waypoints ? TSB_G | TSB_H | TSB_ACTION | TSB_STATE : 0);
 }
@@ -81,10 +81,17 @@ static bool copy_path(struct solution_search *search)
                          path) ||
         !RESERVE(search->links, search->link_capacity, path->count))
         return false;
-    search->link_count = path->count;
-    for (size_t i = 0; i < path->count; i++)
-        search->links[i] = *(struct tree_node *)path->nodes[i];
-    bool is_whole = path->count && visit_set_has(&search->roots, search->links->visit);
+    struct tree_node *links = search->links;
+    size_t count = 0;
+    for (size_t i = 0; i < path->count; i++) {
+        const struct tree_node *node = path->nodes[i];
+        /* By depth, the visit above need not be the parent that the run states. */
+        if (count && node->parent != links[count - 1].visit)
+            count = 0;
+        links[count++] = *node;
+    }
+    search->link_count = count;
+    bool is_whole = count && count == path->count && visit_set_has(&search->roots, links->visit);
     search->found.count = is_whole ? path->count : 0;
     return !search->has_waypoints || copy_waypoints(search);
 }
@@ -113,21 +120,47 @@ static bool meet_goal(struct solution_search *search, const tsb_batch *visits, s
     return !search->store.by_depth || copy_path(search);
 }
 
+static bool is_sought(const tsb_batch *visits, size_t i, uint64_t target)
+{
+    return target == TSB_NO_VISIT ? visits->outcome[i] == TSB_GOAL : visits->visit[i] == target;
+}
+
+/* The hot loop, by depth and without waypoints. It stops at a visit that needs more than a place:
+ * a root, a new depth or the one that is sought. */
+static size_t add_routine_visits(struct solution_search *search, const tsb_batch in, size_t i)
+{
+    struct tree_node *levels = search->store.levels;
+    const size_t level_count = search->store.level_count, root_depth = search->root_depth;
+    const uint64_t target = search->reported.visit;
+    for (; i < in.count; i++) {
+        size_t depth = in.depth[i];
+        if (depth <= root_depth || depth >= level_count || is_sought(&in, i, target))
+            break;
+        levels[depth] =
+            (struct tree_node){in.visit[i], in.parent ? in.parent[i] : levels[depth - 1].visit};
+    }
+    return i;
+}
+
 bool solution_search_add(struct solution_search *search, const tsb_batch *visits)
 {
     const tsb_batch in = *visits;
-    const uint64_t target = search->reported.visit;
+    const bool is_plain = search->store.by_depth && !search->has_waypoints;
     /* Some logs count depths from 1, and visits too. */
     bool starts_run = !search->visits && in.count && in.visit[0] <= (search->may_infer ? 1U : 0U);
     if (starts_run && in.depth[0] == 1)
         search->root_depth = 1;
     search->visits += in.count;
     for (size_t i = 0; i < in.count && !search->is_done; i++) {
+        if (is_plain && (i = add_routine_visits(search, in, i)) == in.count)
+            break;
         struct tree_node *node =
             node_store_add(&search->store, in.visit[i], in.parent ? in.parent[i] : TSB_NO_VISIT,
                            in.depth[i], in.state ? in.state[i] : NULL);
         if (!node)
             return false;
+        if (in.parent)
+            node->parent = in.parent[i];
         if (search->has_waypoints)
             *(struct detailed_node *)node =
                 (struct detailed_node){*node, in.g ? in.g[i] : NAN, in.h ? in.h[i] : NAN,
@@ -135,8 +168,7 @@ bool solution_search_add(struct solution_search *search, const tsb_batch *visits
         if (node->parent == TSB_NO_VISIT && in.depth[i] <= search->root_depth &&
             !visit_set_add(&search->roots, in.visit[i]))
             return false;
-        bool is_goal = target == TSB_NO_VISIT ? in.outcome[i] == TSB_GOAL : in.visit[i] == target;
-        if (is_goal && !meet_goal(search, visits, i))
+        if (is_sought(&in, i, search->reported.visit) && !meet_goal(search, visits, i))
             return false;
     }
     return true;

@@ -15,8 +15,10 @@
 #define NO_SOLUTION ((tsb_solution){.cost = NAN, .visit = TSB_NO_VISIT})
 
 enum {
-    SOLUTION_WAYPOINTS = 1,  /* fill in `found.path` too */
-    SOLUTION_ANY_PARENTS = 2 /* follow the reader's parents even if they are only implied */
+    SOLUTION_WAYPOINTS = 1, /* fill in `found.path` too */
+    /* Keep only the latest visit at each depth. That is quickest, and enough in depth-first order;
+     * in another the path may stop short. */
+    SOLUTION_BY_DEPTH = 2
 };
 
 /* Start from {0}. The first four fields are the result, and last until the next search. */
