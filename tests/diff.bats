@@ -157,8 +157,6 @@ distance() {
     ts-solve -q --example --idastar >whole.tsb
     compare 0 whole.tsb whole.tsb
     same 0 "$(count 'not compared' found)"
-    compare 0 --ignore h whole.tsb whole.tsb
-    says "not compared: h, which is ignored"
     ts-solve -q --example --idastar --max-nodes 100 >short.tsb
     compare 0 short.tsb short.tsb
     says "since B was cut short (limit)"

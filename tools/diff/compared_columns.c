@@ -73,8 +73,9 @@ static unsigned known_columns(const tsb_run *run)
 /* Takes a column that at least one of the runs has. */
 static void offer_field(struct comparison *comparison, struct field field, bool in_a, bool in_b)
 {
-    bool ignored = is_ignored(comparison, field.name);
-    if (in_a && in_b && !ignored) {
+    if (is_ignored(comparison, field.name))
+        return;
+    if (in_a && in_b) {
         for (size_t side = 0; side < SIDES; side++)
             field.precision[side] = comparison->sides[side].precision;
         comparison->fields[comparison->field_count++] = field;
@@ -84,10 +85,7 @@ static void offer_field(struct comparison *comparison, struct field field, bool 
     struct buffer *omitted = &comparison->omitted;
     buffer_append_text(omitted, "not compared: ");
     buffer_append_visible(omitted, field.name);
-    if (ignored)
-        buffer_append_text(omitted, ", which is ignored\n");
-    else
-        buffer_printf(omitted, ", which only %s has\n", side_name(in_b));
+    buffer_printf(omitted, ", which only %s has\n", side_name(in_b));
 }
 
 /* Pairs each name with its very spelling if it can, and else with one in another letter case. */

@@ -56,7 +56,7 @@ struct comparison {
     struct field fields[MAX_FIELDS];
     size_t field_count;
     unsigned columns;      /* of those fields */
-    struct buffer omitted; /* a line of the report for each column that is not among them */
+    struct buffer omitted; /* a line of the report for each column that one run lacks */
 
     uint64_t matched;          /* visits before the first difference */
     struct visit_copy *recent; /* a ring of settings.context of them, from side A */

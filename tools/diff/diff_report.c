@@ -153,8 +153,6 @@ static void put_omissions(struct buffer *out, const struct comparison *compariso
     out->failed |= columns->failed;
     if (columns->size)
         buffer_append(out, columns->bytes, columns->size);
-    if (ignores_result)
-        buffer_append_text(out, "not compared: result, which is ignored\n");
     for (size_t side = 0; side < SIDES; side++)
         put_omissions_of(out, comparison, side);
     if (rounded && !comparison->diverged)
