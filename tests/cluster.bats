@@ -17,6 +17,39 @@ load cluster
     same 3/4 "$(cat started)"
 }
 
+@test "the Slurm form keeps each array within MaxArraySize" {
+    # A stand-in for Slurm with room for tasks 0 to 2, which runs each job as it is submitted.
+    mkdir bin
+    printf '%s\n' '#!/bin/sh' 'echo "MaxArraySize            = 3"' >bin/scontrol
+    cat >bin/sbatch <<'EOF'
+#!/bin/bash
+set -e
+tasks=none
+for ((; ; )); do
+    case $1 in
+    --array=*) tasks=${1#*=} ;;
+    --dependency=*) echo "${1#*=}" >dependency ;;
+    --*) ;;
+    *) break ;;
+    esac
+    shift
+done
+for task in ${tasks//,/ }; do
+    [ "$task" = none ] || ((task < 3))
+    SLURM_ARRAY_TASK_ID=${task#none} bash "$@"
+done
+echo "$tasks" >>submitted
+wc -l <submitted
+EOF
+    chmod +x bin/*
+    "$CLUSTER/shards.sh" missing results 5
+    "$CLUSTER/shards.sh" run results 5 3
+    PATH=$PWD/bin:$PATH "$CLUSTER/slurm.sh" results 5
+    same "1,2 2 1 none" "$(xargs <submitted)"
+    same afterok:1:2:3 "$(cat dependency)"
+    same_as_one_machine results/merged.tsv
+}
+
 @test "an experiment need not be executable" {
     install -m 644 "$CLUSTER/experiment.sh" mine.sh
     EXPERIMENT=mine.sh "$CLUSTER/shards.sh" missing results 50

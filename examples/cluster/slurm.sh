@@ -1,5 +1,5 @@
 #!/bin/bash
-# slurm.sh FOLDER N [OPTION...]: submits the shards still to do as a job array, and a job that
+# slurm.sh FOLDER N [OPTION...]: submits the shards still to do as job arrays, and a job that
 # merges them all if every one succeeds. sbatch gets the options.
 set -euo pipefail
 
@@ -8,17 +8,27 @@ here=$(realpath "$(dirname "$0")")
 folder=$(realpath -m "${1:?$usage}") count=${2:?$usage}
 shift 2
 
-# submit NAME ACTION OPTION...: prints the job's number.
+# Slurm refuses a task whose number reaches MaxArraySize, which is 1001 unless the site says otherwise.
+size=$(scontrol show config | awk '$1 == "MaxArraySize" { print $3 }')
+((${size:-0} > 1)) || { echo "slurm.sh: this Slurm allows no job arrays" >&2 && exit 2; }
+size=$((size - 1))
+
+# submit NAME ACTION BASE OPTION...: prints the job's number.
 submit() {
-    sbatch --parsable --job-name="$1" --chdir="$folder" "${@:3}" \
-        "$here/job.sbatch" "$here/shards.sh" "$2" "$folder" "$count" | cut -d ';' -f 1
+    sbatch --parsable --job-name="$1" --chdir="$folder" "${@:4}" \
+        "$here/job.sbatch" "$3" "$here/shards.sh" "$2" "$folder" "$count" | cut -d ';' -f 1
 }
 
-missing=$("$here/shards.sh" missing "$folder" "$count" | paste -s -d ,)
+# Task T of the array with base B does shard B + T.
+missing=$("$here/shards.sh" missing "$folder" "$count")
+arrays=
+for ((base = 0; base < count; base += size)); do
+    tasks=$(awk -v base="$base" -v size="$size" '$1 > base && $1 <= base + size { print $1 - base }' \
+        <<<"$missing" | paste -s -d ,)
+    [ -z "$tasks" ] ||
+        arrays+=:$(submit ts-shard run "$base" --array="$tasks" --output="shard-$base+%a.log" "$@")
+done
 after=()
-if [ -n "$missing" ]; then
-    array=$(submit ts-shard run --array="$missing" --output=shard-%a.log "$@")
-    after=(--dependency="afterok:$array" --kill-on-invalid-dep=yes)
-fi
-merge=$(submit ts-merge merge --output=merge.log "${after[@]}" "$@")
+[ -z "$arrays" ] || after=(--dependency="afterok$arrays" --kill-on-invalid-dep=yes)
+merge=$(submit ts-merge merge 0 --output=merge.log "${after[@]}" "$@")
 echo "job $merge will write $folder/merged.tsv"
