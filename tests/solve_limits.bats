@@ -135,6 +135,8 @@ hard() {
 @test "runs are labelled by problem and method" {
     same 724506831/idastar/manhattan "$(ts-solve --example --idastar | ts-stat | cells run)"
     same "my run" "$(ts-solve --example --label 'my run' | ts-stat | cells run)"
+    ts-solve --example --label 'my run' | ts-view --header >found
+    grep -q 'method.*my run' found
     for options in "" --weight={2,5} --tie-break=lifo --no-reopen --tree-search --exhaust --allow-undo \
         --heuristic=misplaced --breadth-depth={1,2} --hill={first,steepest} "--hill=first --"{sideways,restarts}=2 \
         --rta "--rta --"{lookahead,trials}=2; do

@@ -55,10 +55,10 @@ same_with_threads() {
 }
 
 @test "after a write error it does not wait for input that has stalled" {
-    ts-gen tiles --size 3x3 --count 3000 >problems.tsb
     mkfifo input
     exec 4<>input
-    head -c 30000 problems.tsb >&4
-    refuses "No space left" timeout 20 ts-solve --threads 2 --max-nodes 500 --record states input -o /dev/full
+    # One thread writes the first run while the other waits for a third problem.
+    ts-gen tiles --size 5x5 --count 2 >&4
+    refuses "No space left" timeout 20 ts-solve --threads 2 --idastar input -o /dev/full
     exec 4>&-
 }
