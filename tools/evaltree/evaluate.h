@@ -4,7 +4,7 @@
 
 #include "evaltree/game_tree.h"
 
-/* Each cuts whatever the one before it cuts. */
+/* In order of how much they cut. */
 enum pruning { PRUNE_NONE, PRUNE_ALPHABETA, PRUNE_CLASSIC, PRUNE_WINDOW, PRUNING_COUNT };
 
 struct evaluation {
@@ -21,7 +21,8 @@ struct node_value {
     bool visited;
 };
 
-/* `found_values` is NULL, or has a zeroed item for each node. */
+/* Evaluates the tree with its children in their present order, and fails only for lack of memory.
+ * `found_values` is NULL, or has a zeroed item for each node. */
 MUST_CHECK bool evaluate_tree(const struct game_tree *tree, enum pruning pruning,
                               struct node_value *found_values, struct evaluation *evaluation);
 

@@ -1,4 +1,5 @@
-/* The one header that a domain's file includes. */
+/* Compiles the depth-first and best-first engines for one domain, with its rules inlined. It is the
+ * one header of search/ that a domain's file needs; domain.h describes the rules. */
 #ifndef SEARCH_ENGINES_H
 #define SEARCH_ENGINES_H
 

@@ -13,9 +13,11 @@ struct marks {
     enum region_use region; /* of the hashed slots */
 };
 
+/* Starts an empty set. Here and below, false means that memory ran out, which stops the run. */
 MUST_CHECK bool marks_open(struct run *run, struct marks *marks);
 /* Accepts marks that are {0}, or that failed to open. */
 void marks_close(struct run *run, struct marks *marks);
+/* For set_mark. */
 MUST_CHECK bool marks_grow(struct run *run, struct marks *marks);
 
 /* The slot where the search for a hashed state begins. Slots keep their order as the table

@@ -1,4 +1,6 @@
-/* One search in progress: what it records, counts and may spend.
+/* One search in progress: what it records, counts and may spend. An engine calls
+ * run_begin_iteration, then run_may_visit and run_visit for each node, and run_report for each
+ * solution. It takes its memory from run_reserve, so that the limit on memory holds.
  *
  * Here and in the engines, false means "stop now". The run's result says why, unless `failed`.
  */
@@ -38,9 +40,9 @@ struct run {
 
     tsb_result result;    /* `expanded` and `max_depth` leave out pending events */
     uint32_t depth_limit; /* the user's, or else the format's */
-    uint64_t flood_at;    /* visits, after which it is worth asking if any goal can be reached */
+    uint64_t flood_at;    /* after this many visits, check that a goal can be reached at all */
     bool detailed;        /* events carry states or times */
-    bool cut_by_depth;    /* so finding nothing proves nothing */
+    bool cut_by_depth;    /* the limit hid some nodes, so a goal may lie beyond it */
     bool solved, out_of_memory, failed;
     double best_cost; /* once solved */
     double began;
@@ -67,6 +69,7 @@ MUST_CHECK bool run_may_continue(struct run *run);
 MUST_CHECK bool run_flush(struct run *run);
 /* Flushes, and stops if any limit forbids another visit. */
 MUST_CHECK bool run_checkpoint(struct run *run);
+/* Begins a pass, climb or trial. `threshold` is NAN if it has none. */
 MUST_CHECK bool run_begin_iteration(struct run *run, double threshold);
 /* Notes that a node at the depth limit was cut off. The format's own limit stops the run. */
 MUST_CHECK bool run_cut_by_depth(struct run *run);
@@ -78,13 +81,15 @@ MUST_CHECK bool run_report(struct run *run, const void *start, size_t length);
 /* Whether a solution of this cost would be the best so far, by more than rounding. */
 bool run_improves(const struct run *run, double cost);
 
-/* Visits that were packed elsewhere. The caller flushes first, and counts them. */
+/* Writes visits that a sweep has encoded. The caller flushes first, and counts them. */
 MUST_CHECK bool run_add_block(struct run *run, const tsb_block *block);
 
-/* An event that is not a visit. */
+/* Records an event that is not a visit, such as a node being queued. */
 MUST_CHECK bool run_note(struct run *run, struct node_event node, tsb_outcome outcome);
 
+/* For run_add_event: adds the state and the time, if they are recorded. */
 void run_add_details(struct run *run, const void *state);
+/* Ends the run at its limit on memory. Always false. */
 bool run_exceed_memory(struct run *run);
 
 /* Sums of real costs that differ by less than this fraction are taken to be equal. */
@@ -131,7 +136,7 @@ ALWAYS_INLINE void run_add_event(struct run *run, struct node_event node, tsb_ou
     events->outcome[at] = (uint8_t)outcome;
 }
 
-/* Returns the visit's number. */
+/* Records a visit, and returns its number. */
 ALWAYS_INLINE uint64_t run_visit(struct run *run, struct node_event node, tsb_outcome outcome)
 {
     run_add_event(run, node, outcome);

@@ -1,4 +1,5 @@
-/* The memory of searches: a few growing regions under one budget, reused from run to run. */
+/* The memory of searches: a few growing arrays, called regions, under one budget. Each thread has
+ * one workspace and reuses it from run to run. Engines reach it through run_reserve. */
 #ifndef SEARCH_WORKSPACE_H
 #define SEARCH_WORKSPACE_H
 
@@ -19,14 +20,14 @@ enum region_use {
     REGION_NODES,
     REGION_LINKS,
     REGION_QUEUE,
-    REGION_QUEUE_FRONT, /* what finds its least node quickly */
+    REGION_QUEUE_FRONT, /* the part of the queue that finds its least node quickly */
     REGION_SORTING,
-    REGION_STATES, /* a few to work in */
+    REGION_STATES, /* a few states of scratch space */
     REGION_PATH,   /* the moves of a solution */
     REGION_KNOWN_PATHS,
-    REGION_TABLE,
+    REGION_TABLE, /* the hash table of marks, which moves to the other as it grows */
     REGION_OTHER_TABLE,
-    REGION_NUMBERED, /* all zeros between runs */
+    REGION_NUMBERED, /* the marks of numbered states: all zeros between runs */
     REGION_TOUCHED,
     REGION_COUNT
 };
@@ -41,13 +42,14 @@ struct workspace {
     uint64_t share;
 };
 
+/* Empties the regions, and sets how many bytes they may hold between them. */
 void workspace_begin_run(struct workspace *workspace, uint64_t budget);
 /* Keeps memory for the next run only if it is within the share. */
 void workspace_trim(struct workspace *workspace);
 void workspace_free(struct workspace *workspace);
 
-/* False, with no failure recorded, when the budget or the system refuses. Bytes that no run
- * has used yet are zero. */
+/* Grows the region to at least `size`. False, with no failure recorded, when the budget or the
+ * system refuses. Bytes that no run has used yet are zero. */
 MUST_CHECK bool region_grow(struct workspace *workspace, struct region *region, size_t size);
 
 /* Forgets the contents. A large region goes back to the system. */

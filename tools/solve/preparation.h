@@ -1,4 +1,6 @@
-/* A problem's domain and heuristic, with the data that consecutive problems share. */
+/* What must be made before a problem can be searched: its domain, its heuristic, and costly data
+ * such as a map's move masks or a pattern database. Consecutive problems share one where they can,
+ * and it is freed with its last holder. */
 #ifndef SOLVE_PREPARATION_H
 #define SOLVE_PREPARATION_H
 

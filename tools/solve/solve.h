@@ -5,7 +5,8 @@
 #include "cli/tool.h"
 #include "search/search_settings.h"
 
-/* Solves the example board instead if `example` is set or the tool was given no input. */
+/* Reads the problems and writes their runs. It solves the example board instead if `example` is set
+ * or the tool was given no input. */
 MUST_CHECK bool solve_input(struct tool *tool, const struct search_settings *settings,
                             bool example);
 

@@ -15,7 +15,7 @@ MUST_CHECK struct solver *solver_new(const struct search_settings *settings);
 MUST_CHECK bool solver_solve(struct solver *solver, const struct problem_batch *batch,
                              tsb_writer *writer, const struct job *job);
 
-/* In its latest batch. */
+/* The visits that its latest batch took. */
 uint64_t solver_visits(const struct solver *solver);
 
 /* Whether a signal cut its latest run short. */

@@ -1,4 +1,6 @@
-/* The open and closed nodes of a best-first search, whichever queue holds them. */
+/* The open list and closed set of a best-first search. frontier_put and frontier_take hide which
+ * queue holds the open list: buckets for puzzles, a plain array for breadth-first search, or else
+ * the general queue. */
 #ifndef SEARCH_FRONTIER_H
 #define SEARCH_FRONTIER_H
 

@@ -1,5 +1,5 @@
-/* A set of ranks that gives up its least. It is a sorted stack, for ranks that come in bulk or
- * belong near the top, and a binary heap for the rest. */
+/* A priority queue of ranks, which are the sort keys of open nodes. It is a sorted stack, for ranks
+ * that come in bulk or belong near the top, and a binary heap for the rest. */
 #ifndef SEARCH_RANKS_H
 #define SEARCH_RANKS_H
 

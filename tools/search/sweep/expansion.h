@@ -5,7 +5,8 @@
 
 #include "search/successors.h"
 
-/* A node's mode is its place and the move that led there, which together decide its moves. */
+/* A node's mode is its place (on tiles, the blank's cell) and the move that led there. Together
+ * they decide its moves, so a table can stand in for the rules. */
 enum { MODE_MOVES = TSB_MAX_MODE_MOVES, ROOT_MODE = 32 * MODE_MOVES, MODE_COUNT = ROOT_MODE + 1 };
 
 struct modes {
@@ -23,7 +24,7 @@ struct generation {
     int8_t *change;   /* in h, from the parent's */
     uint16_t *parent; /* a position in the generation above */
 
-    /* Those that are within the bound. */
+    /* The open ones: those within the bound, which will be expanded in turn. */
     struct open_nodes {
         size_t count;
         char *states;
@@ -39,6 +40,7 @@ struct expansion {
     struct generation children;
 };
 
+/* Fills in the children of the parents. */
 ALWAYS_INLINE void expand_nodes(const struct rules *rules, const struct space *space,
                                 struct expansion *expansion)
 {

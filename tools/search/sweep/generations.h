@@ -1,5 +1,8 @@
-/* The part of a search tree that a sweep holds: a generation at each depth, each the children of
- * consecutive nodes above it. They are made breadth-first, and read out depth-first. */
+/* The part of a search tree that a sweep holds. Each depth has one generation: the children of
+ * some consecutive nodes above it. Generations are made breadth-first, and read out depth-first.
+ *
+ * A stretch of depth-first order is a range of nodes at every depth, called a reading. Aim one,
+ * use the nodes from `read` to `read_to` of each level, and then call finish_reading. */
 #ifndef SEARCH_GENERATIONS_H
 #define SEARCH_GENERATIONS_H
 
@@ -15,10 +18,10 @@ enum {
 struct sweep_level {
     struct generation nodes;
     size_t capacity, state_size;
-    int most_h;           /* of an open node */
+    int most_h;           /* the greatest h that is within the bound at this depth */
     size_t read, read_to; /* the nodes before `read` are done; the next reading ends at `read_to` */
     size_t next_open, stop; /* the open nodes that are still to expand */
-    bool stops_at_goal;
+    bool stops_at_goal;     /* the open node at `stop` is a goal */
 };
 
 /* A node, by depth and position. */
@@ -35,6 +38,7 @@ void free_level(struct sweep_level *level);
  * everything. Nothing that comes before the node may be left to expand. */
 void aim_reading(struct sweep_level *levels, uint32_t bottom, const struct node_index *before);
 
+/* The number of nodes in the reading. */
 size_t reading_size(const struct sweep_level *levels, uint32_t bottom);
 
 /* Sets the next reading to the `count` nodes from `first`, which must all exist, and returns the
@@ -42,10 +46,11 @@ size_t reading_size(const struct sweep_level *levels, uint32_t bottom);
 struct node_index aim_reading_by_count(struct sweep_level *levels, uint32_t bottom,
                                        struct node_index first, size_t count);
 
+/* Marks them as read. */
 void finish_reading(struct sweep_level *levels, uint32_t bottom);
 
-/* The node's ancestors as a section that begins with it would give them, and the moves that
- * lead through them. */
+/* Fills in the node's ancestors, as a tsb_section that begins at the node must state them, and
+ * the moves that lead from the root to the node. */
 void trace_ancestors(const struct sweep_level *levels, const struct modes *modes,
                      struct node_index node, tsb_ancestor *ancestors, uint8_t *moves);
 

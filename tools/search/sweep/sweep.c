@@ -27,7 +27,7 @@ void sweep_free(struct sweep *sweep)
     free(sweep);
 }
 
-/* Passes grow at a steady rate. A search of one pass is taken to double with each level. */
+/* Passes grow at a steady rate. A search of one pass is assumed to double with each level. */
 static double likely_visits(const struct run *run, const struct pass *pass)
 {
     double last = (double)pass->earlier_visits[0], before = (double)pass->earlier_visits[1];

@@ -232,7 +232,7 @@ static bool descend(struct sweeper *sweeper)
                batches = (left + BATCH_PARENTS - 1) / BATCH_PARENTS;
         if (!left)
             return true;
-        /* Equal batches, rather than full ones and a scrap. */
+        /* Equal batches, rather than full ones and a small remainder. */
         if (!expand_level(sweeper, sweeper->depth, (left + batches - 1) / batches))
             return false;
     }
@@ -254,7 +254,7 @@ static tsb_level count_level(const struct sweeper *sweeper, uint32_t depth, stru
     const struct sweep_level *level = &sweeper->levels[depth];
     const uint8_t *h = level->nodes.h + level->read;
     size_t count = level->read_to - level->read;
-    /* Less the first h that is cut off, the open ones wrap round to 128 or more. */
+    /* Subtracting the least h that is cut off wraps an open node's h round to 128 or more. */
     uint8_t first_cut = (uint8_t)(level->most_h + 1), least = UINT8_MAX;
     uint16_t open = 0;
     for (size_t i = 0; i < count; i++) {
