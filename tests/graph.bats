@@ -101,6 +101,9 @@ from,to,cost\r\nSão Paulo,Rio,1.5\r\n\r\nRio, Natal, 2.5 \r\n,,\r\n
 Roads of Brazil\nWeight (km),Note,TARGET,Source\n1.5,toll,Rio,São Paulo\n2.5,,Natal,Rio\n
 # a comment\n"São Paulo" Rio   1.5\n% another\nRio Natal 25e-1\n
 from,to,cost\nSão Paulo,Rio,1.5\nfrom,to,cost\nRio,Natal,2.5\n
+São Paulo\xc2\xa0,Rio,1.5\n\xef\xbb\xbfRio,Natal,2.5\n
+"São Paulo" Rio 1.5 # by the coast\nRio Natal 2.5 #inland\n
+,,from,to,"cost\n(km)"\n,,São Paulo,Rio,1.5\n,,to,cost,from\n,,Natal,2.5,Rio\n
 Roads, as of May\nSão Paulo,Rio,1.5\nRio,Natal,2.5\n
 Roads, as of May\nfrom,to,cost\nSão Paulo,Rio,1.5\nRio,Natal,2.5\n
 END

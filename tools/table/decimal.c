@@ -94,7 +94,10 @@ void point_watch_add(struct point_watch *watch, uint64_t line, const char *text)
         watch->cleared = digits > 3;
         watch->bare |= digits > 0 && !text[digits] && *text != '0';
     } else if (could_group_thousands(text, point)) {
-        watch->line = watch->line ? watch->line : line;
+        /* Eighths are what averages come to, and what no rounding shortens. */
+        if (!watch->line &&
+            !is_among(point, (const char *[]){".125", ".375", ".625", ".875", NULL}))
+            watch->line = line;
         watch->padded |= point[3] == '0';
     } else {
         watch->cleared = true;

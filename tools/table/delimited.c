@@ -3,6 +3,7 @@
 #include "base/buffer.h"
 #include "base/memory.h"
 #include "base/number.h"
+#include "base/text.h"
 #include "table/decimal.h"
 #include "table/separator.h"
 #include "table/tsv.h"
@@ -274,6 +275,11 @@ bool delimited_try_next(struct delimited *file, struct row *row)
         if (!line)
             return !file->fault && !has_failed();
         file->line = source_line_number(file->source);
+        /* Files that were joined may each begin with a byte-order mark. */
+        if (*line == '\xef' && starts_with(line, "\ufeff")) {
+            line += 3;
+            length -= 3;
+        }
         if (*line == '"' && (file->fault = tsv_failure_in(line))) {
             file->is_incomplete = true;
             return false;

@@ -187,15 +187,15 @@ static bool is_comment(const struct table_reader *table, const struct row *row)
 }
 
 /* Copies a row as names, less any comment mark. With `by_words`, any separator divides them. */
-static bool copy_names(struct header_copy *copy, const struct row *row, bool by_words,
-                       struct row *names)
+static bool copy_names(struct header_copy *copy, const struct row *row, bool commented,
+                       bool by_words, struct row *names)
 {
     struct buffer *texts = &copy->texts;
     size_t count = 0;
     texts->size = 0;
     for (size_t i = 0; i < row->count; i++) {
         const char *text = row->cells[i].text, *dividers = by_words ? " \t,;" : "";
-        if (i == 0 && has_comment_mark(row))
+        if (i == 0 && (commented || (*text == '#' && text[1] && !row->cells[0].quoted)))
             text += strspn(text, "#% ");
         do {
             size_t length = strcspn(text, dividers);
@@ -243,7 +243,7 @@ static bool read_as_header(struct table_reader *table, const struct row *row, st
 {
     bool spaced = delimited_separator(table->file) == ' ';
     for (int by_words = header->commented && spaced; by_words <= header->commented; by_words++) {
-        if (!copy_names(&table->scratch, row, by_words, &header->names))
+        if (!copy_names(&table->scratch, row, header->commented, by_words, &header->names))
             return false;
         *roles = assign_roles(table->format, header);
         if (header->names.count && table->format->is_header(table->context, header))
@@ -486,13 +486,16 @@ static bool has_same_names(const struct row *a, const struct row *b)
     return same;
 }
 
-/* Files that were joined repeat their header, perhaps with more columns. One cell, and mostly
- * one byte of it, tells any other row from it. */
+/* Files that were joined repeat their header, perhaps with other columns or in another order.
+ * One cell, and mostly one byte of it, tells any other row from such a header. */
 static inline bool has_key_name(const struct row *names, const struct row *row, size_t key)
 {
-    return key < names->count && key < row->count &&
-           (*row->cells[key].text | ' ') == (*names->cells[key].text | ' ') &&
-           strcasecmp(row->cells[key].text, names->cells[key].text) == 0;
+    const char *text = key < row->count ? row->cells[key].text : "";
+    for (size_t i = 0; *text && !is_digit(*text) && i < names->count; i++)
+        if ((*text | ' ') == (*names->cells[i].text | ' ') &&
+            strcasecmp(text, names->cells[i].text) == 0)
+            return true;
+    return false;
 }
 
 static bool take_later_header(struct table_reader *table, const struct row *row)

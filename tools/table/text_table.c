@@ -264,6 +264,9 @@ static bool give_row(struct text_table *table, tsb_item *item)
 {
     if (!replay_row(table) && !read_row(table)) {
         item->type = TSB_ITEM_END;
+        if (table->reader.comments && !has_failed())
+            notice("%s: lines that start with # are taken for comments: %" PRIu64 " in all",
+                   source_name(table->reader.source), table->reader.comments);
         return !has_failed() && check_uninterrupted(table);
     }
     tsb_value *value = table->values;

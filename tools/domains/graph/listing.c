@@ -14,7 +14,7 @@ enum { MAX_CAUSE = 200, MAX_NAMES = 2 };
 /* A row that is either a title or a mistake. */
 struct title {
     uint64_t line;
-    bool has_figure;       /* in the number's place, as in a row that ends "3km" */
+    bool like_data;        /* it lacks only a number, or has something like one, such as "3km" */
     char cause[MAX_CAUSE]; /* why it is not data */
     size_t first, count;   /* where its cells begin in `title_cells`, and how many there are */
 };
@@ -55,7 +55,7 @@ static bool find_number(const struct listing *listing, const struct header *head
 {
     size_t names = listing->name_count, candidates = 0;
 
-    if ((*column = header->columns[names]) != NO_COLUMN)
+    if ((*column = header->columns[names]) != NO_COLUMN || listing->number_unused)
         return true;
     for (size_t i = 0; i < header->names.count; i++) {
         if (i != header->columns[0] && i != header->columns[names - 1] &&
@@ -99,9 +99,30 @@ static bool is_comment(void *context, const struct row *row)
 
 /* ---- Rows ---- */
 
-static const char *cell_for(const struct reader *reader, const struct row *row, size_t role)
+static char *cell_for(const struct reader *reader, const struct row *row, size_t role)
 {
     return reader->columns[role] < row->count ? row->cells[reader->columns[role]].text : "";
+}
+
+/* A name that was copied from a web page may bring a no-break space with it. */
+static const char *trimmed(char *name)
+{
+    while (starts_with(name, "\u00a0"))
+        name += 2;
+    for (size_t length = strlen(name); length >= 2 && strcmp(name + length - 2, "\u00a0") == 0;)
+        name[length -= 2] = '\0';
+    return name;
+}
+
+/* Between spaces, a comment may follow the cells. */
+static struct row without_comment(const struct reader *reader, struct row row)
+{
+    for (size_t i = 1; delimited_separator(reader->table.file) == ' ' && i < row.count; i++) {
+        const char *text = row.cells[i].text;
+        if (*text == '#' && !row.cells[i].quoted && (!text[1] || i >= reader->width))
+            row.count = i;
+    }
+    return row;
 }
 
 #define EXPLAIN(cause, ...) (snprintf(cause, MAX_CAUSE, __VA_ARGS__), always_false())
@@ -135,11 +156,12 @@ static bool find_attribute(const struct reader *reader, const char *text, char v
 }
 
 /* Records no failure, since the row may yet prove to be a title. No number gives NaN. */
-static bool parse_row(const struct reader *reader, const struct row *row,
+static bool parse_row(const struct reader *reader, const struct row *whole_row,
                       struct decimal_marks *marks, const char **names, double *number,
                       char cause[MAX_CAUSE])
 {
     const struct listing *listing = reader->listing;
+    const struct row cells = without_comment(reader, *whole_row), *row = &cells;
     const char *text = cell_for(reader, row, listing->name_count);
     const char *title = listing->roles[listing->name_count].name;
     char attribute[MAX_CAUSE];
@@ -150,7 +172,7 @@ static bool parse_row(const struct reader *reader, const struct row *row,
                        "the columns in a header, or if this is a matrix, list its edges",
                        row->count, reader->width, delimited_separator(reader->table.file));
     for (size_t i = 0; i < listing->name_count; i++)
-        if (!*(names[i] = cell_for(reader, row, i)))
+        if (!*(names[i] = trimmed(cell_for(reader, row, i))))
             return EXPLAIN(cause, "the '%s' cell is missing", listing->roles[i].name);
     if (*text == '{' && ends_with(text, "}")) {
         if (!find_attribute(reader, text, attribute))
@@ -241,10 +263,11 @@ static bool take_title(void *context, const struct row *row, bool is_comment)
     }
     struct title *title = is_comment ? NULL : keep_title(reader, row, source_line_number(source));
     if (title) {
-        title->has_figure = looks_numeric(cell_for(reader, row, reader->listing->name_count));
+        enum data_likeness likeness = judge_row(reader, row, title->cause);
+        title->like_data = likeness != NOT_DATA ||
+                           looks_numeric(cell_for(reader, row, reader->listing->name_count));
         /* Above a header, only what could be data is in doubt. */
-        reader->title_count -=
-            judge_row(reader, row, title->cause) == NOT_DATA && reader->table.header.line;
+        reader->title_count -= likeness == NOT_DATA && reader->table.header.line;
     }
     return !has_failed();
 }
@@ -295,7 +318,7 @@ static bool check_titles(const struct reader *reader, const struct nodes *nodes)
          title++) {
         if (is_mistake(reader, title, nodes))
             return fail("%s:%" PRIu64 ": %s", file, title->line, title->cause);
-        if (title->has_figure)
+        if (title->like_data)
             notice("%s:%" PRIu64 ": taken as a title: %s", file, title->line, title->cause);
     }
     return true;

@@ -10,6 +10,7 @@ struct listing {
     size_t name_count;
     struct column_role roles[4]; /* the names, then the number, then the type */
     bool number_optional;        /* in all rows or none; it is then 1 */
+    bool number_unused;          /* so no column need be guessed to hold it */
     bool (*take)(void *context, const char *const *names, double number);
     /* Optional: is shown each row's cell under a heading such as "Type". */
     bool (*check_type)(void *context, const char *type);

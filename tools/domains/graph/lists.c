@@ -102,7 +102,7 @@ static bool check_bare(void *context, const struct source *source, uint64_t line
                           source_name(source), line, doubt);
 }
 
-/* "Sibiu" and "sibiu" may well be one place, mistyped. */
+/* "Sibiu" and "sibiu" may well be one place, mistyped, and so may "7" and "7.0". */
 static bool mention_near_twins(const struct source *source, const struct dictionary *names)
 {
     struct dictionary folded = {0};
@@ -111,7 +111,7 @@ static bool mention_near_twins(const struct source *source, const struct diction
     for (size_t i = 0, twin; i < names->count; i++) {
         const char *name = dictionary_text(names, i);
         key.size = 0;
-        for (const char *c = name; *c && strcmp(c, ".") != 0; c++)
+        for (const char *c = name; *c && strcmp(c, ".") != 0 && strcmp(c, ".0") != 0; c++)
             buffer_append_char(&key, (char)tolower((unsigned char)*c));
         if (!dictionary_add(&folded, buffer_text(&key), &twin) || key.failed)
             break;
@@ -204,6 +204,7 @@ bool read_pairs(struct source *source, const struct nodes *nodes, struct draft *
         2,
         {{"start", "from " FROM}, {"goal", "to " TO}, {"cost", COST}, {"type", NULL}},
         .number_optional = true,
+        .number_unused = true,
         .take = take_pair};
     return read_listing(source, &listing, nodes, &(struct pairing){nodes, pairs});
 }

@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#define NUMBER_FOLLOWS "a number follows the board; drop it, or put # before it"
+
 static unsigned square_side(unsigned cells)
 {
     for (unsigned side = MIN_SIDE; side <= MAX_SIDE; side++)
@@ -161,7 +163,7 @@ static bool read_numbered(struct board_reader *reader, const struct tile_line *l
     uint64_t last = front.values[--front.count];
     if (!reader->numbers_lead && first_missing(&front) == front.count) {
         if (last != line->values[0])
-            return fail("a number follows the board; drop it, or put # before it");
+            return fail(NUMBER_FOLLOWS);
         buffer_append(doubtful, line, sizeof *line);
         return !doubtful->failed;
     }
@@ -194,6 +196,8 @@ bool read_board_line(struct board_reader *reader, const char *text, size_t lengt
         reader->stated = (struct size){(unsigned)line.values[0], (unsigned)line.values[0]};
         return finished;
     }
+    if (line.count == 2 && line.values[0] >= 1000) /* a board without spaces, and then more */
+        return fail(NUMBER_FOLLOWS);
     if ((listed || line.count > MAX_DIGIT_CELLS) && has_extra_number(reader->size, &line))
         return read_numbered(reader, &line);
     if (line.count <= MAX_SIDE && !line.width && line.count != cell_count(reader->size))
