@@ -39,7 +39,7 @@ svg() {
 @test "each table gets its own figure, with titled axes, from TSV and from binary" {
     for form in --tsv --binary; do
         ts-depthcount $form "$IDA" | svg | shows depth nodes 724506831/idastar/manhattan
-        ts-branch $form "$IDA" | svg | shows branching inner_branching 'children per node'
+        ts-branch $form "$IDA" | svg | shows 'all nodes' 'expanded nodes only' 'children per node'
         ts-dhgrid $form "$IDA" | svg | shows 'heuristic estimate h' 'solution path' f=26
         ts-fft $form "$IDA" | svg | shows strength period
         ts-intervals $form "$IDA" | svg | shows 'interval (visits)' count depth
@@ -183,9 +183,217 @@ svg() {
         print "run\tdepth\tnodes"
         for (run = 1; run <= 101; run++) print run "\t0\t1\n" run "\t1\t" run
     }' >runs.tsv
-    near '0 1 1 1 1 1  1 1 26 51 76 101' "$(block crowd runs.tsv | xargs)"
+    near '0 1 1 1 1 1  1 1 26 51 76 101' "$(block bands runs.tsv | xargs)"
     svg --layout panels --panels 2 runs.tsv 2>notice | shows '2 of 101 panels are shown'
     grep -qF -- --panels notice
+}
+
+@test "each method has its own band, and runs that were cut short another" {
+    awk 'BEGIN {
+        print "run\tdepth\tnodes\tmethod\tstatus"
+        for (i = 1; i <= 9; i++) {
+            print "a" i "\t0\t" i "\ta\tsolved"
+            print "b" i "\t0\t" 100 * i "\tb\t" (i > 5 ? "limit" : "solved")
+        }
+    }' >runs.tsv
+    near '0 1 3 5 7 9 0 100 200 300 400 500 0 600 675 750 825 900' "$(block bands runs.tsv | xargs)"
+    svg runs.tsv 2>found | shows 'a, 9 runs' 'b, 5 of 9 runs' 'b (cut short), 4 of 9 runs'
+    says '4 of 18 runs cut short'
+    ts-plot -q runs.tsv | holds 'x *b, 5 of 9 runs'
+
+    ts-gen tiles --size 3x3 --count 10 --walk 12 -o b.tsb
+    for h in misplaced manhattan; do ts-solve --heuristic $h b.tsb; done | ts-depthcount -o n.tsv
+    svg n.tsv | shows 'astar/misplaced, 10 runs' 'astar/manhattan, 10 runs'
+}
+
+@test "methods are told apart by their labels in a table that has no column for them" {
+    # table LABEL...: eight runs of each, in which % stands for the problem or the repeat.
+    table() {
+        printf 'run\tdepth\tnodes\n'
+        for label; do for i in '' -{2..8}; do printf '%s\t0\t1\n' "${label/\%/$i}"; done; done
+    }
+    table p%/astar/h p%/astar/h-2 p%/bfs/h | svg | shows astar/h{,-2}', 8 runs' 'bfs/h, 8 runs'
+    table old% new% | svg | shows 'old, 8 runs' 'new, 8 runs'
+    # The same label in two files is two runs.
+    printf 'run\tdepth\tnodes\nx\t0\t1\n' >x.tsv
+    svg x.tsv x.tsv | shows x x-2
+}
+
+@test "effort has a curve for each weight, labelled or not" {
+    ts-gen tiles --size 3x3 --count 20 -o b.tsb
+    for w in 1 2 5; do ts-solve --weight $w b.tsb; done | ts-stat -o s.tsv
+    same 3 "$(block pens s.tsv | wc -l)"
+    for w in 1 2 5; do ts-solve --weight $w --label "w$w" b.tsb; done | ts-stat -o s.tsv
+    same 3 "$(block pens s.tsv | wc -l)"
+}
+
+@test "sets of one length each, whose names repeat, make one curve in a table with no methods" {
+    tr ' ' '\t' >s.tsv <<EOF
+run length generated
+p/a/h 2 10
+q/a/h 2 20
+p/a/h-2 4 30
+q/a/h-2 4 50
+p/a/h-3 6 70
+q/a/h-3 6 90
+p/a/h-4 6 1
+q/a/h-4 6 3
+EOF
+    same '2 15 4 40 6 80 6 2' "$(block curves s.tsv | cut -d' ' -f1,2 | xargs)"
+    same 2 "$(block pens s.tsv | wc -l)"
+}
+
+@test "effort says how many runs its means leave out, and of which methods" {
+    tr ' ' '\t' >s.tsv <<EOF
+run outcome length generated method filtered
+1 solved 2 10 a no
+2 solved 4 30 a no
+3 solved 6 50 a no
+4 limit NA 99 a no
+5 limit 6 99 a no
+6 stuck NA 5 hill no
+7 solved 2 1 a yes
+EOF
+    same '2 10 4 30 6 50 2 1' "$(block curves -q s.tsv | cut -d' ' -f1,2 | xargs)"
+    svg s.tsv 2>found | shows 'solved runs only' 'a: 3 of 5 runs solved' 'hill: 0 of 1 runs solved' \
+        'a (filtered)'
+    says '2 of 7 runs cut short, 1 of 7 runs stuck'
+    says '1 of 7 runs filtered'
+    sed '1s/generated/visits/' s.tsv | svg -q | shows '4 (cut short)' '6 (stuck)' '7 (filtered)'
+}
+
+@test "every figure names a run that was cut short or filtered" {
+    ts-gen maze --size 4x4 | ts-solve -q --record states --max-nodes 3 --label M |
+        ts-filter -q --depth 0:1 -o m.tsb
+    for kind in time tree map contours; do
+        ts-plot -k $kind m.tsb 2>found | holds -F 'M (cut short, filtered)'
+        says '1 of 1 run filtered'
+    done
+    for table in ts-depthcount ts-dhgrid ts-intervals ts-fft ts-stat 'ts-stat --by-iteration'; do
+        ts-solve -q --example --idastar --max-nodes 99 --label M | ts-filter -q --depth 0:5 |
+            $table -q | svg -q | shows 'M (cut short, filtered)'
+    done
+}
+
+@test "what has no place on an axis is counted" {
+    printf 'depth\th\tnodes\n0\t1\t1\n1\tInf\t5\n1\tNA\t5\n' | svg 2>found |
+        shows '2 rows with a missing or infinite number cannot be drawn'
+    says '2 rows'
+    printf 'depth\tnodes\n0\t1\n1\t2\n' | svg -q --x-scale log |
+        shows 'a log scale has no place for 1 point at or below 0'
+}
+
+@test "each option changes a figure, or is refused by it" {
+    ts-gen maze --size 4x4 --count 2 | ts-solve --idastar --record states -o m.tsb
+    ts-gen tiles --size 3x3 --count 9 --walk 20 | ts-solve -o many.tsb
+    for d in 2 3 4; do ts-gen expr --depth $d; done | ts-evaltree --compare -o pruning
+    ts-stat many.tsb -o effort
+    cp effort totals
+    ts-stat --by-iteration m.tsb -o iterations
+    ts-stat --path m.tsb -o path
+    for table in depthcount:nodes branch:branching dhgrid:grid intervals:bars intervals:intervals; do
+        "ts-${table%:*}" many.tsb -o "${table#*:}"
+    done
+    ts-fft many.tsb -o spectrum
+    for kind in time tree map contours; do cp m.tsb $kind; done
+    # changes KIND OPTION VALUE...: the values do not all give the same figure, or are refused.
+    changes() {
+        local value status
+        for value in "${@:3}"; do
+            status=0
+            ts-plot -q --script --format png -k "$1" "$2" ${value:+"$value"} "$1" >"$value.out" \
+                2>found || status=$?
+            [ $status = 0 ] || { says "$2" && return; } || says 'too many' || return
+        done
+        [ $# != 3 ] || ts-plot -q --script --format png -k "$1" "$1" >plain.out
+        ! command cmp -s "$3.out" "${4:-plain}.out" || fail "$1 ignores $2"
+    }
+    for kind in $(ts-plot --help | awk '/^Kinds/ { on = 1 } on && /^  [a-z]/ && !/ts-plot/ { print $1 }' | uniq); do
+        for option in --x-scale --y-scale; do changes "$kind" $option linear log; done
+        for option in --grey --no-ghosts --no-model; do changes "$kind" $option ''; done
+        changes "$kind" --layout overlay panels
+        changes "$kind" --detail order dots
+        changes "$kind" --model 2 3
+        changes "$kind" --size 700 900
+        changes "$kind" --zoom 1 3
+        changes "$kind" --title A B
+        echo "$kind" >>tried
+    done
+    same 15 "$(wc -l <tried)"
+    refuses 'only to a PNG' ts-plot --zoom 1 --format svg m.tsb
+    refuses --panels ts-plot -k tree --panels 1 m.tsb
+    refuses --max-nodes ts-plot --max-nodes 5 m.tsb
+    refuses contradict ts-plot --model 2 --no-model nodes
+    refuses 'for each run' ts-plot --layout overlay <(ts-depthcount --by-iteration "$IDA")
+    svg -k totals --x-scale log totals | shows 1 10
+}
+
+@test "the theoretical curve is fitted to whole iterations" {
+    # The last iteration is the largest, but stopped part-way. The whole ones grow by 3.
+    awk 'BEGIN {
+        print "iteration\tdepth\tnodes"
+        for (d = 0; d <= 6; d++) print "0\t" d "\t" 3 ^ d
+        for (d = 0; d <= 12; d++) print "1\t" d "\t" 2 ^ d
+    }' | svg | shows 'growth by b = 3, fitted to depths 0 to 3 of iteration 0'
+}
+
+@test "cells two wide are drawn so, whether the table says it or not" {
+    ts-dhgrid --bin 2 --binary "$IDA" | block cells >binary
+    same 2 "$(awk '{ print $2 - $1 }' binary | sort -u)"
+    ts-dhgrid --bin 2 "$IDA" | block cells -q | cmp - binary
+    ts-dhgrid --bin 2 "$IDA" | cut -f1-5 | block cells 2>found | cmp - binary
+    says 'spacing of h'
+    for row in 'h 1 3:0.5 2.5' 'h 2 4 width 1:1.5 3.5'; do
+        read -r _ a b column width <<<"${row%:*}"
+        printf 'depth\th\tnodes\t%s\n0\t%s\t1\t%s\n1\t%s\t1\t%s\n' "${column:-x}" "$a" "${width:-0}" "$b" \
+            "${width:-0}" >t.tsv
+        same "${row#*:}" "$(block cells t.tsv | cut -d' ' -f1 | xargs)"
+    done
+}
+
+@test "only the iteration that found the solution shows its path" {
+    same "$(ts-stat --path "$IDA" | cells h,step)" \
+        "$(ts-dhgrid --by-iteration "$IDA" | block path | tr ' ' : | xargs)"
+    ts-filter --iteration 1 --depth 0:2 "$IDA" | ts-plot -q -k tree >tree
+    same '13 0' "$(count '#' tree) $(count '\*$' tree)"
+}
+
+@test "twelve spectra have a panel each, and more a band" {
+    ts-gen tiles --size 3x3 --count 13 --walk 14 | ts-solve --idastar -o many.tsb
+    ts-fft --tsv many.tsb >all.tsv
+    same 12 "$(grep -v '^3x3-13/' all.tsv | ts-plot --script --format png | count '^# Panel')"
+    svg all.tsv | shows 'idastar/manhattan, 13 runs'
+}
+
+@test "in one column of a paper, the data has two fifths of the figure" {
+    ts-dhgrid "$IDA" | ts-plot --script --format png --size 336 | awk -F '[()]| = ' '
+        $1 == "HEIGHT" { height = $2 }
+        /^set margins/ { share = ($4 - $2) * ($6 - $8) / 336 / height }
+        END { exit !(share > 0.4) }'
+}
+
+@test "a wide tree is no sliver" {
+    ts-gen tree --branching 20 --depth 2 | ts-solve --dfs | ts-plot -q -k tree --size 600 -o f.png
+    od -An -j16 -N8 -tu4 --endian=big f.png | awk '{ ratio = $2 / $1 } END { exit !(ratio > 0.3) }'
+}
+
+@test "a game tree's node shows only what the leaves that were read prove" {
+    # values TREE OPTION...: what the visited operators say.
+    values() {
+        ts-evaltree --trace "${@:2}" <<<"$1" | ts-plot |
+            sed -n 's/.*#[0-9]* \(p=[^ ]* \)\?\([a-z][a-z]* .*\)/\2/p' | paste -sd '|'
+    }
+    same 'max = 3|min = 3|min at most 2|min = 2' \
+        "$(values 'max(min(3,12,8),min(2,4,6),min(14,5,2))' --prune alphabeta)"
+    same 'min = 5|max = 5|max at least 9' "$(values 'min(max(5,4),max(9,2))' --prune alphabeta)"
+    # Every child of the second min was visited, but one of them is only bounded.
+    same 'max = 5|min at least 1, at most 2|max at least 1, at most 2|min at most 2' \
+        "$(values 'max(5,min(max(1,min(2,7))))' --prune alphabeta)"
+    # No unread leaf can change these.
+    same 'max = 9' "$(values 'max(9,2)' --prune classic --range :9)"
+    same 'mul = 0' "$(values 'mul(0,1,-1)' --prune classic)"
+    same 'sum = 1' "$(values 'sum(1,1,-1)' --prune classic)"
+    same 'or = 1' "$(values 'or(1,0)' --prune classic)"
 }
 
 @test "effort is the mean for each length" {
@@ -205,6 +413,7 @@ svg() {
     same 'n0 n1 n1 n2 n2 n4 n4 n5' \
         "$(ts-plot -k tree --script r.tsb | awk '/->.*penwidth=2.5/ { print $1, $3 }' | xargs)"
     same '`- #0 f=7.5 (leaf)' "$(printf 'depth,f\n0,7.5\n' | ts-import | ts-plot -k tree | tail -1)"
+    ts-gen tiles 142305678 | ts-solve --bfs | svg -k tree | shows '#1 up' '#3 right'
     svg -k tree r.tsb | shows Fagaras 239+176=415 goal
     same "0 1 2 3 4 5" "$(svg -k tree --detail order r.tsb | texts | grep -x '[0-9]' | sort | xargs)"
     same 6 "$(ts-plot -k tree --detail dots --script r.tsb | count 'n[0-9] .shape=point')"
@@ -257,6 +466,11 @@ svg() {
 
 @test "labels that are not text, or too long, are made safe" {
     svg --title "$(printf 'a\033b\377c')" "$IDA" | shows 'a�b�c'
+    # U+FFFE, U+FFFF and U+2028
+    for kind in time tree; do
+        ts-gen romania | ts-solve | svg -k $kind --title $'a\xef\xbf\xbeb\xef\xbf\xbfc\xe2\x80\xa8d' |
+            shows 'a�b�c�d'
+    done
     svg --title "$(printf 'word %.0s' {1..999})" "$IDA" | texts >all
     same '4 1' "$(count word all) $(count '…$' all)"
 }

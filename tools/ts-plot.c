@@ -1,20 +1,5 @@
 #include "plot/plot.h"
 
-static const char DETAILS[] =
-    "Kinds for a trace:\n"
-    "  time        depth against time (the default)\n"
-    "  tree        the search tree (the default for a small evaluation)\n"
-    "  map         a maze or grid, coloured by order of visit; needs --record states\n"
-    "  contours    the same, coloured by f\n"
-    "Kinds for a table, chosen by its columns:\n"
-    "  nodes       ts-depthcount          branching   ts-branch\n"
-    "  grid        ts-dhgrid              spectrum    ts-fft, ts-smooth\n"
-    "  bars        ts-intervals, in 3-D   intervals   the same, as a heat map\n"
-    "  effort      ts-stat, many runs     pruning     ts-evaltree, many trees\n"
-    "  iterations  ts-stat --by-iteration path        ts-stat --path\n"
-    "  totals      ts-stat or ts-evaltree, as a bar for each run or method\n"
-    "The ending of -o FILE picks the format. Without -o, the figure is drawn as text.";
-
 int main(int argc, char **argv)
 {
     struct plot_settings settings = {.zoom = 2, .most_nodes = 1000};
@@ -29,16 +14,16 @@ int main(int argc, char **argv)
         {"size", "W[xH]", "in pixels, or characters for text (default 800 wide)",
          option_figure_size, &settings, .given = &settings.size_given},
         {"zoom", "Z", "a PNG has Z dots across each pixel (default 2)", option_real, &settings.zoom,
-         .least = 0.5, .most = 4},
+         .least = 0.5, .most = 4, .given = &settings.zoom_given},
         {"grey", NULL, "no colour; heat maps run from black to white", option_flag,
          .target = &settings.grey},
         {"layout", LAYOUT_WORDS, "curves share a panel, or have one a run", option_choice,
          .target = &settings.layout},
         {"panels", "N", "draw at most N panels, frames or bars", option_count, &settings.panels,
          .least = 1, .most = MOST_PANELS},
-        {"x-scale", SCALE_WORDS, "the scale of curves from left to right", option_choice,
+        {"x-scale", SCALE_WORDS, "the scale from left to right", option_choice,
          .target = &settings.x_scale},
-        {"y-scale", SCALE_WORDS, "the scale of curves from bottom to top", option_choice,
+        {"y-scale", SCALE_WORDS, "the scale from bottom to top", option_choice,
          .target = &settings.y_scale},
         {"model", "B", "nodes: the theoretical curve grows by B (default: fitted)", option_real,
          &settings.model, .least = 0.01, .most = 1e9},
@@ -49,15 +34,19 @@ int main(int argc, char **argv)
         {"detail", "auto|full|order|dots", "tree: how much a node shows", option_choice,
          .target = &settings.detail},
         {"max-nodes", "N", "tree: refuse more than N nodes (default 1000)", option_count,
-         &settings.most_nodes, .least = 1, .most = 20000},
+         &settings.most_nodes, .least = 1, .most = 20000, .given = &settings.most_nodes_given},
         {0}};
+    struct buffer details = {0};
+    describe_figures(&details);
     struct tool tool = {.name = "ts-plot",
                         .operands_help = "[FILE...]",
                         .summary = "Draw the figure that suits a trace or a table.",
-                        .details = DETAILS,
+                        .details = buffer_text(&details),
                         .example = "ts-solve --idastar | ts-dhgrid | ts-plot -o grid.png",
                         .options = options,
                         .product = PRODUCT_BYTES,
                         .draws = true};
-    return tool_finish(&tool, tool_start(&tool, argc, argv) && plot(&tool, &settings));
+    bool done = tool_start(&tool, argc, argv) && plot(&tool, &settings);
+    buffer_free(&details);
+    return tool_finish(&tool, done);
 }

@@ -64,17 +64,17 @@ static double *cell_at(const struct cells *cells, double x, double y)
                                                  : &cells->counts[row * cells->x.count + column];
 }
 
-static void add_panel(const struct sheet *sheet, const struct series *series, struct page *page)
+static void add_panel(const struct dataset *dataset, const struct series *series, struct page *page)
 {
     char stage[64] = "";
-    if (sheet->stage_column && strcmp(sheet->stage_column, "iteration") == 0)
+    if (dataset->stage_column && strcmp(dataset->stage_column, "iteration") == 0)
         snprintf(stage, sizeof stage, "iteration %.0f", series->stage);
-    else if (sheet->stage_column)
+    else if (dataset->stage_column)
         snprintf(stage, sizeof stage, "after %s visits", tick_at(series->stage, 6).text);
-    if (sheet->stage_column && sheet->names.count == 1)
-        page->title = series_name(sheet, series);
-    page_add_panel(page, page->title ? "" : series_name(sheet, series), stage);
-    for (const struct datum *at = series->data; at < series->data + series->count; at++) {
+    if (dataset->stage_column && dataset->labels.taken.count == 1 && !page->settings->title)
+        page->title = series_title(dataset, series);
+    page_add_panel(page, page->title ? "" : series_title(dataset, series), stage);
+    for (const struct data_point *at = series->points; at < series->points + series->count; at++) {
         axis_include(&page->x, at->x);
         axis_include(&page->y, at->y);
     }
@@ -82,21 +82,29 @@ static void add_panel(const struct sheet *sheet, const struct series *series, st
 
 void cells_choose_panels(struct cells *cells, struct page *page, size_t usual)
 {
-    const struct sheet *sheet = cells->sheet;
+    const struct dataset *dataset = cells->dataset;
     page->may_animate = true;
-    size_t shown = page_panel_limit(sheet->settings, sheet->count,
-                                    sheet->settings->format == FORMAT_GIF ? MOST_PANELS : usual);
+    size_t shown = page_panel_limit(dataset->settings, dataset->count,
+                                    dataset->settings->format == FORMAT_GIF ? MOST_PANELS : usual);
     for (size_t i = 0; i < shown; i++) {
-        cells->panels[i] = &sheet->series[sheet->stage_column ? spread(i, shown, sheet->count) : i];
-        add_panel(sheet, cells->panels[i], page);
+        cells->panels[i] =
+            &dataset->series[dataset->stage_column ? spread(i, shown, dataset->count) : i];
+        add_panel(dataset, cells->panels[i], page);
     }
-    page_note_omission(page, shown, sheet->count, "panels");
+    page_note_omission(page, shown, dataset->count, "panels");
+}
+
+bool choose_interval_scale(struct page *page, double most_linear)
+{
+    enum scale scale = page->settings->x_scale;
+    page->x.log = page->x.low >= 1 && (scale ? scale == SCALE_LOG : page->x.high > most_linear);
+    return page->x.log || scale != SCALE_LOG || fail("--x-scale log needs intervals of 1 or more");
 }
 
 void cells_gather(struct cells *cells, const struct series *series)
 {
     memset(cells->counts, 0, cells->x.count * cells->y.count * sizeof *cells->counts);
-    for (const struct datum *at = series->data; at < series->data + series->count; at++) {
+    for (const struct data_point *at = series->points; at < series->points + series->count; at++) {
         double *cell = cell_at(cells, at->x, at->y);
         if (cell)
             *cell += at->z;

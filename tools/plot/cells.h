@@ -1,9 +1,9 @@
-/* Counts over two axes, gathered into as many cells as a panel can show. */
+/* Counts over two axes, gathered into as many cells as a panel can show. Choose the panels,
+ * divide the axes, measure every panel, and then gather each as it is drawn. Free `counts`. */
 #ifndef PLOT_CELLS_H
 #define PLOT_CELLS_H
 
-#include "plot/page.h"
-#include "plot/sheet.h"
+#include "plot/figure.h"
 
 enum { MOST_CLASSES = 300 };
 
@@ -17,9 +17,9 @@ struct classes {
  * axis, which must be of whole numbers from 1, they widen as they go. */
 void divide(struct classes *classes, const struct axis *axis, double unit, size_t most);
 
-/* Set the sheet, and start the rest from 0. */
+/* Set the dataset, and start the rest from 0. */
 struct cells {
-    const struct sheet *sheet;
+    const struct dataset *dataset;
     const struct series *panels[MOST_PANELS];
     struct classes x, y;
     double *counts; /* of the series last gathered, row by row */
@@ -27,6 +27,10 @@ struct cells {
 
 /* Gives the page a panel for each series, or for some of them, and the ranges of their data. */
 void cells_choose_panels(struct cells *cells, struct page *page, size_t usual);
+
+/* Sets whether intervals, which are on the x axis, have a log scale: as the user asks, or else if
+ * the longest is above `most_linear`. Fails if one is asked for and some interval is below 1. */
+MUST_CHECK bool choose_interval_scale(struct page *page, double most_linear);
 
 /* Once the classes are set: widens `counts` to hold those of the series. */
 MUST_CHECK bool cells_measure(struct cells *cells, const struct series *series,

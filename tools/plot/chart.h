@@ -1,34 +1,32 @@
-/* Series drawn as curves: overlaid or in panels, coloured by stage, or summed up as a crowd. */
+/* Series drawn as curves, overlaid or in panels. Iterations and snapshots are told apart by colour.
+ * Runs too many to tell apart become bands, one for each method and status. Give the page's axes
+ * their titles, fill in a chart, and call draw_chart. */
 #ifndef PLOT_CHART_H
 #define PLOT_CHART_H
 
-#include "plot/page.h"
-#include "plot/sheet.h"
+#include "plot/figure.h"
 
-enum arrangement { ONE_PANEL, PANEL_PER_NAME, PANEL_PER_PART };
+enum arrangement { ONE_PANEL, PANEL_PER_RUN, PANEL_PER_PART };
 
 struct chart {
-    const struct sheet *sheet;
-    struct page *page;            /* with the titles and flags of its axes */
+    struct dataset *dataset;
+    struct page *page;
     enum arrangement arrangement; /* the user's --layout overrides it */
-    bool from_zero;               /* a linear y axis includes 0 */
-    bool is_dense;                /* too many points to mark, and an x axis with no padding */
+    bool is_dense;                /* too many points to mark or overlay, and x has no padding */
     /* n(depth) = start * factor^(depth - first), unless the factor is 0 */
     struct model {
         double factor, start, first;
-        char name[80];
+        char name[120];
     } model;
     /* Optional: adds to a panel. `only` is its series if it has just one, or else NULL. */
     void (*annotate)(struct page *page, const struct series *only);
-    const char *template; /* for separate curves; NULL for the usual */
 };
 
+/* Fails if the options ask for what these series do not allow. */
 MUST_CHECK bool draw_chart(struct chart *chart);
 
-/* Whether ts-depthcount made the series from a formula. */
-bool is_model(const struct sheet *sheet, const struct series *series);
-
-/* Writes $crowd: for each x, the least, the quartiles and the greatest of the members. */
-MUST_CHECK bool put_crowd(struct page *page, const struct series *const *members, size_t count);
+/* Writes a row for each x: the least, the three quartiles and the greatest of the members that
+ * reach it. Fails only for lack of memory. */
+MUST_CHECK bool put_quantiles(struct page *page, const struct series *const *members, size_t count);
 
 #endif

@@ -1,9 +1,10 @@
 #include "plot/layout.h"
 
 #include <math.h>
+#include <string.h>
 
-enum { MOST_TEXT_ROWS = 4 };
-static const double LEAST_PANEL = 48;
+enum { MOST_TEXT_ROWS = 4, MOST_NOTE_ROWS = 12 };
+static const double LEAST_PANEL = 48, LEAST_COLUMN = 160, FLAT_BAR_HEIGHT = 8, FLAT_BAR_ROOM = 28;
 
 static struct label fit(const struct page *page, const char *text, double width)
 {
@@ -23,7 +24,22 @@ struct label layout_heading(const struct page *page, size_t panel)
 
 struct label layout_key(const struct page *page, size_t key)
 {
-    return fit(page, page->words.bytes + page->keys[key].text, page->width - 4 * SWATCH_WIDTH);
+    return fit(page, page->words.bytes + page->keys[key].text,
+               page->width - (is_narrow(page->settings) ? 1.5 : 4) * SWATCH_WIDTH);
+}
+
+double layout_legend_left(const struct page *page)
+{
+    return is_narrow(page->settings)
+               ? MARGIN
+               : fmin(page->first.left, MARGIN + page->line + page->tick_width);
+}
+
+struct label layout_notes(struct page *page)
+{
+    double room = page->width - layout_legend_left(page) - MARGIN;
+    return label_fit(buffer_text(&page->notes), (size_t)fmax(4, room / page->character),
+                     MOST_NOTE_ROWS);
 }
 
 struct ticks layout_upright_ticks(const struct page *page, const struct axis *axis, double length)
@@ -45,7 +61,7 @@ static double tick_width(const struct page *page, const struct axis *axis)
     return (fmax(few, many) + 2) * page->character;
 }
 
-static size_t choose_columns(const struct page *page)
+static size_t usual_columns(const struct page *page)
 {
     size_t count = page->panel_count;
     if (page->is_text || page->is_animated)
@@ -59,22 +75,24 @@ static size_t choose_columns(const struct page *page)
 
 static void lay_out_across(struct page *page)
 {
-    bool has_bar = page->colour.title && !page->is_text;
+    bool narrow = is_narrow(page->settings);
+    bool has_bar = page->colour.title && !page->is_text && !narrow;
     double left = page->is_text ? 0 : MARGIN + (page->y.title ? page->line : 0);
-    double right =
-        has_bar ? COLOUR_BAR_WIDTH + tick_width(page, &page->colour) + 2 * page->line : MARGIN;
+    double right = has_bar  ? COLOUR_BAR_WIDTH + tick_width(page, &page->colour) + 2 * page->line
+                   : narrow ? 0
+                            : MARGIN;
     page->tick_width =
         page->before + (page->y.title ? tick_width(page, &page->y) : page->character);
     page->across = (page->width - left - right) / (double)page->columns;
     page->first.left = left + page->tick_width;
-    page->first.width =
-        snap(page, page->across - page->tick_width - page->beside - 2 * MARGIN, page->character);
+    double after = page->beside + 2 * MARGIN;
+    page->first.width = snap(page, page->across - page->tick_width - after, page->character);
 }
 
 /* Keys fill rows from the left. Returns the legend's height. */
 static double lay_out_legend(struct page *page)
 {
-    double x = 0, y = 0, row_height = 0, room = page->width - page->first.left - MARGIN;
+    double x = 0, y = 0, row_height = 0, room = page->width - layout_legend_left(page) - MARGIN;
     for (size_t i = 0; i < page->key_count; i++) {
         struct label label = layout_key(page, i);
         double width = SWATCH_WIDTH + (double)(label.columns + 2) * page->character;
@@ -99,6 +117,8 @@ static double usual_height(const struct page *page)
                     : page->strips      ? strip
                     : page->columns > 1 ? 0.8
                                         : 0.56;
+    if (is_narrow(page->settings) && page->columns == 1 && !page->keep_aspect)
+        aspect *= 1.35; /* text does not shrink with the page, so the data needs more height */
     double height = page->first.width * aspect;
     if (page->keep_aspect)
         return fmin(height, page->is_text ? 3 * page->width : 0.8 * page->width);
@@ -118,8 +138,12 @@ static void lay_out_down(struct page *page, double given_height)
     double top = gap + (double)title_rows * line + (title_rows ? gap : 0);
     double above = (double)(page->heading_rows + page->is_text) * line + page->above + gap;
     double below = page->below + (page->x.title ? line + gap : gap);
-    double legend = lay_out_legend(page) + (*page->note ? line : 0);
-    legend += page->is_text && page->colour.title ? line : 0;
+    double notes = (double)layout_notes(page).rows * line;
+    double colour_key = !page->colour.title         ? 0
+                        : page->is_text             ? line
+                        : is_narrow(page->settings) ? FLAT_BAR_ROOM
+                                                    : 0;
+    double legend = lay_out_legend(page) + colour_key + notes;
     double bottom = (page->x.title ? line + gap * 1.5 : 0) + legend + (page->is_text ? line : gap);
 
     double rows = (double)page->rows, between = page->is_text ? line : 1.5 * gap;
@@ -132,6 +156,7 @@ static void lay_out_down(struct page *page, double given_height)
     page->height =
         given_height > 0 ? given_height : ceil(top + rows * (page->down - between) + bottom);
     page->legend_top = page->height - legend - gap;
+    page->notes_top = page->height - notes - gap;
 }
 
 static void restore_aspect(struct page *page)
@@ -153,7 +178,8 @@ bool lay_out(struct page *page)
     page->line = 16;
     page->width = (double)settings->width * (page->is_text ? page->character : 1);
 
-    page->columns = choose_columns(page);
+    double room = fmax(1, floor(page->width / (page->strips ? 2 * LEAST_COLUMN : LEAST_COLUMN)));
+    page->columns = (size_t)fmin((double)usual_columns(page), room);
     page->rows = page->is_animated ? 1 : (page->panel_count + page->columns - 1) / page->columns;
     lay_out_across(page);
     lay_out_down(page, (double)settings->height * (page->is_text ? page->line : 1));
@@ -176,6 +202,12 @@ struct box layout_panel(const struct page *page, size_t panel)
 
 struct box layout_colour_bar(const struct page *page)
 {
+    if (is_narrow(page->settings)) {
+        double left = 2 * MARGIN + (double)strlen(page->colour.title) * page->character;
+        left = fmin(left, 0.6 * page->width);
+        return (struct box){left, page->notes_top - FLAT_BAR_ROOM + 4,
+                            page->width - left - 3 * MARGIN, FLAT_BAR_HEIGHT};
+    }
     struct box last = layout_panel(page, page->columns - 1);
     double span = (double)(page->rows - 1) * page->down + last.height;
     return (struct box){last.left + last.width + page->beside + 2 * MARGIN, last.top,

@@ -7,12 +7,16 @@
 
 static const double MARGIN = 8, SWATCH_WIDTH = 32, COLOUR_BAR_WIDTH = 14;
 
-/* Sets the page's measurements from its description. */
+/* Sets the page's measurements from its description. Fails if the panels have no room. */
 MUST_CHECK bool lay_out(struct page *page);
 
 struct box layout_panel(const struct page *page, size_t panel);
 struct box layout_colour_bar(const struct page *page);
 
+double layout_legend_left(const struct page *page);
+
+/* Each text, wrapped to the room that it has. */
+struct label layout_notes(struct page *page);
 struct label layout_title(const struct page *page);
 struct label layout_heading(const struct page *page, size_t panel);
 struct label layout_key(const struct page *page, size_t key);

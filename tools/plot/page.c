@@ -1,8 +1,6 @@
 #include "plot/page.h"
 
-#include "cli/tool.h"
 #include "plot/layout.h"
-#include "plot/templates.h"
 
 #include <math.h>
 
@@ -25,6 +23,22 @@ void page_add_key(struct page *page, unsigned swatch, unsigned pen, const char *
         (struct key){.text = add_words(page, name, detail), .swatch = swatch, .pen = pen};
 }
 
+void page_note(struct page *page, const char *text)
+{
+    buffer_printf(&page->notes, "%s%s", page->notes.size ? "\n" : "", text);
+}
+
+void page_warn(struct page *page, const char *format, ...)
+{
+    buffer_append_text(&page->notices, page->notices.size ? "; " : "");
+    size_t start = page->notices.size;
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vprintf(&page->notices, format, arguments);
+    va_end(arguments);
+    page_note(page, page->notices.failed ? "" : buffer_text(&page->notices) + start);
+}
+
 size_t page_panel_limit(const struct plot_settings *settings, size_t count, size_t usual)
 {
     size_t limit = settings->panels ? settings->panels : usual;
@@ -35,8 +49,8 @@ void page_note_omission(struct page *page, size_t shown, size_t count, const cha
 {
     if (shown == count)
         return;
-    snprintf(page->note, sizeof page->note, "%zu of %zu %s are shown", shown, count, things);
-    notice("%s; --panels raises the limit", page->note);
+    page_warn(page, "%zu of %zu %s are shown", shown, count, things);
+    buffer_append_text(&page->notices, "; --panels raises the limit");
 }
 
 static void put_terminal(struct page *page)
@@ -79,7 +93,7 @@ static void put_terminal(struct page *page)
 
 bool page_begin(struct page *page)
 {
-    if (page->words.failed || !lay_out(page))
+    if (page->words.failed || page->notes.failed || !lay_out(page))
         return false;
     put_terminal(page);
     page_set(page, "WIDTH", page->width);
@@ -105,16 +119,23 @@ void page_text(struct page *page, const char *text, double x, double y, const ch
 
 static void put_colour_bar(struct page *page)
 {
+    bool is_flat = is_narrow(page->settings);
     struct box bar = layout_colour_bar(page);
-    struct ticks ticks = layout_upright_ticks(page, &page->colour, bar.height);
+    struct ticks ticks = is_flat ? axis_ticks(&page->colour, bar.width, 12, page->character)
+                                 : layout_upright_ticks(page, &page->colour, bar.height);
     page_axis(page, "cb", &page->colour, ticks);
     buffer_printf(&page->script,
-                  "set colorbox vertical user border 98 origin X(%.1f), Y(%.1f) size %.4f, %.4f\n",
-                  bar.left, bar.top + bar.height, bar.width / page->width,
-                  bar.height / page->height);
-    page_text(page, page->colour.title,
-              bar.left + bar.width + (double)(ticks.widest + 3) * page->character + MARGIN,
-              bar.top + bar.height / 2, "center rotate by 90");
+                  "set colorbox %s user border 98 origin X(%.1f), Y(%.1f) size %.4f, %.4f\n",
+                  is_flat ? "horizontal" : "vertical", bar.left, bar.top + bar.height,
+                  bar.width / page->width, bar.height / page->height);
+    if (is_flat) {
+        buffer_append_text(&page->script, "set cbtics offset 0, 0.45\n");
+        page_text(page, page->colour.title, bar.left - MARGIN, bar.top + bar.height / 2, "right");
+    } else {
+        page_text(page, page->colour.title,
+                  bar.left + bar.width + (double)(ticks.widest + 3) * page->character + MARGIN,
+                  bar.top + bar.height / 2, "center rotate by 90");
+    }
 }
 
 static void put_shade_key(struct page *page, double y)
@@ -151,16 +172,16 @@ static void put_key(struct page *page, size_t index, double left)
 static void put_surroundings(struct page *page)
 {
     struct label title = layout_title(page);
-    double left = fmin(page->first.left, MARGIN + page->line + page->tick_width);
-    double last_row = page->height - page->line / 2 - (page->is_text ? 0 : MARGIN);
+    struct label notes = layout_notes(page);
+    double left = layout_legend_left(page);
     buffer_append_text(&page->script, "set multiplot\n");
     page_label(page, &title, page->width / 2, (page->is_text ? 0 : MARGIN) + page->line / 2,
                "center font TITLE");
     for (size_t i = 0; i < page->key_count; i++)
         put_key(page, i, left);
-    page_text(page, page->note, left, last_row, "left");
+    page_label(page, &notes, left, page->notes_top + page->line / 2, "left");
     if (page->colour.title && page->is_text)
-        put_shade_key(page, last_row - (*page->note ? page->line : 0));
+        put_shade_key(page, page->notes_top - page->line / 2);
     else if (page->colour.title)
         put_colour_bar(page);
 }
@@ -171,7 +192,10 @@ static void put_titles(struct page *page)
     double line = page->line, middle = box.left + box.width / 2;
     double over = box.top - page->above - (page->is_text ? line : 5);
     struct label heading = layout_heading(page, page->panel);
-    page_label(page, &heading, middle, over - ((double)heading.rows - 0.5) * line, "center");
+    /* gnuplot drops a text that would start off the page, as over a small map. */
+    double least = ((double)heading.columns / 2 + 1) * page->character;
+    page_label(page, &heading, fmax(middle, least), over - ((double)heading.rows - 0.5) * line,
+               "center");
     if (page->x.title && (page->is_animated || page->panel + page->columns >= page->panel_count))
         page_text(page, page->x.title, middle, box.top + box.height + 2.5 * line - 2, "center");
     if (page->y.title && page->is_text)
@@ -223,4 +247,6 @@ void page_free(struct page *page)
 {
     buffer_free(&page->script);
     buffer_free(&page->words);
+    buffer_free(&page->notes);
+    buffer_free(&page->notices);
 }

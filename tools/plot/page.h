@@ -5,11 +5,14 @@
 #ifndef PLOT_PAGE_H
 #define PLOT_PAGE_H
 
+#include "figure/label.h"
 #include "plot/axis.h"
-#include "plot/label.h"
 #include "plot/settings.h"
 
 enum { MOST_KEYS = 20 };
+
+/* What the script is written in. A tree replaces the usual one, and uses nothing else here. */
+enum language { LANGUAGE_GNUPLOT, LANGUAGE_DOT, LANGUAGE_TEXT };
 
 /* The line types that style.gp defines. Runs take those from 1 to RUN_PENS. */
 enum pen {
@@ -39,6 +42,7 @@ struct box {
 
 struct page {
     const struct plot_settings *settings;
+    enum language language;
     struct buffer script;
 
     /* The description. */
@@ -51,8 +55,9 @@ struct page {
     bool may_animate;                    /* a GIF has a frame for each panel */
     size_t most_columns;                 /* 0 for no limit */
     double above, below, before, beside; /* more room around a panel, for its own labels */
-    char note[96];
-    struct buffer words;
+    struct buffer notes;                 /* rows under the legend */
+    struct buffer notices;               /* for standard error, once the figure is made */
+    struct buffer words;                 /* the texts of headings and keys */
     size_t headings[MOST_PANELS], panel_count;
     struct key keys[MOST_KEYS];
     size_t key_count;
@@ -64,7 +69,7 @@ struct page {
     struct box first;    /* the first panel's plotting area */
     double across, down; /* from one panel to the next */
     double tick_width;   /* the room at a panel's left */
-    double legend_top;
+    double legend_top, notes_top;
 
     size_t panel;   /* the one being drawn */
     struct box box; /* its plotting area */
@@ -76,14 +81,20 @@ void page_add_panel(struct page *page, const char *name, const char *detail);
 void page_add_key(struct page *page, unsigned swatch, unsigned pen, const char *name,
                   const char *detail);
 
+/* Adds a row under the legend. The second also tells the user, in a notice. */
+void page_note(struct page *page, const char *text);
+void page_warn(struct page *page, const char *format, ...) PRINTF_LIKE(2, 3);
+
 /* How many of `count` things get a panel: what the user asked, or else at most `usual`. */
 size_t page_panel_limit(const struct plot_settings *settings, size_t count, size_t usual);
 /* Says on the page, and to the user, that only some of the `things` are drawn. */
 void page_note_omission(struct page *page, size_t shown, size_t count, const char *things);
 
+/* Lays the page out and opens its script. Fails if the size leaves the panels no room. */
 MUST_CHECK bool page_begin(struct page *page);
 /* Starts the next panel, with the page's axes as they now stand. */
 void page_panel(struct page *page);
+/* Ends the panel with gnuplot commands that draw its data. */
 void page_draw(struct page *page, const char *template);
 void page_free(struct page *page);
 
@@ -99,10 +110,14 @@ double page_y(const struct page *page, double value);
 
 /* ---- Data for a template ---- */
 
+/* The .gp files: the style of every page, what --grey and text add, and a template for $shades. */
+extern const char style_gp[], grey_gp[], text_gp[], shades_gp[];
+
 void page_set(struct page *page, const char *variable, double value);
 /* Sets the range and ticks of the axis that gnuplot calls `name`, such as "x2". */
 void page_axis(struct page *page, const char *name, const struct axis *axis, struct ticks ticks);
 
+/* A data block, which a template knows as $NAME, is rows of numbers between these calls. */
 void page_begin_data(struct page *page, const char *name);
 void page_values(struct page *page, const double *values, size_t count);
 /* Separates one curve from the next. */
@@ -118,6 +133,12 @@ void page_end_data(struct page *page);
 #define SHADE_WALL (-HUGE_VAL)
 void page_shades(struct page *page, double (*sample)(const void *picture, double x, double y),
                  const void *picture);
+
+/* Whether the figure is for one column of a paper, where margins must be spared. */
+static inline bool is_narrow(const struct plot_settings *settings)
+{
+    return settings->format != FORMAT_TEXT && settings->width < 500;
+}
 
 /* The `index`th of `shown` places spread evenly over `count`, ending with the last. */
 static inline size_t spread(size_t index, size_t shown, size_t count)

@@ -5,11 +5,10 @@
 #include "base/text.h"
 #include "cli/input.h"
 #include "cli/output.h"
-#include "plot/atlas.h"
-#include "plot/kinds.h"
+#include "plot/figure.h"
 #include "plot/render.h"
-#include "plot/timeline.h"
 
+#include <inttypes.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -17,24 +16,58 @@
 enum { USUAL_WIDTH = 800, MOST_SIDE = 8000 };
 enum { USUAL_TEXT_WIDTH = 80, MOST_TEXT_SIDE = 1000, WIDEST_TERMINAL = 160 };
 
-/* Input is read once, so where the best figure depends on what is still to come, both
- * candidates are fed: two sheets for a table, or a tree and a timeline for a trace. */
+static const struct figure *const FIGURES[] = {
+#define FIGURE(name) &name##_figure,
+#include "plot/figures.def"
+#undef FIGURE
+};
+
+struct candidate {
+    const struct figure *figure;
+    void *state;            /* of a trace's figure */
+    struct dataset dataset; /* of a table's */
+};
+
+/* Input is read once. So where the best figure depends on what is still to come, both the first
+ * choice and its fallback are fed. */
 struct plotting {
     struct tool *tool;
     const struct plot_settings *settings;
     struct input *input;
-    const struct figure_kind *kinds[2];
-    struct sheet sheets[2];
-    enum trace_figure figure;
-    struct timelines timelines;
-    struct atlas atlas;
-    struct forest *forest;
+    struct candidate candidates[2];
+    size_t count;
+    bool fell_back;           /* from a tree that --max-nodes ruled out */
+    struct run_status status; /* of all the runs */
+    uint64_t filtered_runs;
 };
+
+static const struct figure *figure_named(const char *name)
+{
+    for (size_t i = 0; name && i < COUNT_OF(FIGURES); i++)
+        if (strcmp(FIGURES[i]->name, name) == 0)
+            return FIGURES[i];
+    return NULL;
+}
+
+void describe_figures(struct buffer *text)
+{
+    buffer_append_text(text, "Kinds for a trace:\n");
+    for (size_t i = 0; i < COUNT_OF(FIGURES); i++)
+        if (FIGURES[i]->trace.draw)
+            buffer_printf(text, "  %-11s %s\n", FIGURES[i]->name, FIGURES[i]->help);
+    buffer_append_text(text, "Kinds for a table, chosen by its columns:\n");
+    for (size_t i = 0; i < COUNT_OF(FIGURES); i++)
+        if (FIGURES[i]->table.draw)
+            buffer_printf(text, "  %-11s %s: %s\n", FIGURES[i]->name, FIGURES[i]->table.maker,
+                          FIGURES[i]->help);
+    buffer_append_text(
+        text, "The ending of -o FILE picks the format. Without -o, the figure is drawn as text.");
+}
 
 bool option_figure_kind(const struct option_spec *spec, const char *text)
 {
     ((struct plot_settings *)spec->target)->kind = text;
-    return figure_kind_named(text) || fail("there is no kind \"%s\"; --help lists them", text);
+    return figure_named(text) || fail("there is no kind \"%s\"; --help lists them", text);
 }
 
 bool option_figure_size(const struct option_spec *spec, const char *text)
@@ -81,6 +114,8 @@ static bool choose_medium(const struct tool *tool, struct plot_settings *setting
 {
     if (!choose_format(tool, settings))
         return false;
+    if (settings->zoom_given && settings->format != FORMAT_PNG)
+        return fail("--zoom applies only to a PNG; --size changes the other formats");
     settings->on_terminal = output_is_terminal(tool) && !settings->script;
     if (!settings->size_given)
         settings->width = usual_width(settings);
@@ -93,87 +128,118 @@ static bool choose_medium(const struct tool *tool, struct plot_settings *setting
 
 static bool refuse_table(const char *wanted, const tsb_table *table)
 {
-    const struct figure_kind *kind = wanted ? figure_kind_named(wanted) : NULL;
+    const struct figure *kind = figure_named(wanted);
     if (table_has(table, "parent") && table_has(table, "depth"))
         return fail("this is a trace as text; pass it through ts-import first");
-    if (kind && kind->trace_figure)
+    if (kind && kind->trace.draw)
         return fail(
             "--kind %s is drawn from a trace, but this is a table; give it the trace itself",
             wanted);
     if (kind)
         return fail("this table lacks the columns for --kind %s; that draws what %s writes", wanted,
-                    kind->maker);
+                    kind->table.maker);
     return fail("no figure is known for a table with these columns; ts-plot draws traces and the "
                 "tables of ts-depthcount, ts-branch, ts-dhgrid, ts-fft, ts-intervals, ts-stat and "
                 "ts-evaltree");
 }
 
-static bool add_to_sheets(struct plotting *plotting, const tsb_item *item)
+/* The first figure from FIGURES[*next] on that can take the table or run, or NULL. */
+static const struct figure *next_figure(const char *wanted, const tsb_item *item, size_t *next)
+{
+    while (*next < COUNT_OF(FIGURES)) {
+        const struct figure *figure = FIGURES[(*next)++];
+        const struct trace_figure *trace = &figure->trace;
+        if ((!wanted || strcmp(figure->name, wanted) == 0) &&
+            (item->type == TSB_ITEM_TABLE
+                 ? figure->table.draw && reading_fits(&figure->table.reading, item->table)
+                 : trace->draw && (wanted || !trace->suits || trace->suits(item->run))))
+            return figure;
+    }
+    return NULL;
+}
+
+static bool choose_candidates(struct plotting *plotting, const tsb_item *item)
 {
     const char *wanted = plotting->settings->kind;
-    if (!plotting->kinds[0]) {
-        const struct figure_kind *first = figure_kind_for(item->table, wanted, NULL);
-        if (!first)
-            return refuse_table(wanted, item->table);
-        plotting->kinds[0] = first;
-        plotting->kinds[1] = first->suits ? figure_kind_for(item->table, wanted, first) : NULL;
+    const struct figure *figure;
+    for (size_t next = 0; plotting->count < COUNT_OF(plotting->candidates) &&
+                          (figure = next_figure(wanted, item, &next));) {
+        struct candidate *candidate = &plotting->candidates[plotting->count++];
+        *candidate =
+            (struct candidate){figure, .dataset = {&figure->table.reading, plotting->settings}};
+        if (figure->trace.start && !(candidate->state = figure->trace.start(plotting->settings)))
+            return false;
+        if (!figure->trace.suits && !figure->table.suits)
+            break;
     }
+    if (plotting->count)
+        return true;
+    return item->type == TSB_ITEM_TABLE
+               ? refuse_table(wanted, item->table)
+               : fail("--kind %s is drawn from a table, but this is a trace; put %s in between",
+                      wanted, figure_named(wanted)->table.maker);
+}
+
+static void drop_first_candidate(struct plotting *plotting)
+{
+    struct candidate *first = plotting->candidates;
+    if (first->state)
+        first->figure->trace.release(first->state);
+    dataset_free(&first->dataset);
+    *first = plotting->candidates[1];
+    plotting->count--;
+}
+
+static bool add_to_tables(struct plotting *plotting, const tsb_item *item)
+{
     if (item->type == TSB_ITEM_TABLE &&
-        figure_kind_for(item->table, wanted, NULL) != plotting->kinds[0])
+        next_figure(plotting->settings->kind, item, &(size_t){0}) != plotting->candidates->figure)
         return fail("these tables have different columns; draw each kind by itself");
-    for (size_t i = 0; i < 2 && plotting->kinds[i]; i++) {
-        plotting->sheets[i].reading = &plotting->kinds[i]->reading;
-        plotting->sheets[i].settings = plotting->settings;
-        if (!sheet_add(&plotting->sheets[i], item))
+    for (size_t i = 0; i < plotting->count; i++)
+        if (!dataset_add(&plotting->candidates[i].dataset, item))
+            return false;
+    return true;
+}
+
+static bool count_run(struct plotting *plotting, struct run_status status)
+{
+    plotting->filtered_runs += status.filtered ? status_runs(&status) : 0;
+    return status_add(&plotting->status, &status);
+}
+
+static bool add_to_traces(struct plotting *plotting, const tsb_item *item)
+{
+    const struct candidate *first = plotting->candidates;
+    if (plotting->count > 1 && first->figure->trace.is_outgrown(first->state, item)) {
+        drop_first_candidate(plotting);
+        plotting->fell_back = true;
+    }
+    unsigned selection = 0;
+    for (const struct candidate *at = first; at < first + plotting->count; at++) {
+        const struct trace_figure *figure = &at->figure->trace;
+        if (item->type == TSB_ITEM_RUN)
+            selection |= figure->select_for_run ? figure->select_for_run(at->state, item->run)
+                                                : figure->selection;
+        if (!figure->add(at->state, item))
             return false;
     }
-    return true;
-}
-
-static bool choose_trace_figure(struct plotting *plotting, const tsb_run *run)
-{
-    const char *wanted = plotting->settings->kind;
-    const struct figure_kind *kind = figure_kind_named(wanted ? wanted : "time");
-    if (!kind->trace_figure)
-        return fail("--kind %s is drawn from a table, but this is a trace; put %s in between",
-                    wanted, kind->maker);
-    plotting->figure = kind->trace_figure;
-    plotting->atlas.by_f = plotting->figure == FIGURE_CONTOURS;
-    if (plotting->figure == FIGURE_TREE || (!wanted && is_evaluation(run)))
-        return (plotting->forest = forest_new(plotting->settings->most_nodes));
-    return true;
-}
-
-/* The tree of an evaluation is the default only for as long as it stays small. */
-static bool add_to_time(struct plotting *plotting, const tsb_item *item)
-{
-    if (plotting->forest && item->type == TSB_ITEM_EVENTS &&
-        forest_size(plotting->forest) + item->batch->count > plotting->settings->most_nodes) {
-        forest_free(plotting->forest);
-        plotting->forest = NULL;
-    }
     if (item->type == TSB_ITEM_RUN)
-        input_select(plotting->input, plotting->forest
-                                          ? FOREST_SELECTION
-                                          : timelines_selection(&plotting->timelines, item->run));
-    return (!plotting->forest || forest_add(plotting->forest, item)) &&
-           timelines_add(&plotting->timelines, item);
+        input_select(plotting->input, selection);
+    return (!(selection & TSB_DEPTH) || input_require_depths(plotting->input, item->run)) &&
+           (item->type != TSB_ITEM_RESULT ||
+            count_run(plotting, status_of_run(item->run, item->result)));
 }
 
 static bool add_item(struct plotting *plotting, const tsb_item *item)
 {
+    const struct figure *first = plotting->candidates->figure;
     if (item->type == TSB_ITEM_STREAM)
-        return true;
+        return !first || first->trace.draw || add_to_tables(plotting, item);
     bool is_table = item->type == TSB_ITEM_TABLE || item->type == TSB_ITEM_ROW;
-    if (is_table ? plotting->figure != NOT_OF_TRACES : plotting->kinds[0] != NULL)
+    if (first && is_table != (first->table.draw != NULL))
         return fail("traces and tables cannot share a figure; draw each by itself");
-    if (is_table)
-        return add_to_sheets(plotting, item);
-    if (!plotting->figure && !choose_trace_figure(plotting, item->run))
-        return false;
-    return plotting->figure == FIGURE_TIME   ? add_to_time(plotting, item)
-           : plotting->figure == FIGURE_TREE ? forest_add(plotting->forest, item)
-                                             : atlas_add(&plotting->atlas, item);
+    return (first || choose_candidates(plotting, item)) &&
+           (is_table ? add_to_tables : add_to_traces)(plotting, item);
 }
 
 static bool read_input(struct plotting *plotting)
@@ -181,48 +247,91 @@ static bool read_input(struct plotting *plotting)
     tsb_item item;
     while (input_next(plotting->input, &item)) {
         if (item.type == TSB_ITEM_END)
-            return true;
+            return plotting->count || fail_for_no_visits();
         if (!add_item(plotting, &item))
             return fail_in("%s", input_name(plotting->input));
     }
     return false;
 }
 
-static bool draw_forest(const struct plotting *plotting)
+/* Leaves the figure that suits the table as the first candidate. */
+static bool finish_table(struct plotting *plotting)
 {
-    const struct plot_settings *settings = plotting->settings;
-    struct tree_look look = {settings->detail, settings->title, settings->grey};
-    struct buffer text = {0};
-    bool done = settings->format == FORMAT_TEXT && !settings->script
-                    ? forest_write_outline(plotting->forest, &text) &&
-                          output_bytes(plotting->tool, text.bytes, text.size)
-                    : forest_write_styled_dot(plotting->forest, look, &text) &&
-                          render(plotting->tool, settings, LANGUAGE_DOT, &text);
-    buffer_free(&text);
-    return done;
+    struct dataset *dataset = &plotting->candidates->dataset;
+    if (!dataset_finish(dataset))
+        return false;
+    for (size_t i = 0; i < dataset->labels.taken.count; i++)
+        if (!count_run(plotting, dataset->runs[i].status))
+            return false;
+    for (;;) {
+        const struct table_figure *figure = &plotting->candidates->figure->table;
+        if (figure->prepare && !figure->prepare(dataset))
+            return false;
+        if (plotting->count == 1 || !figure->suits || figure->suits(dataset))
+            return dataset->count || fail("the table has no rows with numbers to draw");
+        drop_first_candidate(plotting);
+        if (!dataset_finish(dataset))
+            return false;
+    }
 }
 
-static bool draw_table(struct plotting *plotting, struct page *page)
+static bool check_options(const struct plotting *plotting)
 {
-    sheet_finish(&plotting->sheets[0]);
-    sheet_finish(&plotting->sheets[1]);
-    size_t chosen = plotting->kinds[1] && !plotting->kinds[0]->suits(&plotting->sheets[0]);
-    if (!plotting->sheets[chosen].count)
-        return fail("the table has no rows with numbers to draw");
-    return plotting->kinds[chosen]->draw(&plotting->sheets[chosen], page);
+    const struct plot_settings *settings = plotting->settings;
+    const struct figure *figure = plotting->candidates->figure;
+    const struct {
+        const char *name;
+        unsigned flag;
+        bool given;
+    } options[] = {
+        {"panels", TAKES_PANELS, settings->panels},
+        {"layout", TAKES_LAYOUT, settings->layout},
+        {"x-scale", TAKES_X_SCALE, settings->x_scale},
+        {"y-scale", TAKES_Y_SCALE, settings->y_scale},
+        {"model", TAKES_MODEL, settings->model > 0},
+        {"no-model", TAKES_MODEL, settings->no_model},
+        {"no-ghosts", TAKES_NO_GHOSTS, settings->no_ghosts},
+        {"detail", TAKES_DETAIL, settings->detail},
+        {"max-nodes", TAKES_MAX_NODES, settings->most_nodes_given && !plotting->fell_back},
+    };
+    for (size_t i = 0; i < COUNT_OF(options); i++)
+        if (options[i].given && !(figure->options & options[i].flag))
+            return fail("--%s does not apply to this figure, whose kind is %s; leave it out, or "
+                        "choose another --kind",
+                        options[i].name, figure->name);
+    return true;
+}
+
+static void count_incomplete_runs(const struct plotting *plotting)
+{
+    struct run_status status = plotting->status;
+    struct buffer text = {0};
+    status.filtered = false;
+    append_status(&text, &status);
+    if (text.size)
+        notice("%s%s", status_runs(&status) > 1 ? "" : "1 run ", buffer_text(&text));
+    if (plotting->filtered_runs)
+        notice("%" PRIu64 " of %" PRIu64 " run%s filtered", plotting->filtered_runs,
+               status_runs(&status), plural(status_runs(&status)));
+    buffer_free(&text);
 }
 
 static bool draw(struct plotting *plotting)
 {
-    if (plotting->forest && forest_size(plotting->forest))
-        return draw_forest(plotting);
+    struct candidate *chosen = plotting->candidates;
+    if ((!chosen->state && !finish_table(plotting)) || !check_options(plotting))
+        return false;
     struct page page = {.settings = plotting->settings};
-    bool done = plotting->kinds[0]          ? draw_table(plotting, &page)
-                : plotting->atlas.count     ? atlas_draw(&plotting->atlas, &page)
-                : plotting->timelines.count ? timelines_draw(&plotting->timelines, &page)
-                                            : fail("the input has no visits to draw; ts-stat tells "
-                                                   "how each run ended");
-    done = done && render(plotting->tool, plotting->settings, LANGUAGE_GNUPLOT, &page.script);
+    if (chosen->dataset.unplaced_rows)
+        page_warn(&page, "%zu row%s with a missing or infinite number cannot be drawn",
+                  chosen->dataset.unplaced_rows, plural(chosen->dataset.unplaced_rows));
+    bool done = (chosen->state ? chosen->figure->trace.draw(chosen->state, &page)
+                               : chosen->figure->table.draw(&chosen->dataset, &page)) &&
+                render(plotting->tool, &page);
+    if (done && page.notices.size)
+        notice("%s", buffer_text(&page.notices));
+    if (done)
+        count_incomplete_runs(plotting);
     page_free(&page);
     return done;
 }
@@ -231,21 +340,15 @@ bool plot(struct tool *tool, struct plot_settings *settings)
 {
     if (!choose_medium(tool, settings))
         return false;
-    enum trace_figure figure = settings->kind ? figure_kind_named(settings->kind)->trace_figure : 0;
+    const struct figure *wanted = figure_named(settings->kind);
     struct input_request request = {.accept = ACCEPT_TRACES | ACCEPT_TABLES,
-                                    .select = figure == FIGURE_MAP || figure == FIGURE_CONTOURS
-                                                  ? ATLAS_SELECTION
-                                                  : FOREST_SELECTION,
+                                    .select = wanted ? wanted->trace.selection : FOREST_SELECTION,
                                     .needs_visits = true};
-    struct plotting plotting = {tool, settings, input_open(tool, request),
-                                .timelines.settings = settings, .atlas.settings = settings};
+    struct plotting plotting = {tool, settings, .input = input_open(tool, request)};
     bool done = plotting.input && read_input(&plotting) && draw(&plotting);
     if (plotting.input)
         input_close(plotting.input);
-    sheet_free(&plotting.sheets[0]);
-    sheet_free(&plotting.sheets[1]);
-    timelines_free(&plotting.timelines);
-    atlas_free(&plotting.atlas);
-    forest_free(plotting.forest);
+    while (plotting.count)
+        drop_first_candidate(&plotting);
     return done;
 }

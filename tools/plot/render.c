@@ -106,24 +106,18 @@ static bool output_picture(struct tool *tool, enum format format, struct buffer 
                                  : output_bytes(tool, picture->bytes, picture->size);
 }
 
-bool render(struct tool *tool, const struct plot_settings *settings, enum language language,
-            const struct buffer *script)
+bool render(struct tool *tool, const struct page *page)
 {
+    const struct plot_settings *settings = page->settings;
+    const struct buffer *script = &page->script;
+    enum language language = page->language;
     if (script->failed)
         return false;
-    if (settings->script)
+    if (settings->script || language == LANGUAGE_TEXT)
         return output_bytes(tool, script->bytes, script->size);
 
     static const char *const DOT_FORMATS[] = {"", "-Tpng", "-Tsvg", "-Tpdf", "-Tgif"};
-    char resolution[32], size[64];
-    double dpi = settings->format == FORMAT_PNG   ? 96 * settings->zoom
-                 : settings->format == FORMAT_GIF ? 96
-                                                  : 72;
-    snprintf(resolution, sizeof resolution, "-Gdpi=%g", dpi);
-    snprintf(size, sizeof size, "-Gsize=%g,%g",
-             settings->size_given ? (double)settings->width / 96 : 50,
-             settings->height ? (double)settings->height / 96 : 50);
-    const char *const dot[] = {"dot", DOT_FORMATS[settings->format], resolution, size, NULL};
+    const char *const dot[] = {"dot", DOT_FORMATS[settings->format], NULL};
     const char *const gnuplot[] = {"gnuplot", "--default-settings", NULL};
 
     struct job job = {.command = language == LANGUAGE_DOT ? dot : gnuplot,

@@ -3,12 +3,10 @@
 #define PLOT_RENDER_H
 
 #include "cli/tool.h"
-#include "plot/settings.h"
+#include "plot/page.h"
 
-enum language { LANGUAGE_GNUPLOT, LANGUAGE_DOT };
-
-/* With settings->script, the script itself is the output. */
-MUST_CHECK bool render(struct tool *tool, const struct plot_settings *settings,
-                       enum language language, const struct buffer *script);
+/* With --script, the script itself is the output. Fails if the program is missing or fails, and
+ * then writes nothing. */
+MUST_CHECK bool render(struct tool *tool, const struct page *page);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef PLOT_SETTINGS_H
 #define PLOT_SETTINGS_H
 
-#include "plot/forest.h"
+#include "figure/forest.h"
 
 /* Each list of words is in the order of the enumeration below it. */
 #define FORMAT_WORDS "text|png|svg|pdf|gif"
@@ -28,7 +28,8 @@ struct plot_settings {
     uint64_t most_nodes;
     double zoom;  /* device pixels to a pixel */
     double model; /* the branching factor of the theoretical curve; 0 to fit it */
-    bool size_given, format_given, no_model, no_ghosts, grey, script;
+    bool size_given, format_given, zoom_given, most_nodes_given;
+    bool no_model, no_ghosts, grey, script;
     bool on_terminal;
 };
 

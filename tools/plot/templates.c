@@ -1,4 +1,5 @@
-#include "plot/templates.h"
+/* The .gp files of this folder, which every figure shares, built into the program. */
+#include "plot/page.h"
 
 /* The assembler copies the file in, from the top of the source tree, and adds a NUL. */
 #define EMBED(name)                                 \
@@ -11,13 +12,4 @@
 EMBED(style);
 EMBED(grey);
 EMBED(text);
-EMBED(curves);
-EMBED(stages);
-EMBED(crowd);
-EMBED(spectrum);
-EMBED(totals);
-EMBED(heat);
 EMBED(shades);
-EMBED(bars);
-EMBED(time);
-EMBED(map);

@@ -1,8 +1,5 @@
 /* Heat maps: of depth and h, with the diagonals of equal f and the solution; and of intervals. */
 #include "plot/cells.h"
-#include "plot/figures.h"
-
-#include "plot/templates.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -12,6 +9,22 @@ enum { USUAL_PANELS = 12 };
 static const double LEAST_CELL = 4, LINEAR_INTERVALS = 60, MOST_SHRINKING = 8;
 
 #define ALL_RUNS SIZE_MAX
+
+/* A heat map. $cells has each cell's left, right, bottom, top and count. */
+static const char TEMPLATE[] =
+    "unset grid\n"
+    "if (PAPER_GREY) {\n"
+    "set palette defined (0 '#383838', 1 '#ffffff')\n"
+    "set object rectangle from graph 0, 0 to graph 1, 1 behind fillcolor '#000000' fillstyle "
+    "solid\n"
+    "}\n"
+    "stroke = |$path| > 150 ? 0.35 : stroke\n"
+    "plot $cells using 1:3:1:2:3:4:5 with boxxyerror fillstyle solid border linewidth 0.4 palette, "
+    "for [i=1:(|$diagonals| > 0)] $diagonals with lines linetype GUIDE, "
+    "for [i=1:(|$path| > 0)] $path with lines dashtype solid linecolor '#ffffff' "
+    "linewidth 4 * stroke + 2.5 * PAPER_GREY, "
+    "for [i=1:(|$path| > 0)] $path with linespoints linetype PATH linewidth 2.2 * stroke "
+    "pointsize 0.6 * stroke * POINT\n";
 
 struct heat {
     struct cells cells;
@@ -34,22 +47,23 @@ static double common_measure(double a, double b)
 
 static bool is_in_frame(const struct series *series, size_t run)
 {
-    return run == ALL_RUNS || series->name == run;
+    return run == ALL_RUNS || series->run == run;
 }
 
-/* TSV does not say how wide the cells are, but the width divides every gap between two. Whole
- * values two apart are taken as they are, since some heuristics are always even. */
+/* A table of release 1.0.0 may not say how wide its cells are. The width divides every cell's lower
+ * edge, so the greatest such number is used: a narrower one could show gaps that are not there. */
 static double find_unit(const struct heat *heat, size_t run)
 {
-    double declared = 0, unit = 0;
+    double declared = 0, unit = 0, edge = 0;
     for (size_t i = 0; i < heat->page->panel_count; i++) {
         const struct series *series = heat->cells.panels[i];
         for (size_t j = 0; is_in_frame(series, run) && j < series->count; j++) {
             declared = fmax(declared, series->cell_width);
-            unit = common_measure(unit, j ? series->data[j].x - series->data[j - 1].x : 0);
+            unit = common_measure(unit, j ? series->points[j].x - series->points[j - 1].x : 0);
+            edge = fabs(series->points[0].x);
         }
     }
-    return declared > 0 ? declared : unit == 0 || unit == 2 ? 1 : unit;
+    return declared > 0 ? declared : unit == 0 ? 1 : common_measure(unit, fmod(edge, unit));
 }
 
 static void find_ranges(const struct heat *heat, size_t run, struct axis *x, struct axis *y)
@@ -58,20 +72,23 @@ static void find_ranges(const struct heat *heat, size_t run, struct axis *x, str
     for (size_t i = 0; i < heat->page->panel_count; i++) {
         const struct series *series = heat->cells.panels[i];
         for (size_t j = 0; is_in_frame(series, run) && j < series->count; j++) {
-            axis_include(x, series->data[j].x);
-            axis_include(y, series->data[j].y);
+            axis_include(x, series->points[j].x);
+            axis_include(y, series->points[j].y);
         }
     }
 }
 
-/* Shared axes let runs be compared, unless one of them would shrink to a speck. */
+/* Shared axes let runs be compared, unless one of them would shrink to a speck, or their cells
+ * differ in width. */
 static bool runs_differ_in_scale(const struct heat *heat)
 {
     const struct page *page = heat->page;
     for (size_t i = 0; i < page->panel_count; i++) {
         struct axis x = {0}, y = {0};
-        find_ranges(heat, heat->cells.panels[i]->name, &x, &y);
-        if ((x.high > x.low && MOST_SHRINKING * (x.high - x.low) < page->x.high - page->x.low) ||
+        size_t run = heat->cells.panels[i]->run;
+        find_ranges(heat, run, &x, &y);
+        if ((x.high > x.low && find_unit(heat, run) != find_unit(heat, ALL_RUNS)) ||
+            (x.high > x.low && MOST_SHRINKING * (x.high - x.low) < page->x.high - page->x.low) ||
             MOST_SHRINKING * (y.high - y.low + 1) < page->y.high - page->y.low)
             return true;
     }
@@ -93,7 +110,9 @@ static void divide_axes(struct heat *heat)
     bool is_text = page->settings->format == FORMAT_TEXT;
     double width = (double)page->settings->width;
     double panels = page->settings->format == FORMAT_GIF ? 1 : sqrt((double)page->panel_count);
-    double across = is_text ? width - 16 : (width - 200) / LEAST_CELL / fmin(panels, 4);
+    double across =
+        is_text ? width - 16
+                : (width - (is_narrow(page->settings) ? 100 : 200)) / LEAST_CELL / fmin(panels, 4);
     divide(&heat->cells.x, &page->x, heat->unit, (size_t)fmax(across, 0));
     divide(&heat->cells.y, &page->y, 1, is_text ? 32 : (size_t)fmax(across * 0.7, 0));
     if (is_text)
@@ -120,7 +139,7 @@ static void frame_grid(struct heat *heat, size_t run)
 static const struct series *frame_panel(struct heat *heat, size_t panel)
 {
     if (heat->own_axes)
-        frame_grid(heat, heat->cells.panels[panel]->name);
+        frame_grid(heat, heat->cells.panels[panel]->run);
     return heat->cells.panels[panel];
 }
 
@@ -147,9 +166,9 @@ static void put_diagonals(const struct heat *heat, const struct series *series)
     page_begin_data(page, "diagonals");
     struct ticks ticks = {0};
     if (heat->has_diagonals) {
-        const struct datum *root = series->data;
+        const struct data_point *root = series->points;
         double last = -HUGE_VAL;
-        for (const struct datum *at = root; at < series->data + series->count; at++) {
+        for (const struct data_point *at = root; at < series->points + series->count; at++) {
             root = at->y < root->y ? at : root;
             last = fmax(last, at->x + at->y);
         }
@@ -171,18 +190,38 @@ static void put_diagonals(const struct heat *heat, const struct series *series)
 
 static int compare_depths(const void *first, const void *second)
 {
-    const struct datum *a = first, *b = second;
+    const struct data_point *a = first, *b = second;
     return a->y != b->y ? (a->y > b->y) - (a->y < b->y) : (a->x > b->x) - (a->x < b->x);
+}
+
+static double deepest_mark(const struct series *series)
+{
+    double depth = -HUGE_VAL;
+    for (size_t i = 0; i < series->count; i++)
+        depth = series->points[i].marked ? fmax(depth, series->points[i].y) : depth;
+    return depth;
+}
+
+/* An iteration or snapshot that has yet to find the solution may still cross cells of its path.
+ * The path is drawn only where it ends at the goal, which is the run's deepest marked cell. */
+static bool shows_path(const struct dataset *dataset, const struct series *series)
+{
+    double depth = deepest_mark(series);
+    for (size_t i = 0; i < dataset->count; i++)
+        if (dataset->series[i].run == series->run && deepest_mark(&dataset->series[i]) > depth)
+            return false;
+    return depth > -HUGE_VAL;
 }
 
 /* The series is reordered, by depth. */
 static void put_path(const struct heat *heat, const struct series *series)
 {
-    qsort(series->data, series->count, sizeof *series->data, compare_depths);
+    qsort(series->points, series->count, sizeof *series->points, compare_depths);
     page_begin_data(heat->page, "path");
+    bool is_shown = shows_path(heat->cells.dataset, series);
     double latest = -HUGE_VAL, least_rise = (heat->page->y.high - heat->page->y.low) / 2000;
-    for (const struct datum *at = series->data; at < series->data + series->count; at++)
-        if (at->marked && at->y > latest + least_rise) {
+    for (const struct data_point *at = series->points; at < series->points + series->count; at++)
+        if (is_shown && at->marked && at->y > latest + least_rise) {
             page_row(heat->page, at->x + heat->shift, at->y);
             latest = at->y;
         }
@@ -214,7 +253,7 @@ static bool draw_heat(struct heat *heat)
             put_cells(heat);
             put_diagonals(heat, series);
         }
-        page_draw(page, page->is_text ? shades_gp : heat_gp);
+        page_draw(page, page->is_text ? shades_gp : TEMPLATE);
     }
     free(heat->cells.counts);
     return done;
@@ -223,53 +262,63 @@ static bool draw_heat(struct heat *heat)
 static bool has_path(const struct heat *heat)
 {
     for (size_t i = 0; i < heat->page->panel_count; i++)
-        for (size_t j = 0; j < heat->cells.panels[i]->count; j++)
-            if (heat->cells.panels[i]->data[j].marked)
-                return true;
+        if (shows_path(heat->cells.dataset, heat->cells.panels[i]))
+            return true;
     return false;
 }
 
-bool draw_grid(struct sheet *sheet, struct page *page)
+static bool draw_grid(struct dataset *dataset, struct page *page)
 {
-    struct heat heat = {.cells.sheet = sheet, .page = page};
+    struct heat heat = {.cells.dataset = dataset, .page = page};
     page->x = (struct axis){.title = "heuristic estimate h"};
     page->y = (struct axis){.title = "depth", .whole = true};
     page->colour.title = "nodes";
     cells_choose_panels(&heat.cells, page, USUAL_PANELS);
-    if (page->panel_count > 2 && sheet->settings->format != FORMAT_GIF)
+    if (page->panel_count > 2 && dataset->settings->format != FORMAT_GIF)
         page->x.title = "h";
     heat.own_axes = runs_differ_in_scale(&heat);
-    if (heat.own_axes) {
-        size_t used = strlen(page->note);
-        snprintf(page->note + used, sizeof page->note - used, "%seach run has its own axes",
-                 used ? "; " : "");
-    }
+    if (heat.own_axes)
+        page_note(page, "each run has its own axes");
     if (has_path(&heat))
         page_add_key(page, SWATCH_LINE | SWATCH_POINT, PEN_PATH, "solution path", "");
+    bool is_guess = false;
     for (size_t i = 0; i < (heat.own_axes ? page->panel_count : 1); i++) {
-        frame_grid(&heat, heat.own_axes ? heat.cells.panels[i]->name : ALL_RUNS);
+        frame_grid(&heat, heat.own_axes ? heat.cells.panels[i]->run : ALL_RUNS);
         double digits = floor(log10(fabs(page->x.high) + fabs(page->y.high) + 1));
+        is_guess |= heat.cells.panels[i]->cell_width == 0 && heat.unit != 1;
         if (heat.has_diagonals)
             page->beside = fmax(page->beside, 7.2 * (4 + digits));
     }
+    if (is_guess)
+        page_warn(page, "the table has no width, so cells are as wide as the spacing of h");
     if (page->beside > 0)
-        page_add_key(page, SWATCH_LINE, PEN_GUIDE, "equal f = depth + h", "");
+        page_add_key(page, SWATCH_LINE, PEN_GUIDE,
+                     is_narrow(page->settings) ? "equal f" : "equal f = depth + h", "");
     return draw_heat(&heat);
 }
 
-bool draw_intervals(struct sheet *sheet, struct page *page)
+static bool draw_intervals(struct dataset *dataset, struct page *page)
 {
-    struct heat heat = {.cells.sheet = sheet, .page = page, .unit = 1};
+    struct heat heat = {.cells.dataset = dataset, .page = page, .unit = 1};
     page->x = (struct axis){.title = "interval (visits)", .whole = true};
     page->y = (struct axis){.title = "depth", .whole = true};
     page->colour.title = "count";
     cells_choose_panels(&heat.cells, page, USUAL_PANELS);
-    enum scale scale = sheet->settings->x_scale;
-    page->x.log =
-        page->x.low >= 1 && (scale ? scale == SCALE_LOG : page->x.high > LINEAR_INTERVALS);
+    if (!choose_interval_scale(page, LINEAR_INTERVALS))
+        return false;
     if (!page->x.log)
         axis_include(&page->x, 10);
     axis_include(&page->x, 1);
     divide_axes(&heat);
     return draw_heat(&heat);
 }
+
+const struct figure grid_figure = {
+    "grid", "a heat map of depth and h", TAKES_PANELS,
+    .table = {"ts-dhgrid", draw_grid,
+              .reading = {"h", {"depth"}, .z = "nodes", .mark = "on_path", .staged = true}}};
+
+const struct figure intervals_figure = {
+    "intervals", "the same, as a heat map", TAKES_PANELS | TAKES_X_SCALE | TAKES_NO_GHOSTS,
+    .table = {"ts-intervals", draw_intervals,
+              .reading = {"interval", {"depth"}, .z = "count", .ghosts = "ghosts"}}};

@@ -19,12 +19,12 @@ static int compare_reals(const void *first, const void *second)
 static double value_in(const struct series *series, size_t *next, double start, double end)
 {
     double value = NAN;
-    for (; *next < series->count && series->data[*next].x < end; ++*next)
-        if (series->data[*next].x >= start)
-            value = fmax(value, series->data[*next].y);
+    for (; *next < series->count && series->points[*next].x < end; ++*next)
+        if (series->points[*next].x >= start)
+            value = fmax(value, series->points[*next].y);
     if (!isnan(value) || *next == 0 || *next == series->count)
         return value;
-    const struct datum *before = &series->data[*next - 1], *after = before + 1;
+    const struct data_point *before = &series->points[*next - 1], *after = before + 1;
     double share = ((start + end) / 2 - before->x) / (after->x - before->x);
     return before->y + share * (after->y - before->y);
 }
@@ -36,7 +36,7 @@ static double quantile(const double *sorted, size_t count, double share)
     return below + (place - floor(place)) * (above - below);
 }
 
-bool put_crowd(struct page *page, const struct series *const *members, size_t count)
+bool put_quantiles(struct page *page, const struct series *const *members, size_t count)
 {
     struct axis slices = page->x;
     size_t slice_count = MOST_SLICES;
@@ -48,7 +48,7 @@ bool put_crowd(struct page *page, const struct series *const *members, size_t co
     size_t *next = allocate(count, sizeof *next);
     double *values = allocate(count, sizeof *values);
     bool done = next && values;
-    page_begin_data(page, "crowd");
+    size_t rows = 0;
     for (size_t slice = 0; done && slice < slice_count; slice++) {
         double start = axis_value(&slices, (double)slice / (double)slice_count);
         double end = axis_value(&slices, (double)(slice + 1) / (double)slice_count + 1e-12);
@@ -58,11 +58,13 @@ bool put_crowd(struct page *page, const struct series *const *members, size_t co
             n += axis_admits(&page->y, values[n]);
         }
         qsort(values, n, sizeof *values, compare_reals);
+        rows += n > 0;
         if (n)
             page_row(page, (start + end) / 2, values[0], quantile(values, n, 0.25),
                      quantile(values, n, 0.5), quantile(values, n, 0.75), values[n - 1]);
     }
-    page_end_data(page);
+    if (!rows) /* gnuplot does not count an empty block */
+        page_row(page, page->x.low, NAN, NAN, NAN, NAN, NAN);
     free(next);
     free(values);
     return done;

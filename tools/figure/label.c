@@ -1,7 +1,9 @@
-#include "plot/label.h"
+#include "figure/label.h"
 
+#include "base/memory.h"
 #include "base/text.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 static const char ELLIPSIS[] = "…";
@@ -12,13 +14,23 @@ struct glyph {
     size_t consumed; /* from the text, which differs from `size` for a substitute */
 };
 
+/* XML forbids U+FFFE and U+FFFF, no font has Unicode's other noncharacters, and U+2028 and U+2029
+ * would break a row where the layout does not expect it. */
+static bool is_drawable(const char *text, size_t size)
+{
+    uint32_t code = (unsigned char)*text & (0x7fU >> size);
+    for (size_t i = 1; i < size; i++)
+        code = code << 6 | ((unsigned char)text[i] & 0x3fU);
+    return (code & 0xfffe) != 0xfffe && (code < 0xfdd0 || code > 0xfdef) && (code | 1) != 0x2029;
+}
+
 static struct glyph glyph_at(const char *text)
 {
     if (*text == '\t')
         return (struct glyph){" ", 1, 1, 1};
     size_t size = printable_length(text);
-    if (!size)
-        return (struct glyph){"�", 3, 1, 1};
+    if (!size || !is_drawable(text, size))
+        return (struct glyph){"�", 3, 1, size ? size : 1};
     /* From U+3000 on, most characters in use are East Asian or pictures, and twice as wide. */
     return (struct glyph){text, size, (unsigned char)*text >= 0xe3 ? 2 : 1, size};
 }
@@ -73,4 +85,39 @@ struct label label_fit(const char *text, size_t most_columns, size_t most_rows)
         }
     }
     return label;
+}
+
+void append_status(struct buffer *text, const struct run_status *status)
+{
+    const struct {
+        uint64_t runs;
+        const char *words;
+    } parts[] = {{status_cut_short(status), "cut short"},
+                 {status->runs[TSB_STUCK], "stuck"},
+                 {status->runs[TSB_EXHAUSTED] + status->runs[TSB_UNSOLVABLE], "unsolved"}};
+    uint64_t runs = status_runs(status);
+    size_t start = text->size;
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        if (!parts[i].runs)
+            continue;
+        buffer_append_text(text, text->size > start ? ", " : "");
+        if (runs > 1)
+            buffer_printf(text, "%" PRIu64 " of %" PRIu64 " runs ", parts[i].runs, runs);
+        buffer_append_text(text, parts[i].words);
+    }
+    if (status->filtered)
+        buffer_printf(text, "%sfiltered", text->size > start ? ", " : "");
+    if (status->partial)
+        buffer_printf(text, "%sshards missing", text->size > start ? ", " : "");
+}
+
+char *name_with_status(const char *name, const struct run_status *status)
+{
+    struct buffer words = {0};
+    append_status(&words, status);
+    char *text = !words.size ? copy_text(name)
+                 : *name     ? format_text("%s (%s)", name, buffer_text(&words))
+                             : copy_text(buffer_text(&words));
+    buffer_free(&words);
+    return text;
 }

@@ -1,9 +1,6 @@
 /* Interval counts as solid bars on a log scale. They are projected here, back to front, because
  * gnuplot's own three-dimensional plots cannot keep their labels clear of each other. */
 #include "plot/cells.h"
-#include "plot/figures.h"
-
-#include "plot/templates.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -17,6 +14,19 @@ enum face { FACE_FRONT, FACE_SIDE, FACE_TOP };
  * right, so that the tall bars of the deep levels hide nothing. */
 static const double LEFT = 0.02, FLOOR_WIDTH = 0.62, SLANT = 0.27, FLOOR_HEIGHT = 0.58;
 static const double BAR_HEIGHT = 0.41, GAP = 0.14;
+
+/* Solid bars, already projected. $faces has each face's corners, its depth from 0 to 1, and 0 for a
+ * front, 1 for a side or 2 for a top. */
+static const char TEMPLATE[] =
+    "unset grid\n"
+    "set border 0\n"
+    "set cbrange [0:1]\n"
+    "light(level, face) = face == 0 ? 0.88 * level : face == 1 ? 0.62 * level : 0.7 * level + 76\n"
+    "channel(rgb, shift, face) = int(light((rgb >> shift) & 255, face)) << shift\n"
+    "lit(rgb, face) = channel(rgb, 16, face) | channel(rgb, 8, face) | channel(rgb, 0, face)\n"
+    "plot $frame with lines linecolor '#d4d4d4' linewidth 0.8, "
+    "$faces using 1:2:(lit(palette(0.1 + 0.7 * $3), $4)) with filledcurves closed fillstyle solid "
+    "noborder linecolor rgb variable\n";
 
 struct bars {
     struct cells cells;
@@ -141,18 +151,19 @@ static void draw_panel(struct bars *bars)
             if (axis_admits(&bars->counts, cells->counts[row * cells->x.count + column]))
                 put_bar(bars, column, row, cells->counts[row * cells->x.count + column]);
     page_end_data(bars->page);
-    page_draw(bars->page, bars_gp);
+    page_draw(bars->page, TEMPLATE);
 }
 
-bool draw_bars(struct sheet *sheet, struct page *page)
+static bool draw_bars(struct dataset *dataset, struct page *page)
 {
-    if (sheet->settings->format == FORMAT_TEXT)
-        return draw_intervals(sheet, page);
-    struct bars bars = {.cells.sheet = sheet, .page = page};
+    if (dataset->settings->format == FORMAT_TEXT)
+        return intervals_figure.table.draw(dataset, page);
+    struct bars bars = {.cells.dataset = dataset, .page = page};
     cells_choose_panels(&bars.cells, page, USUAL_PANELS);
     axis_include(&page->x, 1);
     axis_include(&page->x, PLAIN_INTERVALS / 2.0);
-    page->x.log = page->x.low >= 1 && page->x.high > (double)INTERVAL_CLASSES;
+    if (!choose_interval_scale(page, (double)INTERVAL_CLASSES))
+        return false;
     divide(&bars.cells.x, &page->x, 1, INTERVAL_CLASSES);
     divide(&bars.cells.y, &page->y, 1, DEPTH_CLASSES);
     page->x = page->y = (struct axis){.used = true, .high = 1};
@@ -170,3 +181,8 @@ bool draw_bars(struct sheet *sheet, struct page *page)
     free(bars.cells.counts);
     return done;
 }
+
+const struct figure bars_figure = {
+    "bars", "counts by interval and depth, in 3-D", TAKES_PANELS | TAKES_X_SCALE | TAKES_NO_GHOSTS,
+    .table = {"ts-intervals", draw_bars,
+              .reading = {"interval", {"depth"}, .z = "count", .ghosts = "ghosts"}}};

@@ -1,13 +1,11 @@
 /* Spectra, with a scale of periods, and the periods of their clearest peaks. */
 #include "plot/chart.h"
-#include "plot/figures.h"
 
 #include "base/memory.h"
-#include "plot/templates.h"
 
 #include <math.h>
 
-enum { MOST_STRIPS = 8, MOST_PEAKS = 5 };
+enum { MOST_PEAKS = 5 };
 static const double PEAK_ROOM = 44;
 
 static void put_period_scale(struct page *page)
@@ -41,7 +39,7 @@ static double chance_ratio(double neighbours, size_t points)
  * of so many would by chance. A log scale shows the noise floor, so there the test is stricter. */
 static bool stands_out(const struct page *page, const struct series *series, size_t peak)
 {
-    const struct datum *data = series->data;
+    const struct data_point *data = series->points;
     double x = page_x(page, data[peak].x), sum = 0, power = 0, count = 0;
     for (int side = -1; side <= 1; side += 2)
         for (size_t i = peak + (size_t)side; i < series->count; i += (size_t)side) {
@@ -62,10 +60,10 @@ static void label_peaks(struct page *page, const struct series *series)
 {
     struct peak {
         double height;
-        const struct datum *at;
+        const struct data_point *at;
     } peaks[MOST_PEAKS + 1] = {{0}};
     for (size_t i = 0; i < series->count; i++) {
-        struct peak peak = {series->data[i].y, &series->data[i]};
+        struct peak peak = {series->points[i].y, &series->points[i]};
         double from_left = page_x(page, peak.at->x) - page->box.left;
         if (!(from_left > PEAK_ROOM / 2.0) || axis_share(&page->y, peak.height) < 0.04 ||
             peak.at->x <= 0 || !stands_out(page, series, i))
@@ -92,31 +90,35 @@ static void annotate(struct page *page, const struct series *only)
 }
 
 /* Slow drift can dwarf all the rest of a spectrum, which a linear scale would then hide. */
-static bool needs_log_scale(const struct sheet *sheet)
+static bool needs_log_scale(const struct dataset *dataset)
 {
     size_t hidden = 0;
-    for (const struct series *series = sheet->series; series < sheet->series + sheet->count;
+    for (const struct series *series = dataset->series; series < dataset->series + dataset->count;
          series++) {
         double most = 0, most_of_rest = 0;
-        for (const struct datum *at = series->data; at < series->data + series->count; at++) {
+        for (const struct data_point *at = series->points; at < series->points + series->count;
+             at++) {
             most = fmax(most, at->y);
             most_of_rest = fmax(most_of_rest, at->x > 0.1 ? at->y : 0);
         }
         hidden += most_of_rest > 0 && most_of_rest < most / 5;
     }
-    return hidden && 2 * hidden >= sheet->count;
+    return hidden && 2 * hidden >= dataset->count;
 }
 
-bool draw_spectrum(struct sheet *sheet, struct page *page)
+static bool draw_spectrum(struct dataset *dataset, struct page *page)
 {
     page->x = (struct axis){.title = "frequency (cycles per visit)"};
-    page->y = (struct axis){.title = "strength", .log = needs_log_scale(sheet)};
-    page->x.log = sheet->settings->x_scale == SCALE_LOG;
+    page->y = (struct axis){.title = "strength", .log = needs_log_scale(dataset)};
+    page->x.log = dataset->settings->x_scale == SCALE_LOG;
     axis_include(&page->x, 0);
     axis_include(&page->x, 0.5);
     page->strips = true;
-    page->above = sheet->settings->format == FORMAT_TEXT ? 16 : 22;
-    return draw_chart(&(struct chart){
-        sheet, page, sheet->count <= MOST_STRIPS ? PANEL_PER_NAME : ONE_PANEL, .from_zero = true,
-        .is_dense = true, .annotate = annotate, .template = spectrum_gp});
+    page->above = dataset->settings->format == FORMAT_TEXT ? 16 : 22;
+    return draw_chart(
+        &(struct chart){dataset, page, PANEL_PER_RUN, .is_dense = true, .annotate = annotate});
 }
+
+const struct figure spectrum_figure = {
+    "spectrum", "strength by frequency", CHART_OPTIONS,
+    .table = {"ts-fft", draw_spectrum, .reading = {"frequency", {"strength"}, .thin = true}}};

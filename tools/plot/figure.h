@@ -1,0 +1,64 @@
+/* What a kind of figure gives ts-plot. To add one, define a `struct figure` in a file under
+ * figures/ and name it in figures.def; --help, --kind and the checks of options follow from that.
+ */
+#ifndef PLOT_FIGURE_H
+#define PLOT_FIGURE_H
+
+#include "plot/dataset.h"
+#include "plot/page.h"
+
+/* The options that only some figures heed. The others refuse them. */
+enum {
+    TAKES_PANELS = 1 << 0,
+    TAKES_LAYOUT = 1 << 1,
+    TAKES_X_SCALE = 1 << 2,
+    TAKES_Y_SCALE = 1 << 3,
+    TAKES_MODEL = 1 << 4,
+    TAKES_NO_GHOSTS = 1 << 5,
+    TAKES_DETAIL = 1 << 6,
+    TAKES_MAX_NODES = 1 << 7,
+    CHART_OPTIONS = TAKES_PANELS | TAKES_LAYOUT | TAKES_X_SCALE | TAKES_Y_SCALE
+};
+
+/* A figure of a trace keeps a state of its own while the items stream past. */
+struct trace_figure {
+    unsigned selection;                                   /* as for tsb_reader_select */
+    void *(*start)(const struct plot_settings *settings); /* NULL on failure */
+    bool (*add)(void *state, const tsb_item *item);
+    bool (*draw)(void *state, struct page *page);
+    void (*release)(void *state);
+    /* Optional: a smaller selection, for a run that is about to begin. */
+    unsigned (*select_for_run)(const void *state, const tsb_run *run);
+    /* Optional, together: it is the default only if the first run suits it, and gives way to the
+     * next figure at the item that would outgrow it. */
+    bool (*suits)(const tsb_run *run);
+    bool (*is_outgrown)(const void *state, const tsb_item *item);
+};
+
+/* A figure of a table is given the dataset that its reading describes. */
+struct table_figure {
+    const char *maker;                                        /* the command whose table it draws */
+    bool (*draw)(struct dataset *dataset, struct page *page); /* which has a series at least */
+    struct reading reading;
+    bool (*prepare)(struct dataset *dataset);     /* optional: reworks it before anything else */
+    bool (*suits)(const struct dataset *dataset); /* optional: if not, the next figure is better */
+};
+
+/* Fill in either `trace` or `table`. Two figures of different tables may share a name. */
+struct figure {
+    const char *name, *help;
+    unsigned options;
+    struct trace_figure trace;
+    struct table_figure table;
+};
+
+#define FIGURE(name) extern const struct figure name##_figure;
+#include "plot/figures.def"
+#undef FIGURE
+
+static inline bool fail_for_no_visits(void)
+{
+    return fail("the input has no visits to draw; ts-stat tells how each run ended");
+}
+
+#endif

@@ -1,0 +1,185 @@
+/* Depth against time, in a panel for each run. */
+#include "plot/figure.h"
+
+#include "base/memory.h"
+#include "figure/timeline.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { USUAL_PANELS = 8, MOST_MARKS = 130 };
+
+/* Depth against time. $depths has the visit, and the least, greatest and mean depth around it. */
+static const char TEMPLATE[] =
+    "if (IS_TEXT) {\n"
+    "plot for [i=0:(is_long ? 40 : -1)] $depths using 1:($2 + ($3 - $2) * i / 40) with points "
+    "linetype RANGE, "
+    "for [i=0:(|$iterations| ? 40 : -1)] $iterations using 1:($2 + ($3 - $2) * i / 40) "
+    "with points linetype GUIDE, "
+    "for [i=is_long:0] $depths using 1:4 with lines linetype 1, "
+    "$depths using 1:4 with points linetype MIDDLE, "
+    "for [i=1:|$solution|] $solution with points linetype GOAL\n"
+    "} else {\n"
+    "plot for [i=1:is_long] $depths using 1:2:3 with filledcurves linetype RANGE fillstyle solid, "
+    "for [i=1:2 * is_long] $depths using 1:i + 1 with lines linetype RANGE, "
+    "for [i=1:(|$iterations| > 0)] $iterations using 1:2:(0):($3 - $2) with vectors nohead "
+    "linetype GUIDE, "
+    "$depths using 1:4 with lines linetype MIDDLE linewidth 0.9, "
+    "for [i=1:has_marks] $depths using 1:4 with points linetype MIDDLE, "
+    "for [i=1:|$solution|] $solution with points linetype GOAL pointsize 1.1 * POINT\n"
+    "}\n";
+
+struct timelines {
+    struct timeline *runs[MOST_PANELS];
+    char *names[MOST_PANELS];
+    size_t count, limit;
+    size_t seen; /* runs with visits, drawn or not */
+};
+
+static void *start(const struct plot_settings *settings)
+{
+    struct timelines *timelines = allocate(1, sizeof *timelines);
+    if (timelines)
+        timelines->limit = page_panel_limit(settings, SIZE_MAX, USUAL_PANELS);
+    return timelines;
+}
+
+static unsigned select_for_run(const void *state, const tsb_run *run)
+{
+    const struct timelines *timelines = state;
+    return timelines->count < timelines->limit ? timeline_selection(run) : 0;
+}
+
+static bool add(void *state, const tsb_item *item)
+{
+    struct timelines *timelines = state;
+    if (timelines->count == timelines->limit) {
+        timelines->seen += item->type == TSB_ITEM_RESULT && item->result->visits;
+        return true;
+    }
+    struct timeline **line = &timelines->runs[timelines->count];
+    if (item->type == TSB_ITEM_RUN) {
+        free(*line); /* a run with no visits */
+        *line = allocate(1, sizeof **line);
+    }
+    if (!*line)
+        return false;
+    timeline_add(*line, item);
+    if (item->type != TSB_ITEM_RESULT || !(*line)->length)
+        return true;
+    struct run_status status = status_of_run(item->run, item->result);
+    timelines->seen++;
+    return (timelines->names[timelines->count++] = name_with_status(item->run->label, &status));
+}
+
+static void release(void *state)
+{
+    struct timelines *timelines = state;
+    for (size_t i = 0; i < MOST_PANELS; i++) {
+        free(timelines->runs[i]);
+        free(timelines->names[i]);
+    }
+    free(timelines);
+}
+
+static bool shows_iteration(const struct timeline *line, size_t index)
+{
+    return line->iteration_count <= MOST_ITERATIONS && index < line->iteration_count &&
+           line->iterations[index] > line->start && timeline_holds(line, line->iterations[index]);
+}
+
+/* A short run is drawn visit by visit. */
+static bool is_long(const struct timeline *line, const struct page *page)
+{
+    uint64_t width = page->settings->width;
+    return line->shift || line->length > width / (page->panel_count > 4 ? 2 : 1);
+}
+
+/* Rows are the visit, and the least, greatest and mean depth, for each column of pixels. */
+static void put_depths(const struct timeline *line, struct page *page)
+{
+    size_t used = (size_t)((line->length - 1) >> line->shift) + 1, columns = used;
+    if (is_long(line, page))
+        columns =
+            (size_t)fmin((double)used, page->box.width / (page->is_text ? page->character : 1));
+    page_begin_data(page, "depths");
+    for (size_t i = 0; i < columns; i++) {
+        size_t first = i * used / columns, end = (i + 1) * used / columns;
+        struct span span = timeline_span(line, first, end);
+        double middle = (ldexp((double)(first + end), (int)line->shift) - 1) / 2;
+        if (span.count)
+            page_row(page, (double)line->start + fmin(middle, (double)line->length - 1), span.least,
+                     span.greatest, span.sum / (double)span.count);
+    }
+    page_end_data(page);
+}
+
+static void draw_timeline(const struct timeline *line, struct page *page)
+{
+    page->x = (struct axis){.title = "visit", .whole = true};
+    axis_include(&page->x, (double)line->start);
+    axis_include(&page->x, (double)line->start + (double)(line->length - 1));
+    axis_pad(&page->x, 0.01, 0.01);
+    page_panel(page);
+    page_set(page, "is_long", is_long(line, page));
+    page_set(page, "has_marks", line->length <= MOST_MARKS);
+    put_depths(line, page);
+    page_begin_data(page, "iterations");
+    for (size_t i = 0; i < MOST_ITERATIONS; i++)
+        if (shows_iteration(line, i))
+            page_row(page, (double)line->iterations[i], page->y.low, page->y.high);
+    page_end_data(page);
+    page_begin_data(page, "solution");
+    if (timeline_holds(line, line->solution))
+        page_row(page, (double)line->solution, fmin(line->solution_depth, page->y.high));
+    page_end_data(page);
+    page_draw(page, TEMPLATE);
+}
+
+static void add_keys(const struct timelines *timelines, struct page *page)
+{
+    bool any_long = false, any_iteration = false, any_solution = false;
+    for (size_t i = 0; i < timelines->count; i++) {
+        const struct timeline *line = timelines->runs[i];
+        any_long |= is_long(line, page);
+        any_solution |= timeline_holds(line, line->solution);
+        for (size_t j = 0; j < MOST_ITERATIONS; j++)
+            any_iteration |= shows_iteration(line, j);
+    }
+    if (any_long) {
+        page_add_key(page, SWATCH_BOX, PEN_RANGE, "least to greatest", "");
+        page_add_key(page, SWATCH_LINE, PEN_MIDDLE, "mean", "");
+    }
+    if (any_iteration)
+        page_add_key(page, SWATCH_LINE, PEN_GUIDE, "new iteration", "");
+    if (any_solution)
+        page_add_key(page, SWATCH_POINT, PEN_GOAL, "solution found", "");
+}
+
+static bool draw(void *state, struct page *page)
+{
+    const struct timelines *timelines = state;
+    if (!timelines->count)
+        return fail_for_no_visits();
+    page->x.title = "visit";
+    page->y = (struct axis){.title = "depth", .whole = true};
+    page->strips = true;
+    for (size_t i = 0; i < timelines->count; i++) {
+        struct span all = timeline_span(timelines->runs[i], 0, SPANS);
+        axis_include(&page->y, all.least);
+        axis_include(&page->y, all.greatest);
+        page_add_panel(page, timelines->names[i], "");
+    }
+    axis_pad(&page->y, 0.03, 0.06);
+    add_keys(timelines, page);
+    page_note_omission(page, timelines->count, timelines->seen, "runs");
+    if (!page_begin(page))
+        return false;
+    for (size_t i = 0; i < timelines->count; i++)
+        draw_timeline(timelines->runs[i], page);
+    return true;
+}
+
+const struct figure time_figure = {
+    "time", "depth against time (the default)", .options = TAKES_PANELS,
+    .trace = {TSB_DEPTH, start, add, draw, release, .select_for_run = select_for_run}};
