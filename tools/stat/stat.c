@@ -7,6 +7,7 @@
 #include "cli/table.h"
 #include "scan/history.h"
 #include "scan/method.h"
+#include "stat/solution_path.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -19,6 +20,7 @@ struct step {
 
 struct reporter {
     struct tool *tool;
+    struct path_finder finder;
     const char *method; /* of the current run */
     unsigned cuts;      /* how it was filtered: see scan/history.h */
 
@@ -249,6 +251,17 @@ static const struct report_kind {
                      report_path},
 };
 
+/* A path that the run did not store is reported as if it had been. */
+static bool complete_run(struct reporter *reporter, const struct report_kind *kind, tsb_item *item)
+{
+    if (kind == &kinds[REPORT_ITERATIONS])
+        return true;
+    tsb_item solved = *item;
+    solved.type = TSB_ITEM_SOLUTION;
+    return path_finder_take(&reporter->finder, item, &solved.solution) &&
+           (!solved.solution || kind->take(reporter, &solved));
+}
+
 static bool report_all(struct reporter *reporter, const struct report_kind *kind,
                        struct input *input)
 {
@@ -262,7 +275,7 @@ static bool report_all(struct reporter *reporter, const struct report_kind *kind
             if (!(begun = table_begin(reporter->tool, &kind->table, item.commands)))
                 return false;
         }
-        if (!kind->take(reporter, &item))
+        if (!complete_run(reporter, kind, &item) || !kind->take(reporter, &item))
             return false;
     }
     return false;
@@ -272,7 +285,9 @@ bool write_report(struct tool *tool, enum report report)
 {
     struct reporter reporter = {.tool = tool};
     struct input *input = input_open(tool, kinds[report].request);
+    reporter.finder = (struct path_finder){input, .selection = kinds[report].request.select};
     bool done = input && report_all(&reporter, &kinds[report], input);
+    path_finder_free(&reporter.finder);
     input_close(input);
     free(reporter.steps);
     buffer_free(&reporter.states);
