@@ -196,7 +196,7 @@ distance() {
     ts-solve -q --example --idastar --max-nodes 4500 >start.tsb
     for other in unlike.tsb start.tsb; do
         ts-fft --pool --segment 512 --tsv $other >b.tsv
-        near "$(paste a.tsv b.tsv | awk 'NR > 1 { aa += $5 * $5; bb += $10 * $10; ab += $5 * $10 }
+        near "$(paste a.tsv b.tsv | awk 'NR > 1 { a = $5; b = $(NF / 2 + 5); aa += a * a; bb += b * b; ab += a * b }
             END { print sqrt(1 - ab / sqrt(aa * bb)) }')" "$(distance a.tsb $other)" 1e-5
     done
 }
