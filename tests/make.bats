@@ -4,7 +4,7 @@ load common
 setup() {
     common_setup
     mkdir bin
-    for command in sh cat env make sed tr sort xargs grep mkdir find nproc touch echo true; do
+    for command in sh cat env make sed tr sort xargs grep mkdir find nproc seq touch echo true; do
         ln -s "$(type -P "$command")" bin/
     done
     for command in gnuplot dot bats python3 c++ parallel script ps; do ln -s true bin/$command; done
@@ -45,6 +45,34 @@ make_there() {
     [ -e asked ]
 }
 
+# locked_apt TRIES: each of its commands finds its lock taken that many times.
+locked_apt() {
+    fake sleep :
+    fake apt-get "echo \$1 >>$PWD/apt.log
+        if [ \$(grep -c \$1 $PWD/apt.log) -le $1 ]; then
+            echo \"E: Could not get lock for \$1. It is held by process 1 (apt)\" >&2; exit 100
+        fi
+        [ \$1 = update ] || touch $PWD/installed"
+}
+
+@test "deps waits for the lock on apt's lists, and for dpkg's" {
+    locked_apt 2
+    make_there deps "$OBJECT" >found
+    says "Waiting for another program"
+    same "update update update install install install" "$(xargs <apt.log)"
+}
+
+@test "deps gives up on a lock at last, and on any other failure at once" {
+    locked_apt 1000
+    exits 2 make_there deps 2>found
+    says "Could not get lock for install"
+    rm apt.log
+    fake apt-get "echo \$1 >>$PWD/apt.log; echo 'E: Unable to locate package' >&2; exit 100"
+    exits 2 make_there deps 2>found
+    says "Unable to locate package"
+    same "update install" "$(xargs <apt.log)"
+}
+
 @test "without apt, deps lists what to install" {
     rm bin/apt-get
     run -2 make_there deps "$OBJECT"
@@ -58,6 +86,16 @@ make_there() {
     same 1 "$(wc -l <cc.log)"
     make_there "$OBJECT" WERROR=1
     same "2 1" "$(wc -l <cc.log) $(count -- -Werror cc.log)"
+}
+
+@test "a test fails on a failure in a pipeline or an argument, and on comparing two empty outputs" {
+    echo "load $ROOT/tests/common" >some.bats
+    # shellcheck disable=SC2016 # for the inner tests
+    printf '@test %s\n' 'a { false | cat; }' 'b { same x "$(false | echo x)"; }' 'c { cat <(false); }' \
+        'd { same "" ""; }' 'e { near "" ""; }' 'f { true | cmp - <(true); }' 'g { true | cksum; }' \
+        'h { exits 1 true; }' 'sound { same x "$(exits 1 false | echo x)"; }' >>some.bats
+    run -1 env -i PATH="${PATH#*libexec/bats-core:}" BUILD="$PWD" "$ROOT/tests/run.sh" suite some.bats
+    same "1 passed, 8 failed" "${lines[-1]}"
 }
 
 @test "the runner counts failures, skips and programs that die" {

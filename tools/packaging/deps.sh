@@ -75,8 +75,22 @@ if ! is_present apt-get || ! is_present "${as_root:-true}"; then
     exit 0
 fi
 
+# apt-get, tried for ten minutes while another program holds a lock. Its own DPkg::Lock::Timeout
+# does not cover the lock that `update` takes.
+patient_apt() {
+    for try in $(seq 120); do
+        { errors=$($as_root env LC_ALL=C DEBIAN_FRONTEND=noninteractive apt-get "$@" 2>&1 >&3) &&
+            status=0 || status=$?; } 3>&1
+        case $status:$errors in [!0]*'Could not get lock'*) ;; *) break ;; esac
+        [ "$try" != 1 ] || echo "Waiting for another program to finish with apt"
+        sleep 5
+    done
+    [ -z "$errors" ] || echo "$errors" >&2
+    return "$status"
+}
+
 echo "Installing $packages"
 # One unreachable repository need not stop the others from serving.
-$as_root apt-get update -qq || true
+patient_apt update -qq || true
 # shellcheck disable=SC2086 # a list of words
-$as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $packages
+patient_apt install -y -qq --no-install-recommends $packages
