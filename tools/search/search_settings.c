@@ -17,18 +17,21 @@ const struct algorithm *const algorithms[] = {
 };
 
 const struct search_option weight_option = {
-    {"weight", "W", "order or bound by g + W h (1)", option_real, .most = 1e9}, .usual.real = 1};
+    {"weight", "W", "order or bound by g + W h (1)", .parse = option_real, .most = 1e9},
+    .usual.real = 1};
 const struct search_option tie_break_option = {
     .spec = {"tie-break", "low-h|high-h|fifo|lifo",
-             "among equal priorities (low-h for A*, else fifo)", option_choice}};
+             "among equal priorities (low-h for A*, else fifo)", .parse = option_choice}};
 const struct search_option no_reopen_option = {
-    .spec = {"no-reopen", NULL, "never expand a state again for a cheaper path", option_flag}};
+    .spec = {"no-reopen", NULL, "never expand a state again for a cheaper path",
+             .parse = option_flag}};
 const struct search_option tree_search_option = {
-    .spec = {"tree-search", NULL, "keep no closed set", option_flag}};
+    .spec = {"tree-search", NULL, "keep no closed set", .parse = option_flag}};
 const struct search_option exhaust_option = {
-    .spec = {"exhaust", NULL, "go on past goals", option_flag}};
+    .spec = {"exhaust", NULL, "go on past goals", .parse = option_flag}};
 const struct search_option allow_undo_option = {
-    .spec = {"allow-undo", NULL, "also generate the move that undoes the last", option_flag}};
+    .spec = {"allow-undo", NULL, "also generate the move that undoes the last",
+             .parse = option_flag}};
 
 struct search_settings default_search_settings(void)
 {

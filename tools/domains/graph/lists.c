@@ -59,7 +59,7 @@ static bool opens_with_counts(const struct draft *draft)
 {
     struct edge first = draft->edges[0];
     double nodes, second, rest = (double)draft->edge_count - 1;
-    if (!rest || !names_number(draft, first.from, &nodes) ||
+    if (rest == 0 || !names_number(draft, first.from, &nodes) ||
         !names_number(draft, first.to, &second) ||
         (second != rest && (second != nodes || first.cost != rest)))
         return false;

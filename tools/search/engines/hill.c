@@ -10,9 +10,9 @@ static const struct search_option climb_option = {
     .spec = {"climb", "steepest|stochastic|first", .parse = option_choice}};
 static const struct search_option sideways_option = {
     .spec = {"sideways", "N", "level moves in a row that hill climbing may make (0)",
-             option_count}};
+             .parse = option_count}};
 static const struct search_option restarts_option = {
-    .spec = {"restarts", "N", "further climbs, from random states (0)", option_count}};
+    .spec = {"restarts", "N", "further climbs, from random states (0)", .parse = option_count}};
 
 /* One of the moves offered so far, each as likely as the others. */
 struct random_pick {
