@@ -81,11 +81,24 @@ works_from() {
     cc "$ROOT/examples/recording/depth_first.c" "${flags[@]}" -o example
 }
 
-@test "the library exports just what its header declares, and only ts-fft links FFTW" {
+@test "the library exports just what its header declares" {
     declared=$(grep -v '^static\|^typedef' "$ROOT/libtrace/tsb.h" | grep -oP '^\w.*\b\Ktsb_\w+(?=\()' | sort)
     same "$declared" "$(nm -D --defined-only "$BUILD/lib/libtsb.so.$VERSION" | cut -d ' ' -f 3 | sort)"
     empty "$(nm -g --defined-only "$BUILD/lib/libtsb.a" | awk 'NF == 3 && $3 !~ /^tsb_/')"
-    same ts-fft "$(cd "$BUILD/bin" && grep -l libfftw3 -- *)"
+}
+
+# linking LIBRARY: the tools that need it to start.
+linking() {
+    for tool in "$BUILD"/bin/*; do
+        [[ $(readelf -d "$tool") != *"[lib$1"[.-]* ]] || echo "${tool##*/}"
+    done | xargs
+}
+
+@test "each tool links only the libraries that it calls" {
+    same ts-fft "$(linking fftw3)"
+    same "ts-import ts-import" "$(linking yaml) $(linking yajl)"
+    # A domain's one file both reads its problems and defines its moves, hence ts-solve.
+    same "ts-gen ts-import ts-merge ts-plot ts-smooth ts-solve ts-view" "$(linking csv)"
 }
 
 # completions WORD...: what Tab offers for the last word.

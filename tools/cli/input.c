@@ -8,8 +8,8 @@
 #include "cli/progress.h"
 #include "cli/sink.h"
 #include "scan/method.h"
-#include "table/text_table.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
@@ -131,7 +131,7 @@ static bool begin_file(struct input *input)
     if (!input->request.salvage && !source_is_tsb(input->source)) {
         if (!(input->request.accept & ACCEPT_TABLES))
             return refuse_text(input, is_analysis_table(input->source));
-        return (input->text = text_table_open(input->source)) != NULL;
+        return (input->text = input->request.text_reader->open(input->source)) != NULL;
     }
     if (!(input->reader = tsb_reader_from(read_source, input->source)))
         return fail("out of memory");
@@ -144,7 +144,8 @@ static bool begin_file(struct input *input)
 static void close_file(struct input *input)
 {
     tsb_reader_free(input->reader);
-    text_table_close(input->text);
+    if (input->text)
+        input->request.text_reader->close(input->text);
     source_close(input->source);
     input->reader = NULL;
     input->text = NULL;
@@ -163,7 +164,7 @@ static bool read_from_file(struct input *input, tsb_item *item)
     if (!input->reader && !input->text && !begin_file(input))
         return false;
     if (input->text)
-        return text_table_next(input->text, item);
+        return input->request.text_reader->next(input->text, item);
     tsb_status status = tsb_read(input->reader, item);
     /* The signal stopped the stage that makes problems, too; those already solved stand. */
     if (status == TSB_ERR_TRUNCATED && input->request.accept == ACCEPT_PROBLEMS &&
@@ -285,6 +286,7 @@ static bool take_item(struct input *input, tsb_item *item)
 
 struct input *input_from(struct source *source, struct input_request request)
 {
+    assert(request.text_reader || !(request.accept & ACCEPT_TABLES));
     struct input *input = source ? allocate(1, sizeof *input) : NULL;
     if (input)
         *input = (struct input){.request = request, .source = source};

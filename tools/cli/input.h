@@ -4,6 +4,7 @@
 
 #include "base/source.h"
 #include "cli/tool.h"
+#include "table/text_table.h"
 
 #include <tsb.h>
 
@@ -22,6 +23,8 @@ struct input_request {
     char *const *names;  /* what messages call the operands, if not by their paths */
     bool needs_depths;   /* a run whose tree is unknown fails */
     bool notes_filtered; /* a filtered run gets a notice */
+    /* With ACCEPT_TABLES, &text_table_reader. The tool names it so that no other links libcsv. */
+    const struct text_table_reader *text_reader;
 };
 
 struct input;

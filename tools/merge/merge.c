@@ -249,7 +249,8 @@ static bool open_file(struct input_file *file, struct tool tool)
 {
     tool.operands = &file->path;
     tool.operand_count = file->path != NULL;
-    file->input = input_open(&tool, (struct input_request){.accept = ACCEPT_TABLES});
+    file->input = input_open(
+        &tool, (struct input_request){.accept = ACCEPT_TABLES, .text_reader = &text_table_reader});
     return file->input && input_next(file->input, &file->item);
 }
 

@@ -343,6 +343,7 @@ bool plot(struct tool *tool, struct plot_settings *settings)
     const struct figure *wanted = figure_named(settings->kind);
     struct input_request request = {.accept = ACCEPT_TRACES | ACCEPT_TABLES,
                                     .select = wanted ? wanted->trace.selection : FOREST_SELECTION,
+                                    .text_reader = &text_table_reader,
                                     .needs_visits = true};
     struct plotting plotting = {tool, settings, .input = input_open(tool, request)};
     bool done = plotting.input && read_input(&plotting) && draw(&plotting);

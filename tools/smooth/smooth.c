@@ -186,7 +186,8 @@ static bool smooth_input(struct smoother *smoother, struct input *input)
 bool smooth_tables(struct tool *tool, const struct smoothing *smoothing)
 {
     struct smoother smoother = {tool, smoothing, .midway = kernel_is_midway(smoothing->kernel)};
-    struct input *input = input_open(tool, (struct input_request){.accept = ACCEPT_TABLES});
+    struct input *input = input_open(
+        tool, (struct input_request){.accept = ACCEPT_TABLES, .text_reader = &text_table_reader});
     if (!input)
         return false;
     bool done = smooth_input(&smoother, input);

@@ -310,3 +310,6 @@ void text_table_close(struct text_table *table)
     buffer_free(&table->sample);
     free(table);
 }
+
+const struct text_table_reader text_table_reader = {text_table_open, text_table_next,
+                                                    text_table_close};

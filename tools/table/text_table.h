@@ -17,4 +17,11 @@ MUST_CHECK bool text_table_next(struct text_table *table, tsb_item *item);
 
 void text_table_close(struct text_table *table);
 
+/* The three above, for an input_request. */
+extern const struct text_table_reader {
+    struct text_table *(*open)(struct source *source);
+    bool (*next)(struct text_table *table, tsb_item *item);
+    void (*close)(struct text_table *table);
+} text_table_reader;
+
 #endif
