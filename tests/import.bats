@@ -266,10 +266,10 @@ for i in range(90000):
     mkfifo pipe
     ts-import pipe -o trace.tsb 3>&- &
     {
-        copies 200000 0
+        copies 200000 0 | timeout 20 cat
         kill -TERM $!
         wait $! || same 143 $?
-    } >pipe
+    } 1<>pipe
     same interrupted "$(ts-stat trace.tsb | cells outcome)"
 }
 

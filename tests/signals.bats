@@ -37,9 +37,10 @@ signal_group() {
     in_terminal "$ENDLESS -q --max-time 2.4 >/dev/null" >quiet.txt &
     in_terminal "$ENDLESS --max-time 1 >/dev/null" >brief.txt &
     bash -c "$ENDLESS --max-time 2.4 >/dev/null" 2>file.txt &
-    script -qec "$ENDLESS --max-time 3.6 | ts-filter --depth :3 | ts-stat >/dev/null" /dev/null \
+    script -qec "$ENDLESS --max-time 3.6 | ts-filter --depth :3 | ts-stat >stat.tsv" /dev/null \
         </dev/null >shown.txt
     wait
+    same limit "$(cells outcome <stat.tsv)"
     same ts-solve "$(grep -aoP 'ts-[a-z]+(?=:[^\r\e]+\e\[K\r)' shown.txt | sort -u)"
     run -1 grep -aP '[a-z]\e\[K' quiet.txt brief.txt file.txt
 }

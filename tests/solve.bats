@@ -230,7 +230,8 @@ EOF
     for climb in steepest stochastic first; do
         ts-solve --hill $climb --restarts 500 queens.tsb >climbs.tsb
         same 10 "$(ts-stat climbs.tsb | count solved)"
-        ts-view climbs.tsb | awk -F '\t' 'NR > 1 { if ($5 > 0 && $8 >= h) exit 1; h = $8 }'
+        ts-view climbs.tsb | awk -F '\t' 'NR > 1 { if ($5 > 0 && $8 >= h) exit 1; h = $8 }
+            END { if (NR < 11) exit 1 }'
     done
 }
 
