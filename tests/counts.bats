@@ -124,6 +124,7 @@ EOF
         for visits in 3M 30M; do
             # shellcheck disable=SC2086
             env time -f %M -o $visits.peak $tool -q $visits.tsb >out
+            [ -s out ]
         done
         (($(cat 30M.peak) < $(cat 3M.peak) + 6000))
     done

@@ -13,6 +13,7 @@ setup_file() {
 @test "a second build gives the same tables and figures" {
     MAKEFLAGS='' LC_ALL=C make -s -j3 -f "$FIGURES/Makefile" BUILD="$BUILD"
     diff -r . "$FIRST"
+    for figure in *.png; do [ -s "$figure" ]; done
 }
 
 @test "the gallery shows every figure, and its commands make the same ones" {

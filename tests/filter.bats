@@ -79,6 +79,7 @@ korf_start() {
     for tool in ts-depthcount ts-branch ts-dhgrid ts-intervals ts-fft ts-view ts-stat ts-check \
         "ts-diff slice.tsb" "ts-plot --script" "ts-plot --script --kind tree" ts-filter; do
         $tool slice.tsb >out
+        [ -s out ]
     done
     same "3 4 5 6 7 8 9" "$(ts-depthcount slice.tsb | cells depth)"
 }
@@ -143,9 +144,9 @@ sample() {
 @test "a named pipe that had to be copied keeps its name in messages" {
     example_trace >run.tsb
     mkfifo feed
-    head -c -10 run.tsb >feed &
+    timeout 20 sh -c 'head -c -10 run.tsb >feed' 3>&- &
     refuses "ts-filter: feed: " ts-filter --iteration last feed
-    head -c -10 run.tsb >feed &
+    timeout 20 sh -c 'head -c -10 run.tsb >feed' 3>&- &
     refuses "ts-filter: feed: " ts-filter --solution-path run.tsb feed
 }
 

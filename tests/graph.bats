@@ -75,7 +75,7 @@ Craiova Drobeta Bucharest" "$(ts-view run.tsb | cells state)"
     done >problems.tsb
     same "$(ts-solve --ucs problems.tsb | ts-stat | cells cost)" \
         "$(ts-solve --astar problems.tsb | ts-stat | cells cost)"
-    ts-solve --ucs --exhaust --record generated problems.tsb | ts-check
+    ts-solve --ucs --exhaust --record generated problems.tsb | ts-check | holds verdict
     refuses "no city is called 'Paris'" ts-gen romania --start Paris
 }
 
@@ -176,7 +176,7 @@ END
         ts-solve --heuristic $heuristic --record generated problems.tsb >$heuristic.tsb
         same "$expected" "$(ts-stat $heuristic.tsb | cells cost)"
     done
-    ts-check straight-line.tsb
+    ts-check straight-line.tsb | holds verdict
     [ "$(ts-view straight-line.tsb | wc -l)" -lt $(($(ts-view zero.tsb | wc -l) * 3 / 4)) ]
     mv city.co elsewhere.co
     same "$(ts-stat straight-line.tsb | cells visits)" \

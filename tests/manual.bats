@@ -1,5 +1,23 @@
 load common
 
+# The examples are for a plain shell, which sees only the last stage of a pipeline. So each tool
+# runs under a script that notes in the file `faults` if it failed, or if it wrote nothing at all.
+setup() {
+    common_setup
+    mkdir watched
+    cat >watch <<END
+#!/bin/sh
+"$BUILD/bin/\${0##*/}" "\$@"
+status=\$?
+case \$status in 0 | 1 | 141) ;; *) echo "status \$status: \$0 \$*" >>"$PWD/faults" ;; esac
+! grep -qx 'wchar: 0' /proc/\$\$/io || [ \$status = 141 ] || echo "no output: \$0 \$*" >>"$PWD/faults"
+exit \$status
+END
+    chmod +x watch
+    for tool in "$BUILD"/bin/*; do ln -s ../watch "watched/${tool##*/}"; done
+    PATH=$PWD/watched:$PATH
+}
+
 # check_examples NAME: runs the commands on standard input in an empty folder.
 check_examples() {
     mkdir "$1"
@@ -9,6 +27,7 @@ check_examples() {
         tail errors >&2
         same "working examples in $1" "the failure above"
     }
+    [ ! -e faults ] || fail "$(cat faults)"
 }
 
 # As a reader sees them: the literal displays under EXAMPLES, with their escapes resolved.

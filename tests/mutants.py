@@ -3,6 +3,7 @@
 
 Each tool in turn is replaced by a mutant that exits 2, and by one that prints nothing and exits 0.
 Every test that runs the tool must then fail, and those that pass are listed as survivors.
+So is one that hangs for TEST_SECONDS.
 MUTATE may name some of the tools. What has been shown for a file is kept in
 $BUILD/mutants until that file changes, so a second run takes up where the first stopped.
 """
@@ -24,7 +25,7 @@ WORK = BUILD / "mutants"
 MUTANTS = {"failing": "exit 2", "silent": "exit 0"}
 ALL_TOOLS = sorted(os.listdir(BUILD / "bin"))
 TOOLS = os.environ.get("MUTATE", "").split() or ALL_TOOLS
-TIMEOUT = float(os.environ.get("TEST_SECONDS", 300))
+TIMEOUT = float(os.environ.get("TEST_SECONDS", 60))
 
 
 def build_with(name, replacements):
@@ -49,7 +50,7 @@ def prepare_builds():
             build_with(f"{mutant}-{tool}", {tool: script})
 
 
-def run_bats(file, build, tests, **environment):
+def run_bats(file, build, tests, timeout, **environment):
     """Runs those tests, or all. Yields (number, name, verdict), with no name for the whole file."""
     pattern = "|".join(re.sub(r"[^A-Za-z0-9 ]+", ".+", test) for test in tests) or ".*"
     with tempfile.TemporaryDirectory() as scratch, subprocess.Popen(
@@ -58,7 +59,7 @@ def run_bats(file, build, tests, **environment):
             env={**os.environ, **environment, "TMPDIR": scratch,
                  "BUILD": str(WORK / "builds" / build)}) as bats:
         while True:
-            watchdog = threading.Timer(TIMEOUT, os.killpg, (bats.pid, signal.SIGKILL))
+            watchdog = threading.Timer(timeout, os.killpg, (bats.pid, signal.SIGKILL))
             watchdog.start()
             line = bats.stdout.readline()
             watchdog.cancel()
@@ -78,7 +79,8 @@ def learn_calls(file, calls):
     if calls and not unknown:
         return
     with tempfile.TemporaryDirectory() as log:
-        results = list(run_bats(file, "logging", unknown, CALLS=log, REAL_TOOLS=BUILD / "bin"))
+        results = list(run_bats(file, "logging", unknown, 10 * TIMEOUT,
+                                CALLS=log, REAL_TOOLS=BUILD / "bin"))
         for number, test, verdict in results:
             if test is None:
                 calls.clear()
@@ -91,7 +93,7 @@ def try_mutant(file, build, tests):
     """The verdict on each test. One that hangs is stopped, and the others run again."""
     verdicts = {}
     while left := [test for test in tests if test not in verdicts]:
-        for _, test, verdict in run_bats(file, build, left):
+        for _, test, verdict in run_bats(file, build, left, TIMEOUT):
             if verdict == "hung":
                 verdicts[next((test for test in left if test not in verdicts), left[-1])] = verdict
             elif test is None:

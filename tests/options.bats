@@ -39,8 +39,9 @@ sys.stdout.buffer.write((zlib.decompress(payload[2:], -15) if payload[1] else pa
 }
 
 @test "a bad option writes nothing where binary was not going" {
-    empty "$(exits 2 ts-fft --nonsense --tsv 2>/dev/null)"
-    empty "$(exits 2 ts-solve --nonsense -o run.tsb 2>/dev/null)"
+    empty "$(exits 2 ts-fft --nonsense --tsv 2>"$BATS_TEST_TMPDIR.err")"
+    empty "$(exits 2 ts-solve --nonsense -o run.tsb 2>>"$BATS_TEST_TMPDIR.err")"
+    same 2 "$(count 'unknown option' "$BATS_TEST_TMPDIR.err")"
     empty "$(ls)"
 }
 

@@ -120,7 +120,7 @@ form_of() {
 
 @test "a closed pipe is silent even where SIGPIPE is ignored" {
     run -0 bash -c "trap '' PIPE; ts-gen tree --branching 9 --depth 12 | ts-solve --dfs | ts-view | head -n 1"
-    same 1 "${#lines[@]}"
+    same "1 run" "${#lines[@]} ${output:0:3}"
 }
 
 @test "partial text ends with a line that readers refuse" {

@@ -24,14 +24,14 @@ build() {
     ./search >trace
     same "solved:8" "$(ts-stat trace | cells outcome,cost)"
     ts-view trace | awk 'NR > 2 && $11 != state[$4] + 1 && $11 != 2 * state[$4] { exit 1 }
-                         { state[$3] = $11 }'
-    ts-check trace
+                         { state[$3] = $11 } END { if (NR < 9) exit 1 }'
+    ts-check trace | holds verdict
 }
 
 @test "printed rows, from Python: the jugs take six moves" {
     python3 "$EXAMPLES/print_rows.py" | ts-import --search graph >trace
     same "NA fill pour empty pour fill pour" "$(ts-stat --path trace | cells action)"
-    ts-check trace
+    ts-check trace | holds verdict
 }
 
 @test "the manual's two programs: a binary tree of depth 10 has 1024 leaves" {
