@@ -46,3 +46,8 @@ setup_file() {
     # At distances 2 and 4 the lecture counts far more nodes than the mean over all boards.
     near "2.73 2.80 2.79 2.78" "$(bstar zero 6)" 0.15
 }
+
+@test "the gallery quotes the table's own counts for iterative deepening" {
+    same "$(awk '$2 == "ids" { print $4 }' "$FIRST/lecture.tsv" | xargs)" \
+        "$(sed -n 's/^| Here//p' "$FIGURES/README.md" | tr -d '|' | xargs)"
+}

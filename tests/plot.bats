@@ -269,7 +269,7 @@ EOF
         ts-plot -k $kind m.tsb 2>found | holds -F 'M (cut short, filtered)'
         says '1 of 1 run filtered'
     done
-    for table in ts-depthcount ts-dhgrid ts-intervals ts-fft ts-stat 'ts-stat --by-iteration'; do
+    for table in ts-depthcount ts-dhgrid ts-intervals ts-stat 'ts-stat --by-iteration'; do
         ts-solve -q --example --idastar --max-nodes 99 --label M | ts-filter -q --depth 0:5 |
             $table -q | svg -q | shows 'M (cut short, filtered)'
     done
@@ -279,6 +279,8 @@ EOF
     printf 'depth\th\tnodes\n0\t1\t1\n1\tInf\t5\n1\tNA\t5\n' | svg 2>found |
         shows '2 rows with a missing or infinite number cannot be drawn'
     says '2 rows'
+    printf 'run\tfrequency\tstrength\na\t0.5\t1\nb\t0.5\tNA\n' | svg -q |
+        shows 'no numbers to draw in 1 of 2 runs'
     printf 'depth\tnodes\n0\t1\n1\t2\n' | svg -q --x-scale log |
         shows 'a log scale has no place for 1 point at or below 0'
 }

@@ -265,6 +265,7 @@ static bool find_series(struct dataset *dataset, size_t measure, double stage)
     if (!RESERVE(dataset->series, dataset->capacity, dataset->count + 1) ||
         !dictionary_add(&dataset->series_keys, buffer_text(key), &dataset->latest[measure]))
         return false;
+    dataset->runs[dataset->run].has_series = true;
     if (dataset->latest[measure] == dataset->count)
         dataset->series[dataset->count++] = fresh;
     return !has_failed();
@@ -380,6 +381,7 @@ static bool finish_run(struct dataset *dataset, size_t index)
         run->method = run->title;
     else if (run->method_is_inferred && !infer_method(dataset, index))
         return false;
+    dataset->empty_runs += run->has_series ? 0U : 1U;
     bool is_nameless = index == 0 && !*dataset_text(dataset, run->title);
     char *title = name_with_status(is_nameless ? "" : label, &run->status);
     bool done = title && dictionary_add(&dataset->texts, title, &run->title);

@@ -36,6 +36,7 @@ struct table_run {
     size_t method; /* "" if nothing tells */
     size_t search; /* its algorithm and heuristic, in a table that has those columns */
     struct run_status status;
+    bool has_series;
     bool method_is_inferred;            /* the table has no column for it */
     bool is_partly_solved, is_left_out; /* of a run that has come to stand for its method */
 };
@@ -72,6 +73,7 @@ struct dataset {
     size_t run_capacity;
     struct dictionary parts, texts;
     const char *stage_column; /* NULL if there are no stages */
+    size_t empty_runs;        /* those with no series */
     size_t unplaced_rows;     /* those that hold data, but have no place on an axis */
 
     /* For reading. */

@@ -268,7 +268,11 @@ static bool finish_table(struct plotting *plotting)
         if (figure->prepare && !figure->prepare(dataset))
             return false;
         if (plotting->count == 1 || !figure->suits || figure->suits(dataset))
-            return dataset->count || fail("the table has no rows with numbers to draw");
+            return dataset->count ||
+                   fail("the table has no rows with numbers to draw%s",
+                        plotting->filtered_runs
+                            ? "; a filtered run cannot give them, so use the whole one"
+                            : "");
         drop_first_candidate(plotting);
         if (!dataset_finish(dataset))
             return false;
@@ -325,6 +329,9 @@ static bool draw(struct plotting *plotting)
     if (chosen->dataset.unplaced_rows)
         page_warn(&page, "%zu row%s with a missing or infinite number cannot be drawn",
                   chosen->dataset.unplaced_rows, plural(chosen->dataset.unplaced_rows));
+    if (chosen->dataset.empty_runs)
+        page_warn(&page, "no numbers to draw in %zu of %zu runs", chosen->dataset.empty_runs,
+                  chosen->dataset.labels.taken.count);
     bool done = (chosen->state ? chosen->figure->trace.draw(chosen->state, &page)
                                : chosen->figure->table.draw(&chosen->dataset, &page)) &&
                 render(plotting->tool, &page);

@@ -178,6 +178,7 @@ static bool pool_methods(struct dataset *dataset)
             free(dataset->series[i].points);
     }
     dataset->count = kept;
+    dataset->empty_runs = 0; /* the legend accounts for them */
     return done;
 }
 
