@@ -367,6 +367,7 @@ void output_close(struct tool *tool)
     sink_close(&output->sink);
     buffer_free(&output->pending);
     buffer_free(&output->layout.header);
+    free(output->layout.plain);
     buffer_free(&output->upstream);
     buffer_free(&output->empty_inputs);
     free(output);

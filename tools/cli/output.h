@@ -36,6 +36,11 @@ struct table_layout {
     struct buffer header;
     size_t column_count;
     tsb_type types[TSB_MAX_TABLE_COLUMNS];
+    /* By column, the latest text that needed no escapes. Most rows repeat it. */
+    struct plain_text {
+        char text[127];
+        uint8_t length;
+    } * plain;
 };
 
 MUST_CHECK bool output_open(struct tool *tool);

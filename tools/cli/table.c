@@ -1,5 +1,6 @@
 #include "cli/table.h"
 
+#include "base/memory.h"
 #include "base/number.h"
 #include "cli/output.h"
 #include "table/tsv.h"
@@ -31,7 +32,8 @@ static bool begin_text(struct tool *tool, struct table_layout *layout, const tsb
     if (header->failed)
         return false;
     if (first == 0)
-        return output_bytes(tool, header->bytes, header->size);
+        return (layout->plain = allocate(table->column_count, sizeof *layout->plain)) &&
+               output_bytes(tool, header->bytes, header->size);
     bool agrees =
         header->size == 2 * first && memcmp(header->bytes, header->bytes + first, first) == 0;
     header->size = first;
@@ -51,27 +53,45 @@ bool table_begin(struct tool *tool, const tsb_table *table, const char *upstream
            output_check(tool, tsb_begin_table(writer, table));
 }
 
-static char *put_cell(char *out, tsb_type type, const tsb_value *value)
+static char *put_text(char *out, const char *text, struct plain_text *plain)
 {
-    if (value->missing || (type == TSB_TEXT && (!value->text || !*value->text)))
-        return stpcpy(out, "NA");
-    if (type == TSB_TEXT)
-        return tsv_put_text(out, value->text);
-    return type == TSB_INTEGER ? put_integer(out, value->integer) : put_real(out, value->real);
+    char *end = tsv_put_text(out, text);
+    size_t length = (size_t)(end - out);
+    /* Every escape is longer than what it stands for. */
+    if (length < sizeof plain->text && length == strlen(text)) {
+        memcpy(plain->text, text, length + 1);
+        plain->length = (uint8_t)length;
+    }
+    return end;
 }
 
 static bool put_row(struct tool *tool, const struct table_layout *layout, const tsb_value *row)
 {
-    size_t room = layout->column_count * (NUMBER_ROOM + 1);
-    for (size_t i = 0; i < layout->column_count; i++)
-        if (layout->types[i] == TSB_TEXT && !row[i].missing && row[i].text)
+    enum { CELL_MISSING = TSB_TEXT + 1, CELL_REPEATED };
+    uint8_t kinds[TSB_MAX_TABLE_COLUMNS];
+    size_t width = layout->column_count, room = width * (NUMBER_ROOM + sizeof *layout->plain);
+    for (size_t i = 0; i < width; i++) {
+        kinds[i] = row[i].missing ? CELL_MISSING : (uint8_t)layout->types[i];
+        if (kinds[i] != TSB_TEXT)
+            continue;
+        if (!row[i].text || !*row[i].text)
+            kinds[i] = CELL_MISSING;
+        else if (strcmp(row[i].text, layout->plain[i].text) == 0)
+            kinds[i] = CELL_REPEATED;
+        else
             room += tsv_text_room(strlen(row[i].text));
+    }
     char *out = output_room(tool, room);
     if (!out)
         return false;
-    for (size_t i = 0; i < layout->column_count; i++) {
-        out = put_cell(out, layout->types[i], &row[i]);
-        *out++ = i + 1 < layout->column_count ? '\t' : '\n';
+    for (size_t i = 0; i < width; i++) {
+        struct plain_text *plain = &layout->plain[i];
+        out = kinds[i] == TSB_INTEGER     ? put_integer(out, row[i].integer)
+              : kinds[i] == TSB_REAL      ? put_real(out, row[i].real)
+              : kinds[i] == CELL_REPEATED ? mempcpy(out, plain->text, plain->length)
+              : kinds[i] == TSB_TEXT      ? put_text(out, row[i].text, plain)
+                                          : stpcpy(out, "NA");
+        *out++ = i + 1 < width ? '\t' : '\n';
     }
     output_advance(tool, out);
     return output_keep_fresh(tool);

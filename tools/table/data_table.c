@@ -2,7 +2,6 @@
 
 #include "base/memory.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -55,24 +54,6 @@ size_t data_table_column(const struct data_table *table, const char *name)
         if (strcasecmp(table->columns[i].name, name) == 0)
             return i;
     return NO_COLUMN;
-}
-
-tsb_value data_table_value(const struct data_table *table, size_t row, size_t column)
-{
-    if (column == NO_COLUMN)
-        return (tsb_value){.missing = true};
-    tsb_value value = table->cells[row * table->column_count + column];
-    if (!value.missing && table->columns[column].type == TSB_TEXT)
-        value.text = dictionary_text(&table->texts, (size_t)value.integer);
-    return value;
-}
-
-double data_table_number(const struct data_table *table, size_t row, size_t column)
-{
-    tsb_value value = data_table_value(table, row, column);
-    if (value.missing || table->columns[column].type == TSB_TEXT)
-        return NAN;
-    return table->columns[column].type == TSB_INTEGER ? (double)value.integer : value.real;
 }
 
 void data_table_clear(struct data_table *table)

@@ -11,8 +11,7 @@
 #define TABLE_DATA_TABLE_H
 
 #include "base/dictionary.h"
-
-#include <tsb.h>
+#include "table/row.h"
 
 #define NO_COLUMN SIZE_MAX
 
@@ -35,10 +34,24 @@ MUST_CHECK bool data_table_append(struct data_table *table, const tsb_value *row
 size_t data_table_column(const struct data_table *table, const char *name);
 
 /* A cell, which is missing if the column is NO_COLUMN. Its text lasts until the next append. */
-tsb_value data_table_value(const struct data_table *table, size_t row, size_t column);
+static inline tsb_value data_table_value(const struct data_table *table, size_t row, size_t column)
+{
+    if (column == NO_COLUMN)
+        return (tsb_value){.missing = true};
+    tsb_value value = table->cells[row * table->column_count + column];
+    if (!value.missing && table->columns[column].type == TSB_TEXT)
+        value.text = dictionary_text(&table->texts, (size_t)value.integer);
+    return value;
+}
 
 /* A cell as a real: NaN if it is missing or text, or the column is NO_COLUMN. */
-double data_table_number(const struct data_table *table, size_t row, size_t column);
+static inline double data_table_number(const struct data_table *table, size_t row, size_t column)
+{
+    if (column == NO_COLUMN || table->columns[column].type == TSB_TEXT)
+        return NAN;
+    return value_as_real(table->columns[column].type,
+                         table->cells[row * table->column_count + column]);
+}
 
 /* Drops the rows and keeps the columns. */
 void data_table_clear(struct data_table *table);
