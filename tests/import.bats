@@ -203,7 +203,7 @@ for i in range(90000):
 @test "a number that could be read two ways is refused" {
     rejected "log:2: a number's comma could be decimal" 'depth\tg\n0\t1,234\n1\t2\n'
     rejected "a point on line 2 and a comma on line 3" 'depth;g\n0;1.234\n1;2,5\n1;3\n'
-    rejected "log:2: g is '1.234,5'" 'depth;g\n0;1.234,5\n'
+    same "1234.5" "$(imported g 'depth;g\n0;1.234,5\n')"
     same "1.234 2.5" "$(imported g 'depth\tg\n0\t1,234\n1\t2,5\n')"
     same "1.234" "$(imported g 'depth;g\n0;1,234\n')"
 }

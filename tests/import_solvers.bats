@@ -90,7 +90,7 @@ rows() {
 00:01:00.13 P 4 4
 00:01:00.14 P 1 4
 END
-    same "expanded:10.5 queued:11 queued:NA queued:NA goal:11 cutoff:Inf skipped:NA" \
+    same "expanded:10.5 queued:11 queued:NA queued:NA goal:11 cutoff:NA skipped:NA" \
         "$(rows outcome,f <log)"
     same "NA:0.05 x<=0:60.09 NA:60.12" "$(ts-import log | ts-view | cells action,time)"
     same "solved:12:3" "$(ts-import log | ts-stat | cells outcome,cost,generated)"
@@ -102,10 +102,82 @@ END
     printf '%s\r\n' "0.1 heuristic 20" "0.2 integer 1 0 M 15" "0.3 branched 1 0 M 9 0.5 1" \
         "0.4 candidate 2 1 L" "0.4 candidate 3 1 R 9" "0.5 integer 3 1 R 12" "0.6 fathomed 3 1 R" \
         "0.7 pregnant 2 1 L 13" "0.7 fathomed 2 1 L" "0.8 infeasible 1 0 M" >log.vbc
-    same "expanded:9:NA queued:NA:L queued:9:R goal:12:R cutoff:NA:L" \
+    same "expanded:9:NA queued:NA:L queued:9:R goal:12:R cutoff:13:L" \
         "$(rows outcome,f,action <log.vbc)"
     same "12:3" "$(ts-import log.vbc | ts-stat | cells cost,visits)"
     refuses "log.vbc:1: 'heuristic' is no type of VBC line" ts-import --from vbc log.vbc
     echo "0.9 branched 5 4 L 1" >>log.vbc
     refuses "log.vbc:11: the parent 4 has not appeared" ts-import log.vbc
+}
+
+# summary COLUMNS: those of ts-stat, for the log on standard input.
+summary() {
+    ts-import -q | ts-stat | cells "$1"
+}
+
+# vbc LINE...: each after a time.
+vbc() {
+    printf '00:00:00.01 %s\n' "$@"
+}
+
+@test "Posthoc: the cost is the goal's, whatever the end event copies" {
+    local search=("source s" "destination t" "expanding s null 0 5" "expanding a s 3 5")
+    same 5:2 "$(events "${search[@]}" "end t a 3 5" | summary cost,length)"
+    same 5:2 "$(events "${search[@]}" "end t a 0 0" | summary cost,length)"
+    same 7 "$(events "${search[@]}" "generating t a 7 7" "end t a 0 0" | summary cost)"
+    # Here the goal's own h is wrong, and is no part of the cost.
+    same 5 "$(events "${search[@]}" "generating t a 5 6" "end t a 5 6" | summary cost)"
+    same 5 "$(events "${search[@]}" "expanding t a" "end t a 5 5" | summary cost)"
+    same 5 "$(events "${search[@]}" "solution t a 5 5" "solution u a 9 9" | summary cost)"
+}
+
+@test "Posthoc: open, opening, update, goal and finish are known" {
+    events "source s" "goal t" "expanding s null 0 2" "open a s 1 2" "opening t s 4 4" \
+        "expanding a s 1 2" "update t a 2 2" "finish t a 2 2" >log
+    same "expanded queued queued expanded improved" "$(rows outcome <log)"
+    same solved:2:2 "$(summary outcome,cost,length <log)"
+    same solved:1 "$(events "expand s null 0 1" "goal t s 1 1" | summary outcome,cost)"
+    same 0:2 "$(echo '{"events":[{"type":"expand","id":1,"g":0,"f":2,"g":0.0}]}' | rows g,f)"
+}
+
+@test "VBC: the incumbents are the U lines, or the L lines of a maximisation" {
+    local tree=("P 1 2" "N 1 2 3" "P 2 2" "P 2 4")
+    same solved:17 "$(vbc "N 0 1 3" "${tree[@]}" "U 20" "U 17" | summary outcome,cost)"
+    same "expanded queued cutoff" "$(vbc "N 0 1 3" "${tree[@]}" | rows outcome)"
+    local bounds=("L 5" "U 20" "L 8" "U 17")
+    same 17 "$(vbc "N 0 1 3" 'I 1 bound:\t-1e20' "${tree[@]}" "${bounds[@]}" | summary cost)"
+    same 8 "$(vbc "N 0 1 3" 'I 1 bound:\t1e20' "${tree[@]}" "${bounds[@]}" | summary cost)"
+    same 8 "$(vbc "N 0 1 3" 'I 1 bound:\t20' "${tree[@]}" 'I 2 bound:\t17' "${bounds[@]}" | summary cost)"
+    vbc "N 0 1 3" 'I 1 bound:\t-1e20' "${tree[@]}" "L 5" | ts-import 2>found >trace
+    says "the log has no solution"
+    same unknown:NA "$(ts-stat trace | cells outcome,cost)"
+}
+
+@test "VBC: a node that is cut off keeps its last finite bound" {
+    same "3 4" "$(vbc "N 0 1 3" 'I 1 bound:\t3' "P 1 2" "N 1 2 3" 'I 2 bound:\t4' \
+        'I 2 bound:\t1e20' "P 2 4" "P 2 2" | ts-import -q | ts-view | cells f)"
+}
+
+@test "VBC: a node may be painted before it is made, and SYMPHONY has its own colours" {
+    same "0:expanded 1:queued 1:leaf" "$(vbc "P 1 2" "N 0 1 3" "P 2 2" "N 1 2 3" | rows depth,outcome)"
+    printf '00:00:01:%s\n' "00 P 1 3" "00 N 0 1 4" "10 N 1 2 4" "10 N 1 3 4" "10 P 1 1" "25 P 2 3" \
+        "30 U 9.00" "30 P 2 5" "40 P 3 2" >log
+    same "expanded:1 queued:1.1 queued:1.1 goal:1.25 skipped:1.4" "$(rows outcome,time <log)"
+    same solved:9 "$(summary outcome,cost <log)"
+}
+
+@test "a solver that stopped with better nodes open reached a limit" {
+    bak() { printf '0.1 %s\n' "branched 1 0 M $1" "candidate 2 1 L $2" "candidate 3 1 R $3" "${@:4}"; }
+    same limit:17 "$(bak 10 10 10 "integer 2 1 L 17" | summary outcome,cost)"
+    same solved:17:1 "$(bak 10 10 18 "integer 2 1 L 17" | summary outcome,cost,length)"
+    same limit:17 "$(bak 20 19 18 "integer 2 1 L 17" | summary outcome,cost)"
+    same limit:17 "$(bak 10 10 10 "integer 2 1 L 17" "branched 3 1 R 11" | summary outcome,cost)"
+    same limit:NA "$(bak 10 10 10 | summary outcome,cost)"
+    same limit:17 "$(vbc "N 0 1 3" "N 1 2 3" "N 1 3 3" "P 1 2" "U 17" "P 2 2" | summary outcome,cost)"
+}
+
+@test "BAK: a worse solution does not replace a better one, in either sense" {
+    same 8 "$(printf '0.1 %s\n' heuristic\ {10,8,12} "fathomed 1 0 M 8" | summary cost)"
+    same 12 "$(printf '0.1 %s\n' heuristic\ {10,12,8} "fathomed 1 0 M 12" | summary cost)"
+    same 12 "$(printf '0.1 %s\n' heuristic\ {10,8,12} "fathomed 1 0 M 13" | summary cost)"
 }

@@ -3,11 +3,11 @@
 
 int main(int argc, char **argv)
 {
-    struct import_settings settings = {.format = IMPORT_AUTO};
+    struct import_settings settings = {0};
     const struct option_spec options[] = {
-        {"from", "auto|tsv|csv|jsonl|posthoc|vbc|bak", "the format (recognised by content)",
-         option_choice, .target = &settings.format},
-        {"label", "TEXT", "the run's label (the file's name)", option_text,
+        {"from", import_format_names, "the format (recognised by content)", option_choice,
+         .target = &settings.format},
+        {"label", "TEXT", "the run's label (the file's name) and method", option_text,
          .target = &settings.label},
         {"algorithm", "NAME", "the algorithm, for the record", option_text,
          .target = &settings.algorithm},
@@ -15,6 +15,8 @@ int main(int argc, char **argv)
          .target = &settings.heuristic},
         {"search", "unknown|tree|graph|local|learning", "the kind of search, for ts-check",
          option_choice, .target = &settings.search},
+        {"map", "ROLE=COLUMN,...", "what columns of other names mean, such as parent=via",
+         option_text, .target = &settings.map},
         {"state", "LIST", "the columns that make up a state, such as x,y; or none", option_text,
          .target = &settings.state},
         {"ignore", "LIST", "columns to leave out", option_text, .target = &settings.ignore},

@@ -53,3 +53,17 @@ nodes() {
         ts-import rows | ts-view --all-events | cmp - rows
     done
 }
+
+@test "costs and endings match what the solvers reported" {
+    ending() { ts-import -q "$CORPUS/$1" | ts-stat | cells outcome,cost; }
+    same solved:33.683749 "$(ending posthoc/v1.0.5_polyanya.trace.json)"
+    same solved:699 "$(ending vbc/default-min.vbc)"
+    same solved:1436 "$(ending vbc/default-max.vbc)"
+    same limit:1017 "$(ending vbc/node-limit.vbc)"
+}
+
+@test "VBC: a file that SCIP restarted has finite bounds, and no solution" {
+    ts-import "$CORPUS/vbc/restarted.vbc.gz" 2>found >trace
+    says "the log has no solution"
+    same 219 "$(ts-view trace | cut -f9 | grep -c '^[0-9]')"
+}

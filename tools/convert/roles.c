@@ -1,7 +1,6 @@
 #include "convert/roles.h"
 
 #include "base/memory.h"
-#include "base/text.h"
 
 #include <strings.h>
 
@@ -34,23 +33,6 @@ enum role role_of(const char *name, bool posthoc)
     if (posthoc || role < ROLE_TYPE)
         return role;
     return role == ROLE_PID ? ROLE_PARENT : ROLE_EXTRA;
-}
-
-bool names_node(const char *name)
-{
-    return is_among(name, (const char *const[]){"node", "node_id", "nodeid", "node id", NULL});
-}
-
-enum role stand_in_role(const char *name)
-{
-    static const char *const endings[] = {"(n)",   "_cost",  "cost",   " cost", "_score",
-                                          "score", " score", "_value", "_val",  NULL};
-    for (enum role role = ROLE_G; role <= ROLE_F; role++)
-        if (strncasecmp(name, names[role], 1) == 0 && is_among(name + 1, endings))
-            return role;
-    static const char *const runs[] = {"run_id",   "problem",     "problem_id",
-                                       "instance", "instance_id", NULL};
-    return is_among(name, runs) ? ROLE_RUN : ROLE_EXTRA;
 }
 
 const char *role_name(enum role role)

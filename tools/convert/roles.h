@@ -31,12 +31,6 @@ enum role {
 /* In any letter case. A name with no meaning of its own is ROLE_EXTRA. */
 enum role role_of(const char *name, bool posthoc);
 
-/* Whether a column of that name can stand in for a missing id. */
-bool names_node(const char *name);
-
-/* The role that a name such as "g_cost" or "problem" can take if it is free, or ROLE_EXTRA. */
-enum role stand_in_role(const char *name);
-
 const char *role_name(enum role role);
 
 #endif

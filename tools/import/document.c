@@ -1,11 +1,12 @@
 #include "import/document.h"
 
 #include "base/memory.h"
+#include "base/number.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-struct document *document_new(const struct import_settings *settings, struct builder *builder,
+struct document *document_new(const struct import_settings *settings, struct run_builder *builder,
                               bool only_posthoc)
 {
     struct document *document = allocate(1, sizeof *document);
@@ -52,6 +53,18 @@ static void forget_record(struct document *document)
     document->field = NULL;
 }
 
+/* Programs that print their JSON by hand sometimes give a key twice. */
+static bool check_repeat(const struct document *document, const struct log_field *field,
+                         const char *text)
+{
+    const char *first = field->text ? field->text : "";
+    double a, b;
+    return strcmp(first, text) == 0 ||
+           (parse_real(first, &a) && parse_real(text, &b) && a == b && fabs(a) < 0x1p53) ||
+           fail("'%.60s' is given twice, as '%.60s' and '%.60s'",
+                field_name(&document->records->fields, field), first, text);
+}
+
 static bool end_record(struct document *document)
 {
     buffer_append_char(&document->texts, '\0');
@@ -59,9 +72,12 @@ static bool end_record(struct document *document)
         return false;
     for (size_t i = 0; i < document->member_count; i++) {
         const char *text = document->texts.bytes + document->members[i].start;
-        document->members[i].field->text = *text ? text : NULL;
+        if (!document->members[i].is_repeat)
+            document->members[i].field->text = *text ? text : NULL;
+        else if (!check_repeat(document, document->members[i].field, text))
+            return false;
     }
-    struct records *records = document->records;
+    struct log_records *records = document->records;
     if (fields_have(&records->fields, ROLE_VISIT))
         records->builder->to_come |= TSB_VISIT;
     bool ok = records_add(records);
@@ -84,7 +100,7 @@ static bool refuse_stray(void)
     return fail("expected an object, with a name for each value");
 }
 
-static bool holds_text(const struct field *field)
+static bool holds_text(const struct log_field *field)
 {
     return field->role < ROLE_COUNT || field->in_state;
 }
@@ -147,11 +163,11 @@ static bool is_word(const char *text, size_t length, const char *word)
     return strlen(word) == length && memcmp(text, word, length) == 0;
 }
 
-static struct field *find_field(struct document *document, const char *text, size_t length)
+static struct log_field *find_field(struct document *document, const char *text, size_t length)
 {
-    struct fields *fields = &document->records->fields;
+    struct log_fields *fields = &document->records->fields;
     if (document->member_count < document->remembered) {
-        struct field *likely = document->members[document->member_count].field;
+        struct log_field *likely = document->members[document->member_count].field;
         if (is_word(text, length, field_name(fields, likely)))
             return likely;
     }
@@ -176,14 +192,15 @@ bool document_key(struct document *document, const char *text, size_t length)
     if (document->depth != document->record_depth)
         return true;
     document->space_due = false;
-    struct field *field = document->field = find_field(document, text, length);
+    struct log_field *field = document->field = find_field(document, text, length);
     if (!field)
         return false;
-    if (field->present)
-        return fail("'%.60s' is given twice", field_name(&document->records->fields, field));
-    field->present = true;
+    if (document->member_count == MOST_FIELDS)
+        return fail("a record has over %d keys", MOST_FIELDS);
     buffer_append_char(&document->texts, '\0');
-    document->members[document->member_count++] = (struct member){field, document->texts.size};
+    document->members[document->member_count++] =
+        (struct member){field, document->texts.size, .is_repeat = field->present};
+    field->present = true;
     if (document->remembered < document->member_count)
         document->remembered = document->member_count;
     return true;

@@ -9,17 +9,18 @@
 enum { MOST_NESTING = 100 };
 
 struct document {
-    struct records *records;
+    struct log_records *records;
     unsigned depth;        /* how many lists and objects are open */
     unsigned record_depth; /* the depth directly inside a record, or 0 if none can start */
     bool in_events, events_follow, only_posthoc;
-    bool space_due;      /* before the next part of a field's list or object */
-    struct field *field; /* whose value comes next */
+    bool space_due;          /* before the next part of a field's list or object */
+    struct log_field *field; /* whose value comes next */
     struct buffer key, texts;
     /* The record's fields in order, which the next record most likely repeats. */
     struct member {
-        struct field *field;
+        struct log_field *field;
         size_t start; /* in `texts` */
+        bool is_repeat;
     } members[MOST_FIELDS];
     size_t member_count, remembered;
     size_t bytes_unheard; /* given to the parser since it last reported anything */
@@ -27,10 +28,11 @@ struct document {
 
 /* With `only_posthoc`, records stand nowhere but in a list of events. NULL on failure. */
 MUST_CHECK struct document *document_new(const struct import_settings *settings,
-                                         struct builder *builder, bool only_posthoc);
+                                         struct run_builder *builder, bool only_posthoc);
 /* Accepts NULL. */
 void document_free(struct document *document);
 
+/* A parser calls these as it meets each part. They fail on what is no record, or a bad one. */
 MUST_CHECK bool document_open(struct document *document, bool is_list);
 MUST_CHECK bool document_close(struct document *document);
 MUST_CHECK bool document_key(struct document *document, const char *text, size_t length);

@@ -5,10 +5,50 @@
 #include "base/text.h"
 #include "cli/input.h"
 #include "cli/output.h"
+#include "import/log_fields.h"
 #include "import/log_format.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+enum { SAMPLE_BYTES = 4096 };
+
+#define FORMAT(name) "|" #name
+const char import_format_names[] = "auto"
+#include "import/formats.def"
+    ;
+#undef FORMAT
+
+#define FORMAT(name) &name##_format,
+static const struct log_format *const formats[] = {
+#include "import/formats.def"
+};
+#undef FORMAT
+
+bool import_format_is(const struct import_settings *settings, const struct log_format *format)
+{
+    return settings->format && formats[settings->format - 1] == format;
+}
+
+/* Gives the source to the format that was asked for, or that its first lines show. */
+static bool read_log(struct source *source, const struct import_settings *settings,
+                     struct run_builder *builder)
+{
+    const char *bytes;
+    size_t size;
+    char start[SAMPLE_BYTES + 1] = "";
+    if (!source_peek(source, SAMPLE_BYTES, &bytes, &size))
+        return false;
+    memcpy(start, bytes, size);
+    if (source_is_tsb(source))
+        return source_fail(source, "this is a .tsb stream, not a log, so it needs no importing");
+    const char *sample = start + strspn(start, " \t\r\n");
+    const struct log_format *format = settings->format ? formats[settings->format - 1] : NULL;
+    for (size_t i = 0; !format && i < COUNT_OF(formats); i++)
+        if (formats[i]->recognises && formats[i]->recognises(sample))
+            format = formats[i];
+    return format && format->read(source, sample, settings, builder);
+}
 
 static void drop_ending(char *name, const char *ending)
 {
@@ -34,7 +74,7 @@ static char *name_after(const struct source *source)
     return name;
 }
 
-static bool finish(struct builder *builder, const struct source *source)
+static bool finish(struct run_builder *builder, const struct source *source)
 {
     if (interrupted()) {
         if (!builder_in_run(builder) && !builder_begin_run(builder, NULL))
@@ -48,16 +88,16 @@ static bool finish(struct builder *builder, const struct source *source)
 
 bool import_source(struct tool *tool, const struct import_settings *settings, struct source *source)
 {
-    log_reader *read_log = choose_reader(source, settings->format);
-    char *name = read_log ? name_after(source) : NULL;
+    char *name = name_after(source);
     if (!name)
         return false;
-    struct builder builder = {.tool = tool,
-                              .model = {.label = settings->label ? settings->label : name,
-                                        .algorithm = settings->algorithm,
-                                        .heuristic = settings->heuristic,
-                                        .problem = {.domain = "imported", .name = name},
-                                        .search = settings->search}};
+    struct run_builder builder = {.tool = tool,
+                                  .method = settings->label,
+                                  .model = {.label = settings->label ? settings->label : name,
+                                            .algorithm = settings->algorithm,
+                                            .heuristic = settings->heuristic,
+                                            .problem = {.domain = "imported", .name = name},
+                                            .search = settings->search}};
     bool ok = read_log(source, settings, &builder) && finish(&builder, source);
     builder_free(&builder);
     free(name);
@@ -68,6 +108,9 @@ bool import_all(struct tool *tool, const struct import_settings *settings)
 {
     if (input_is_absent(tool))
         return fail("no input; name a log, or pipe one in");
+    struct table_format roles = fields_format(settings);
+    if (!table_check_map(&roles))
+        return false;
     defer_interrupts();
     size_t count = tool->operand_count ? tool->operand_count : 1;
     bool ok = output_provenance(tool, NULL);

@@ -1,4 +1,5 @@
-/* Turns logs into the tool's stream of traces. */
+/* Turns other programs' logs into the tool's stream of traces. This is all that ts-import's main
+ * needs; log_format.h says how the work is divided. */
 #ifndef IMPORT_IMPORT_H
 #define IMPORT_IMPORT_H
 
@@ -7,28 +8,22 @@
 
 #include <tsb.h>
 
-enum import_format {
-    IMPORT_AUTO,
-    IMPORT_TSV,
-    IMPORT_CSV,
-    IMPORT_JSONL,
-    IMPORT_POSTHOC,
-    IMPORT_VBC,
-    IMPORT_BAK
-};
+/* What --from takes, as "auto|jsonl|...". */
+extern const char import_format_names[];
 
 /* Each text may be NULL. */
 struct import_settings {
-    enum import_format format;
+    int format; /* its place among import_format_names, so 0 lets the content decide */
     tsb_search search;
     const char *label, *algorithm, *heuristic;
     const char *state, *ignore; /* column names between commas */
+    const char *map;            /* "ROLE=COLUMN,..." */
 };
 
-/* The tool's operands, or standard input. */
+/* Imports the tool's operands, or standard input. */
 MUST_CHECK bool import_all(struct tool *tool, const struct import_settings *settings);
 
-/* The source stays the caller's. */
+/* Imports one log, as one run or more. The source stays the caller's. */
 MUST_CHECK bool import_source(struct tool *tool, const struct import_settings *settings,
                               struct source *source);
 

@@ -1,19 +1,36 @@
-/* The readers, one for each syntax. Each reads to the end, or until the tool is interrupted,
- * and leaves its last run open. A failure names its place. */
+/* What a format of logs provides. A new format is a file in formats/ that defines one of these,
+ * and a line in formats.def. Its reader gives events to the run builder, either directly or by way
+ * of log_records.h (records with named fields) or solver_tree.h (branch and bound). */
 #ifndef IMPORT_LOG_FORMAT_H
 #define IMPORT_LOG_FORMAT_H
 
 #include "import/import.h"
 #include "import/run_builder.h"
 
-typedef bool log_reader(struct source *source, const struct import_settings *settings,
-                        struct builder *builder);
+#include <string.h>
 
-log_reader read_delimited, read_json, read_yaml, read_vbc, read_bak;
+struct log_format {
+    /* Whether a log that begins so is in this format. The sample has a few thousand bytes at most,
+     * and no white space before them. NULL for a format that only --from can choose. */
+    bool (*recognises)(const char *sample);
+    /* Reads to the end, or until the tool is interrupted, and leaves its last run open. A failure
+     * names its place. */
+    bool (*read)(struct source *source, const char *sample, const struct import_settings *settings,
+                 struct run_builder *builder);
+};
 
-bool is_bak_type(const char *word);
+#define FORMAT(name) extern const struct log_format name##_format;
+#include "import/formats.def"
+#undef FORMAT
 
-/* The reader for the format asked for, or shown by the content. NULL on failure. */
-MUST_CHECK log_reader *choose_reader(struct source *source, enum import_format format);
+/* Whether --from names that format. */
+bool import_format_is(const struct import_settings *settings, const struct log_format *format);
+
+/* The first word of the sample's next line, or the sample's end. */
+static inline const char *next_sample_line(const char *line)
+{
+    line += strcspn(line, "\r\n");
+    return line + strspn(line, " \t\r\n");
+}
 
 #endif

@@ -2,21 +2,23 @@
 
 #include "base/interrupt.h"
 #include "base/memory.h"
+#include "import/event_words.h"
 
 #include <stdlib.h>
+#include <strings.h>
 
-struct records *records_new(const struct import_settings *settings, struct builder *builder)
+struct log_records *records_new(const struct import_settings *settings, struct run_builder *builder)
 {
-    struct records *records = allocate(1, sizeof *records);
+    struct log_records *records = allocate(1, sizeof *records);
     if (records) {
         records->builder = builder;
         records->fields.settings = settings;
-        fields_reset(&records->fields, settings->format == IMPORT_POSTHOC);
+        fields_reset(&records->fields, false);
     }
     return records;
 }
 
-void records_restart(struct records *records)
+void records_restart(struct log_records *records)
 {
     if (records->builder->runs)
         posthoc_report(&records->posthoc);
@@ -25,49 +27,59 @@ void records_restart(struct records *records)
     records->count = 0;
 }
 
-static bool is_posthoc_event(const struct fields *fields)
+/* A "type" may also be an ordinary log's outcome. It is so read if the log places its rows by a
+ * depth or a "parent", unless it opens as Posthoc's do, by naming the start. */
+static bool is_posthoc_event(const struct log_fields *fields)
 {
+    const struct event_word *type = NULL;
     for (size_t i = 0; i < fields->names.count; i++)
         if (fields->items[i].role == ROLE_EXTRA &&
             role_of(dictionary_text(&fields->names, i), true) == ROLE_TYPE)
-            return fields_have(fields, ROLE_ID) && !fields_have(fields, ROLE_OUTCOME) &&
-                   is_posthoc_type(fields->items[i].text);
-    return false;
+            type = find_event_word(fields->items[i].text);
+    if (!type || !fields_have(fields, ROLE_ID) || fields_have(fields, ROLE_OUTCOME))
+        return false;
+    if (type->meaning == MEANS_START || type->meaning == MEANS_DESTINATION)
+        return true;
+    return fields_have(fields, ROLE_PARENT)
+               ? strcasecmp(field_name(fields, fields->of_role[ROLE_PARENT]), "pId") == 0
+               : !fields_have(fields, ROLE_DEPTH);
 }
 
-/* The first record decides. The events that ts-view writes for Posthoc are whole rows. */
-static bool choose_meaning(struct records *records)
+/* The events that ts-view writes for Posthoc are whole rows. */
+static bool choose_meaning(struct log_records *records)
 {
-    struct fields *fields = &records->fields;
+    struct log_fields *fields = &records->fields;
     if (is_posthoc_event(fields) && !fields_become_posthoc(fields))
         return false;
-    if (!fields->posthoc) {
-        fields_adopt_id(fields);
-        fields_adopt_stand_ins(fields);
-    }
+    if (!fields->posthoc)
+        fields_adopt(fields);
     records->as_rows =
         !fields->posthoc || (fields_have(fields, ROLE_VISIT) && fields_have(fields, ROLE_OUTCOME));
     return !records->as_rows || rows_have_enough(fields) ||
-           fail("expected a depth, or an id and a parent, or a Posthoc list of events");
+           fail("expected a depth, or an id and a parent, or a Posthoc list of events; say which "
+                "columns those are with --map ROLE=COLUMN,...");
 }
 
-bool records_add(struct records *records)
+bool records_add(struct log_records *records)
 {
+    struct log_fields *fields = &records->fields;
     if (records->count++ == 0 && !choose_meaning(records))
         return false;
-    return records->as_rows ? rows_add(&records->rows, &records->fields, records->builder)
-                            : posthoc_add(&records->posthoc, &records->fields, records->builder);
+    if (!fields->posthoc && fields->adopted < fields->names.count)
+        fields_adopt(fields);
+    return records->as_rows ? rows_add(&records->rows, fields, records->builder)
+                            : posthoc_add(&records->posthoc, fields, records->builder);
 }
 
-bool records_finish(struct records *records, const struct source *source)
+bool records_finish(struct log_records *records, const struct source *source)
 {
-    if (records->count && !interrupted() && !fields_check_state(&records->fields))
+    if (records->count && !interrupted() && !fields_check_options(&records->fields))
         return fail_in("%s", source_name(source));
     records_restart(records);
     return true;
 }
 
-void records_free(struct records *records)
+void records_free(struct log_records *records)
 {
     if (!records)
         return;

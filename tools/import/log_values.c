@@ -2,11 +2,10 @@
 
 #include "table/tsv.h"
 
+#include <float.h>
+#include <stdio.h>
 #include <string.h>
 #include <strings.h>
-
-/* Logs print about six digits, so f may be this far from g + h and mean the same. */
-static const double rounding = 1e-4;
 
 static bool parse_word(const char *text, double *value)
 {
@@ -23,21 +22,23 @@ bool parse_value(struct delimited *delimited, const char *text, double *value)
            parse_word(text, value);
 }
 
-static bool refuse(const struct fields *fields, const struct field *field, const char *wanted)
+static bool refuse(const struct log_fields *fields, const struct log_field *field,
+                   const char *wanted)
 {
     return fail("%.60s is '%.60s', which is not %s", field_name(fields, field), field->text,
                 wanted);
 }
 
-bool read_any_real(const struct fields *fields, enum role role, double *value)
+bool read_any_real(const struct log_fields *fields, enum role role, double *value)
 {
-    const struct field *field = fields->of_role[role];
-    return parse_value(fields->delimited, field->text, value) || refuse(fields, field, "a number");
+    const struct log_field *field = fields->of_role[role];
+    return (fields->delimited && delimited_amount(fields->delimited, field->text, value)) ||
+           parse_value(fields->delimited, field->text, value) || refuse(fields, field, "a number");
 }
 
-bool read_any_count(const struct fields *fields, enum role role, uint64_t *count)
+bool read_any_count(const struct log_fields *fields, enum role role, uint64_t *count)
 {
-    const struct field *field = fields->of_role[role];
+    const struct log_field *field = fields->of_role[role];
     if (parse_unsigned(field->text, count) && *count <= INT64_MAX)
         return true;
     double value;
@@ -54,28 +55,38 @@ struct costs {
     double g, h, f;
 };
 
-static inline bool read_costs(const struct fields *fields, struct costs *costs)
+static inline bool read_costs(const struct log_fields *fields, struct costs *costs)
 {
     return read_real_field(fields, ROLE_G, &costs->g) &&
            read_real_field(fields, ROLE_H, &costs->h) && read_real_field(fields, ROLE_F, &costs->f);
 }
 
-/* Returns the f if it is something other than g + h, and otherwise NaN. */
-static inline double give_costs(const struct fields *fields, struct builder *builder,
+/* Whether f is g + h exactly: as reals, or as the short decimals that were logged, since reals make
+ * 0.1 + 0.2 differ from 0.3 in the last bit. */
+static bool is_sum(double g, double h, double f)
+{
+    return f == g + h || (fabs(g) + fabs(h) < 1e5 && round(f * 1e9) / 1e9 == f &&
+                          fabs(g + h - f) <= 2 * DBL_EPSILON * (fabs(g) + fabs(h)));
+}
+
+/* Returns the f if it cannot be had back from g + h, and otherwise NaN. */
+static inline double give_costs(const struct log_fields *fields, struct run_builder *builder,
                                 struct log_event *event, double g, double h, double f)
 {
     event->g = isnan(g) ? f - h : g;
     event->h = isnan(h) ? f - g : h;
-    if (isnan(f) || f == g + h)
+    if (isnan(f) || f == event->g + event->h)
         return NAN;
     if (!fields_have(fields, ROLE_G) && !fields_have(fields, ROLE_H)) {
         builder_use_bound(builder, event, f);
         return NAN;
     }
-    return isnan(g) != isnan(h) || fabs(g + h - f) <= rounding * (fabs(g) + fabs(h)) ? NAN : f;
+    /* With one of g and h missing, their sum is as near to f as reals allow. */
+    return isnan(g) != isnan(h) || is_sum(g, h, f) ? NAN : f;
 }
 
-bool read_cost_fields(const struct fields *fields, struct builder *builder, struct log_event *event)
+bool read_cost_fields(const struct log_fields *fields, struct run_builder *builder,
+                      struct log_event *event)
 {
     struct costs costs;
     if (!read_costs(fields, &costs))
@@ -91,46 +102,68 @@ static bool refuse_late(const char *name)
                 name, BUILDER_LOOKAHEAD);
 }
 
-static bool keep_priority(const struct fields *fields, struct builder *builder, double priority)
+static bool keep_priority(const struct log_fields *fields, struct run_builder *builder,
+                          double priority)
 {
-    size_t series;
+    size_t column;
     const char *name =
         dictionary_find(&fields->names, "priority") == NOT_IN_DICTIONARY ? "priority" : "logged_f";
-    if (!builder_series(builder, name, &series))
+    if (!builder_column(builder, name, &column))
         return false;
-    return series != NO_SERIES ? builder_set(builder, series, priority)
-                               : fail("f stops being g + h late in the run; rename the column to "
-                                      "keep it, or use --ignore f");
+    return column != COLUMN_TOO_LATE
+               ? builder_set(builder, column, priority)
+               : fail("f stops being g + h late in the run; rename the column to "
+                      "keep it, or use --ignore f");
 }
 
-bool add_with_known_costs(struct fields *fields, struct builder *builder, struct log_event *event,
-                          double g, double h, double f)
+bool add_with_known_costs(struct log_fields *fields, struct run_builder *builder,
+                          struct log_event *event, double g, double h, double f)
 {
     double priority = give_costs(fields, builder, event, g, h, f);
     return builder_add(builder, event) &&
            (isnan(priority) || keep_priority(fields, builder, priority));
 }
 
-bool add_with_costs(struct fields *fields, struct builder *builder, struct log_event *event)
+bool add_with_costs(struct log_fields *fields, struct run_builder *builder, struct log_event *event)
 {
     struct costs costs;
     return read_costs(fields, &costs) &&
            add_with_known_costs(fields, builder, event, costs.g, costs.h, costs.f);
 }
 
-static bool leave_out(struct fields *fields, struct builder *builder, struct field *field)
+void withdraw_extra(struct run_builder *builder, const struct log_field *field)
+{
+    if (field->column_run == builder->runs && field->column != COLUMN_TOO_LATE)
+        builder_withdraw_column(builder, field->column);
+}
+
+static bool leave_out(struct log_fields *fields, struct run_builder *builder,
+                      struct log_field *field)
 {
     const char *name = field_name(fields, field);
     if (field->holds == HOLDS_NUMBERS)
         return fail(
             "%.60s is '%.60s', but earlier rows have numbers there; mend it, or use --ignore", name,
             field->text);
-    if (field->series_run == builder->runs && field->series != NO_SERIES)
-        builder_withdraw_series(builder, field->series);
+    withdraw_extra(builder, field);
     field->holds = HOLDS_TEXT;
     if (!field->in_state)
         notice("the column '%.60s' is left out, since it does not hold numbers", name);
     return true;
+}
+
+/* A column that has a role's name but not the role, as "depth" does beside "ply", needs another. */
+static bool find_column(const struct log_fields *fields, struct run_builder *builder,
+                        struct log_field *field)
+{
+    const char *name = field->role == ROLE_TIME ? "time" : field_name(fields, field);
+    char renamed[32];
+    if (field->role == ROLE_EXTRA && role_of(name, false) != ROLE_EXTRA) {
+        snprintf(renamed, sizeof renamed, "logged_%s", name);
+        name = renamed;
+    }
+    field->column_run = builder->runs;
+    return builder_column(builder, name, &field->column);
 }
 
 static bool parse_truth(const char *text, double *value)
@@ -139,29 +172,26 @@ static bool parse_truth(const char *text, double *value)
     return *value == 1 || strcasecmp(text, "false") == 0;
 }
 
-static bool add_extra(struct fields *fields, struct builder *builder, struct field *field)
+static bool add_extra(struct log_fields *fields, struct run_builder *builder,
+                      struct log_field *field)
 {
     double value = NAN;
     if (field->text && !parse_value(fields->delimited, field->text, &value) &&
         !parse_truth(field->text, &value))
         return leave_out(fields, builder, field);
-    if (field->series_run != builder->runs) {
-        field->series_run = builder->runs;
-        const char *name = field->role == ROLE_TIME ? "time" : field_name(fields, field);
-        if (!builder_series(builder, name, &field->series))
-            return false;
-    }
+    if (field->column_run != builder->runs && !find_column(fields, builder, field))
+        return false;
     if (isnan(value))
         return true;
     field->holds = HOLDS_NUMBERS;
-    return field->series == NO_SERIES ? refuse_late(field_name(fields, field))
-                                      : builder_set(builder, field->series, value);
+    return field->column == COLUMN_TOO_LATE ? refuse_late(field_name(fields, field))
+                                            : builder_set(builder, field->column, value);
 }
 
-bool add_extras(struct fields *fields, struct builder *builder)
+bool add_extras(struct log_fields *fields, struct run_builder *builder)
 {
     for (size_t i = 0; fields->has_extras && i < fields->names.count; i++) {
-        struct field *field = &fields->items[i];
+        struct log_field *field = &fields->items[i];
         bool wanted = field->role == ROLE_EXTRA || field->role == ROLE_TIME;
         if (wanted && field->present && field->holds != HOLDS_TEXT &&
             !add_extra(fields, builder, field))

@@ -1,9 +1,11 @@
-/* The numbers in a record's fields. */
+/* Reads the numbers in a record's fields: counts, costs, and the user's own columns. A function
+ * that returns false has recorded which field is at fault, unless it says otherwise. */
 #ifndef IMPORT_LOG_VALUES_H
 #define IMPORT_LOG_VALUES_H
 
 #include "base/number.h"
-#include "import/log_columns.h"
+#include "import/log_fields.h"
+#include "import/run_builder.h"
 
 #define NO_COUNT UINT64_MAX
 
@@ -11,11 +13,11 @@
 MUST_CHECK bool parse_value(struct delimited *delimited, const char *text, double *value);
 
 /* The two functions below, for text that is not a short whole number. */
-MUST_CHECK bool read_any_real(const struct fields *fields, enum role role, double *value);
-MUST_CHECK bool read_any_count(const struct fields *fields, enum role role, uint64_t *count);
+MUST_CHECK bool read_any_real(const struct log_fields *fields, enum role role, double *value);
+MUST_CHECK bool read_any_count(const struct log_fields *fields, enum role role, uint64_t *count);
 
 /* NaN when the field is missing. */
-MUST_CHECK static inline bool read_real_field(const struct fields *fields, enum role role,
+MUST_CHECK static inline bool read_real_field(const struct log_fields *fields, enum role role,
                                               double *value)
 {
     const char *text = fields_text(fields, role);
@@ -27,7 +29,7 @@ MUST_CHECK static inline bool read_real_field(const struct fields *fields, enum 
 }
 
 /* NO_COUNT when the field is missing. */
-MUST_CHECK static inline bool read_count_field(const struct fields *fields, enum role role,
+MUST_CHECK static inline bool read_count_field(const struct log_fields *fields, enum role role,
                                                uint64_t *count)
 {
     const char *text = fields_text(fields, role);
@@ -35,7 +37,7 @@ MUST_CHECK static inline bool read_count_field(const struct fields *fields, enum
     return !text || parse_short_whole(text, count) || read_any_count(fields, role, count);
 }
 
-/* A depth beyond the limit stays beyond it, for lineage_link to refuse. */
+/* A depth beyond the limit stays beyond it, for the builder to refuse. */
 static inline uint32_t depth_for_place(uint64_t count)
 {
     return count == NO_COUNT ? NO_DEPTH : count > TSB_MAX_DEPTH ? NO_DEPTH - 1 : (uint32_t)count;
@@ -43,16 +45,19 @@ static inline uint32_t depth_for_place(uint64_t count)
 
 /* Gives the event its g and h from any two of g, h and f, and adds it. An f that is not
  * g + h is kept as the column "priority". */
-MUST_CHECK bool add_with_costs(struct fields *fields, struct builder *builder,
+MUST_CHECK bool add_with_costs(struct log_fields *fields, struct run_builder *builder,
                                struct log_event *event);
 /* The same, for costs that are already numbers. */
-MUST_CHECK bool add_with_known_costs(struct fields *fields, struct builder *builder,
+MUST_CHECK bool add_with_known_costs(struct log_fields *fields, struct run_builder *builder,
                                      struct log_event *event, double g, double h, double f);
 /* The same, but the event is only filled in. */
-MUST_CHECK bool read_cost_fields(const struct fields *fields, struct builder *builder,
+MUST_CHECK bool read_cost_fields(const struct log_fields *fields, struct run_builder *builder,
                                  struct log_event *event);
 
 /* Gives the latest event its time and the user's own numbers. */
-MUST_CHECK bool add_extras(struct fields *fields, struct builder *builder);
+MUST_CHECK bool add_extras(struct log_fields *fields, struct run_builder *builder);
+
+/* Takes back the column of a field that has had no number in it. */
+void withdraw_extra(struct run_builder *builder, const struct log_field *field);
 
 #endif

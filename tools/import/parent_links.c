@@ -2,221 +2,376 @@
 
 #include "base/memory.h"
 #include "base/number.h"
+#include "base/text.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
+
+static const struct logged_id unseen_id = {TSB_NO_VISIT, TSB_NO_VISIT, TSB_NO_VISIT, NAN,
+                                           .depth = NO_DEPTH};
+
+bool means_no_parent(const char *id)
+{
+    static const char *const words[] = {"0",    "-1",    "-",          "none",
+                                        "null", "nil",   "na",         "n/a",
+                                        "nan",  "(nil)", "4294967295", "18446744073709551615",
+                                        NULL};
+    return is_among(id, words);
+}
+
+/* ---- Ids ---- */
 
 /* Ids are compared as text, so "07" is not 7. */
-static bool is_plain_number(const char *id, uint64_t *number)
+static inline bool is_plain_number(const char *id, uint64_t *number)
 {
     return (id[0] != '0' || !id[1]) && parse_short_whole(id, number);
 }
 
-bool lineage_find(const struct lineage *lineage, const struct steps *visits, const char *id,
-                  struct node *node)
+/* The visit whose id this was while ids counted up by one, or NULL. */
+static inline struct logged_visit *counted_visit(struct parent_links *links, const char *id)
 {
-    size_t at = id && lineage->ids.count ? dictionary_find(&lineage->ids, id) : NOT_IN_DICTIONARY;
+    uint64_t number;
+    if (!links->counted_ids || !is_plain_number(id, &number) ||
+        number - links->first_id >= links->counted_ids)
+        return NULL;
+    return node_store_find(&links->visits, links->visits.first_visit + number - links->first_id);
+}
+
+bool links_find_id(struct parent_links *links, const char *id, struct logged_id *found)
+{
+    size_t at = id ? dictionary_find(&links->id_names, id) : NOT_IN_DICTIONARY;
     if (at != NOT_IN_DICTIONARY) {
-        *node = lineage->nodes[at];
+        *found = links->ids[at];
         return true;
     }
-    uint64_t number;
-    if (!id || !lineage->counted || !is_plain_number(id, &number) ||
-        number - lineage->first_id >= lineage->counted)
+    const struct logged_visit *visit = id ? counted_visit(links, id) : NULL;
+    if (!visit)
         return false;
-    at = (size_t)(number - lineage->first_id);
-    *node = (struct node){at, visits->items[at].up, .depth = visits->items[at].depth};
+    bool may_have_children = visit->outcome == TSB_EXPANDED || visit->unless_parent;
+    *found = (struct logged_id){.latest_visit = visit->node.visit,
+                                .expansion = may_have_children ? visit->node.visit : TSB_NO_VISIT,
+                                .parent = visit->node.parent,
+                                .g = visit->g,
+                                .depth = visit->depth,
+                                .was_root = visit->depth == links->root_depth};
     return true;
 }
 
-size_t lineage_visit_of(const struct lineage *lineage, const struct steps *visits, const char *id)
+/* Finds the id, or adds it as unseen. NULL on failure. */
+static struct logged_id *entry_for(struct parent_links *links, const char *id)
 {
-    struct node node;
-    return lineage_find(lineage, visits, id, &node) ? node.latest_visit : NO_STEP;
-}
-
-/* Finds the node, or adds it with no depth. NULL on failure. */
-static struct node *node_for(struct lineage *lineage, const struct steps *visits, const char *id)
-{
-    size_t known = lineage->ids.count, at;
-    if (!RESERVE_UNCLEARED(lineage->nodes, lineage->node_capacity, known + 1))
+    size_t known = links->id_names.count, at;
+    if (!RESERVE_UNCLEARED(links->ids, links->id_capacity, known + 1))
         return NULL;
-    struct node *fresh = &lineage->nodes[known];
-    if (!lineage->counted || !lineage_find(lineage, visits, id, fresh))
-        *fresh = (struct node){NO_STEP, NO_STEP, .depth = NO_DEPTH};
-    return dictionary_add(&lineage->ids, id, &at) ? &lineage->nodes[at] : NULL;
+    if (!links->counted_ids || !links_find_id(links, id, &links->ids[known]))
+        links->ids[known] = unseen_id;
+    return dictionary_add(&links->id_names, id, &at) ? &links->ids[at] : NULL;
 }
 
-static bool counts_on(struct lineage *lineage, const struct steps *visits, const char *id)
+static bool continues_count(struct parent_links *links, const char *id, uint64_t visit)
 {
     uint64_t number;
-    if (lineage->ids.count || lineage->counted + 1 != visits->count ||
+    if (links->id_names.count || visit - links->visits.first_visit != links->counted_ids ||
         !is_plain_number(id, &number))
         return false;
-    if (lineage->counted == 0)
-        lineage->first_id = number;
-    return number - lineage->first_id == lineage->counted;
+    if (links->counted_ids == 0)
+        links->first_id = number;
+    return number - links->first_id == links->counted_ids;
 }
 
-bool lineage_name(struct lineage *lineage, const struct steps *visits, const char *id,
-                  const struct step *step)
+static const char *earlier_name(struct parent_links *links, const char *id, uint32_t depth)
 {
-    bool is_visit = tsb_is_visit(step->outcome);
-    lineage->needs_history = true;
-    if (is_visit && counts_on(lineage, visits, id)) {
-        lineage->counted++;
+    char digits[NUMBER_ROOM];
+    links->name.size = 0;
+    buffer_append(&links->name, digits, (size_t)(put_unsigned(digits, depth) - digits));
+    buffer_append_char(&links->name, ' ');
+    buffer_append_text(&links->name, id);
+    return buffer_text(&links->name);
+}
+
+/* In a tree search, a state can be on the current path twice, or be expanded deeper down while
+ * its first expansion still has children to come. */
+static bool keep_earlier_expansion(struct parent_links *links, const char *id, uint64_t visit,
+                                   uint32_t new_depth)
+{
+    const struct logged_visit *earlier = node_store_find(&links->visits, visit);
+    if (!earlier || earlier->depth == new_depth)
         return true;
-    }
-    struct node *node = node_for(lineage, visits, id);
-    if (!node)
+    size_t at;
+    if (!dictionary_add(&links->earlier_names, earlier_name(links, id, earlier->depth), &at) ||
+        links->name.failed || !RESERVE(links->earlier_expansions, links->earlier_capacity, at + 1))
         return false;
-    if (step->outcome < TSB_REJECTED || node->depth == NO_DEPTH) {
-        node->up = step->up;
-        node->depth = step->depth;
-    }
-    if (is_visit) {
-        node->latest_visit = visits->count - 1;
-        node->is_start = false;
-    }
+    links->earlier_expansions[at] = visit;
     return true;
 }
 
-bool lineage_start_at(struct lineage *lineage, const struct steps *visits, const char *id)
+static bool add_id(struct parent_links *links, const struct log_place *place,
+                   const struct pending_event *event, bool may_have_children)
 {
-    struct node *node = node_for(lineage, visits, id);
-    if (node)
-        *node = (struct node){node->latest_visit, NO_STEP, .depth = 0, .is_start = true};
-    return node != NULL;
+    bool is_visit = tsb_is_visit(event->outcome);
+    if (is_visit && continues_count(links, place->id, event->visit)) {
+        links->counted_ids++;
+        return true;
+    }
+    struct logged_id *id = entry_for(links, place->id);
+    if (!id)
+        return false;
+    if (event->outcome < TSB_REJECTED || id->depth == NO_DEPTH) {
+        id->parent = event->parent;
+        id->g = event->g;
+        id->depth = event->depth;
+        id->is_queued = !is_visit;
+    }
+    if (!is_visit)
+        return true;
+    id->latest_visit = event->visit;
+    id->was_root |= event->depth == links->root_depth;
+    id->is_start = false;
+    if (!may_have_children)
+        return true;
+    uint64_t earlier = id->expansion;
+    id->expansion = event->visit;
+    return earlier == TSB_NO_VISIT || place->depth == NO_DEPTH ||
+           keep_earlier_expansion(links, place->id, earlier, event->depth);
 }
 
-/* Where an event hangs, and the depth that follows from that, or NO_DEPTH. */
-struct hook {
-    size_t up;
+bool links_start_at(struct parent_links *links, const char *name)
+{
+    struct logged_id *id = entry_for(links, name);
+    if (!id)
+        return false;
+    id->parent = TSB_NO_VISIT;
+    id->depth = 0;
+    id->is_start = true;
+    return true;
+}
+
+/* ---- Threads ---- */
+
+static uint64_t visit_in_thread(const struct parent_links *links, const char *thread,
+                                uint32_t depth)
+{
+    size_t at = dictionary_find(&links->thread_names, thread);
+    return at != NOT_IN_DICTIONARY && depth < links->threads[at].count
+               ? links->threads[at].visits[depth]
+               : TSB_NO_VISIT;
+}
+
+uint64_t links_root_of_thread(const struct parent_links *links, const char *thread)
+{
+    return visit_in_thread(links, thread, links->root_depth);
+}
+
+static bool add_to_thread(struct parent_links *links, const char *thread,
+                          const struct pending_event *event)
+{
+    size_t at;
+    if (!RESERVE(links->threads, links->thread_capacity, links->thread_names.count + 1) ||
+        !dictionary_add(&links->thread_names, thread, &at))
+        return false;
+    struct thread_path *path = &links->threads[at];
+    if (!RESERVE_UNCLEARED(path->visits, path->capacity, event->depth + 1U))
+        return false;
+    while (path->count < event->depth)
+        path->visits[path->count++] = TSB_NO_VISIT;
+    path->visits[event->depth] = event->visit;
+    path->count = event->depth + 1U;
+    return true;
+}
+
+bool links_add(struct parent_links *links, const struct log_place *place,
+               const struct pending_event *event, bool may_have_children)
+{
+    if (place->link == LINK_BY_THREAD && tsb_is_visit(event->outcome) &&
+        !add_to_thread(links, place->thread, event))
+        return false;
+    return !place->id || add_id(links, place, event, may_have_children);
+}
+
+/* ---- Parents ---- */
+
+/* An event's parent, and the depth that follows from it, or NO_DEPTH. */
+struct attachment {
+    struct logged_visit *parent;
     uint32_t depth;
 };
 
-static const struct hook root = {NO_STEP, 0}, adrift = {NO_STEP, NO_DEPTH};
+static const struct attachment no_parent = {NULL, NO_DEPTH};
 
-static struct hook below(const struct steps *visits, size_t up)
+static struct attachment as_root(const struct parent_links *links)
 {
-    return up == NO_STEP ? adrift : (struct hook){up, visits->items[up].depth + 1U};
+    return (struct attachment){NULL, links->root_depth};
 }
 
-static struct hook hook_by_depth(struct lineage *lineage, const struct steps *visits,
-                                 uint32_t depth)
+static struct attachment below(struct parent_links *links, uint64_t visit)
 {
-    lineage->backtracked |= depth < lineage->depth;
-    lineage->depth = depth;
-    size_t tip = lineage->tip;
-    while (tip != NO_STEP && visits->items[tip].depth >= depth)
-        tip = visits->items[tip].up;
-    lineage->tip = tip;
-    if (depth == 0 || below(visits, tip).depth == depth)
-        return below(visits, tip);
-    lineage->skipped_levels |= tip != NO_STEP;
-    return adrift;
+    struct logged_visit *parent =
+        visit == TSB_NO_VISIT ? NULL : node_store_find(&links->visits, visit);
+    return parent ? (struct attachment){parent, parent->depth + 1U} : no_parent;
 }
 
-/* Many visits a level, with never a step back, is how breadth-first search looks. */
-bool lineage_is_doubtful(const struct lineage *lineage, uint64_t visits)
+static struct attachment attach_by_depth(struct parent_links *links, uint32_t depth)
 {
-    return lineage->skipped_levels ||
-           (!lineage->backtracked && lineage->depth > 1 && visits > 3 * (uint64_t)lineage->depth);
+    struct logged_visit *path = links->visits.levels;
+    uint32_t length = links->path_length;
+    while (length && path[length - 1].depth >= depth)
+        length--;
+    links->path_length = length;
+    bool has_parent = length && path[length - 1].depth + 1U == depth;
+    return (struct attachment){has_parent ? &path[length - 1] : NULL, depth};
 }
 
-static struct hook hook_by_number(struct lineage *lineage, const struct steps *visits,
-                                  uint64_t parent)
+struct logged_visit *links_parent_of(struct parent_links *links, struct logged_visit *visit)
 {
-    if (parent == TSB_NO_VISIT)
-        return root;
-    if (!lineage->needs_history) {
-        while (lineage->tip != NO_STEP && visits->items[lineage->tip].visit > parent)
-            lineage->tip = visits->items[lineage->tip].up;
-        if (lineage->tip != NO_STEP && visits->items[lineage->tip].visit == parent)
-            return below(visits, lineage->tip);
+    if (!links->visits.by_depth)
+        return below(links, visit->node.parent).parent;
+    return visit != links->visits.levels && visit[-1].depth + 1U == visit->depth ? visit - 1 : NULL;
+}
+
+/* Threads that split the root's children between them have no row of their own for the root. */
+static struct attachment attach_by_thread(struct parent_links *links, const struct log_place *place)
+{
+    if (place->depth == links->root_depth)
+        return as_root(links);
+    uint64_t parent = visit_in_thread(links, place->thread, place->depth - 1);
+    bool shares_root =
+        parent == TSB_NO_VISIT && links->has_root && place->depth == links->root_depth + 1;
+    return below(links, shares_root ? links->latest_root : parent);
+}
+
+/* An id may have had several visits. The parent is one that was expanded and, if the child's depth
+ * is given, is one level up. Failing that it is the latest, so that ts-check can report it. */
+static struct attachment attach_to_visit(struct parent_links *links, const struct log_place *place,
+                                         const struct logged_id *parent)
+{
+    struct attachment expansion = below(links, parent->expansion);
+    if (expansion.parent && (place->depth == NO_DEPTH || place->depth == expansion.depth))
+        return expansion;
+    if (links->earlier_names.count && place->depth != NO_DEPTH) {
+        const char *name = earlier_name(links, place->parent_id, place->depth - 1);
+        size_t at = dictionary_find(&links->earlier_names, name);
+        if (at != NOT_IN_DICTIONARY)
+            return below(links, links->earlier_expansions[at]);
     }
-    size_t up = steps_find(visits, parent);
-    lineage->needs_history |= up != NO_STEP;
-    return below(visits, up);
+    return below(links, parent->latest_visit);
 }
 
-static bool means_no_parent(const char *id)
+static bool is_own_parent(const struct log_place *place)
 {
-    static const char *const words[] = {"0",    "-1",    "-",          "none",
-                                        "null", "nil",   "na",         "n/a",
-                                        "nan",  "(nil)", "4294967295", "18446744073709551615"};
-    for (size_t i = 0; i < COUNT_OF(words); i++)
-        if (strcasecmp(id, words[i]) == 0)
-            return true;
-    return false;
+    return place->id && strcmp(place->id, place->parent_id) == 0;
 }
 
-static bool is_own_parent(const struct place *place)
+static struct attachment attach_to_id(struct parent_links *links, const struct log_place *place)
 {
-    return place->id && place->parent_id && strcmp(place->id, place->parent_id) == 0;
+    if (!place->parent_id || (place->depth == NO_DEPTH && is_own_parent(place)))
+        return as_root(links);
+    /* While ids count up, each has one visit, and there is nothing to choose. */
+    struct logged_visit *only =
+        links->id_names.count ? NULL : counted_visit(links, place->parent_id);
+    if (only)
+        return (struct attachment){only, only->depth + 1U};
+    struct logged_id parent;
+    if (!links_find_id(links, place->parent_id, &parent))
+        return links->visits.count == 0 || means_no_parent(place->parent_id) ? as_root(links)
+                                                                             : no_parent;
+    return parent.latest_visit == TSB_NO_VISIT ? (struct attachment){NULL, parent.depth + 1}
+                                               : attach_to_visit(links, place, &parent);
 }
 
-static struct hook hook_by_id(const struct lineage *lineage, const struct steps *visits,
-                              const struct place *place)
+static struct attachment as_queued(struct parent_links *links, const struct logged_id *id)
 {
-    if (!place->parent_id || place->depth == 0 ||
-        (place->depth == NO_DEPTH && is_own_parent(place)))
-        return root;
-    struct node parent;
-    if (!lineage_find(lineage, visits, place->parent_id, &parent))
-        return visits->count == 0 || means_no_parent(place->parent_id) ? root : adrift;
-    return parent.latest_visit == NO_STEP ? (struct hook){NO_STEP, parent.depth + 1}
-                                          : below(visits, parent.latest_visit);
+    return (struct attachment){below(links, id->parent).parent, id->depth};
 }
 
-static struct hook hook_by_queue(const struct lineage *lineage, const struct steps *visits,
-                                 const struct place *place)
+/* A log of events often names the parent when it queues a node, and not again on visiting it. */
+static struct attachment attach_by_id(struct parent_links *links, const struct log_place *place)
 {
-    struct node node;
-    bool known = lineage_find(lineage, visits, place->id, &node);
-    if (known && node.is_start)
-        return root;
-    struct hook hook = hook_by_id(lineage, visits, place);
-    if (hook.depth != 0 && hook.depth != NO_DEPTH)
-        return hook;
-    return known ? (struct hook){node.up, node.depth} : root;
+    struct logged_id id;
+    if (place->depth == links->root_depth)
+        return as_root(links);
+    if (!place->parent_id && links_find_id(links, place->id, &id) && id.is_queued && !id.was_root)
+        return as_queued(links, &id);
+    return attach_to_id(links, place);
 }
 
-static bool refuse_orphan(const struct place *place)
+static struct attachment attach_by_queue(struct parent_links *links, const struct log_place *place)
 {
-    static const char remedy[] = "put parents before their children, or add a depth column";
+    struct logged_id id;
+    bool known = links_find_id(links, place->id, &id);
+    if (known && id.is_start)
+        return as_root(links);
+    struct attachment named = attach_to_id(links, place);
+    if (named.depth != 0 && named.depth != NO_DEPTH)
+        return named;
+    return known ? as_queued(links, &id) : as_root(links);
+}
+
+static struct attachment attach(struct parent_links *links, const struct log_place *place)
+{
+    switch (place->link) {
+    case LINK_NONE:
+    case LINK_BY_DEPTH:
+        return attach_by_depth(links, place->depth);
+    case LINK_BY_THREAD:
+        return attach_by_thread(links, place);
+    case LINK_BY_NUMBER:
+        return place->parent == TSB_NO_VISIT ? as_root(links) : below(links, place->parent);
+    case LINK_BY_ID:
+        return attach_by_id(links, place);
+    default:
+        return attach_by_queue(links, place);
+    }
+}
+
+static bool refuse_lost(const struct log_place *place)
+{
+    static const char remedy[] =
+        "if rows are printed as each call returns, use --order post, or else add a depth column";
     if (place->link == LINK_BY_NUMBER)
         return fail("the parent %" PRIu64 " is no earlier visit; %s", place->parent, remedy);
     return fail("the parent '%.60s' is no earlier row's id; %s", place->parent_id, remedy);
 }
 
-bool lineage_link(struct lineage *lineage, const struct steps *visits, const struct place *place,
-                  struct step *step)
+bool links_find_parent(struct parent_links *links, const struct log_place *place,
+                       struct pending_event *event, struct logged_visit **parent)
 {
-    lineage->needs_history |= place->depth == NO_DEPTH;
-    struct hook hook = place->link == LINK_BY_DEPTH ? hook_by_depth(lineage, visits, place->depth)
-                       : place->link == LINK_BY_NUMBER
-                           ? hook_by_number(lineage, visits, place->parent)
-                       : place->link == LINK_BY_ID ? hook_by_id(lineage, visits, place)
-                                                   : hook_by_queue(lineage, visits, place);
-    uint32_t depth = place->depth == NO_DEPTH ? hook.depth : place->depth;
+    if (place->depth < links->root_depth)
+        return fail("the depth is %u, but the first row, which looks like a root, has %u; if rows "
+                    "are printed as each call returns, use --order post",
+                    place->depth, links->root_depth);
+    struct attachment found = attach(links, place);
+    uint32_t depth = place->depth == NO_DEPTH ? found.depth : place->depth;
     if (depth == NO_DEPTH)
-        return refuse_orphan(place);
+        return refuse_lost(place);
     if (depth > TSB_MAX_DEPTH)
         return fail("the depth is over %u, the most that a trace holds", TSB_MAX_DEPTH);
-    lineage->orphans += place->link == LINK_BY_ID && place->parent_id && hook.depth == NO_DEPTH;
-    step->depth = depth & TSB_MAX_DEPTH;
-    step->up = hook.up;
-    step->parent = hook.up != NO_STEP              ? visits->items[hook.up].visit
-                   : place->link == LINK_BY_NUMBER ? place->parent
-                                                   : TSB_NO_VISIT;
+    if (found.parent && depth != found.depth) {
+        if (!links->has_root && depth < found.parent->depth && place->link == LINK_BY_ID)
+            return fail("the depth falls from %u in the parent to %u; if it is the depth left to "
+                        "search, use --ignore depth",
+                        found.depth - 1, depth);
+        links->misplaced++;
+    }
+    links->lost += !found.parent && depth > links->root_depth &&
+                   (place->link == LINK_BY_ID || place->link == LINK_BY_THREAD);
+    event->depth = depth & TSB_MAX_DEPTH;
+    event->parent = found.parent ? found.parent->node.visit : place->parent;
+    *parent = found.parent;
     return true;
 }
 
-void lineage_free(struct lineage *lineage)
+void links_free(struct parent_links *links)
 {
-    dictionary_free(&lineage->ids);
-    free(lineage->nodes);
+    for (size_t i = 0; i < links->thread_names.count; i++)
+        free(links->threads[i].visits);
+    node_store_free(&links->visits);
+    dictionary_free(&links->id_names);
+    dictionary_free(&links->earlier_names);
+    dictionary_free(&links->thread_names);
+    buffer_free(&links->name);
+    free(links->ids);
+    free(links->earlier_expansions);
+    free(links->threads);
 }

@@ -1,69 +1,111 @@
-/* Finds each event's parent and depth, from whichever of ids, numbers and depths a log gives. */
+/* Finds each event's parent and depth, from whichever of depths, visit numbers and ids a log
+ * gives. For each event call links_find_parent, and then links_add to make it findable in turn.
+ * The visits themselves are in a node store (tree/nodes.h); this adds ids and threads to it. */
 #ifndef IMPORT_PARENT_LINKS_H
 #define IMPORT_PARENT_LINKS_H
 
 #include "base/dictionary.h"
-#include "convert/steps.h"
+#include "import/pending_events.h"
+#include "tree/nodes.h"
 
 #define NO_DEPTH UINT32_MAX
 
 enum link {
     LINK_BY_DEPTH,  /* the parent is the latest visit one level up */
+    LINK_BY_THREAD, /* the same, among the visits of one thread */
     LINK_BY_NUMBER, /* it is visit number `parent` */
-    LINK_BY_ID,     /* it is the latest visit to `parent_id`; an unknown id needs a depth */
-    LINK_BY_QUEUE   /* the same, but an unknown id stands for the node's last parent, if any */
+    LINK_BY_ID,     /* it is a visit to `parent_id`; an unknown id needs a depth */
+    LINK_BY_QUEUE,  /* the same, but an unknown id stands for the parent that queued the node */
+    LINK_NONE       /* the log has no tree */
 };
 
 /* How a log places an event in the tree. */
-struct place {
+struct log_place {
     enum link link;
-    uint32_t depth;             /* or NO_DEPTH */
-    uint64_t parent;            /* or TSB_NO_VISIT */
-    const char *id, *parent_id; /* or NULL */
+    uint32_t depth;                      /* or NO_DEPTH */
+    uint64_t parent;                     /* or TSB_NO_VISIT */
+    const char *id, *parent_id, *thread; /* or NULL */
 };
 
-/* What is known of an id. Places are among the visits, or NO_STEP. */
-struct node {
-    size_t latest_visit, up;
-    uint32_t depth;
+/* What is remembered of a visit. */
+struct logged_visit {
+    struct tree_node node;
+    double g, h;
+    uint32_t action;
+    uint32_t depth : 24, outcome : 7, unless_parent : 1; /* as in struct log_event */
+    uint32_t pending_at;                                 /* if unless_parent: where it waits */
+    uint32_t path_node;                                  /* as path_node.above */
+};
+
+/* What is known of an id. Visits are numbers, or TSB_NO_VISIT. */
+struct logged_id {
+    uint64_t latest_visit;
+    uint64_t expansion; /* its latest visit that may have children */
+    uint64_t parent;    /* in its latest event that was not a rejection */
+    double g;           /* likewise */
+    uint32_t depth;     /* likewise */
+    bool is_queued;     /* that event was no visit */
+    bool was_root;
     bool is_start; /* its next visit is a root, whatever the log says */
 };
 
-/* Start from {0}, with `tip` set to NO_STEP. */
-struct lineage {
-    struct dictionary ids;
-    struct node *nodes;
-    size_t node_capacity;
-    /* While each visit's id is one more than the last, it says where the visit is. */
-    uint64_t first_id;
-    size_t counted;
-    size_t tip;          /* the end of the current path */
-    bool needs_history;  /* visits off that path may yet be parents */
-    uint64_t orphans;    /* events that have a depth, but whose parent's id is unknown */
-    bool skipped_levels; /* bare depths rose by more than one */
-    bool backtracked;    /* they fell */
-    uint32_t depth;      /* the latest of them */
+struct thread_path {
+    uint64_t *visits; /* by depth; TSB_NO_VISIT for a level that is another thread's */
+    size_t count, capacity;
 };
 
-/* Whether bare depths cannot be, or hardly are, those of a depth-first search. */
-bool lineage_is_doubtful(const struct lineage *lineage, uint64_t visits);
+/* Start from {0}. */
+struct parent_links {
+    struct node_store visits;
+    /* By depth, the store's first levels are the current path. A depth that the log skips takes no
+     * level, so that one stray depth cannot cost much memory. */
+    uint32_t path_length;
+    uint32_t root_depth;  /* what the log calls the root's depth */
+    uint64_t latest_root; /* a visit, if has_root */
+    bool has_root;
+    uint64_t lost;      /* events below the root whose parent is no earlier visit */
+    uint64_t misplaced; /* those whose depth contradicts their parent's */
 
-/* Sets the step's depth, parent and up. */
-MUST_CHECK bool lineage_link(struct lineage *lineage, const struct steps *visits,
-                             const struct place *place, struct step *step);
+    struct dictionary id_names;
+    struct logged_id *ids;
+    size_t id_capacity;
+    /* While each visit's id is one more than the last, the id alone says which visit it is. */
+    uint64_t first_id, counted_ids;
+    /* Expansions whose id was expanded again at another depth, under the name "DEPTH ID". */
+    struct dictionary earlier_names;
+    uint64_t *earlier_expansions;
+    size_t earlier_capacity;
+    struct buffer name;
 
-/* Whether the id, which may be NULL, has been seen. */
-bool lineage_find(const struct lineage *lineage, const struct steps *visits, const char *id,
-                  struct node *node);
-/* Where its latest visit is, or NO_STEP. */
-size_t lineage_visit_of(const struct lineage *lineage, const struct steps *visits, const char *id);
+    struct dictionary thread_names;
+    struct thread_path *threads;
+    size_t thread_capacity;
+};
 
-/* Gives the id to a step, which if it is a visit is the last of `visits`. */
-MUST_CHECK bool lineage_name(struct lineage *lineage, const struct steps *visits, const char *id,
-                             const struct step *step);
-MUST_CHECK bool lineage_start_at(struct lineage *lineage, const struct steps *visits,
-                                 const char *id);
+/* Whether the text is a usual way to write that a root has no parent, such as None, -1 or 0. */
+bool means_no_parent(const char *id);
 
-void lineage_free(struct lineage *lineage);
+/* Sets the event's depth and parent, and *parent to that visit, or to NULL if it is not at hand.
+ * Fails if the depth cannot be known. */
+MUST_CHECK bool links_find_parent(struct parent_links *links, const struct log_place *place,
+                                  struct pending_event *event, struct logged_visit **parent);
+
+/* Notes the id and the thread of an event, which if it is a visit must be in `visits` already. */
+MUST_CHECK bool links_add(struct parent_links *links, const struct log_place *place,
+                          const struct pending_event *event, bool may_have_children);
+
+/* The visit's parent, or NULL. By depth, the visit must be on the current path. */
+struct logged_visit *links_parent_of(struct parent_links *links, struct logged_visit *visit);
+
+/* Whether the id, which may be NULL, has been seen. If so, fills in `found`. */
+bool links_find_id(struct parent_links *links, const char *id, struct logged_id *found);
+
+/* Makes the next visit to the id a root. */
+MUST_CHECK bool links_start_at(struct parent_links *links, const char *id);
+
+/* The number of the latest root that the thread visited itself, or TSB_NO_VISIT. */
+uint64_t links_root_of_thread(const struct parent_links *links, const char *thread);
+
+void links_free(struct parent_links *links);
 
 #endif

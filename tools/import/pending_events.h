@@ -1,57 +1,96 @@
-/* The part of an imported run that is not yet written. A run must declare its columns before
- * its first event, and an outcome can hang on a later line, so events wait here for a while. */
+/* The part of an imported run that is not yet written. A run must declare its columns before its
+ * first event, and an outcome can depend on a later line, so events wait here: add them, with the
+ * iterations and solutions that stand between them, and call pending_write from time to time. */
 #ifndef IMPORT_PENDING_EVENTS_H
 #define IMPORT_PENDING_EVENTS_H
 
 #include "base/dictionary.h"
 #include "cli/tool.h"
-#include "convert/steps.h"
 
-/* The time, and the user's own numbers. */
-enum { MOST_SERIES = TSB_MAX_EXTRAS + 1 };
+#include <tsb.h>
 
-struct series {
+/* The time, and the user's own columns. */
+enum { MOST_OWN_COLUMNS = TSB_MAX_EXTRAS + 1 };
+
+struct pending_event {
+    double g, h;
+    uint64_t visit, parent;
+    size_t state; /* 0 for none, or one more than its offset in a buffer of states */
+    uint32_t action;
+    uint32_t depth : 24, outcome : 8;
+};
+
+struct pending_column {
     double *values; /* for the waiting events, up to the last that has one */
     size_t count, capacity;
     bool withdrawn;
 };
 
-/* What stands between events. */
-struct mark {
+/* A node on the path to some solution. Paths share the nodes that they have in common. */
+struct path_node {
+    struct pending_event event;
+    uint32_t above;  /* one more than the parent's place among these nodes, or 0 */
+    uint32_t length; /* of the path down to here, in nodes */
+};
+
+/* An iteration or a solution. */
+struct pending_marker {
     size_t position; /* how many of the waiting events come before it */
-    enum { MARK_ITERATION, MARK_COST, MARK_PATH } type;
+    bool is_solution;
     tsb_iteration iteration;
     double cost;
-    struct step goal; /* its state is kept with `others` */
+    uint64_t visit;
+    uint32_t goal; /* as path_node.above; 0 if the path is unknown */
 };
 
 /* Start from {0}, with `tool` and `run` set. run.columns gathers the columns seen so far. */
-struct backlog {
+struct pending_events {
     struct tool *tool;
     tsb_writer *writer; /* once the run is declared */
     tsb_run run;
     unsigned declared;
+    uint32_t root_depth; /* in the log; it is taken from every depth that is written */
 
-    struct steps visits; /* they outlast their writing, as parents */
-    struct steps others; /* events that are no visits */
-    size_t visits_written, waiting;
-    struct mark *marks;
-    size_t mark_count, mark_capacity;
+    struct pending_event *events;
+    size_t count, capacity;
+    struct buffer states;
+    struct pending_marker *markers;
+    size_t marker_count, marker_capacity;
 
-    struct dictionary actions, series_names;
+    struct path_node *path_nodes;
+    size_t path_node_count, path_node_capacity;
+    struct buffer path_states;
+    uint64_t events_written, waypoints_written;
+
+    struct dictionary actions, column_names;
     size_t actions_written;
-    struct series series[MOST_SERIES];
+    struct pending_column columns[MOST_OWN_COLUMNS];
 };
 
-/* NULL on failure. The mark stands after the events that are waiting now. */
-MUST_CHECK struct mark *backlog_mark(struct backlog *backlog);
+/* Copies `state`, which may be NULL, to `states` and notes its place in the event. Fails if it is
+ * too long. */
+MUST_CHECK bool pending_keep_state(struct buffer *states, struct pending_event *event,
+                                   const char *state);
 
-/* Gives the latest event a value in a series. */
-MUST_CHECK bool backlog_set(struct backlog *backlog, size_t series, double value);
+static inline const char *pending_state(const struct buffer *states,
+                                        const struct pending_event *event)
+{
+    return event->state ? states->bytes + event->state - 1 : "";
+}
 
-/* Writes all that waits. If that declares the run, it declares the columns `to_come` too. */
-MUST_CHECK bool backlog_write(struct backlog *backlog, unsigned to_come);
+/* A zeroed marker after the events that are waiting now. NULL when out of memory. */
+MUST_CHECK struct pending_marker *pending_mark(struct pending_events *pending);
 
-void backlog_free(struct backlog *backlog);
+/* Gives the latest event a value in one of the user's columns. */
+MUST_CHECK bool pending_set(struct pending_events *pending, size_t column, double value);
+
+/* Writes all that waits. If that declares the run, it declares the columns `to_come` too.
+ *
+ * The last solution gets its path. So do earlier ones, while the paths written are together no
+ * longer than the events written: a long series of ever better goals must not make a trace that
+ * is quadratic in its log. */
+MUST_CHECK bool pending_write(struct pending_events *pending, unsigned to_come);
+
+void pending_free(struct pending_events *pending);
 
 #endif

@@ -1,8 +1,10 @@
-/* The events of a Posthoc trace, in which a node is queued, improved and expanded by id. */
+/* The events of a Posthoc trace, in which a node is queued, improved and expanded by id. Give
+ * each to posthoc_add, in order; start and end events divide them into runs and iterations. */
 #ifndef IMPORT_POSTHOC_H
 #define IMPORT_POSTHOC_H
 
-#include "import/log_columns.h"
+#include "import/log_fields.h"
+#include "import/run_builder.h"
 
 /* Start from {0}. */
 struct posthoc {
@@ -13,10 +15,9 @@ struct posthoc {
     char first_passed_over[64];
 };
 
-bool is_posthoc_type(const char *word);
-
-MUST_CHECK bool posthoc_add(struct posthoc *posthoc, struct fields *fields,
-                            struct builder *builder);
+/* Takes the event that the fields now hold. */
+MUST_CHECK bool posthoc_add(struct posthoc *posthoc, struct log_fields *fields,
+                            struct run_builder *builder);
 
 /* Says what was passed over. */
 void posthoc_report(const struct posthoc *posthoc);

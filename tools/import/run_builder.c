@@ -11,15 +11,7 @@
 /* Once a run is declared, events go out in batches that stay in the processor's cache. */
 enum { BATCH_EVENTS = 512, MOST_WAITING_BYTES = 16 << 20 };
 
-/* Says in the run's settings what the log left out. */
-static void declare_gaps(struct run_in_progress *run)
-{
-    static const tsb_field gaps[] = {{"costs", "f"}, {"outcomes", "inferred"}};
-    run->backlog.run.settings =
-        (tsb_fields){gaps + !run->only_bounds, (size_t)run->only_bounds + run->infers_outcomes};
-}
-
-bool builder_begin_run(struct builder *builder, const char *label)
+bool builder_begin_run(struct run_builder *builder, const char *label)
 {
     if (!builder_end_run(builder))
         return false;
@@ -28,262 +20,526 @@ bool builder_begin_run(struct builder *builder, const char *label)
     run->label = label || builder->runs == 1
                      ? copy_text(label ? label : builder->model.label)
                      : format_text("%s-%" PRIu64, builder->model.label, builder->runs);
-    run->backlog.tool = builder->tool;
-    run->backlog.run = builder->model;
-    run->backlog.run.label = run->label;
-    run->lineage.tip = NO_STEP;
+    run->pending.tool = builder->tool;
+    run->pending.run = builder->model;
+    run->pending.run.label = run->label;
+    node_store_begin(&run->links.visits, sizeof(struct logged_visit), true);
     builder_begin_iteration(builder, 0, NAN);
     return run->label != NULL;
 }
 
-void builder_begin_iteration(struct builder *builder, uint64_t index, double threshold)
+void builder_begin_iteration(struct run_builder *builder, uint64_t index, double threshold)
 {
     builder->run.iteration = (tsb_iteration){.threshold = threshold, .index = index};
     builder->run.iteration_due = true;
     builder->run.iteration_visits = 0;
 }
 
-void builder_use_bound(struct builder *builder, struct log_event *event, double f)
+void builder_use_bound(struct run_builder *builder, struct log_event *event, double f)
 {
     event->g = isnan(f) ? NAN : 0;
     event->h = f;
     builder->run.only_bounds = true;
-    declare_gaps(&builder->run);
 }
 
-static bool number_action(struct backlog *backlog, const char *action, struct step *step)
+struct logged_visit *builder_visit_of(struct run_builder *builder, const char *name)
 {
-    size_t number = TSB_NO_ACTION;
-    if (action && !dictionary_add(&backlog->actions, action, &number))
+    struct logged_id id;
+    return links_find_id(&builder->run.links, name, &id) && id.latest_visit != TSB_NO_VISIT
+               ? node_store_find(&builder->run.links.visits, id.latest_visit)
+               : NULL;
+}
+
+/* The settings tell other tools what the log left out. */
+static bool write_pending(struct run_builder *builder, unsigned to_come)
+{
+    struct run_in_progress *run = &builder->run;
+    size_t count = 0;
+    if (run->only_bounds)
+        run->settings[count++] = (tsb_field){"costs", "f"};
+    if (run->infers_outcomes)
+        run->settings[count++] = (tsb_field){"outcomes", "inferred"};
+    if (run->has_no_tree)
+        run->settings[count++] = (tsb_field){"tree", "unknown"};
+    if (builder->method)
+        run->settings[count++] = (tsb_field){"method", builder->method};
+    run->pending.run.settings = (tsb_fields){run->settings, count};
+    run->pending.root_depth = run->links.root_depth;
+    run->waiting_path = 0;
+    return pending_write(&run->pending, to_come);
+}
+
+/* ---- Events ---- */
+
+static inline bool store_visit(struct run_in_progress *run, size_t at, bool unless_parent)
+{
+    const struct pending_event *event = &run->pending.events[at];
+    const char *state = event->state ? pending_state(&run->pending.states, event) : NULL;
+    struct logged_visit *visit = node_store_add(&run->links.visits, event->visit, event->parent,
+                                                run->links.path_length, state);
+    if (!visit)
         return false;
-    step->action = (uint32_t)number;
+    run->links.path_length += run->links.visits.by_depth;
+    *visit = (struct logged_visit){.node = visit->node,
+                                   .g = event->g,
+                                   .h = event->h,
+                                   .action = event->action,
+                                   .depth = event->depth,
+                                   .outcome = event->outcome & 0xf,
+                                   .unless_parent = unless_parent,
+                                   .pending_at = unless_parent ? (uint32_t)at : 0};
     return true;
 }
 
-static bool make_step(struct run_in_progress *run, const struct log_event *event, struct step *step)
+/* A run starts out as one whose depths imply its parents, since a root may not mention any. */
+static bool allow_stated_parents(struct run_in_progress *run)
 {
-    *step = (struct step){.g = event->g,
-                          .h = event->h,
-                          .visit = event->visit == TSB_NO_VISIT ? run->next_visit : event->visit,
-                          .outcome = event->outcome & 0xf,
-                          .unless_parent = event->unless_parent};
-    if (step->visit < run->next_visit)
+    if (run->pending.writer)
+        return fail("the parents start too late in the run; give them, as null, in the first row");
+    node_store_begin(&run->links.visits, sizeof(struct logged_visit), false);
+    run->links.path_length = 0;
+    for (size_t at = 0; at < run->pending.count; at++) {
+        tsb_outcome outcome = run->pending.events[at].outcome;
+        if (tsb_is_visit(outcome) &&
+            !store_visit(run, at, run->infers_outcomes && outcome == TSB_LEAF))
+            return false;
+    }
+    return true;
+}
+
+/* Whether a run's first event is its root, although its depth is not 0. */
+static bool is_root_by_another_count(const struct run_builder *builder,
+                                     const struct log_event *event)
+{
+    const struct log_place *place = &event->place;
+    if (place->depth > TSB_MAX_DEPTH || (event->visit != TSB_NO_VISIT && event->visit > 1))
+        return false;
+    if (place->link == LINK_BY_DEPTH || place->link == LINK_BY_THREAD)
+        return builder->counts_plies ||
+               (place->depth == 1 && event->g == 0 && !builder->run.only_bounds);
+    /* A parent of 0 may as well be a root whose row is missing. */
+    bool has_parent = place->parent != TSB_NO_VISIT ||
+                      (place->parent_id &&
+                       (!means_no_parent(place->parent_id) || strcmp(place->parent_id, "0") == 0));
+    return !has_parent && (builder->counts_plies || place->depth == 1);
+}
+
+static inline bool place_event(struct run_in_progress *run, const struct log_event *event,
+                               struct pending_event *placed, struct logged_visit **parent)
+{
+    *placed = (struct pending_event){.g = event->g,
+                                     .h = event->h,
+                                     .visit = event->visit == TSB_NO_VISIT ? run->next_visit
+                                                                           : event->visit,
+                                     .outcome = event->outcome & 0xf};
+    if (placed->visit < run->next_visit)
         return fail("visit %" PRIu64 " comes after visit %" PRIu64 "; sort the rows by visit",
-                    step->visit, run->next_visit - 1);
-    if (event->place.parent != TSB_NO_VISIT && event->place.parent >= step->visit)
+                    placed->visit, run->next_visit - 1);
+    if (event->place.parent != TSB_NO_VISIT && event->place.parent >= placed->visit)
         return fail("the parent %" PRIu64 " is no earlier visit; if these are ids, name the "
                     "column id, not visit",
                     event->place.parent);
-    return lineage_link(&run->lineage, &run->backlog.visits, &event->place, step) &&
-           number_action(&run->backlog, event->action, step);
+    bool is_stated = event->place.link != LINK_BY_DEPTH && event->place.link != LINK_NONE;
+    size_t action = TSB_NO_ACTION;
+    if ((is_stated && run->links.visits.by_depth && !allow_stated_parents(run)) ||
+        (event->action && !dictionary_add(&run->pending.actions, event->action, &action)))
+        return false;
+    placed->action = (uint32_t)action;
+    return links_find_parent(&run->links, &event->place, placed, parent);
 }
 
 static bool note_columns(struct run_in_progress *run, const struct log_event *event,
-                         const struct step *step)
+                         const struct pending_event *placed)
 {
-    tsb_run *described = &run->backlog.run;
-    bool gap = step->visit != run->next_visit;
-    bool counts_from_one = run->next_visit == 0 && step->visit == 1 && step->depth == 0;
-    described->filtered |= gap && !counts_from_one;
-    if (event->unless_parent && !run->infers_outcomes) {
-        run->infers_outcomes = true;
-        declare_gaps(run);
-    }
-    described->columns |= (isnan(step->g) ? 0U : TSB_G) | (isnan(step->h) ? 0U : TSB_H) |
+    tsb_run *described = &run->pending.run;
+    bool gap = placed->visit != run->next_visit;
+    if (gap && (run->next_visit > 0 || placed->visit > 1 || placed->depth != run->links.root_depth))
+        described->filtered = true;
+    run->infers_outcomes |= event->unless_parent;
+    described->columns |= (isnan(event->g) ? 0U : TSB_G) | (isnan(event->h) ? 0U : TSB_H) |
                           (event->action ? TSB_ACTION : 0U) | (event->state ? TSB_STATE : 0U) |
-                          (event->place.link == LINK_BY_DEPTH ? 0U : TSB_PARENT) |
-                          (gap ? TSB_VISIT : 0U);
-    return !run->backlog.writer || !(described->columns & ~run->backlog.declared) ||
+                          (run->links.visits.by_depth ? 0U : TSB_PARENT) | (gap ? TSB_VISIT : 0U);
+    return !run->pending.writer || !(described->columns & ~run->pending.declared) ||
            fail("a column starts too late in its run; give it, as null, in the first row");
 }
 
-/* Only here does the backlog go out, since the new step has just settled its parent's outcome. */
-static bool make_room(struct builder *builder, struct step *step)
+static void mark_expanded(struct run_in_progress *run, struct logged_visit *parent)
 {
-    struct run_in_progress *run = &builder->run;
-    struct backlog *backlog = &run->backlog;
-    size_t enough = backlog->writer ? BATCH_EVENTS : BUILDER_LOOKAHEAD;
-    if ((backlog->waiting < enough && run->waiting_bytes < MOST_WAITING_BYTES) ||
-        run->awaits_children)
-        return true;
-    run->waiting_bytes = 0;
-    progress("%s: %" PRIu64 " visits", run->label, run->next_visit);
-    if (!backlog_write(backlog, builder->to_come))
-        return false;
-    if (!run->lineage.needs_history && backlog->visits.count > 2 * run->path_length) {
-        run->lineage.tip = steps_keep_path(&backlog->visits, run->lineage.tip);
-        run->path_length = backlog->visits_written = backlog->visits.count;
-        if (step->up != NO_STEP)
-            step->up = run->lineage.tip;
+    struct pending_events *pending = &run->pending;
+    if (parent->pending_at < pending->count) {
+        struct pending_event *waiting = &pending->events[parent->pending_at];
+        if (waiting->visit == parent->node.visit && waiting->outcome == TSB_LEAF)
+            waiting->outcome = TSB_EXPANDED;
     }
-    return true;
+    parent->outcome = TSB_EXPANDED;
+    parent->unless_parent = false;
 }
 
-/* A second root with a new id and a new state is the other end of a bidirectional search. */
-static bool note_root(struct builder *builder, const struct log_event *event)
+/* Events go out only here, when the new one has just settled its parent's outcome. A batch is no
+ * shorter than the path of its last solution, so that paths cannot outgrow the events. */
+static bool make_room(struct run_builder *builder)
 {
     struct run_in_progress *run = &builder->run;
+    const struct pending_events *pending = &run->pending;
+    size_t enough = pending->writer ? BATCH_EVENTS : BUILDER_LOOKAHEAD;
+    if ((pending->count < enough && pending->states.size < MOST_WAITING_BYTES) ||
+        pending->count < run->waiting_path || run->awaits_children)
+        return true;
+    progress("%s: %" PRIu64 " visits", run->label, run->next_visit);
+    return write_pending(builder, builder->to_come);
+}
+
+/* A root begins an iteration when it is visited again. One with a new id and a new state is the
+ * other end of a bidirectional search, and each thread may visit the root once an iteration. */
+static bool note_root(struct run_builder *builder, const struct log_event *event, uint64_t visit)
+{
+    struct run_in_progress *run = &builder->run;
+    const struct log_place *place = &event->place;
     const char *state = event->state ? event->state : "";
-    if (run->iteration_visits == 0)
+    if (run->iteration_visits == 0) {
         buffer_append_text(&run->root_state, state);
-    else if (!event->place.id || builder_visit_of(builder, event->place.id) ||
-             strcmp(state, buffer_text(&run->root_state)) == 0)
+    } else if (place->link == LINK_BY_THREAD) {
+        uint64_t own_root = links_root_of_thread(&run->links, place->thread);
+        if (own_root != TSB_NO_VISIT && own_root >= run->restart)
+            builder_begin_iteration(builder, run->iteration.index + 1, NAN);
+    } else if (!place->id || builder_visit_of(builder, place->id) ||
+               strcmp(state, buffer_text(&run->root_state)) == 0) {
         builder_begin_iteration(builder, run->iteration.index + 1, NAN);
-    else if (run->result.ending == TSB_SOLVED)
+    } else if (run->result.ending == TSB_SOLVED) {
         return fail("a new root follows a goal; add a run column if it begins another problem, "
                     "or else an iteration column");
+    }
     if (run->iteration_visits == 0)
-        run->restart = run->next_visit;
+        run->restart = visit;
     return !run->root_state.failed;
 }
 
 /* Iterations that were inferred from their roots must not reach into each other. */
 static bool check_restart(const struct run_in_progress *run, const struct log_event *event,
-                          const struct step *step)
+                          uint64_t parent)
 {
-    return !event->may_restart || event->place.link != LINK_BY_ID || step->parent >= run->restart ||
+    return !event->may_restart || event->place.link != LINK_BY_ID || parent >= run->restart ||
            fail("the parent '%.60s' comes before the latest root; add the root's row if it is "
                 "missing, or an iteration column if the search has several roots",
-                event->place.parent_id);
+                event->place.parent_id ? event->place.parent_id : "");
 }
 
 static bool mark_iteration(struct run_in_progress *run, uint64_t first_visit)
 {
-    struct mark *mark = backlog_mark(&run->backlog);
-    if (!mark)
+    struct pending_marker *marker = pending_mark(&run->pending);
+    if (!marker)
         return false;
-    mark->type = MARK_ITERATION;
-    mark->iteration = run->iteration;
-    mark->iteration.first_visit = first_visit;
+    marker->iteration = run->iteration;
+    marker->iteration.first_visit = first_visit;
     run->iteration_due = false;
     return true;
 }
 
-static bool append_step(struct run_in_progress *run, const struct log_event *event,
-                        struct step *step)
+static void note_depth(struct run_in_progress *run, uint32_t depth)
 {
-    bool is_visit = tsb_is_visit(step->outcome);
-    struct steps *steps = is_visit ? &run->backlog.visits : &run->backlog.others;
-    size_t bytes_before = steps->states.size;
-    if (!RESERVE_UNCLEARED(steps->items, steps->capacity, steps->count + 1) ||
-        (event->state && !steps_keep_state(steps, step, event->state)))
-        return false;
-    if (is_visit)
-        run->lineage.tip = steps->count;
-    steps->items[steps->count++] = *step;
-    run->backlog.waiting++;
-    run->waiting_bytes += steps->states.size - bytes_before;
-    run->next_visit = step->visit + is_visit;
-    run->iteration_visits += is_visit;
-    run->ends_in_visit = is_visit;
-    run->awaits_children |= event->unless_parent && event->place.link != LINK_BY_DEPTH;
-    run->lineage.needs_history |= run->awaits_children;
-    return !event->place.id ||
-           lineage_name(&run->lineage, &run->backlog.visits, event->place.id, step);
+    struct depth_pattern *depths = &run->depths;
+    if (run->visits == 0) {
+        *depths = (struct depth_pattern){depth, depth, depth, depth, .fell = false};
+        return;
+    }
+    depths->fell |= depth < depths->latest;
+    depths->fell_by_several |= depth + 1 < depths->latest;
+    if (depth > depths->latest + 1)
+        depths->rose_by_several = true;
+    if (depth > depths->greatest)
+        depths->greatest = depth;
+    if (depth <= depths->first) {
+        depths->came_back = true;
+        depths->least = depth < depths->least ? depth : depths->least;
+    }
+    depths->latest = depth;
 }
 
-bool builder_add(struct builder *builder, const struct log_event *event)
+static bool append(struct run_in_progress *run, const struct log_event *event,
+                   const struct pending_event *placed)
+{
+    struct pending_events *pending = &run->pending;
+    if (!RESERVE_UNCLEARED(pending->events, pending->capacity, pending->count + 1))
+        return false;
+    struct pending_event *added = &pending->events[pending->count++];
+    *added = *placed;
+    if (event->state && !pending_keep_state(&pending->states, added, event->state))
+        return false;
+    run->next_visit = added->visit;
+    if (tsb_is_visit(event->outcome)) {
+        if (!store_visit(run, pending->count - 1, event->unless_parent))
+            return false;
+        note_depth(run, added->depth);
+        run->visits++;
+        run->next_visit++;
+        run->iteration_visits++;
+    }
+    run->awaits_children |= event->unless_parent && !run->links.visits.by_depth;
+    return !(event->place.id || event->place.thread) ||
+           links_add(&run->links, &event->place, added,
+                     event->unless_parent || event->outcome == TSB_EXPANDED);
+}
+
+/* With no children to go by, a visit is expanded unless its row says otherwise. */
+static bool lose_tree(struct run_in_progress *run)
+{
+    if (run->has_no_tree)
+        return fail("the parents start too late; give them from the second row on");
+    run->has_no_tree = true;
+    for (size_t i = 0; run->infers_outcomes && i < run->pending.count; i++)
+        if (run->pending.events[i].outcome == TSB_LEAF)
+            run->pending.events[i].outcome = TSB_EXPANDED;
+    return true;
+}
+
+bool builder_add(struct run_builder *builder, const struct log_event *event)
 {
     struct run_in_progress *run = &builder->run;
-    struct step step;
-    if (!make_step(run, event, &step) || !check_restart(run, event, &step) ||
-        !note_columns(run, event, &step))
+    struct pending_event placed;
+    struct logged_visit *parent;
+    if ((event->place.link == LINK_NONE) != run->has_no_tree && !lose_tree(run))
         return false;
-    if (step.up != NO_STEP && run->backlog.visits.items[step.up].unless_parent)
-        run->backlog.visits.items[step.up].outcome = TSB_EXPANDED;
-    bool may_restart = event->may_restart && step.depth == 0 && tsb_is_visit(step.outcome);
-    return make_room(builder, &step) && (!may_restart || note_root(builder, event)) &&
-           (!run->iteration_due || mark_iteration(run, step.visit)) &&
-           append_step(run, event, &step);
+    if (run->pending.count == 0 && is_root_by_another_count(builder, event))
+        run->links.root_depth = event->place.depth;
+    if (!place_event(run, event, &placed, &parent) || !check_restart(run, event, placed.parent) ||
+        !note_columns(run, event, &placed))
+        return false;
+    if (run->has_no_tree && event->unless_parent)
+        placed.outcome = TSB_EXPANDED;
+    if (parent && parent->unless_parent)
+        mark_expanded(run, parent);
+    if (!make_room(builder))
+        return false;
+    if (placed.depth == run->links.root_depth && tsb_is_visit(event->outcome)) {
+        if (event->may_restart && !note_root(builder, event, placed.visit))
+            return false;
+        run->links.latest_root = placed.visit;
+        run->links.has_root = true;
+    }
+    return (!run->iteration_due || mark_iteration(run, placed.visit)) &&
+           append(run, event, &placed);
 }
 
-bool builder_series(struct builder *builder, const char *name, size_t *series)
+bool builder_column(struct run_builder *builder, const char *name, size_t *column)
 {
-    struct backlog *backlog = &builder->run.backlog;
-    *series = dictionary_find(&backlog->series_names, name);
-    if (*series != NO_SERIES || backlog->writer)
+    struct pending_events *pending = &builder->run.pending;
+    *column = dictionary_find(&pending->column_names, name);
+    if (*column != COLUMN_TOO_LATE || pending->writer)
         return true;
     bool has_time = strcmp(name, "time") == 0 ||
-                    dictionary_find(&backlog->series_names, "time") != NOT_IN_DICTIONARY;
-    if (backlog->series_names.count >= TSB_MAX_EXTRAS + has_time)
+                    dictionary_find(&pending->column_names, "time") != NOT_IN_DICTIONARY;
+    if (pending->column_names.count >= TSB_MAX_EXTRAS + has_time)
         return fail("there are over %u numeric columns of your own; leave some out with --ignore",
                     TSB_MAX_EXTRAS);
-    return dictionary_add(&backlog->series_names, name, series);
+    return dictionary_add(&pending->column_names, name, column);
 }
 
-void builder_withdraw_series(struct builder *builder, size_t series)
+void builder_withdraw_column(struct run_builder *builder, size_t column)
 {
-    if (!builder->run.backlog.writer)
-        builder->run.backlog.series[series].withdrawn = true;
+    if (!builder->run.pending.writer)
+        builder->run.pending.columns[column].withdrawn = true;
 }
 
-bool builder_set(struct builder *builder, size_t series, double value)
-{
-    return backlog_set(&builder->run.backlog, series, value);
-}
+/* ---- Solutions ---- */
 
-static bool mark_solution(struct run_in_progress *run, double cost, const struct step *goal,
+static bool add_path_node(struct pending_events *pending, struct pending_event event,
                           const char *state)
 {
-    struct mark *mark = backlog_mark(&run->backlog);
-    if (!mark)
+    if (pending->path_node_count == UINT32_MAX)
+        return fail("the paths of the solutions have too many nodes");
+    if (!RESERVE(pending->path_nodes, pending->path_node_capacity, pending->path_node_count + 1) ||
+        !pending_keep_state(&pending->path_states, &event, state))
         return false;
+    pending->path_nodes[pending->path_node_count++] = (struct path_node){.event = event};
+    return true;
+}
+
+/* Copies the visits from `visit` up to the first that an earlier path has, since a depth-first log
+ * is about to forget them. They continue the path nodes from `first` on, each of which is the
+ * parent of the one before. Sets `goal` as a marker needs it. */
+static bool keep_path(struct run_in_progress *run, size_t first, struct logged_visit *visit,
+                      uint32_t *goal)
+{
+    struct pending_events *pending = &run->pending;
+    struct node_store *store = &run->links.visits;
+    while (visit && !visit->path_node) {
+        struct pending_event event = {visit->g, visit->h, .action = visit->action,
+                                      .depth = visit->depth};
+        if (!add_path_node(pending, event, node_store_state(store, visit)))
+            return false;
+        visit->path_node = (uint32_t)pending->path_node_count;
+        visit = links_parent_of(&run->links, visit);
+    }
+    *goal = visit ? visit->path_node : 0;
+    for (size_t at = pending->path_node_count; at > first; *goal = (uint32_t)at--) {
+        pending->path_nodes[at - 1].above = *goal;
+        pending->path_nodes[at - 1].length = *goal ? pending->path_nodes[*goal - 1].length + 1 : 1;
+    }
+    run->waiting_path = *goal ? pending->path_nodes[*goal - 1].length : 0;
+    return !store->failed;
+}
+
+/* The last solution is a run's answer, so within an iteration only better ones count. Those that
+ * have no cost are compared by depth. */
+static bool accept_solution(struct run_builder *builder, double cost, uint32_t depth)
+{
+    struct run_in_progress *run = &builder->run;
+    double measure = isnan(cost) ? depth : builder->maximises ? -cost : cost;
+    if (run->result.ending == TSB_SOLVED && run->solved_iteration == run->iteration.index &&
+        measure >= run->best_cost)
+        return false;
+    run->best_cost = measure;
+    run->solved_iteration = run->iteration.index;
     run->result.ending = TSB_SOLVED;
-    mark->type = goal ? MARK_PATH : MARK_COST;
-    mark->cost = cost;
-    if (!goal)
+    return true;
+}
+
+static struct pending_marker *mark_solution(struct run_in_progress *run, double cost,
+                                            uint64_t visit)
+{
+    struct pending_marker *marker = pending_mark(&run->pending);
+    if (marker) {
+        marker->is_solution = true;
+        marker->cost = cost;
+        marker->visit = visit;
+    }
+    return marker;
+}
+
+bool builder_solve_at(struct run_builder *builder, struct logged_visit *goal, double cost)
+{
+    struct run_in_progress *run = &builder->run;
+    if (isnan(cost))
+        cost = run->only_bounds ? goal->h : goal->g;
+    if (!accept_solution(builder, cost, goal->depth))
         return true;
-    mark->goal = *goal;
-    if (run->only_bounds)
-        mark->cost = goal->h;
-    return steps_keep_state(&run->backlog.others, &mark->goal, state);
+    struct pending_marker *marker = mark_solution(run, cost, goal->node.visit);
+    return marker &&
+           (run->has_no_tree || keep_path(run, run->pending.path_node_count, goal, &marker->goal));
 }
 
-bool builder_solve_at(struct builder *builder, const struct step *goal)
+bool builder_solve_here(struct run_builder *builder, double cost)
 {
-    const struct steps *visits = &builder->run.backlog.visits;
-    return mark_solution(&builder->run, goal->g, goal, steps_state(visits, goal));
+    struct pending_event *latest = builder_latest_event(builder);
+    /* The visit itself is what a child of it would find as its parent. */
+    struct logged_visit *goal = node_store_parent(&builder->run.links.visits, latest->visit,
+                                                  builder->run.links.path_length);
+    latest->outcome = TSB_GOAL;
+    return goal && builder_solve_at(builder, goal, cost);
 }
 
-bool builder_solve_beyond(struct builder *builder, const struct log_event *goal)
+bool builder_solve_beyond(struct run_builder *builder, const struct log_event *goal)
 {
-    struct step step;
-    if (!make_step(&builder->run, goal, &step))
+    struct run_in_progress *run = &builder->run;
+    struct pending_event placed;
+    struct logged_visit *parent;
+    if (!place_event(run, goal, &placed, &parent))
         return false;
-    step.visit = TSB_NO_VISIT;
-    bool has_path = step.up != NO_STEP || builder->run.next_visit == 0;
-    return mark_solution(&builder->run, goal->g, has_path ? &step : NULL, goal->state);
+    double cost = run->only_bounds ? goal->h : goal->g;
+    if (!accept_solution(builder, cost, placed.depth))
+        return true;
+    struct pending_marker *marker = mark_solution(run, cost, TSB_NO_VISIT);
+    if (!marker || (!parent && run->visits > 0))
+        return marker != NULL;
+    size_t first = run->pending.path_node_count;
+    return add_path_node(&run->pending, placed, goal->state) &&
+           keep_path(run, first, parent, &marker->goal);
 }
 
-bool builder_solve_for(struct builder *builder, double cost)
+bool builder_solve_for(struct run_builder *builder, double cost)
 {
-    return mark_solution(&builder->run, cost, NULL, NULL);
+    return !accept_solution(builder, cost, 0) || mark_solution(&builder->run, cost, TSB_NO_VISIT);
 }
 
-bool builder_end_run(struct builder *builder)
+/* ---- The end of a run ---- */
+
+/* A row that is printed as its call returns comes straight after its last child's, so the depth
+ * never falls by more than one, and the last row is the shallowest. */
+static bool looks_like_post_order(const struct run_in_progress *run)
+{
+    const struct depth_pattern *depths = &run->depths;
+    /* Where rows name their parents, a few that lack one are a fault for ts-check to report. */
+    bool has_evidence = run->links.visits.by_depth || (run->links.lost && depths->greatest > 1);
+    return has_evidence && !(run->pending.run.columns & TSB_VISIT) && !depths->fell_by_several &&
+           depths->latest == depths->least &&
+           (depths->first > depths->least || depths->rose_by_several);
+}
+
+/* Many visits a level, with never a step back, is how breadth-first search looks. */
+static bool looks_depth_first(const struct run_in_progress *run)
+{
+    const struct depth_pattern *depths = &run->depths;
+    return !depths->rose_by_several &&
+           (depths->fell || depths->latest <= 1 || run->visits <= 3 * (uint64_t)depths->latest);
+}
+
+/* Once a whole run is at hand, a first visit at depth 1 with all the rest below it is its root. */
+static bool counts_depths_from_one(const struct run_in_progress *run)
+{
+    const struct pending_events *pending = &run->pending;
+    if (run->depths.first != 1 || run->depths.came_back || run->visits < 2 || pending->writer ||
+        pending->run.filtered || run->links.root_depth || run->links.lost > 1)
+        return false;
+    for (size_t i = 0; i < pending->count; i++)
+        if (pending->events[i].depth == 0)
+            return false;
+    return true;
+}
+
+static void report_doubts(const struct run_in_progress *run)
+{
+    bool by_depth = run->links.visits.by_depth;
+    if (run->has_no_tree)
+        notice("%s: no column gives depths or parents, so the visits have no tree; if one does, "
+               "name it with --map depth=COLUMN or --map parent=COLUMN",
+               run->label);
+    if (run->links.root_depth)
+        notice("%s: the root has the depth %u, so that is taken from every depth", run->label,
+               run->links.root_depth);
+    if (by_depth && run->depths.least > run->links.root_depth && !run->pending.run.filtered)
+        notice("%s: no row has the depth 0, so there is no root, and no solution has a path",
+               run->label);
+    if (by_depth && !looks_depth_first(run))
+        notice("%s: the depths do not look depth-first, so parents and outcomes are guesses; "
+               "add the columns id and parent",
+               run->label);
+    if (run->links.misplaced)
+        notice("%s: rows whose depth is not one more than their parent's are kept for ts-check to "
+               "report: %" PRIu64 " in all",
+               run->label, run->links.misplaced);
+    if (run->links.lost)
+        notice("%s: rows whose parent is no earlier visit are kept without one: %" PRIu64
+               " in all%s",
+               run->label, run->links.lost,
+               run->depths.first > run->depths.latest
+                   ? "; if rows are printed as each call returns, use --order post"
+                   : "");
+}
+
+bool builder_end_run(struct run_builder *builder)
 {
     struct run_in_progress *run = &builder->run;
     if (!builder_in_run(builder))
         return true;
-    if (lineage_is_doubtful(&run->lineage, run->next_visit))
-        notice("%s: the depths do not look depth-first, so parents and outcomes are guesses; "
-               "add the columns id and parent",
-               run->label);
-    if (run->lineage.orphans)
-        notice("%s: rows whose parent is no earlier row's id are kept without one: %" PRIu64
-               " in all",
-               run->label, run->lineage.orphans);
-    bool ok = backlog_write(&run->backlog, 0) &&
-              output_check(builder->tool, tsb_end_run(run->backlog.writer, &run->result));
+    if (run->result.ending != TSB_INTERRUPTED && looks_like_post_order(run))
+        return fail("in the run '%.60s', each row comes after its children's; use --order post",
+                    run->label);
+    if (counts_depths_from_one(run)) {
+        run->links.root_depth = 1;
+        run->links.lost = 0;
+    }
+    report_doubts(run);
+    bool ok = !run->links.visits.failed && write_pending(builder, 0) &&
+              output_check(builder->tool, tsb_end_run(run->pending.writer, &run->result));
     builder_free(builder);
     return ok;
 }
 
-void builder_free(struct builder *builder)
+void builder_free(struct run_builder *builder)
 {
     struct run_in_progress *run = &builder->run;
-    backlog_free(&run->backlog);
-    lineage_free(&run->lineage);
+    pending_free(&run->pending);
+    links_free(&run->links);
     buffer_free(&run->root_state);
     free(run->label);
     *run = (struct run_in_progress){0};

@@ -1,20 +1,21 @@
-/* Makes runs of the events that every format's reader finds. It holds back only as much as
- * the log forces it to, and writes the rest as it comes. */
+/* Makes runs of the events that a format's reader finds. The reader calls builder_begin_run, then
+ * builder_add for each event in the order of the search, and one of builder_solve_* for each
+ * solution. The builder holds back only as much as the log forces it to, and writes the rest as it
+ * comes. Each function that returns false has recorded why; the reader adds the line. */
 #ifndef IMPORT_RUN_BUILDER_H
 #define IMPORT_RUN_BUILDER_H
 
 #include "import/parent_links.h"
-#include "import/pending_events.h"
 
 #include <math.h>
 
 /* A run's columns are chosen from this many events. */
 enum { BUILDER_LOOKAHEAD = 65536 };
 
-#define NO_SERIES SIZE_MAX
+#define COLUMN_TOO_LATE SIZE_MAX
 
 struct log_event {
-    struct place place;
+    struct log_place place;
     uint64_t visit; /* or TSB_NO_VISIT, for the next */
     tsb_outcome outcome;
     bool unless_parent; /* a child will make the outcome "expanded" */
@@ -23,6 +24,7 @@ struct log_event {
     const char *action, *state; /* or NULL */
 };
 
+/* An event of which nothing else is known yet. */
 static inline struct log_event log_event(enum link link, tsb_outcome outcome)
 {
     return (struct log_event){.place = {link, NO_DEPTH, .parent = TSB_NO_VISIT},
@@ -32,76 +34,102 @@ static inline struct log_event log_event(enum link link, tsb_outcome outcome)
                               .h = NAN};
 }
 
-/* All zero between runs. */
-struct run_in_progress {
-    struct backlog backlog;
-    struct lineage lineage;
-    char *label;
-    tsb_result result; /* the reader's to fill in */
-    tsb_iteration iteration;
-    bool iteration_due, awaits_children, ends_in_visit;
-    bool only_bounds, infers_outcomes;
-    uint64_t next_visit, iteration_visits;
-    uint64_t restart; /* the latest root that was taken to begin an iteration */
-    size_t waiting_bytes, path_length;
-    struct buffer root_state;
+/* How the depths of a run's visits rise and fall, which shows the order of its rows. */
+struct depth_pattern {
+    uint32_t first, latest, least, greatest;
+    bool fell, fell_by_several, rose_by_several;
+    bool came_back; /* to the first depth, or above it */
 };
 
-/* Start from {0}, with the first three fields set. */
-struct builder {
+/* All zero between runs. */
+struct run_in_progress {
+    struct pending_events pending;
+    struct parent_links links;
+    char *label;
+    tsb_field settings[4];
+    tsb_result result; /* the reader's to fill in */
+    tsb_iteration iteration;
+    bool iteration_due;
+    bool awaits_children; /* an outcome may depend on any later row, so nothing is written */
+    bool only_bounds, infers_outcomes, has_no_tree;
+    uint64_t visits, next_visit, iteration_visits;
+    uint64_t restart; /* the latest root that was taken to begin an iteration */
+    struct buffer root_state;
+    struct depth_pattern depths;
+    /* The latest solution. */
+    double best_cost;
+    uint64_t solved_iteration;
+    size_t waiting_path; /* its length, until it is written */
+};
+
+/* Start from {0}, with `tool`, `model` and `method` set. */
+struct run_builder {
     struct tool *tool;
-    tsb_run model;    /* what every run starts from */
-    unsigned to_come; /* columns that may first show a value late in a run */
+    tsb_run model;      /* what every run starts from */
+    const char *method; /* or NULL */
+    unsigned to_come;   /* columns that may first show a value late in a run */
+    bool counts_plies;  /* a run's first row is its root, whatever depth it gives */
+    bool maximises;     /* a greater cost is the better */
     uint64_t runs;
     struct run_in_progress run;
 };
 
-static inline bool builder_in_run(const struct builder *builder)
+static inline bool builder_in_run(const struct run_builder *builder)
 {
     return builder->run.label != NULL;
 }
 
-static inline bool builder_knows(const struct builder *builder, const char *id)
+/* Whether any event of this run has had the id, which may be NULL. */
+static inline bool builder_knows(struct run_builder *builder, const char *id)
 {
-    return lineage_find(&builder->run.lineage, &builder->run.backlog.visits, id, &(struct node){0});
+    return links_find_id(&builder->run.links, id, &(struct logged_id){0});
 }
 
 /* The latest visit to that id, or NULL. It lasts until the next event. */
-static inline struct step *builder_visit_of(const struct builder *builder, const char *id)
-{
-    const struct steps *visits = &builder->run.backlog.visits;
-    size_t at = lineage_visit_of(&builder->run.lineage, visits, id);
-    return at == NO_STEP ? NULL : &visits->items[at];
-}
+struct logged_visit *builder_visit_of(struct run_builder *builder, const char *id);
 
-static inline struct step *builder_latest_visit(const struct builder *builder)
+/* The latest event, which can still be changed, or NULL if the run has none. */
+static inline struct pending_event *builder_latest_event(const struct run_builder *builder)
 {
-    return &builder->run.backlog.visits.items[builder->run.backlog.visits.count - 1];
+    const struct pending_events *pending = &builder->run.pending;
+    return pending->count ? &pending->events[pending->count - 1] : NULL;
 }
 
 /* Ends the run before, if there is one. With a NULL label, the model's is numbered. */
-MUST_CHECK bool builder_begin_run(struct builder *builder, const char *label);
-/* It takes effect with the next event. */
-void builder_begin_iteration(struct builder *builder, uint64_t index, double threshold);
-MUST_CHECK bool builder_add(struct builder *builder, const struct log_event *event);
+MUST_CHECK bool builder_begin_run(struct run_builder *builder, const char *label);
+/* The iteration takes effect with the next event. */
+void builder_begin_iteration(struct run_builder *builder, uint64_t index, double threshold);
+/* Copies what it needs of the event. */
+MUST_CHECK bool builder_add(struct run_builder *builder, const struct log_event *event);
 
-/* For logs that give f alone: it stands as h, with a g of 0, and the run says so. */
-void builder_use_bound(struct builder *builder, struct log_event *event, double f);
+/* For logs that give f alone: it becomes h, with a g of 0, and the run's settings say so. */
+void builder_use_bound(struct run_builder *builder, struct log_event *event, double f);
 
-/* Finds or adds the numeric column of that name in this run; NO_SERIES if that is too late. */
-MUST_CHECK bool builder_series(struct builder *builder, const char *name, size_t *series);
-/* Leaves out a column that has had no value, unless that is too late. */
-void builder_withdraw_series(struct builder *builder, size_t series);
-/* For the latest event. */
-MUST_CHECK bool builder_set(struct builder *builder, size_t series, double value);
+/* Finds or adds a column of the user's own in this run, or gives COLUMN_TOO_LATE. */
+MUST_CHECK bool builder_column(struct run_builder *builder, const char *name, size_t *column);
+/* Leaves out a column that has had no value, unless the run is declared already. */
+void builder_withdraw_column(struct run_builder *builder, size_t column);
+/* Gives the latest event its value in the column. */
+MUST_CHECK static inline bool builder_set(struct run_builder *builder, size_t column, double value)
+{
+    return pending_set(&builder->run.pending, column, value);
+}
 
-/* A solution: at a visit; at a node never visited; or just a cost. */
-MUST_CHECK bool builder_solve_at(struct builder *builder, const struct step *goal);
-MUST_CHECK bool builder_solve_beyond(struct builder *builder, const struct log_event *goal);
-MUST_CHECK bool builder_solve_for(struct builder *builder, double cost);
+/* Each of these reports a solution, and does nothing if the iteration has had one as good. */
 
-/* Does nothing between runs. */
-MUST_CHECK bool builder_end_run(struct builder *builder);
-void builder_free(struct builder *builder);
+/* The latest event is a visit, which becomes a goal. A cost of NaN means its g. */
+MUST_CHECK bool builder_solve_here(struct run_builder *builder, double cost);
+/* It was found at an earlier visit. */
+MUST_CHECK bool builder_solve_at(struct run_builder *builder, struct logged_visit *goal,
+                                 double cost);
+/* It ends at a node that was never visited, and costs that node's g. */
+MUST_CHECK bool builder_solve_beyond(struct run_builder *builder, const struct log_event *goal);
+/* Only its cost is known. */
+MUST_CHECK bool builder_solve_for(struct run_builder *builder, double cost);
+
+/* Writes the rest of the run. Does nothing between runs. */
+MUST_CHECK bool builder_end_run(struct run_builder *builder);
+/* Drops any run in progress. */
+void builder_free(struct run_builder *builder);
 
 #endif

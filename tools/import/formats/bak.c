@@ -1,96 +1,82 @@
 /* BAK: "time type id parent side [bound ...]", or "time heuristic value". */
-#include "base/memory.h"
-#include "import/solver_log.h"
+#include "import/solver_tree.h"
 
-#include <string.h>
+#include <stdio.h>
 #include <strings.h>
 
-static const struct type {
-    const char *word;
-    tsb_outcome outcome; /* unless the node turns out to have children */
-    bool finds_solution;
-} types[] = {
-    {"heuristic", TSB_OUTCOME_COUNT, true},
-    {"candidate", TSB_QUEUED, false},
-    {"pregnant", TSB_QUEUED, false},
-    {"branched", TSB_LEAF, false},
-    {"integer", TSB_GOAL, true},
-    {"fathomed", TSB_CUTOFF, false},
-    {"infeasible", TSB_LEAF, false},
-};
+enum line_type { HEURISTIC, CANDIDATE, PREGNANT, BRANCHED, INTEGER, FATHOMED, INFEASIBLE, NO_TYPE };
 
-static const struct type *find_type(const char *word)
+static enum line_type find_type(const char *word)
 {
-    for (size_t i = 0; i < COUNT_OF(types); i++)
-        if (strcasecmp(word, types[i].word) == 0)
-            return &types[i];
-    return NULL;
+    static const char *const words[NO_TYPE] = {"heuristic", "candidate", "pregnant",  "branched",
+                                               "integer",   "fathomed",  "infeasible"};
+    enum line_type type = 0;
+    while (type < NO_TYPE && strcasecmp(word, words[type]) != 0)
+        type++;
+    return type;
 }
 
-bool is_bak_type(const char *word)
+/* A solver may come back to a node: to branch on it after finding a solution there, or to fathom
+ * it after a second look. That is still the one visit. */
+static bool update_node(struct solver_tree *tree, size_t number, enum line_type type, double value)
 {
-    return find_type(word) != NULL;
+    struct solver_node *node = &tree->nodes[number];
+    if (isfinite(value) && (type != INTEGER || !node->is_visited || isnan(node->bound)) &&
+        (type >= BRANCHED || !node->is_visited))
+        node->bound = value;
+    if (type < BRANCHED)
+        return solver_queue(tree, number);
+    node->is_unfinished = type == BRANCHED;
+    node->has_solution |= type == INTEGER;
+    node->is_cut_off |= type == FATHOMED && node->first_child == NO_NODE;
+    if (!solver_visit(tree, number))
+        return false;
+    tree->history[node->visit_entry].value = node->bound;
+    return type != INTEGER || solver_report(tree, SOLUTION_FOUND, number, value);
 }
 
-/* A solver may come back to a node: to branch on it after finding a solution there, or to
- * fathom it after a second look. That is still the one visit. */
-static void revise_visit(struct step *visit, const struct type *type, double bound)
+static bool take_line(struct solver_tree *tree, char *line)
 {
-    if (visit->outcome == TSB_LEAF)
-        visit->outcome = type->outcome & 0xf;
-    if (!isnan(bound) && (!type->finds_solution || isnan(visit->h))) {
-        visit->g = 0;
-        visit->h = bound;
-    }
-}
-
-static bool add_node(struct builder *builder, const struct type *type, struct log_event *event,
-                     double bound, double time)
-{
-    struct run_in_progress *run = &builder->run;
-    struct step *visit = builder_visit_of(builder, event->place.id);
-    bool known = builder_knows(builder, event->place.id);
-    bool is_root = strcmp(event->place.parent_id, "0") == 0, is_visit = tsb_is_visit(type->outcome);
-    if (visit && is_visit)
-        revise_visit(visit, type, bound);
-    if (visit || (known && !is_visit))
-        return true;
-    if (!is_root && !builder_knows(builder, event->place.parent_id))
-        return fail("the parent %.60s has not appeared", event->place.parent_id);
-    if (is_root && !known && run->iteration_visits)
-        builder_begin_iteration(builder, run->iteration.index + 1, NAN);
-    run->result.generated += !known && !is_root;
-    event->unless_parent = is_visit;
-    return add_solver_event(builder, event, bound, time);
-}
-
-static bool take_line(void *builder, char *line)
-{
-    double time, value = NAN;
-    if (!read_bound(next_word(&line), "time", &time))
+    double value = NAN;
+    if (!read_solver_number(next_word(&line), "time", &tree->time))
         return false;
     const char *word = next_word(&line);
-    const struct type *type = find_type(word);
-    if (!type)
+    enum line_type type = find_type(word);
+    if (type == NO_TYPE)
         return fail("'%.60s' is no type of BAK line", word);
-    if (type->outcome == TSB_OUTCOME_COUNT)
-        return read_bound(next_word(&line), "value", &value) && add_incumbent(builder, value);
+    if (type == HEURISTIC)
+        return read_solver_number(next_word(&line), "value", &value) &&
+               solver_report(tree, SOLUTION_FOUND, NO_NODE, value);
 
-    struct log_event event = log_event(LINK_BY_ID, type->outcome);
-    event.place.id = next_word(&line);
-    event.place.parent_id = next_word(&line);
+    const char *id = next_word(&line), *parent_id = next_word(&line);
     const char *side = next_word(&line), *bound = next_word(&line);
+    size_t number;
     if (strlen(side) != 1 || !strchr("LRM", *side))
-        return fail("expected a node, its parent, and L, R or M after '%s'", type->word);
-    event.action = strcmp(event.place.parent_id, "0") == 0 ? NULL : side;
-    return (!*bound || read_bound(bound, "bound", &value)) &&
-           add_node(builder, type, &event, value, time) &&
-           (!type->finds_solution || add_incumbent(builder, value));
+        return fail("expected a node, its parent, and L, R or M after '%s'", word);
+    if ((*bound && !read_solver_number(bound, "bound", &value)) || !solver_node(tree, id, &number))
+        return false;
+    struct solver_node *node = &tree->nodes[number];
+    if (!node->is_made &&
+        (!solver_make_node(tree, number, parent_id) ||
+         (node->parent != NO_NODE && !dictionary_add(&tree->actions, side, &node->action))))
+        return false;
+    return update_node(tree, number, type, value);
 }
 
-bool read_bak(struct source *source, const struct import_settings *settings,
-              struct builder *builder)
+static bool recognises_bak(const char *line)
 {
-    (void)settings;
-    return read_solver_lines(source, take_line, builder);
+    char type[16];
+    while (*line == '#')
+        line = next_sample_line(line);
+    return sscanf(line, "%*[0-9.]%*[ \t]%15s", type) == 1 && find_type(type) != NO_TYPE;
 }
+
+static bool read_bak(struct source *source, const char *sample,
+                     const struct import_settings *settings, struct run_builder *builder)
+{
+    (void)sample;
+    (void)settings;
+    return solver_tree_read(&(struct solver_tree){0}, source, take_line, builder);
+}
+
+const struct log_format bak_format = {recognises_bak, read_bak};

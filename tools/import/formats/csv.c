@@ -1,111 +1,146 @@
-/* TSV and CSV. */
+/* TSV and CSV. The table reader finds the separator and the header, so the two are read alike. */
 #include "base/interrupt.h"
-#include "base/number.h"
+#include "base/memory.h"
 #include "base/text.h"
 #include "import/log_format.h"
+#include "import/log_records.h"
 #include "import/log_values.h"
-#include "import/number_rows.h"
 #include "table/tsv.h"
 
 #include <inttypes.h>
-#include <string.h>
-#include <strings.h>
+#include <stdio.h>
 
-enum { MOST_TITLE_ROWS = 50 };
+enum { MOST_NUMBER_COLUMNS = 8 };
 
-static const char header_advice[] = "name a column depth, or two columns id and parent";
-
-struct reader {
-    struct source *source;
-    struct delimited *file;
-    struct records *records;
-    bool escaped;                   /* as in the TSV that the tools write */
-    size_t columns, placing_column; /* the depth, or else the parent */
-    size_t unnamed_column;          /* from 1, or 0 */
+struct csv_reader {
+    struct table_reader table;
+    struct log_records *records;
+    bool escaped;          /* as in the TSV that the tools write */
+    size_t unnamed_column; /* from 1, or 0 */
     bool only_numbers;
-    bool has_row_names; /* before each row's cells, but not in the header */
-    uint64_t comments;
-    uint64_t totals; /* how many of the latest rows begin with "Total" */
 };
 
-/* NumPy and gnuplot users write the header as a comment. */
-static const char *without_hash(const char *text)
+static bool is_header(void *context, const struct header *header)
 {
-    return text + strspn(text, "# ");
+    const struct csv_reader *reader = context;
+    return fields_make_header(reader->records->fields.settings, header);
 }
 
-static bool is_header(const struct row *row)
-{
-    unsigned roles = 0;
-    for (size_t i = 0; i < row->count; i++) {
-        const char *name = without_hash(row->cells[i].text);
-        roles |= 1U << (names_node(name) ? ROLE_ID : role_of(name, false));
-    }
-    unsigned identities = 1U << ROLE_ID | 1U << ROLE_VISIT | 1U << ROLE_STATE;
-    return roles & 1U << ROLE_DEPTH || (roles & 1U << ROLE_PARENT && roles & identities);
-}
-
-static bool is_number(const struct reader *reader, const char *text)
+static enum data_likeness is_data(void *context, const struct row *row)
 {
     double value;
-    return parse_value(reader->file, text, &value) && isfinite(value);
+    (void)context;
+    return parse_real_either_mark(row->cells[0].text, &value) ? SURELY_DATA : NOT_DATA;
 }
 
-static bool name_column(struct reader *reader, const char *name)
+/* A whole row that starts with # is no comment if its first column holds text, such as a maze. */
+static bool is_comment(void *context, const struct row *row)
 {
-    struct fields *fields = &reader->records->fields;
+    const struct csv_reader *reader = context;
+    const struct log_fields *fields = &reader->records->fields;
+    const struct header *header = &reader->table.header;
+    static const enum role texts[] = {ROLE_RUN, ROLE_ID, ROLE_PARENT, ROLE_ACTION, ROLE_STATE};
+    bool may_be_value = tsv_is_missing(row->cells[0].text) ||
+                        (fields->names.count && fields->items[0].holds == HOLDS_TEXT);
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        may_be_value |= header->columns[texts[i]] == 0;
+    return *row->cells[0].text == '#' && (!may_be_value || row->width != header->names.count);
+}
+
+static bool name_column(struct csv_reader *reader, const char *name)
+{
+    struct log_fields *fields = &reader->records->fields;
+    size_t column = fields->names.count;
     /* Such as a data frame's index, before and after pandas has read it back. */
     bool unnamed = !*name || starts_with(name, "Unnamed: ");
     char placeholder[32];
-    snprintf(placeholder, sizeof placeholder, "column_%zu", reader->columns + 1);
-    struct field *field = fields_named(fields, unnamed ? placeholder : name);
+    snprintf(placeholder, sizeof placeholder, "column_%zu", column + 1);
+    struct log_field *field = fields_named(fields, unnamed ? placeholder : name);
     if (!field)
         return false;
-    if (fields->names.count == reader->columns++)
+    if (fields->names.count == column)
         return fail("two columns are called '%.60s'; rename one", name);
     field->present = true;
     if (unnamed) {
         field->role = ROLE_IGNORED;
-        reader->unnamed_column = reader->columns;
+        reader->unnamed_column = column + 1;
     }
     return true;
 }
 
-static bool starts_with_lone_hash(const struct reader *reader, const struct row *row)
+static bool take_header(struct csv_reader *reader)
 {
-    const char *first = row->cells[0].text;
-    return first[0] == '#' && !first[1] && delimited_separator(reader->file) == ' ';
+    const struct header *header = &reader->table.header;
+    struct log_fields *fields = &reader->records->fields;
+    struct buffer name = {0};
+    bool ok = true;
+    records_restart(reader->records);
+    fields_reset(fields, false);
+    for (size_t i = 0; ok && i < header->names.count; i++) {
+        name.size = 0;
+        buffer_append(&name, header->names.cells[i].text, strlen(header->names.cells[i].text) + 1);
+        if (reader->escaped && !name.failed)
+            tsv_restore_text(name.bytes);
+        ok = !name.failed && name_column(reader, name.bytes);
+    }
+    buffer_free(&name);
+    return (ok && fields_check_options(fields)) ||
+           fail_in("%s:%" PRIu64, source_name(reader->table.source), header->line);
 }
 
-static bool take_header(struct reader *reader, const struct row *row)
+/* The columns that the header promises, whether or not the first rows have values in them. */
+static unsigned promised_columns(const struct log_fields *fields)
 {
     static const unsigned column_of_role[ROLE_COUNT] = {
         [ROLE_VISIT] = TSB_VISIT, [ROLE_G] = TSB_G,           [ROLE_H] = TSB_H,
         [ROLE_F] = TSB_G | TSB_H, [ROLE_ACTION] = TSB_ACTION, [ROLE_STATE] = TSB_STATE};
-    struct fields *fields = &reader->records->fields;
-    records_restart(reader->records);
-    fields_reset(fields, false);
-    reader->columns = 0;
-    reader->has_row_names = false;
-    for (size_t i = starts_with_lone_hash(reader, row); i < row->count; i++) {
-        if (reader->escaped)
-            tsv_restore_text(row->cells[i].text);
-        const char *name = row->cells[i].text, *bare = without_hash(name);
-        if (!name_column(reader,
-                         role_of(bare, false) != ROLE_EXTRA || names_node(bare) ? bare : name))
-            return false;
-    }
+    unsigned columns = fields->state_part_count ? TSB_STATE : 0;
     for (enum role role = 0; role < ROLE_COUNT; role++)
-        reader->records->builder->to_come |= fields_have(fields, role) ? column_of_role[role] : 0;
-    enum role placing = fields_have(fields, ROLE_DEPTH) ? ROLE_DEPTH : ROLE_PARENT;
-    reader->placing_column =
-        fields_have(fields, placing) ? (size_t)(fields->of_role[placing] - fields->items) : 0;
-    if (fields->state_part_count)
-        reader->records->builder->to_come |= TSB_STATE;
-    return fields_check_state(fields);
+        columns |= fields_have(fields, role) ? column_of_role[role] : 0;
+    return columns;
 }
 
-static const char *cell_text(const struct reader *reader, const struct field *field,
+/* ---- The quick way through a log of depths and costs alone ---- */
+
+static bool has_only_numbers(const struct log_fields *fields)
+{
+    unsigned suitable =
+        1U << ROLE_DEPTH | 1U << ROLE_G | 1U << ROLE_H | 1U << ROLE_F | 1U << ROLE_IGNORED;
+    for (size_t i = 0; i < fields->names.count; i++)
+        if (!(suitable >> fields->items[i].role & 1))
+            return false;
+    return fields_have(fields, ROLE_DEPTH) && fields->names.count <= MOST_NUMBER_COLUMNS &&
+           !fields->state_part_count;
+}
+
+static size_t column_of(const struct log_fields *fields, enum role role)
+{
+    return fields_have(fields, role) ? (size_t)(fields->of_role[role] - fields->items)
+                                     : MOST_NUMBER_COLUMNS;
+}
+
+/* Adds the plainly written rows that come next, if there are any. */
+static bool take_number_rows(struct csv_reader *reader)
+{
+    struct log_records *records = reader->records;
+    struct log_fields *fields = &records->fields;
+    size_t depth = column_of(fields, ROLE_DEPTH), g = column_of(fields, ROLE_G),
+           h = column_of(fields, ROLE_H), f = column_of(fields, ROLE_F);
+    double row[MOST_NUMBER_COLUMNS + 1] = {[MOST_NUMBER_COLUMNS] = NAN};
+    struct log_event event = log_event(LINK_BY_DEPTH, TSB_LEAF);
+    event.unless_parent = event.may_restart = true;
+    while (table_reader_next_numbers(&reader->table, row, fields->names.count, depth)) {
+        records->count++;
+        event.place.depth = depth_for_place((uint64_t)(int64_t)row[depth]);
+        if (!add_with_known_costs(fields, records->builder, &event, row[g], row[h], row[f]))
+            return false;
+    }
+    return true;
+}
+
+/* ---- Rows ---- */
+
+static const char *cell_text(const struct csv_reader *reader, const struct log_field *field,
                              struct cell *cell)
 {
     char *text = cell->text;
@@ -117,144 +152,100 @@ static const char *cell_text(const struct reader *reader, const struct field *fi
     return text;
 }
 
-static bool take_row(struct reader *reader, const struct row *row)
+static bool take_row(struct csv_reader *reader, const struct row *row)
 {
-    if (row->count > reader->columns || row->width < reader->columns)
-        return fail("the row has %zu cells where %zu are expected; %s",
-                    row->count > reader->columns ? row->count : row->width, reader->columns,
-                    row->count > reader->columns ? "quote any cell that holds the separator"
-                                                 : "write NA for a missing value");
-    const char *first = row->cells[0].text;
-    reader->totals = *first == 'T' && strcasecmp(first, "total") == 0 ? reader->totals + 1 : 0;
-    struct field *fields = reader->records->fields.items;
-    for (size_t i = 0; i < reader->columns; i++)
-        fields[i].text = cell_text(reader, &fields[i], &row->cells[i]);
-    if (reader->records->count == 0)
-        reader->only_numbers = number_rows_suit(&reader->records->fields);
-    return records_add(reader->records) &&
-           (!reader->only_numbers || number_rows_add(reader->records));
-}
-
-static bool is_comment(const struct reader *reader, const struct row *row)
-{
-    if (*row->cells[0].text != '#' || row->cells[0].quoted)
+    struct log_records *records = reader->records;
+    struct log_fields *fields = &records->fields;
+    if (row->count > fields->names.count)
+        return fail("the row has %zu cells where %zu is expected", row->count, fields->names.count);
+    for (size_t i = 0; i < fields->names.count; i++)
+        fields->items[i].text = cell_text(reader, &fields->items[i], &row->cells[i]);
+    if (!records_add(records))
         return false;
-    const struct field *first = &reader->records->fields.items[0];
-    unsigned texts =
-        1U << ROLE_RUN | 1U << ROLE_ID | 1U << ROLE_PARENT | 1U << ROLE_ACTION | 1U << ROLE_STATE;
-    bool may_be_value = (texts >> first->role & 1) || first->holds == HOLDS_TEXT ||
-                        tsv_is_missing(row->cells[0].text);
-    return !may_be_value || row->width != reader->columns;
-}
-
-/* Logs that were joined with cat repeat the header. Most rows are told from it by one digit. */
-static bool repeats_header(const struct reader *reader, const struct row *row)
-{
-    size_t column = reader->placing_column + starts_with_lone_hash(reader, row);
-    if (column >= row->count)
-        return false;
-    if (is_digit(*row->cells[column].text))
-        return false;
-    const struct fields *fields = &reader->records->fields;
-    const char *name = without_hash(row->cells[column].text);
-    return strcasecmp(name, field_name(fields, &fields->items[reader->placing_column])) == 0 &&
-           is_header(row);
-}
-
-/* R's write.table starts each row with its number, in quotes. */
-static bool starts_with_row_name(const struct reader *reader, const struct row *row)
-{
-    uint64_t number;
-    return row->width == reader->columns + 1 && row->count == row->width && row->cells[0].quoted &&
-           parse_unsigned(row->cells[0].text, &number) &&
-           !row->cells[reader->placing_column + 1].quoted;
-}
-
-static bool take_any_row(struct reader *reader, const struct row *row)
-{
-    /* What passed for the header may have been a title. */
-    if (reader->records->count == 0 ? is_header(row) : repeats_header(reader, row))
-        return take_header(reader, row);
-    if (reader->records->count == 0)
-        reader->has_row_names = starts_with_row_name(reader, row);
-    if (reader->has_row_names && row->cells[0].quoted)
-        return take_row(reader, &(struct row){row->cells + 1, row->count - 1, row->width - 1});
-    if (!is_comment(reader, row))
-        return take_row(reader, row);
-    reader->comments++;
-    return true;
-}
-
-static bool take_bare_depths(struct reader *reader, const struct row *row)
-{
-    if (row->count > 1)
-        return fail("the numbers have no header; %s, or give one depth a line", header_advice);
-    return name_column(reader, "depth") && take_row(reader, row);
-}
-
-/* Passes over titles. At the end of the file it leaves `columns` at 0. */
-static bool find_start(struct reader *reader)
-{
-    struct row row;
-    for (unsigned titles = 0; delimited_next(reader->file, &row) && row.count; titles++) {
-        const char *first = row.cells[0].text;
-        bool named = is_header(&row), bare = !named && is_number(reader, first);
-        if (titles && bare && row.count > 1)
-            return source_fail(reader->source,
-                               "no header above these numbers places the visits; %s",
-                               header_advice);
-        if (titles && (named || bare))
-            notice("%s: what comes before line %" PRIu64 " is taken for a title",
-                   source_name(reader->source), source_line_number(reader->source));
-        if (named || bare)
-            return (named ? take_header(reader, &row) : take_bare_depths(reader, &row)) ||
-                   source_fail_here(reader->source);
-        if (titles == MOST_TITLE_ROWS || role_of(first, false) != ROLE_EXTRA)
-            return source_fail(reader->source, "no header places the visits; %s", header_advice);
+    if (records->count == 1) {
+        reader->only_numbers = has_only_numbers(fields);
+        records->builder->to_come |= promised_columns(fields);
     }
-    if (has_failed() || interrupted())
-        return !has_failed();
-    if (source_line_number(reader->source) == 0)
-        return source_fail(reader->source, "the log is empty");
-    return fail("%s: this is no log of a known format; for TSV or CSV, %s",
-                source_name(reader->source), header_advice);
+    return !reader->only_numbers || take_number_rows(reader);
 }
 
-static bool read_rows(struct reader *reader)
+/* A log without a header must be a bare column of depths. */
+static bool take_no_header(struct csv_reader *reader, const struct row *row)
 {
-    struct row row;
-    if (!find_start(reader))
-        return false;
-    while (reader->columns && !interrupted() && delimited_next(reader->file, &row) && row.count)
-        if (!take_any_row(reader, &row))
-            return source_fail_here(reader->source);
-    if (reader->totals == 1 && reader->records->count > 1)
-        return source_fail(reader->source,
-                           "the last row looks like a spreadsheet's totals; remove it");
+    struct source *source = reader->table.source;
+    if (!row->count || is_data(reader, row) == NOT_DATA)
+        return source_line_number(source) == 0
+                   ? source_fail(source, "the log is empty")
+                   : fail("%s: this is no log of a known format; for TSV or CSV, " NAMING_ADVICE,
+                          source_name(source));
+    if (row->count > 1)
+        return source_fail(source,
+                           "no header above these numbers places the visits; " NAMING_ADVICE);
+    return name_column(reader, "depth");
+}
+
+static void report_omissions(const struct csv_reader *reader)
+{
+    const char *name = source_name(reader->table.source);
     if (reader->unnamed_column)
-        notice("%s: column %zu is left out, since it has no name", source_name(reader->source),
-               reader->unnamed_column);
-    if (reader->comments)
-        notice("%s: lines that start with # are taken for comments: %" PRIu64 " in all",
-               source_name(reader->source), reader->comments);
-    struct builder *builder = reader->records->builder;
-    return !has_failed() && records_finish(reader->records, reader->source) &&
+        notice("%s: column %zu is left out, since it has no name", name, reader->unnamed_column);
+    if (reader->table.comments)
+        notice("%s: lines that start with # are taken for comments: %" PRIu64 " in all", name,
+               reader->table.comments);
+}
+
+static bool read_rows(struct csv_reader *reader)
+{
+    struct table_reader *table = &reader->table;
+    struct run_builder *builder = reader->records->builder;
+    struct row row;
+    if (!table_reader_next(table, &row) ||
+        (!table->header.names.count && !interrupted() && !take_no_header(reader, &row)))
+        return false;
+    if (table->titles)
+        notice("%s: what comes before line %" PRIu64 " is taken for a title",
+               source_name(table->source),
+               table->header.names.count ? table->header.line : source_line_number(table->source));
+    while (!interrupted()) {
+        if (table->header_is_new && !take_header(reader))
+            return false;
+        if (!row.count)
+            break;
+        if (!take_row(reader, &row))
+            return source_fail_here(table->source);
+        if (!table_reader_next(table, &row))
+            return false;
+    }
+    report_omissions(reader);
+    return records_finish(reader->records, table->source) &&
            (builder->runs || builder_begin_run(builder, NULL));
 }
 
-bool read_delimited(struct source *source, const struct import_settings *settings,
-                    struct builder *builder)
+static bool read_table(struct source *source, const char *sample,
+                       const struct import_settings *settings, struct run_builder *builder)
 {
-    struct reader reader = {.source = source,
-                            .file = delimited_open(source, is_header),
-                            .records = records_new(settings, builder)};
-    bool ok = reader.file && reader.records;
+    (void)sample;
+    struct table_format format = fields_format(settings);
+    format.is_header = is_header;
+    format.is_data = is_data;
+    format.is_comment = is_comment;
+    struct csv_reader reader = {.records = records_new(settings, builder)};
+    bool ok = reader.records && table_reader_open(&reader.table, source, &format, &reader);
     if (ok) {
-        reader.escaped = delimited_separator(reader.file) == '\t';
-        reader.records->fields.delimited = reader.file;
+        reader.escaped = delimited_separator(reader.table.file) == '\t';
+        reader.records->fields.delimited = reader.table.file;
         ok = read_rows(&reader);
     }
     records_free(reader.records);
-    delimited_close(reader.file);
+    table_reader_close(&reader.table);
     return ok;
 }
+
+static bool recognises_anything(const char *sample)
+{
+    (void)sample;
+    return true;
+}
+
+const struct log_format tsv_format = {recognises_anything, read_table};
+const struct log_format csv_format = {NULL, read_table};

@@ -1,104 +1,92 @@
-/* VBC. A node is painted as solved only after its children are made, so they wait for it. */
+/* VBC: after a time, "N parent id colour" makes a node, "P id colour" paints it, "I id text" and
+ * "A id text" describe it, and "U value" and "L value" give the bounds of the whole problem. */
 #include "base/memory.h"
 #include "base/number.h"
 #include "base/text.h"
-#include "import/solver_log.h"
+#include "import/solver_tree.h"
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
-#define NO_NODE NOT_IN_DICTIONARY
+enum { LONGEST_PART = 256, COLOURS = 32 };
 
-enum { COLOUR_SOLVED = 2, COLOUR_CUT_OFF = 4, COLOUR_SOLUTION = 14, LONGEST_PART = 256 };
+#define COLOUR(number) (1U << (number))
 
-struct vbc_node {
-    size_t parent, first_child, last_child, next_sibling, branching;
-    uint64_t visit;
-    uint32_t depth;
-    double bound;
-    bool queued, cut_off, has_solution;
+/* Each solver gives the colours its own meanings. */
+struct palette {
+    unsigned visited, cut_off, solution;
 };
 
-struct reader {
-    struct builder *builder;
-    struct dictionary ids, branchings;
-    struct vbc_node *nodes;
-    size_t capacity;
-    double time;
+static const struct palette scip = {COLOUR(2), COLOUR(4), COLOUR(14)};
+static const struct palette symphony = {COLOUR(1) | COLOUR(3) | COLOUR(5) | COLOUR(6),
+                                        COLOUR(2) | COLOUR(7), COLOUR(5)};
+/* What SYMPHONY's nodes are made as. SCIP's are made as 3. */
+enum { SYMPHONY_CANDIDATE = 4 };
+
+struct vbc_reader {
+    struct solver_tree tree;       /* first, so that take_line can find the rest */
+    const struct palette *palette; /* once a node has been made */
+    /* The colours that nodes were given before their N lines, by node. */
+    unsigned *early_colours;
+    size_t early_capacity;
 };
 
-static bool add_event(struct reader *reader, const struct vbc_node *node, tsb_outcome outcome)
+static bool queue_unless_root(struct solver_tree *tree, size_t node)
 {
-    struct log_event event = log_event(LINK_BY_NUMBER, outcome);
-    event.place.depth = node->depth;
-    if (node->parent != NO_NODE)
-        event.place.parent = reader->nodes[node->parent].visit;
-    if (node->branching != NOT_IN_DICTIONARY)
-        event.action = dictionary_text(&reader->branchings, node->branching);
-    event.unless_parent = tsb_is_visit(outcome);
-    return add_solver_event(reader->builder, &event, node->bound, reader->time);
+    return tree->nodes[node].parent == NO_NODE || solver_queue(tree, node);
 }
 
-static bool queue(struct reader *reader, struct vbc_node *node)
+/* SCIP paints a node as solved only after making its children, so they wait for its visit. */
+static bool visit(struct solver_tree *tree, size_t node)
 {
-    if (node->queued || node->parent == NO_NODE)
+    bool ok = queue_unless_root(tree, node) && solver_visit(tree, node);
+    for (size_t at = tree->nodes[node].first_child; ok && at != NO_NODE;
+         at = tree->nodes[at].next_sibling)
+        ok = solver_queue(tree, at);
+    return ok;
+}
+
+static bool paint(struct vbc_reader *reader, size_t number, unsigned colours)
+{
+    struct solver_node *node = &reader->tree.nodes[number];
+    if (!node->is_made) {
+        if (!RESERVE(reader->early_colours, reader->early_capacity, number + 1))
+            return false;
+        reader->early_colours[number] |= colours;
         return true;
-    node->queued = true;
-    bool ok = add_event(reader, node, TSB_QUEUED);
-    reader->builder->run.result.generated++;
-    return ok;
+    }
+    node->is_cut_off |= (colours & reader->palette->cut_off) != 0;
+    node->has_solution |= (colours & reader->palette->solution) != 0;
+    return !(colours & reader->palette->visited) || node->is_visited ||
+           visit(&reader->tree, number);
 }
 
-static bool visit(struct reader *reader, struct vbc_node *node)
-{
-    struct run_in_progress *run = &reader->builder->run;
-    if (node->parent == NO_NODE && run->iteration_visits)
-        builder_begin_iteration(reader->builder, run->iteration.index + 1, NAN);
-    tsb_outcome outcome = node->has_solution ? TSB_GOAL : node->cut_off ? TSB_CUTOFF : TSB_LEAF;
-    bool ok = queue(reader, node) && add_event(reader, node, outcome);
-    node->visit = run->next_visit - 1;
-    for (size_t at = node->first_child; ok && at != NO_NODE; at = reader->nodes[at].next_sibling)
-        ok = queue(reader, &reader->nodes[at]);
-    return ok;
-}
-
-static bool paint(struct reader *reader, struct vbc_node *node, const char *word)
+static bool read_colour(const char *word, unsigned *colours)
 {
     uint64_t colour;
     if (!parse_unsigned(word, &colour))
         return fail("the colour is '%.60s', which is not a whole number", word);
-    node->cut_off |= colour == COLOUR_CUT_OFF;
-    node->has_solution |= colour == COLOUR_SOLUTION;
-    return colour != COLOUR_SOLVED || node->visit != TSB_NO_VISIT || visit(reader, node);
+    *colours = colour < COLOURS ? COLOUR(colour) : 0;
+    return true;
 }
 
-static bool find_node(const struct reader *reader, const char *id, size_t *number)
+static bool make_node(struct vbc_reader *reader, char *line)
 {
-    *number = dictionary_find(&reader->ids, id);
-    return *number != NO_NODE || fail("no N line has made the node '%.60s'", id);
-}
-
-static bool make_node(struct reader *reader, char *line)
-{
+    struct solver_tree *tree = &reader->tree;
     const char *parent_id = next_word(&line), *id = next_word(&line);
-    size_t parent = NO_NODE, known = reader->ids.count, number;
-    if ((strcmp(parent_id, "0") != 0 && !find_node(reader, parent_id, &parent)) ||
-        !RESERVE(reader->nodes, reader->capacity, known + 1) ||
-        !dictionary_add(&reader->ids, id, &number))
+    size_t node;
+    unsigned colours;
+    if (!read_colour(next_word(&line), &colours) || !solver_node(tree, id, &node))
         return false;
-    if (number < known)
+    if (tree->nodes[node].is_made)
         return fail("the node '%.60s' is made twice", id);
-    struct vbc_node *nodes = reader->nodes;
-    nodes[number] = (struct vbc_node){
-        parent, NO_NODE, NO_NODE, NO_NODE, NOT_IN_DICTIONARY, .visit = TSB_NO_VISIT, .bound = NAN};
-    if (parent != NO_NODE) {
-        size_t last = nodes[parent].last_child;
-        *(last == NO_NODE ? &nodes[parent].first_child : &nodes[last].next_sibling) = number;
-        nodes[parent].last_child = number;
-        nodes[number].depth = nodes[parent].depth + 1;
-    }
-    return paint(reader, &nodes[number], next_word(&line));
+    if (!reader->palette)
+        reader->palette = colours == COLOUR(SYMPHONY_CANDIDATE) ? &symphony : &scip;
+    if (node < reader->early_capacity)
+        colours |= reader->early_colours[node];
+    return solver_make_node(tree, node, parent_id) &&
+           (reader->palette == &scip || queue_unless_root(tree, node)) &&
+           paint(reader, node, colours);
 }
 
 /* What follows `label` in a node's text, up to the next of its literal escapes. */
@@ -117,7 +105,7 @@ static bool find_part(const char *text, const char *label, char part[LONGEST_PAR
 }
 
 /* "t_x1 [0,1] <= 0.000000" is the action "t_x1<=0". The domain changes as the node is solved. */
-static bool name_branching(struct reader *reader, struct vbc_node *node, char *part)
+static bool name_branching(struct solver_tree *tree, struct solver_node *node, char *part)
 {
     const char *variable = next_word(&part);
     next_word(&part);
@@ -127,71 +115,91 @@ static bool name_branching(struct reader *reader, struct vbc_node *node, char *p
     if (!parse_real(next_word(&part), &value))
         return true;
     *put_real(stpcpy(stpcpy(name, variable), relation), value + 0.0) = '\0';
-    return dictionary_add(&reader->branchings, name, &node->branching);
+    return dictionary_add(&tree->actions, name, &node->action);
 }
 
-static bool take_text(struct reader *reader, struct vbc_node *node, const char *text)
+/* SCIP starts the root's bound at the best infinity, and on cutting a node off rewrites its bound
+ * as the worst. Neither is a bound that it computed, but the first shows the objective's sense. */
+static bool take_bound(struct solver_tree *tree, struct solver_node *node, const char *text)
 {
+    double bound;
+    if (!read_solver_number(text, "bound", &bound))
+        return false;
+    if (isfinite(bound))
+        node->bound = bound;
+    else if (isinf(bound) && !tree->sense && node->is_made && !node->is_visited &&
+             node->parent == NO_NODE && isnan(node->bound))
+        tree->sense = bound < 0 ? 1 : -1;
+    return true;
+}
+
+static bool take_text(struct solver_tree *tree, size_t number, const char *text)
+{
+    struct solver_node *node = &tree->nodes[number];
     char part[LONGEST_PART];
     double cost;
     if (find_part(text, "found better solution:", part))
-        return read_bound(part, "solution", &cost) && add_incumbent(reader->builder, cost);
-    return (!find_part(text, "bound:", part) || read_bound(part, "bound", &node->bound)) &&
-           (!find_part(text, "var:", part) || name_branching(reader, node, part));
+        return read_solver_number(part, "solution", &cost) &&
+               solver_report(tree, SOLUTION_FOUND, number, cost);
+    return (!find_part(text, "bound:", part) || take_bound(tree, node, part)) &&
+           (!find_part(text, "var:", part) || name_branching(tree, node, part));
 }
 
+/* Hours, minutes and seconds. SYMPHONY puts a colon before the hundredths too. */
 static bool read_clock(char *word, double *time)
 {
     *time = 0;
-    for (char *part; (part = strsep(&word, ":"));) {
+    char *part;
+    for (unsigned parts = 0; (part = strsep(&word, ":")); parts++) {
         double value;
-        if (!read_bound(part, "time", &value))
+        if (!read_solver_number(part, "time", &value))
             return false;
-        *time = round((*time * 60 + value) * 1e6) / 1e6;
+        *time = round((parts < 3 ? *time * 60 + value : *time + value / 100) * 1e6) / 1e6;
     }
     return true;
 }
 
-static bool take_line(void *context, char *line)
+static bool take_line(struct solver_tree *tree, char *line)
 {
-    struct reader *reader = context;
-    if (!read_clock(next_word(&line), &reader->time))
+    struct vbc_reader *reader = (struct vbc_reader *)tree;
+    if (!read_clock(next_word(&line), &tree->time))
         return false;
     const char *type = next_word(&line);
-    double global_bound;
-    size_t number;
+    double bound;
+    size_t node;
+    unsigned colours;
     if (strlen(type) != 1 || !strchr("NPIAUL", *type))
         return fail("'%.60s' is no type of VBC line", type);
     if (*type == 'U' || *type == 'L')
-        return read_bound(next_word(&line), "bound", &global_bound);
+        return read_solver_number(next_word(&line), "bound", &bound) &&
+               solver_report(tree, *type == 'U' ? UPPER_BOUND : LOWER_BOUND, NO_NODE, bound);
     if (*type == 'N')
         return make_node(reader, line);
-    if (!find_node(reader, next_word(&line), &number))
+    if (!solver_node(tree, next_word(&line), &node))
         return false;
-    return *type == 'P' ? paint(reader, &reader->nodes[number], next_word(&line))
-                        : take_text(reader, &reader->nodes[number], line);
+    return *type == 'P' ? read_colour(next_word(&line), &colours) && paint(reader, node, colours)
+                        : take_text(tree, node, line);
 }
 
-/* A node that is cut off can still be painted as solved, so only the end shows it was not. */
-static bool add_unvisited(struct reader *reader)
+static bool recognises_vbc(const char *line)
 {
-    bool ok = true;
-    for (size_t i = 0; ok && i < reader->ids.count; i++) {
-        struct vbc_node *node = &reader->nodes[i];
-        ok = queue(reader, node) && (!node->cut_off || node->visit != TSB_NO_VISIT ||
-                                     add_event(reader, node, TSB_SKIPPED));
-    }
-    return ok;
+    char type[3];
+    for (; *line == '#'; line = next_sample_line(line))
+        if (starts_with(line, "#TYPE:"))
+            return true;
+    return sscanf(line, "%*[0-9]:%*[0-9.:]%*[ \t]%2s", type) == 1 && !type[1] &&
+           strchr("NPUL", *type);
 }
 
-bool read_vbc(struct source *source, const struct import_settings *settings,
-              struct builder *builder)
+static bool read_vbc(struct source *source, const char *sample,
+                     const struct import_settings *settings, struct run_builder *builder)
 {
+    (void)sample;
     (void)settings;
-    struct reader reader = {.builder = builder};
-    bool ok = read_solver_lines(source, take_line, &reader) && add_unvisited(&reader);
-    dictionary_free(&reader.ids);
-    dictionary_free(&reader.branchings);
-    free(reader.nodes);
+    struct vbc_reader reader = {0};
+    bool ok = solver_tree_read(&reader.tree, source, take_line, builder);
+    free(reader.early_colours);
     return ok;
 }
+
+const struct log_format vbc_format = {recognises_vbc, read_vbc};

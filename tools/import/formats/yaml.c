@@ -1,13 +1,14 @@
-/* Posthoc's YAML. */
+/* Posthoc's YAML. This is the only file that uses libyaml. */
 #include "base/interrupt.h"
 #include "base/memory.h"
+#include "base/text.h"
 #include "import/document.h"
 #include "import/log_format.h"
 
 #include <string.h>
 #include <yaml.h>
 
-struct reader {
+struct yaml_reader {
     struct source *source;
     struct document *document;
     /* libyaml reports keys and values alike, so this tells them apart at each depth. */
@@ -21,7 +22,7 @@ struct reader {
 
 static int read_bytes(void *context, unsigned char *buffer, size_t size, size_t *size_read)
 {
-    struct reader *reader = context;
+    struct yaml_reader *reader = context;
     ptrdiff_t got = source_read(reader->source, buffer, size);
     *size_read = got > 0 ? (size_t)got : 0;
     return got >= 0 && !interrupted() && document_allow(reader->document, *size_read);
@@ -39,7 +40,7 @@ static bool at_field(const struct document *document)
     return document->field && document->depth == document->record_depth;
 }
 
-static bool begin_anchor(struct reader *reader, const yaml_char_t *anchor)
+static bool begin_anchor(struct yaml_reader *reader, const yaml_char_t *anchor)
 {
     size_t number;
     if (!anchor || !at_field(reader->document))
@@ -53,7 +54,7 @@ static bool begin_anchor(struct reader *reader, const yaml_char_t *anchor)
     return true;
 }
 
-static bool end_anchor(struct reader *reader)
+static bool end_anchor(struct yaml_reader *reader)
 {
     const struct buffer *texts = &reader->document->texts;
     if (!reader->recording || !at_field(reader->document))
@@ -65,10 +66,10 @@ static bool end_anchor(struct reader *reader)
     return !reader->anchored.failed;
 }
 
-static bool take_alias(struct reader *reader, const char *anchor)
+static bool take_alias(struct yaml_reader *reader, const char *anchor)
 {
     struct document *document = reader->document;
-    const struct field *field = document->field;
+    const struct log_field *field = document->field;
     size_t number = dictionary_find(&reader->anchors, anchor);
     if (number != NOT_IN_DICTIONARY && !reader->recording) {
         const char *text = reader->anchored.bytes + reader->starts[number];
@@ -81,7 +82,7 @@ static bool take_alias(struct reader *reader, const char *anchor)
            fail("the alias *%.60s is not of an earlier event's value; write it out", anchor);
 }
 
-static bool take_collection(struct reader *reader, const yaml_event_t *event)
+static bool take_collection(struct yaml_reader *reader, const yaml_event_t *event)
 {
     bool is_list = event->type == YAML_SEQUENCE_START_EVENT;
     if (!begin_anchor(reader, is_list ? event->data.sequence_start.anchor
@@ -92,7 +93,7 @@ static bool take_collection(struct reader *reader, const yaml_event_t *event)
     return true;
 }
 
-static bool take_node(struct reader *reader, const yaml_event_t *event)
+static bool take_node(struct yaml_reader *reader, const yaml_event_t *event)
 {
     struct document *document = reader->document;
     enum expected *expected = &reader->expected[document->depth];
@@ -113,7 +114,7 @@ static bool take_node(struct reader *reader, const yaml_event_t *event)
            document_scalar(document, text, is_null(event) ? 0 : length) && end_anchor(reader);
 }
 
-static bool take_event(struct reader *reader, const yaml_event_t *event)
+static bool take_event(struct yaml_reader *reader, const yaml_event_t *event)
 {
     switch (event->type) {
     case YAML_SCALAR_EVENT:
@@ -139,7 +140,7 @@ static bool refuse(const yaml_parser_t *parser, const struct source *source)
                    (placed ? parser->problem_mark.line : parser->mark.line) + 1);
 }
 
-static bool parse(yaml_parser_t *parser, struct reader *reader)
+static bool parse(yaml_parser_t *parser, struct yaml_reader *reader)
 {
     size_t record_line = 0;
     for (bool ended = false; !ended;) {
@@ -158,10 +159,13 @@ static bool parse(yaml_parser_t *parser, struct reader *reader)
     return true;
 }
 
-bool read_yaml(struct source *source, const struct import_settings *settings,
-               struct builder *builder)
+static bool read_posthoc(struct source *source, const char *sample,
+                         const struct import_settings *settings, struct run_builder *builder)
 {
-    struct reader reader = {.source = source, .document = document_new(settings, builder, true)};
+    if (jsonl_format.recognises(sample))
+        return jsonl_format.read(source, sample, settings, builder);
+    struct yaml_reader reader = {.source = source,
+                                 .document = document_new(settings, builder, true)};
     yaml_parser_t parser;
     bool ok = reader.document && (yaml_parser_initialize(&parser) || fail("out of memory"));
     if (ok) {
@@ -175,3 +179,16 @@ bool read_yaml(struct source *source, const struct import_settings *settings,
     free(reader.starts);
     return ok;
 }
+
+static bool recognises_yaml(const char *sample)
+{
+    static const char *const openings[] = {
+        "events:", "eventList:", "views:", "render:", "{events:", "{version:", "%YAML"};
+    for (const char *line = sample; *line; line = next_sample_line(line))
+        for (size_t i = 0; i < COUNT_OF(openings); i++)
+            if (starts_with(line + (*line == '"'), openings[i]))
+                return true;
+    return false;
+}
+
+const struct log_format posthoc_format = {recognises_yaml, read_posthoc};

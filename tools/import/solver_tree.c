@@ -1,0 +1,311 @@
+#include "import/solver_tree.h"
+
+#include "base/interrupt.h"
+#include "base/memory.h"
+#include "import/log_values.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+static const char blanks[] = " \t";
+static const double solver_infinity = 1e20;
+
+char *next_word(char **line)
+{
+    char *word = *line + strspn(*line, blanks), *end = word + strcspn(word, blanks);
+    *line = end + (*end != '\0');
+    *end = '\0';
+    return word;
+}
+
+bool read_solver_number(const char *text, const char *what, double *value)
+{
+    if (!*text || !parse_value(NULL, text, value))
+        return fail("the %s is '%.60s', which is not a number", what, text);
+    if (fabs(*value) >= solver_infinity)
+        *value = copysign(INFINITY, *value);
+    return true;
+}
+
+/* ---- Gathering the tree ---- */
+
+bool solver_node(struct solver_tree *tree, const char *id, size_t *node)
+{
+    size_t known = tree->ids.count;
+    if (!RESERVE_UNCLEARED(tree->nodes, tree->node_capacity, known + 1))
+        return false;
+    tree->nodes[known] = (struct solver_node){NO_NODE,
+                                              NO_NODE,
+                                              NO_NODE,
+                                              NO_NODE,
+                                              NOT_IN_DICTIONARY,
+                                              .visit = TSB_NO_VISIT,
+                                              .line = tree->line,
+                                              .bound = NAN};
+    return dictionary_add(&tree->ids, id, node);
+}
+
+bool solver_make_node(struct solver_tree *tree, size_t node, const char *parent_id)
+{
+    struct solver_node *nodes = tree->nodes;
+    if (strcmp(parent_id, "0") != 0) {
+        size_t parent = dictionary_find(&tree->ids, parent_id);
+        if (parent == NO_NODE || !nodes[parent].is_made)
+            return fail("the parent %.60s has not appeared", parent_id);
+        size_t last = nodes[parent].last_child;
+        *(last == NO_NODE ? &nodes[parent].first_child : &nodes[last].next_sibling) = node;
+        nodes[parent].last_child = node;
+        nodes[node].parent = parent;
+        nodes[node].depth = nodes[parent].depth + 1;
+    }
+    nodes[node].is_made = true;
+    return true;
+}
+
+static bool add_entry(struct solver_tree *tree, enum history_kind kind, size_t node, double value)
+{
+    if (!RESERVE_UNCLEARED(tree->history, tree->history_capacity, tree->history_count + 1))
+        return false;
+    tree->history[tree->history_count++] = (struct history_entry){kind, node, tree->time, value};
+    return true;
+}
+
+bool solver_queue(struct solver_tree *tree, size_t number)
+{
+    struct solver_node *node = &tree->nodes[number];
+    if (node->is_queued)
+        return true;
+    node->is_queued = true;
+    return add_entry(tree, NODE_QUEUED, number, node->bound);
+}
+
+bool solver_visit(struct solver_tree *tree, size_t number)
+{
+    struct solver_node *node = &tree->nodes[number];
+    if (node->is_visited)
+        return true;
+    node->is_queued = node->is_visited = true;
+    node->visit_entry = tree->history_count;
+    return add_entry(tree, NODE_VISITED, number, node->bound);
+}
+
+bool solver_report(struct solver_tree *tree, enum history_kind kind, size_t node, double value)
+{
+    return !isfinite(value) || add_entry(tree, kind, node, value);
+}
+
+/* ---- What the whole log shows ---- */
+
+static int sign_of(double difference)
+{
+    return (difference > 0) - (difference < 0);
+}
+
+/* When minimising, a child's bound is no lower than its parent's, no solution is below the root's
+ * bound, and solutions get cheaper. Returns 1 for that, -1 for the reverse, or 0. */
+static int sense_of_values(const struct solver_tree *tree)
+{
+    int64_t votes = 0;
+    double root_bound = NAN, first_cost = NAN;
+    int first_change = 0;
+    for (size_t i = 0; i < tree->ids.count; i++) {
+        const struct solver_node *node = &tree->nodes[i];
+        if (node->parent != NO_NODE)
+            votes += sign_of(node->bound - tree->nodes[node->parent].bound);
+        else if (isnan(root_bound))
+            root_bound = node->bound;
+    }
+    for (size_t i = 0; i < tree->history_count; i++) {
+        const struct history_entry *entry = &tree->history[i];
+        if (entry->kind != SOLUTION_FOUND)
+            continue;
+        votes += sign_of(entry->value - root_bound);
+        if (isnan(first_cost))
+            first_cost = entry->value;
+        else if (!first_change)
+            first_change = sign_of(first_cost - entry->value);
+    }
+    return votes ? sign_of((double)votes) : first_change;
+}
+
+static bool history_has(const struct solver_tree *tree, enum history_kind kind)
+{
+    for (size_t i = 0; i < tree->history_count; i++)
+        if (tree->history[i].kind == kind)
+            return true;
+    return false;
+}
+
+static bool maximises(const struct solver_tree *tree, const char *name)
+{
+    int sense = tree->sense ? tree->sense : sense_of_values(tree);
+    if (sense || !history_has(tree, LOWER_BOUND) || history_has(tree, SOLUTION_FOUND))
+        return sense < 0;
+    bool has_upper = history_has(tree, UPPER_BOUND);
+    notice("%s: nothing shows the objective's sense, so the %s lines are read as the solutions of "
+           "a %s",
+           name, has_upper ? "U" : "L", has_upper ? "minimisation" : "maximisation");
+    return !has_upper;
+}
+
+/* Whether some node that was left unsolved could still have given a better solution. */
+static bool was_stopped(struct solver_tree *tree, const struct run_builder *builder)
+{
+    const struct run_in_progress *run = &builder->run;
+    size_t root = NO_NODE;
+    for (size_t i = 0; i < tree->ids.count; i++)
+        if (tree->nodes[i].is_made && tree->nodes[i].parent == NO_NODE)
+            root = i;
+    /* Depth first through the last tree, past whatever was cut off. */
+    for (size_t at = root; at != NO_NODE;) {
+        struct solver_node *node = &tree->nodes[at];
+        if (isnan(node->bound) && at != root)
+            node->bound = tree->nodes[node->parent].bound;
+        double bound = builder->maximises ? -node->bound : node->bound;
+        bool matters =
+            !node->is_cut_off && !(run->result.ending == TSB_SOLVED && bound >= run->best_cost);
+        if (matters && node->first_child != NO_NODE) {
+            at = node->first_child;
+            continue;
+        }
+        if (matters && (!node->is_visited || node->is_unfinished))
+            return true;
+        while (at != root && tree->nodes[at].next_sibling == NO_NODE)
+            at = tree->nodes[at].parent;
+        at = at == root ? NO_NODE : tree->nodes[at].next_sibling;
+    }
+    return false;
+}
+
+/* ---- Making the run ---- */
+
+static tsb_outcome outcome_of(const struct solver_node *node)
+{
+    return node->first_child != NO_NODE ? TSB_EXPANDED
+           : node->has_solution         ? TSB_GOAL
+           : node->is_cut_off           ? TSB_CUTOFF
+                                        : TSB_LEAF;
+}
+
+static bool add_event(const struct solver_tree *tree, struct run_builder *builder,
+                      const struct history_entry *entry, tsb_outcome outcome)
+{
+    const struct solver_node *node = &tree->nodes[entry->node];
+    struct log_event event = log_event(LINK_BY_NUMBER, outcome);
+    size_t time;
+    event.place.depth = node->depth;
+    if (node->parent != NO_NODE)
+        event.place.parent = tree->nodes[node->parent].visit;
+    if (node->action != NOT_IN_DICTIONARY)
+        event.action = dictionary_text(&tree->actions, node->action);
+    builder_use_bound(builder, &event, entry->value);
+    return builder_column(builder, "time", &time) && builder_add(builder, &event) &&
+           builder_set(builder, time, entry->time);
+}
+
+/* A solution has a path if it was found at a node that proved to be a goal. VBC reports it before
+ * the visit, so `*early` holds it until then. */
+static bool add_solution(const struct solver_tree *tree, struct run_builder *builder,
+                         const struct history_entry *entry, const struct history_entry **early)
+{
+    const struct solver_node *node = entry->node == NO_NODE ? NULL : &tree->nodes[entry->node];
+    if (*early && (*early)->value == entry->value)
+        return true;
+    if (*early && !builder_solve_for(builder, (*early)->value))
+        return false;
+    *early = NULL;
+    if (!node || !node->is_visited || outcome_of(node) != TSB_GOAL)
+        return builder_solve_for(builder, entry->value);
+    if (node->visit == TSB_NO_VISIT) {
+        *early = entry;
+        return true;
+    }
+    struct logged_visit *goal = node_store_find(&builder->run.links.visits, node->visit);
+    return goal && builder_solve_at(builder, goal, entry->value);
+}
+
+static bool add_history(struct solver_tree *tree, struct run_builder *builder)
+{
+    struct run_in_progress *run = &builder->run;
+    enum history_kind incumbent = builder->maximises ? LOWER_BOUND : UPPER_BOUND;
+    const struct history_entry *early = NULL;
+    bool ok = true;
+    for (size_t i = 0; ok && i < tree->history_count; i++) {
+        const struct history_entry *entry = &tree->history[i];
+        if (entry->kind == SOLUTION_FOUND || entry->kind == incumbent) {
+            ok = add_solution(tree, builder, entry, &early);
+        } else if (entry->kind == NODE_QUEUED) {
+            ok = add_event(tree, builder, entry, TSB_QUEUED);
+        } else if (entry->kind == NODE_VISITED) {
+            struct solver_node *node = &tree->nodes[entry->node];
+            if (node->parent == NO_NODE && run->iteration_visits)
+                builder_begin_iteration(builder, run->iteration.index + 1, NAN);
+            node->visit = run->next_visit;
+            ok = add_event(tree, builder, entry, outcome_of(node));
+            if (ok && early && early->node == entry->node) {
+                ok = builder_solve_here(builder, early->value);
+                early = NULL;
+            }
+        }
+    }
+    return ok;
+}
+
+/* A node that is cut off can still be solved, so only the end shows that it was not. */
+static bool add_unvisited(struct solver_tree *tree, struct run_builder *builder)
+{
+    bool ok = true;
+    for (size_t i = 0; ok && i < tree->ids.count; i++) {
+        const struct solver_node *node = &tree->nodes[i];
+        struct history_entry entry = {NODE_QUEUED, i, tree->time, node->bound};
+        builder->run.result.generated += node->parent != NO_NODE;
+        ok = (node->is_queued || node->parent == NO_NODE ||
+              add_event(tree, builder, &entry, TSB_QUEUED)) &&
+             (node->is_visited || !node->is_cut_off ||
+              add_event(tree, builder, &entry, TSB_SKIPPED));
+    }
+    return ok;
+}
+
+static bool make_run(struct solver_tree *tree, const char *name, struct run_builder *builder)
+{
+    for (size_t i = 0; i < tree->ids.count && !interrupted(); i++)
+        if (!tree->nodes[i].is_made)
+            return fail("%s:%" PRIu64 ": no N line has made the node '%.60s'", name,
+                        tree->nodes[i].line, dictionary_text(&tree->ids, i));
+    if (tree->history_count == 0 && tree->ids.count == 0)
+        return true;
+    builder->maximises = maximises(tree, name);
+    builder->to_come = TSB_G | TSB_H | TSB_ACTION | TSB_PARENT;
+    if (!builder_begin_run(builder, NULL) || !add_history(tree, builder) ||
+        !add_unvisited(tree, builder))
+        return false;
+    tsb_result *result = &builder->run.result;
+    result->has_generated = tree->ids.count > 0;
+    if (result->ending != TSB_SOLVED)
+        notice("%s: the log has no solution; SCIP starts its file afresh at each restart, and so "
+               "loses any that came before",
+               name);
+    if (was_stopped(tree, builder)) {
+        result->ending = TSB_LIMIT;
+        result->reason = "nodes were still open";
+    }
+    return true;
+}
+
+bool solver_tree_read(struct solver_tree *tree, struct source *source, solver_line_taker *take,
+                      struct run_builder *builder)
+{
+    bool ok = true;
+    for (char *line; ok && !interrupted() && (line = source_line(source, NULL));) {
+        line += strspn(line, blanks);
+        tree->line = source_line_number(source);
+        ok = !*line || *line == '#' || take(tree, line) || source_fail_here(source);
+    }
+    ok = ok && !has_failed() && make_run(tree, source_name(source), builder);
+    dictionary_free(&tree->ids);
+    dictionary_free(&tree->actions);
+    free(tree->nodes);
+    free(tree->history);
+    return ok;
+}

@@ -1,0 +1,80 @@
+/* What the logs of branch-and-bound solvers share. They describe a node over several lines, in no
+ * fixed order, and show only in passing whether the solver minimises. So a reader first gathers the
+ * whole tree, with a history of what happened to it, and solver_tree_read then makes that a run. */
+#ifndef IMPORT_SOLVER_TREE_H
+#define IMPORT_SOLVER_TREE_H
+
+#include "import/log_format.h"
+
+#define NO_NODE NOT_IN_DICTIONARY
+
+struct solver_node {
+    size_t parent, first_child, last_child, next_sibling; /* or NO_NODE */
+    size_t action;                                        /* or NOT_IN_DICTIONARY */
+    size_t visit_entry; /* its visit's place in the history, if it was visited */
+    uint64_t visit;     /* its number, once written */
+    uint64_t line;      /* where it was first mentioned */
+    uint32_t depth;
+    double bound; /* the latest that was finite, or NaN */
+    bool is_made; /* the log has given its parent */
+    bool is_queued, is_visited;
+    bool is_cut_off, has_solution;
+    bool is_unfinished; /* it was to be branched on */
+};
+
+enum history_kind {
+    NODE_QUEUED,
+    NODE_VISITED,
+    SOLUTION_FOUND,
+    /* Of the whole problem. Which of them is the incumbent depends on the objective's sense. */
+    UPPER_BOUND,
+    LOWER_BOUND
+};
+
+struct history_entry {
+    enum history_kind kind;
+    size_t node; /* or NO_NODE */
+    double time, value;
+};
+
+/* Start from {0}. */
+struct solver_tree {
+    struct dictionary ids, actions;
+    struct solver_node *nodes; /* by the number of their id */
+    size_t node_capacity;
+    struct history_entry *history;
+    size_t history_count, history_capacity;
+    uint64_t line;
+    double time; /* of the current line: the reader's to set */
+    int sense;   /* 1 to minimise or -1 to maximise, if the reader has proof */
+};
+
+/* Takes a line that is neither blank nor a comment. */
+typedef bool solver_line_taker(struct solver_tree *tree, char *line);
+
+/* Gives each line of the source to `take`, makes a run of the tree, and frees the tree. */
+MUST_CHECK bool solver_tree_read(struct solver_tree *tree, struct source *source,
+                                 solver_line_taker *take, struct run_builder *builder);
+
+/* Cuts the next word from the line. At its end, "". */
+char *next_word(char **line);
+
+/* From 1e20 up, a number is infinite. `what` is for the message. */
+MUST_CHECK bool read_solver_number(const char *text, const char *what, double *value);
+
+/* The number of the node with that id, which is added, not yet made, if it is new. */
+MUST_CHECK bool solver_node(struct solver_tree *tree, const char *id, size_t *node);
+
+/* Hangs the node below the one with that id, or makes it a root if that is "0". Fails if the
+ * parent has not been made. */
+MUST_CHECK bool solver_make_node(struct solver_tree *tree, size_t node, const char *parent_id);
+
+/* These add to the history, with the node's bound as it is now. A node is queued only once, and
+ * visited only once. */
+MUST_CHECK bool solver_queue(struct solver_tree *tree, size_t node);
+MUST_CHECK bool solver_visit(struct solver_tree *tree, size_t node);
+/* A solution or a global bound. An infinite value is none. */
+MUST_CHECK bool solver_report(struct solver_tree *tree, enum history_kind kind, size_t node,
+                              double value);
+
+#endif
