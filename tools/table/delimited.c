@@ -163,7 +163,7 @@ static bool split_quoted(struct delimited *file, const char *line, size_t length
  * otherwise be too wide, the separators within them are hidden from the splitting. */
 static bool hide_bracketed(struct delimited *file, char *line)
 {
-    if (file->separator == '\t' || count_plainly(line, file->separator) <= file->expected)
+    if (count_plainly(line, file->separator) <= file->expected)
         return false;
     for (int hiding = 0; hiding <= 1; hiding++) {
         size_t depth = 0;
@@ -185,10 +185,13 @@ static bool hide_bracketed(struct delimited *file, char *line)
     return true;
 }
 
-static bool split(struct delimited *file, char *line, size_t length)
+static inline __attribute__((always_inline)) bool split(struct delimited *file, char *line,
+                                                        size_t length)
 {
-    const char *special = strpbrk(line, "\"([{");
-    bool hidden = special && strpbrk(special, "([{") && hide_bracketed(file, line);
+    /* Python prints no tabs within brackets, so between tabs only quotes need looking for. */
+    bool tabs = file->separator == '\t';
+    const char *special = tabs ? memchr(line, '"', length) : strpbrk(line, "\"([{");
+    bool hidden = special && !tabs && strpbrk(special, "([{") && hide_bracketed(file, line);
     file->count = 0;
     if (special && strchr(special, '"')) {
         if (!split_quoted(file, line, length))
@@ -263,7 +266,7 @@ static inline void give_row(struct delimited *file, struct row *row)
         row->count--;
 }
 
-bool delimited_try_next(struct delimited *file, struct row *row)
+static inline __attribute__((always_inline)) bool next_row(struct delimited *file, struct row *row)
 {
     *row = (struct row){0};
     if (file->repeats)
@@ -291,11 +294,16 @@ bool delimited_try_next(struct delimited *file, struct row *row)
     return true;
 }
 
+bool delimited_try_next(struct delimited *file, struct row *row)
+{
+    return next_row(file, row);
+}
+
 bool delimited_next(struct delimited *file, struct row *row)
 {
     if (decimal_marks_clash(&file->marks))
         return decimal_check(&file->marks, file->source, file->separator);
-    if (delimited_try_next(file, row))
+    if (next_row(file, row))
         return row->count || decimal_check(&file->marks, file->source, file->separator);
     return file->fault && fail("%s:%" PRIu64 ": %s%s", source_name(file->source), file->line,
                                file->is_incomplete ? "the input is incomplete: " : "", file->fault);

@@ -412,6 +412,10 @@ static bool adopt_header(struct table_reader *table, const struct header *header
     for (size_t role = format->role_count; role-- > 0;)
         if (header->columns[role] != NO_COLUMN)
             table->key_column = header->columns[role];
+    for (size_t i = 0; i < header->names.count; i++) {
+        unsigned char first = (unsigned char)*header->names.cells[i].text;
+        table->starts_name[tolower(first)] = table->starts_name[toupper(first)] = first != '\0';
+    }
     delimited_expect(table->file, table->margin + header->names.count);
 
     struct span role, column;
@@ -488,10 +492,11 @@ static bool has_same_names(const struct row *a, const struct row *b)
 
 /* Files that were joined repeat their header, perhaps with other columns or in another order.
  * One cell, and mostly one byte of it, tells any other row from such a header. */
-static inline bool has_key_name(const struct row *names, const struct row *row, size_t key)
+static inline bool has_key_name(const struct table_reader *table, const struct row *row)
 {
-    const char *text = key < row->count ? row->cells[key].text : "";
-    for (size_t i = 0; *text && !is_digit(*text) && i < names->count; i++)
+    const struct row *names = &table->header.names;
+    const char *text = table->key_column < row->count ? row->cells[table->key_column].text : "";
+    for (size_t i = 0; table->starts_name[(unsigned char)*text] && i < names->count; i++)
         if ((*text | ' ') == (*names->cells[i].text | ' ') &&
             strcasecmp(text, names->cells[i].text) == 0)
             return true;
@@ -503,8 +508,7 @@ static bool take_later_header(struct table_reader *table, const struct row *row)
     const struct row *names = &table->header.names;
     struct header header = {.commented = table->header.commented && has_comment_mark(row)};
     size_t roles;
-    return read_as_header(table, row, &header, &roles) &&
-           has_key_name(names, &header.names, table->key_column) &&
+    return read_as_header(table, row, &header, &roles) && has_key_name(table, &header.names) &&
            (has_same_names(names, &header.names) ||
             (roles > (names->count > 1) && !has_number(&header.names))) &&
            adopt_header(table, &header);
@@ -519,14 +523,13 @@ static bool starts_with_row_name(const struct row *names, const struct row *row)
 }
 
 /* Many rows that begin with the same word are data, such as those of a run called Total. */
-static void note_totals(struct table_reader *table, const struct row *row)
+static inline void note_totals(struct table_reader *table, const struct row *row)
 {
     static const char *const words[] = {"Total", "Totals", "Total:",  "Grand Total", "Gesamt",
                                         "Sum",   "Summe",  "Average", "Mean",        NULL};
     const char *first = row->cells[*row->cells[0].text ? 0 : margin_of(row)].text, *word = NULL;
-    if (*first == 'T' || *first == 'G' || *first == 'S' || *first == 'A' || *first == 'M')
-        for (size_t i = 0; words[i] && !word; i++)
-            word = strcasecmp(first, words[i]) == 0 ? words[i] : NULL;
+    for (size_t i = 0; *first >= 'A' && *first <= 'T' && words[i] && !word; i++)
+        word = *first == *words[i] && strcasecmp(first, words[i]) == 0 ? words[i] : NULL;
     bool is_totals = word && word != table->totals_word && table->rows > 0;
     table->totals_line = is_totals ? delimited_line(table->file) : 0;
     table->totals_word = word;
@@ -554,17 +557,18 @@ bool table_reader_next(struct table_reader *table, struct row *row)
         if (table->margin)
             *row = without_margin(table, row);
         bool marked = has_comment_mark(row);
-        if (((marked && table->header.commented) || has_key_name(names, row, table->key_column)) &&
-            take_later_header(table, row))
-            continue;
+        if ((marked && table->header.commented) || has_key_name(table, row)) {
+            if (take_later_header(table, row))
+                continue;
+            if (has_failed())
+                return false;
+        }
         if (!marked || !is_comment(table, row))
             break;
         table->comments++;
     }
     table->header_is_new = table->header_unseen;
     table->header_unseen = false;
-    if (has_failed())
-        return false;
     if (!row->count)
         return !table->totals_line ||
                fail("%s:%" PRIu64 ": the last row looks like a spreadsheet's totals; remove it, or "

@@ -75,6 +75,7 @@ struct table_reader {
         size_t capacity;
     } kept, scratch;
     size_t key_column, margin;
+    bool starts_name[256]; /* by byte: whether a name in a header has begun with it */
     bool has_row_names, header_unseen;
     uint64_t rows, totals_line;
     const char *totals_word;

@@ -107,6 +107,8 @@ static char *cell_for(const struct reader *reader, const struct row *row, size_t
 /* A name that was copied from a web page may bring a no-break space with it. */
 static const char *trimmed(char *name)
 {
+    if (!strchr(name, '\xa0'))
+        return name;
     while (starts_with(name, "\u00a0"))
         name += 2;
     for (size_t length = strlen(name); length >= 2 && strcmp(name + length - 2, "\u00a0") == 0;)
@@ -117,9 +119,10 @@ static const char *trimmed(char *name)
 /* Between spaces, a comment may follow the cells. */
 static struct row without_comment(const struct reader *reader, struct row row)
 {
-    for (size_t i = 1; delimited_separator(reader->table.file) == ' ' && i < row.count; i++) {
+    for (size_t i = 1; i < row.count; i++) {
         const char *text = row.cells[i].text;
-        if (*text == '#' && !row.cells[i].quoted && (!text[1] || i >= reader->width))
+        if (*text == '#' && !row.cells[i].quoted && (!text[1] || i >= reader->width) &&
+            delimited_separator(reader->table.file) == ' ')
             row.count = i;
     }
     return row;

@@ -25,7 +25,7 @@ static bool take_edge(void *draft, const char *const *names, double cost)
 static bool check_direction(void *context, const char *type)
 {
     const struct draft *draft = context;
-    if (strcasecmp(type, draft->directed ? "undirected" : "directed") != 0)
+    if (!*type || strcasecmp(type, draft->directed ? "undirected" : "directed") != 0)
         return true;
     return fail("this edge is marked %s; %s --directed, or list each way as a directed edge", type,
                 draft->directed ? "leave out" : "give");
