@@ -5,10 +5,10 @@ import argparse
 import struct
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import accumulate
-from math import nan
+from math import isnan, nan
 from typing import Any, BinaryIO
 
 Item = tuple[object, ...]
@@ -20,6 +20,8 @@ MIB = 1 << 20
 MAX_RECORD, MAX_BULK, MAX_COUNT = 16 * MIB, 2**31 - 1, 2**62
 DEPTH, OUTCOME, VISIT, PARENT, G, H, ACTION, STATE, TIME, EXTRAS = (1 << n for n in range(10))
 LAST_VISIT_OUTCOME = 4
+INTEGER, REAL, TEXT = range(3)
+TYPED = 3  # the encoding
 
 
 class Failure(Exception):
@@ -101,13 +103,18 @@ class Cursor:
         return data
 
     def integers(self, count: int) -> list[int]:
-        form = self.uint(2)
+        form = self.uint(2, "too new")
         if form < 2:
             return self.flat(count, form)
         runs = self.uint(count)
-        values, lengths = (self.flat(runs, self.uint(1)) for _ in range(2))
+        values, lengths = (self.flat(runs, self.form(1, 2)) for _ in range(2))
         require(sum(within(lengths, 1, count)) == count)
         return [value for value, length in zip(values, lengths) for _ in range(length)]
+
+    def form(self, allowed: int, known: int) -> int:
+        form = self.uint(known, "too new")
+        require(form <= allowed)
+        return form
 
     def flat(self, count: int, differences: int) -> list[int]:
         start = self.integer() if differences else 0
@@ -122,7 +129,7 @@ class Cursor:
         return list(struct.unpack(f"<{count}d", struct.pack(f"<{count}q", *self.integers(count))))
 
     def reals(self, count: int, g: list[float] | None = None, last_form: int = 3) -> list[float]:
-        form = self.uint(last_form if g is None else 4)
+        form = self.form(last_form if g is None else 4, 4)
         if g is not None and form == 4:
             return [total - cost for total, cost in zip(self.reals(count), g)]
         if form == 3:
@@ -134,8 +141,38 @@ class Cursor:
             return [listed[n] for n in within(self.integers(count), 0, len(listed) - 1)]
         return self.doubles(count)
 
+    def texts(self, count: int) -> list[bytes]:
+        *texts, rest = self.packed(8 * MIB).split(b"\0")
+        require(len(texts) == count and not rest)
+        require(all(len(text) < MIB for text in texts), "limit")
+        return texts
+
+    def values(self, count: int, kind: int) -> list[Any]:
+        if kind == REAL:
+            return self.reals(count)
+        if kind == TEXT:
+            self.form(0, 0)
+            listed = [None, *self.texts(self.uint(count))]
+            return [listed[n] for n in within(self.integers(count), 0, len(listed) - 1)]
+        missing = within(self.integers(count), 0, 1)
+        present = iter(self.integers(count - sum(missing)))
+        return [None if absent else next(present) for absent in missing]
+
+    def value(self, kind: int) -> Any:
+        return (self.integer, self.real, self.text)[kind]() if self.uint(1) else None
+
 
 # ---- 2. Streams and frames ----
+
+@dataclass
+class Block:
+    """What an index may say of a block. The last three are known once it is decoded."""
+    size: int
+    checksum: int
+    header: bytes = b""
+    depths: tuple[int, int] = (0, 0)
+    least_parent: int | None = None
+
 
 class Frames:
     """The records of one stream, less the optional ones, with their frames checked."""
@@ -143,6 +180,9 @@ class Frames:
     def __init__(self, file: BinaryIO) -> None:
         self.file = file
         self.count = self.owner = self.chain = self.earlier_chain = 0
+        self.offset, self.next_offset = 0, len(MAGIC)  # of the latest record, and the next
+        self.pages: dict[tuple[int, int], bytes] = {}  # of the index, by offset and sequence
+        self.blocks: dict[int, Block] = {}  # by offset
 
     def read_any(self) -> tuple[str, bytes]:
         frame = self.file.read(24)
@@ -154,9 +194,14 @@ class Frames:
         payload = self.file.read(size)
         require(len(payload) == size, "truncated")
         require(checksum == zlib.crc32(payload) and sequence == self.count % 2**32)
-        require(owner == self.owner or letter not in "NIVSFW")
+        require(owner == self.owner or letter not in "NXIVLSFW")
         if letter in "RT":
             self.owner = sequence
+        self.offset, self.next_offset = self.next_offset, self.next_offset + 24 + size
+        if letter == "x":
+            self.pages[self.offset, sequence] = payload
+        if letter == "V":
+            self.blocks[self.offset] = Block(size, checksum)
         self.count += 1
         self.earlier_chain, self.chain = self.chain, zlib.crc32(frame[:20], self.chain)
         return letter, payload
@@ -167,7 +212,7 @@ class Frames:
             require(self.count > 1)
             letter, payload = self.read_any()
         require(letter != "A", "aborted")
-        require(letter in "HCDPRNIVSFTWE", "too new")
+        require(letter in "HCDPRNXIVLSFTWE", "too new")
         if letter in "CPRNTW":
             payload = Cursor(payload).packed(MAX_RECORD)
         return letter, Cursor(payload)
@@ -189,7 +234,11 @@ class Run:
     columns: int
     totals_only: bool
     actions: list[bytes]
-    extras: int
+    flags: int
+    extras: list[bytes]
+    types: list[int]  # of the extras, as they are at the record being read
+    final_types: list[int] = field(default_factory=list)
+    late: dict[int, bytes] = field(default_factory=dict)  # values, by their block's first visit
     added_names: int = 0
     iteration: int = -1
     next_visit: int = 0
@@ -216,20 +265,43 @@ def read_stream(frames: Frames) -> Iterator[Item]:
             yield "problem", commands, *read_problem(record, asset)
         elif letter == "R":
             description, run = read_run(record, asset)
-            yield "run", commands, *description
-            yield from read_run_body(frames, run)
+            body = read_ahead(frames, run)
+            columns = run.columns | EXTRAS if run.extras else run.columns
+            yield ("run", commands, *description, columns, run.flags & 3, run.extras,
+                   *(run.final_types if run.flags & 12 else ()))
+            yield from read_run_body(body, run)
             visits += run.visits
         elif letter == "T":
             name, count = record.text(), record.uint(1024, "limit")
             require(count)
-            columns = [(record.text(), record.uint(2, "too new")) for _ in range(count)]
-            types = [column_type for _, column_type in columns]
-            yield "table", commands, name, columns, record.fields()
+            described = [(record.text(), record.uint(TEXT, "too new")) for _ in range(count)]
+            types = [column_type for _, column_type in described]
+            yield "table", commands, name, described, record.fields()
         elif letter == "W":
-            readers = [(record.integer, record.real, record.text)[n] for n in types]
             while record.more():
-                yield "row", *(read() if record.uint(1) else None for read in readers)
+                yield "row", *map(record.value, types)
     require([record.uint() for _ in range(3)] == [frames.count - 1, visits, frames.earlier_chain])
+    check_index(record, frames)
+
+
+def check_index(end: Cursor, frames: Frames) -> None:
+    try:
+        offset, place = end.uint(), (end.uint(), end.uint())
+    except Failure:
+        return
+    while offset == frames.offset and place[0]:
+        require(place in frames.pages)
+        page = Cursor(Cursor(frames.pages[place]).packed(MAX_RECORD))
+        place = page.uint(place[0] - 1), page.uint()
+        while page.more():
+            entry = Cursor(page.take(page.take(1)[0]))
+            block = frames.blocks.get(entry.uint(), Block(-1, 0))
+            require((entry.uint(), entry.uint()) == (block.size, block.checksum))
+            require(entry.uint() <= block.depths[0] and block.depths[1] <= entry.uint())
+            parent = or_none(entry.uint())
+            if block.least_parent is not None:
+                require(parent is not None and parent <= block.least_parent)
+            require(entry.take(len(block.header)) == block.header)
 
 
 def read_problem(record: Cursor, asset: tuple[int, bytes]) -> Item:
@@ -243,16 +315,41 @@ def read_run(record: Cursor, asset: tuple[int, bytes]) -> tuple[Item, Run]:
     names = record.text(), record.text(), record.text()
     problem, settings, seed = read_problem(record, asset), record.fields(), record.uint()
     search, columns = record.uint(4, "too new"), record.uint(2 * EXTRAS - 1, "too new")
-    flags, actions, extras = record.uint() & 3, record.names(), record.names(64)
+    flags, actions, extras = record.uint(), record.names(), record.names(64)
     require(columns & DEPTH and columns & OUTCOME and bool(columns & EXTRAS) == bool(extras))
-    run = Run(columns, bool(flags & 2), actions, len(extras))
-    return (*names, *problem, settings, seed, search, columns, flags, extras), run
+    types = [record.uint(TEXT, "too new") if flags & 4 else REAL for _ in extras]
+    run = Run(columns, bool(flags & 2), actions, flags, extras, types, list(types))
+    return (*names, *problem, settings, seed, search), run
 
 
-def read_run_body(frames: Frames, run: Run) -> Iterator[Item]:
-    while True:
+def read_ahead(frames: Frames, run: Run) -> list[tuple[str, Cursor, Block | None]]:
+    """The run's records, having taken in those that complete earlier ones."""
+    body: list[tuple[str, Cursor, Block | None]] = []
+    while not body or body[-1][0] != "F":
         letter, record = frames.read()
-        require(letter in "NIVSF")
+        require(letter in "NXIVLSF")
+        if letter == "X":
+            require(run.flags & 8)
+            run.extras += change_extra(Cursor(record.data), run.final_types)
+        elif letter == "L":
+            block = record.uint()
+            run.late[block] = run.late.get(block, b"") + record.packed(MAX_RECORD)
+            require(len(run.late[block]) <= 256 * MIB, "limit")
+        body.append((letter, record, frames.blocks.get(frames.offset)))
+    return body
+
+
+def change_extra(record: Cursor, types: list[int]) -> list[bytes]:
+    """Returns the name of the extra, if it is a new one."""
+    position, name = record.uint(min(len(types), 63)), record.text()
+    kind, is_new = record.uint(TEXT, "too new"), position == len(types)
+    require(is_new or kind >= types[position])
+    types[position:position + 1] = [kind]
+    return [name] if is_new else []
+
+
+def read_run_body(body: list[tuple[str, Cursor, Block | None]], run: Run) -> Iterator[Item]:
+    for letter, record, block in body:
         if letter == "N":
             require(record.uint() == len(run.actions) and record.more())
             while record.more():
@@ -261,13 +358,14 @@ def read_run_body(frames: Frames, run: Run) -> Iterator[Item]:
                 require(run.added_names <= 128 * MIB, "limit")
         elif letter == "I":
             yield iteration(run, record.uint(MAX_COUNT), record.uint(MAX_COUNT), record.real())
-        elif letter == "V":
-            yield from read_block(record, run)
+        elif letter == "X":
+            change_extra(record, run.types)
+        elif block:
+            yield from read_block(record, run, block)
         elif letter == "S":
             yield from read_solution(record)
-        else:
+        elif letter == "F":
             yield read_result(record, run)
-            return
 
 
 def iteration(run: Run, index: int, first_visit: int, threshold: float) -> Item:
@@ -297,22 +395,58 @@ def read_result(record: Cursor, run: Run) -> Item:
 
 # ---- 4. Blocks of events ----
 
-def read_block(block: Cursor, run: Run) -> Iterator[Item]:
-    encoding, index, first = block.uint(2, "too new"), block.uint(MAX_COUNT), block.uint(MAX_COUNT)
-    events = block.uint(2**20 if encoding else 2**16, "limit")
-    visits, stored, extras = block.uint(), block.uint(), block.uint()
-    require(events and not run.totals_only and extras == run.extras)
-    require(stored | run.columns & (VISIT | PARENT) == run.columns)
+def read_block(block: Cursor, run: Run, summary: Block) -> Iterator[Item]:
+    encoding, index, first = block.uint(3, "too new"), block.uint(MAX_COUNT), block.uint(MAX_COUNT)
+    events = block.uint(2**20 if encoding % TYPED else 2**16, "limit")
+    visits, stored, extras = block.uint(), block.uint(), block.uint(64)
+    late = block.uint() if encoding == TYPED else 0
+    types = [block.uint(TEXT, "too new") if encoding == TYPED else REAL for _ in range(extras)]
+    summary.header = block.data[:block.at]
+    require(events and not run.totals_only and types == run.types)
+    require(stored | run.columns & (VISIT | PARENT) == run.columns | (EXTRAS if types else 0))
+    require(not late & ~(stored | EXTRAS) and not late & (DEPTH | VISIT | PARENT))
     if index != run.iteration:
         yield iteration(run, index, first, nan)
     move_next_visit(run, first)
-    columns = (read_plain, read_steps, read_levels)[encoding](block, events, stored)
-    more = [block.reals(events) for _ in range(extras)]
+    columns = (read_plain, read_steps, read_levels, read_plain)[encoding](block, events, stored)
+    more = [block.values(events, kind) for kind in types]
+    more += [[None] * events for _ in run.final_types[extras:]]
+    if late:
+        apply_late_values(Cursor(run.late.get(first, b"")), late, columns, more, run.final_types)
+    more = [[widen(value, kind) for value in extra] for extra, kind in zip(more, run.final_types)]
     within(columns[DEPTH], 0, 2**24 - 1)
     require(visits == sum(outcome <= LAST_VISIT_OUTCOME for outcome in columns[OUTCOME]))
     run.visits += visits
     number_events(run, columns)
+    summary.depths = min(columns[DEPTH]), max(columns[DEPTH])
+    if stored & PARENT:
+        summary.least_parent = min((it for it in columns[PARENT] if it is not None), default=None)
     yield from zip(["event"] * events, *(columns[bit] for bit in sorted(columns)), *more)
+
+
+def widen(value: Any, kind: int) -> Any:
+    if kind == REAL:
+        return nan if value is None else float(value)
+    if kind == TEXT and isinstance(value, float):
+        spellings = (b"%.*g" % (digits, value) for digits in (15, 16, 17))
+        return None if isnan(value) else next(it for it in spellings if float(it) == value)
+    return b"%d" % value if kind == TEXT and isinstance(value, int) else value
+
+
+def apply_late_values(data: Cursor, late: int, columns: Columns, extras: list[list[Any]],
+                      types: list[int]) -> None:
+    readers: dict[int, Callable[[], object]] = {
+        OUTCOME: lambda: data.uint(LAST_VISIT_OUTCOME), G: data.real, H: data.real,
+        ACTION: lambda: or_none(data.uint(2**32 - 1)), STATE: data.text, TIME: data.real}
+    while data.more():
+        position, given = data.uint(len(columns[DEPTH]) - 1), data.uint()
+        require(not given & ~late and columns[OUTCOME][position] <= LAST_VISIT_OUTCOME)
+        for bit, read in readers.items():
+            if given & bit:
+                columns[bit][position] = read()
+        require(not given & STATE or len(columns[STATE][position]) < MIB, "limit")
+        for extra in range(data.uint(len(extras)) if given & EXTRAS else 0):
+            extras[extra][position] = data.value(data.form(types[extra], TEXT))
 
 
 def move_next_visit(run: Run, first_visit: int) -> None:
@@ -353,9 +487,7 @@ def read_plain(block: Cursor, events: int, stored: int) -> Columns:
         elif bit == ACTION:
             columns[bit] = read_actions(block, events)
         elif bit == STATE:
-            *columns[bit], rest = block.packed(8 * MIB).split(b"\0")
-            require(len(columns[bit]) == events and not rest)
-            require(max(map(len, columns[bit])) < MIB, "limit")
+            columns[bit] = block.texts(events)
         else:
             columns[bit] = block.reals(events, columns.get(G) if bit == H else None)
     return columns

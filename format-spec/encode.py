@@ -4,13 +4,16 @@ import struct
 import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import accumulate
 from math import nan
 
 MAGIC = bytes.fromhex("89 54 53 42 0D 0A 1A 0A")
 MIB = 1 << 20
 DEPTH, OUTCOME, VISIT, PARENT, G, H, ACTION, STATE, TIME, EXTRAS = (1 << n for n in range(10))
 PROBLEMS, TRACES, TABLES = range(3)
+INTEGER, REAL, TEXT = range(3)
 
+Cell = int | float | bytes | None
 Fields = Sequence[tuple[bytes, bytes]]
 Mode = tuple[int | None, Sequence[int]]  # an action, and the modes of the children
 Record = tuple[str, bytes]  # a type and a payload
@@ -93,6 +96,24 @@ def real_series(values: Sequence[float], form: int, start: int | None = None) ->
     return uint(1, len(listed)) + series(listed, start) + series(positions, start)
 
 
+def integer_values(values: Sequence[int | None]) -> bytes:
+    return series([it is None for it in values]) + series([it for it in values if it is not None])
+
+
+def text_values(values: Sequence[bytes | None]) -> bytes:
+    listed = sorted({it for it in values if it is not None})
+    positions = [0 if it is None else listed.index(it) + 1 for it in values]
+    return uint(0, len(listed)) + packed(text(*listed)) + series(positions)
+
+
+def cell(value: Cell) -> bytes:
+    if isinstance(value, bytes):
+        return uint(1) + text(value)
+    if isinstance(value, float):
+        return uint(1) + real(value)
+    return uint(0) if value is None else uint(1) + integer(value)
+
+
 def frame(letter: str, sequence: int, owner: int, size: int, checksum: int) -> bytes:
     return sealed(b"\xb5TS" + struct.pack("<B4I", ord(letter), sequence, owner, size, checksum))
 
@@ -157,11 +178,12 @@ class Run:
     flags: int = 0
     actions: Sequence[bytes] = ()
     extras: Sequence[bytes] = ()
+    types: Sequence[int] = ()
 
     def encode(self) -> bytes:
         return (text(*self.titles) + self.problem.encode() + fields(self.settings)
                 + uint(self.seed, self.search, self.columns, self.flags)
-                + names(self.actions) + names(self.extras))
+                + names(self.actions) + names(self.extras) + uint(*self.types))
 
 
 @dataclass
@@ -190,6 +212,37 @@ def iteration(index: int, first_visit: int, threshold: float = nan) -> Record:
     return "I", uint(index, first_visit) + real(threshold)
 
 
+def change_extra(position: int, name: bytes, kind: int) -> Record:
+    return "X", uint(position) + text(name) + uint(kind)
+
+
+def late_values(first_visit: int, *entries: bytes) -> Record:
+    return "L", uint(first_visit) + packed(b"".join(entries))
+
+
+def late_extras(position: int, *values: tuple[int, Cell]) -> bytes:
+    return uint(position, EXTRAS, len(values)) + b"".join(uint(t) + cell(it) for t, it in values)
+
+
+def offsets_of(records: Sequence[Record]) -> list[int]:
+    """Of each record, and of what follows the last."""
+    return list(accumulate((24 + len(payload) for _, payload in records), initial=len(MAGIC)))
+
+
+def index_entry(offset: int, payload: bytes, header: bytes, bounds: Sequence[int]) -> bytes:
+    entry = uint(offset, len(payload), zlib.crc32(payload), *bounds) + header
+    return bytes([len(entry)]) + entry
+
+
+def with_index(records: Sequence[Record], pages: Sequence[bytes], visits: int) -> list[Record]:
+    """Adds pages of those entries, and the end."""
+    whole, place = list(records), (0, 0)
+    for entries in pages:
+        page, place = packed(uint(*place) + entries), (offsets_of(whole)[-1], len(whole))
+        whole.append(("x", page))
+    return with_end(whole, visits, uint(offsets_of(whole)[-1], *place))
+
+
 def table(columns: Sequence[tuple[bytes, int]], pairs: Fields = ()) -> bytes:
     described = b"".join(text(name) + uint(column_type) for name, column_type in columns)
     return text(b"counts") + uint(len(columns)) + described + fields(pairs)
@@ -197,7 +250,7 @@ def table(columns: Sequence[tuple[bytes, int]], pairs: Fields = ()) -> bytes:
 
 @dataclass
 class Block:
-    """The seven numbers that begin a block, and what follows them."""
+    """The numbers that begin a block, and what follows them."""
     body: bytes
     events: int = 1
     visits: int | None = None  # all of the events
@@ -206,11 +259,15 @@ class Block:
     iteration: int = 0
     first_visit: int = 0
     extras: int = 0
+    typed: Sequence[int] = ()  # in that encoding: the late columns, then the extras' types
+
+    def header(self) -> bytes:
+        visits = self.events if self.visits is None else self.visits
+        return uint(self.encoding, self.iteration, self.first_visit, self.events, visits,
+                    self.columns, self.extras, *self.typed)
 
     def record(self) -> Record:
-        visits = self.events if self.visits is None else self.visits
-        return "V", uint(self.encoding, self.iteration, self.first_visit, self.events, visits,
-                         self.columns, self.extras) + self.body
+        return "V", self.header() + self.body
 
 
 @dataclass

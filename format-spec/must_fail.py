@@ -44,6 +44,14 @@ def in_levels(*sections: e.Section, modes: Sequence[e.Mode] = ((None, [0]),),
     return in_block(e.levels(modes, sections), LEVELS_COLUMNS, events, 2)
 
 
+def with_extra(kind: int, column: bytes, *records: e.Record, declared: int | None = None) -> bytes:
+    """One leaf, whose extra may be replaced by late values."""
+    block = e.Block(ROOT + column, 1, 1, BASIC | EXTRAS, 3, extras=1, typed=(EXTRAS, kind))
+    types = [kind if declared is None else declared]
+    return in_run(block.record(), *records, visits=1,
+                  run=e.Run(BASIC | EXTRAS, flags=4, extras=[b"x"], types=types))
+
+
 def in_commands(payload: bytes) -> bytes:
     return of_kind(e.PROBLEMS, ("C", payload))
 
@@ -93,7 +101,12 @@ def too_new() -> Faults:
     yield "column", in_run(run=e.Run(BASIC | 1024))
     yield "ending", of_kind(e.TRACES, RUN, ("F", e.Result(ending=7).encode()))
     yield "column type", of_kind(e.TABLES, ("T", packed(e.table([(b"n", 3)]))))
-    yield "encoding", in_block(ROOT, encoding=3)
+    yield "encoding", in_block(ROOT, encoding=4)
+    yield "series form", in_block(uint(3, 0, 0) + series([2]))
+    yield "real form", in_block(ROOT + uint(5) + series([0]), G)
+    yield "text form", with_extra(e.TEXT, uint(1))
+    yield "extra type", with_extra(3, b"")
+    yield "changed extra type", in_run(e.change_extra(0, b"x", 3), run=e.Run(flags=8))
     for letter in "Z0`{\xe1":
         yield f"record type {ord(letter)}", of_kind(e.TRACES, (letter, b""))
     yield "record type in a run", in_run(("Z", b""))
@@ -116,6 +129,7 @@ def limit() -> Faults:
     yield "levels", in_block(packed(bytes(16 * MIB + 1)), LEVELS_COLUMNS, encoding=2)
     yield "state", in_block(ROOT + packed(text(b"s" * MIB)), STATE)
     yield "states", in_block(ROOT + packed(text(*[b"s" * (MIB - 1)] * 8, b"")), STATE, 9)
+    yield "text value", with_extra(e.TEXT, e.text_values([b"s" * MIB]))
     yield "extras", in_run(run=e.Run(BASIC | EXTRAS, extras=[b"x"] * 65))
     yield "names", in_run(run=e.Run(actions=[b""] * 65537))
     yield "action names", in_run(*(("N", packed(uint(n) + text(b"n" * (16 * MIB - 16 + n // 7))))
@@ -160,14 +174,12 @@ def bad_values() -> Faults:
     yield "not deflate", in_commands(e.packed_as(4, b"\7\7\7\7"))
     yield "fields miscounted", of_kind(e.PROBLEMS, ("P", packed(text(b"", b"") + uint(65536))))
     yield "names miscounted", of_kind(e.TRACES, ("R", packed(e.Run().encode()[:-2] + uint(65536))))
-    yield "series form", in_block(uint(3, 0, 0) + series([2]))
     for lengths in [1], [1, 2], [2, 0], [3, -1], [1, 1, 1]:
         yield f"runs of {' and '.join(map(str, lengths))}", in_block(
             e.runs([0] * len(lengths), lengths) + series([2, 2]), events=2)
     yield "runs of runs", in_block(uint(2, 1) + e.runs([0], [1]) + series([1]) + series([2]))
     yield "series width", in_block(series([0], width=9) + series([2]))
     yield "plane too short", in_block(series([0], width=1) + series([2]), events=2)
-    yield "real form", in_block(ROOT + uint(5) + series([0]), G)
     zero = e.real_series([0], 0)
     yield "steps of steps", in_block(ROOT + uint(3, 3) + zero, G)
     yield "sums for g", in_block(ROOT + uint(4) + zero, G)
@@ -320,8 +332,54 @@ def bad_levels() -> Faults:
         yield f"section {name}", in_levels(section)
 
 
+def bad_extras() -> Faults:
+    one = e.integer_values([1])
+    yield "block of another type", with_extra(e.INTEGER, one, declared=e.REAL)
+    yield "missing flag", with_extra(e.INTEGER, series([2]) + series([]))
+    yield "text position", with_extra(e.TEXT, uint(0, 1) + packed(text(b"a")) + series([2]))
+    yield "texts too many", with_extra(e.TEXT, uint(0, 2) + packed(text(b"a", b"")) + series([1]))
+    yield "change not declared", with_extra(e.INTEGER, one, e.change_extra(0, b"", e.REAL))
+    changing = e.Run(flags=8)
+    yield "extra out of turn", in_run(e.change_extra(1, b"x", e.REAL), run=changing)
+    yield "extra narrowed", in_run(e.change_extra(0, b"x", e.TEXT), e.change_extra(0, b"", e.REAL),
+                                   run=changing)
+    yield "extras added past the limit", in_run(
+        *(e.change_extra(n, b"x", e.REAL) for n in range(65)), run=changing)
+    for bit in DEPTH, G:
+        yield f"late column {bit}", in_run(e.Block(ROOT, encoding=3, typed=[bit]).record(),
+                                           visits=1)
+    for name, entry in {"position": e.late_extras(1, (e.INTEGER, 2)),
+                        "type": e.late_extras(0, (e.REAL, 0.5)),
+                        "extras too many": e.late_extras(0, (e.INTEGER, 2), (e.INTEGER, 3)),
+                        "column not declared": uint(0, OUTCOME, 0),
+                        "entry cut": uint(0, EXTRAS)}.items():
+        yield f"late {name}", with_extra(e.INTEGER, one, e.late_values(0, entry))
+    for name, outcome, later in ("outcome", 0, 5), ("value for no visit", 5, 0):
+        block = e.Block(series([0, 0]) + series([0, outcome]), 2, 2 - outcome // 5, encoding=3,
+                        typed=[OUTCOME])
+        yield f"late {name}", in_run(block.record(), e.late_values(0, uint(1, OUTCOME, later)),
+                                     visits=block.visits or 0)
+
+
+def bad_index() -> Faults:
+    """A reader that does not use the index need not refuse these."""
+    leaf = e.Block(ROOT)
+    records = [e.header(e.TRACES), RUN, leaf.record(), ("F", e.Result(1).encode())]
+    offset, payload, bounds = e.offsets_of(records)[2], leaf.record()[1], (0, 0, 0)
+    for name, page in {
+        "size": e.index_entry(offset, payload + b"\0", leaf.header(), bounds),
+        "checksum": e.index_entry(offset, payload[::-1], leaf.header(), bounds),
+        "header": e.index_entry(offset, payload, replace(leaf, encoding=1).header(), bounds),
+        "entry cut": e.index_entry(offset, payload, leaf.header(), bounds)[:-1],
+    }.items():
+        yield f"index {name}", e.stream(e.with_index(records, [page], 1))
+    yield "index is another record", e.stream(
+        e.with_end(records, 1, uint(e.offsets_of(records)[-1], offset, 2)))
+
+
 def corrupt() -> Faults:
-    for group in damage, bad_values, bad_records, bad_blocks, bad_steps, bad_levels:
+    for group in (damage, bad_values, bad_records, bad_blocks, bad_steps, bad_levels, bad_extras,
+                  bad_index):
         yield from group()
 
 

@@ -301,6 +301,77 @@ def levels_at_their_limits() -> Iterator[Sample]:
 
 
 @case
+def extras_of_every_type() -> Iterator[Sample]:
+    integers = [2**63 - 1, None, -2**63, 2**53 + 1, None]
+    reals = [0.5, nan, -0.0, inf, 3.0]
+    texts = [b"beta", b"", None, "\tș".encode(), b"beta"]
+    types = e.INTEGER, e.REAL, e.TEXT
+    sample = Sample(e.TRACES)
+    sample.begin(e.Run(BASIC | EXTRAS, flags=4, extras=[b"n", b"x", b"why"], types=types))
+    for first, count in (0, 5), (5, 1):
+        body = (e.series([0] * count) + e.series([LEAF] * count)
+                + e.integer_values(integers[-count:]) + e.real_series(reals[-count:], 2)
+                + e.text_values(texts[-count:]))
+        rows = list(zip(integers, reals, texts))[-count:]
+        sample.block(e.Block(body, count, None, BASIC | EXTRAS, 3, 0, first, 3, (0, *types)),
+                     [Event(0, LEAF, first + n, None, extras=row) for n, row in enumerate(rows)])
+    yield sample.end()
+
+
+@case
+def late_values_replace_those_of_a_block() -> Iterator[Sample]:
+    columns = BASIC | G | H | ACTION | STATE | TIME
+    sample = trace(columns)
+    unknown = e.real_series([nan] * 3, 2)
+    body = (e.series([0, 1, 1]) + e.series([EXPANDED, QUEUED, EXPANDED]) + unknown * 2
+            + e.series([0] * 3) + e.packed(e.text(b"", b"q", b"")) + unknown)
+    sample.block(e.Block(body, 3, 2, columns, 3, typed=[columns - DEPTH]),
+                 [Event(0, EXPANDED, 0, None, nan, 2.5, None, b"", nan),
+                  Event(1, QUEUED, 1, 0, nan, nan, None, b"q", nan),
+                  Event(1, CUTOFF, 1, 0, 1, 2, 3, b"s", 4)])
+    sample.plain([Event(2, LEAF, 2, 1)])
+    sample.add(e.late_values(0, e.uint(2, columns - DEPTH, CUTOFF) + e.real(1, 2) + e.uint(4)
+                             + e.text(b"s") + e.real(4), e.uint(0, H) + e.real(7)))
+    sample.plain([Event(1, LEAF, 3, 0)])
+    sample.add(e.late_values(0, e.uint(0, H) + e.real(2.5)))
+    yield sample.end()
+
+
+@case
+def extras_are_added_and_widened() -> Iterator[Sample]:
+    sample, leaf = Sample(e.TRACES), e.series([0]) + e.series([LEAF])
+    sample.begin(e.Run(flags=8),
+                 e.Run(BASIC | EXTRAS, extras=[b"a", b"b"], types=[e.TEXT, e.REAL]))
+    sample.steps([Event(0, LEAF, 0, None, extras=(None, nan))])
+    sample.block(e.Block(leaf, encoding=3, first_visit=1, typed=[EXTRAS]),
+                 [Event(0, LEAF, 1, None, extras=(b"1e+21", 5.0))])
+    sample.add(e.change_extra(0, b"a", e.INTEGER))
+    sample.add(e.change_extra(1, b"b", e.INTEGER))
+    sample.block(e.Block(leaf + e.integer_values([2**63 - 1]) + e.integer_values([-3]), 1, 1,
+                         BASIC | EXTRAS, 3, 0, 2, 2, (0, e.INTEGER, e.INTEGER)),
+                 [Event(0, LEAF, 2, None, extras=(b"9223372036854775807", -3.0))])
+    sample.add(e.change_extra(0, b"", e.REAL))
+    sample.add(e.late_values(1, e.late_extras(0, (e.REAL, 1e21), (e.INTEGER, 5))))
+    sample.add(e.change_extra(1, b"", e.REAL))
+    sums = e.real_series([0.1 + 0.2], 2) * 2
+    sample.block(e.Block(leaf + sums, 1, 1, BASIC | EXTRAS, 0, 0, 3, 2),
+                 [Event(0, LEAF, 3, None, extras=(b"0.30000000000000004", 0.1 + 0.2))])
+    sample.add(e.change_extra(0, b"", e.TEXT))
+    yield sample.end()
+
+
+@case
+def an_index_may_list_any_blocks() -> Iterator[Sample]:
+    for make in (every_trace_record, parents_follow_from_depths, levels_of_each_width,
+                 numbers_may_skip_in_a_filtered_run, extras_are_added_and_widened):
+        for stride in 1, 2:
+            for sample in make():
+                first, *rest = sample.index_entries[::stride]
+                sample.index_pages = [first, b"", b"".join(rest)]
+                yield sample
+
+
+@case
 def largest_blocks() -> Iterator[Sample]:
     sample = trace()
     sample.plain([Event(0, LEAF, n, None) for n in range(2**16)])

@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import nan
+from typing import Any
 
 import encode as e
 from decode import Item
+from encode import Cell
 from encode import ACTION, EXTRAS, G, H, PARENT, STATE, TIME, VISIT
 
 LEVELS_COLUMNS = e.DEPTH | e.OUTCOME | G | H | ACTION
 
-Cell = int | float | bytes | None
 Waypoint = tuple[float, float, int | None, bytes]
 
 
@@ -25,7 +26,7 @@ class Event:
     action: int | None = None
     state: bytes = b""
     time: float = 0
-    extras: Sequence[float] = ()
+    extras: Sequence[Any] = ()
 
 
 def count_visits(events: Sequence[Event]) -> int:
@@ -87,6 +88,8 @@ class Sample:
         self.actions: list[bytes] = []
         self.current_iteration: int | None = None
         self.run_visits: list[int] = []
+        self.index_entries: list[bytes] = []  # one for each block
+        self.index_pages: list[bytes] = []  # to be written, if any
         self.add(e.header(kind))
 
     def add(self, record: e.Record) -> None:
@@ -96,6 +99,8 @@ class Sample:
         self.add((letter, e.packed(contents + (b"" if letter in "NW" else self.tail))))
 
     def whole_records(self) -> list[e.Record]:
+        if self.index_pages:
+            return e.with_index(self.records, self.index_pages, sum(self.run_visits))
         return e.with_end(self.records, sum(self.run_visits), self.tail)
 
     def encode(self) -> bytes:
@@ -114,13 +119,15 @@ class Sample:
         self.add_packed("P", problem.encode())
         self.listing.append(("problem", self.commands, *self.describe(problem)))
 
-    def begin(self, run: e.Run) -> None:
+    def begin(self, run: e.Run, final: e.Run | None = None) -> None:
+        """`final` is the run once its extras have changed."""
         self.run, self.actions, self.current_iteration = run, list(run.actions), None
         self.run_visits.append(0)
         self.add_packed("R", run.encode())
+        run = final or run
         self.listing.append(("run", self.commands, *run.titles, *self.describe(run.problem),
                              run.settings, run.seed, run.search, run.columns, run.flags % 4,
-                             run.extras))
+                             run.extras, *run.types))
 
     def name_actions(self, *names: bytes) -> None:
         self.add_packed("N", e.uint(len(self.actions)) + e.text(*names))
@@ -135,7 +142,13 @@ class Sample:
         if block.iteration != self.current_iteration:
             self.current_iteration = block.iteration
             self.listing.append(("iteration", block.iteration, block.first_visit, nan))
+        offset = e.offsets_of(self.records)[-1]
         self.add(block.record())
+        parents = [it.parent for it in events if it.parent is not None and block.columns & PARENT]
+        bounds = (min(it.depth for it in events), max(it.depth for it in events),
+                  e.plus_one(min(parents, default=None)))
+        self.index_entries.append(
+            e.index_entry(offset, self.records[-1][1], block.header(), bounds))
         self.run_visits[-1] += count_visits(events)
         shown = [name for bit, name in ((G, "g"), (H, "h"), (ACTION, "action"), (STATE, "state"),
                                         (TIME, "time")) if self.run.columns & bit]
@@ -182,13 +195,5 @@ class Sample:
         self.listing.append(("table", self.commands, b"counts", columns, pairs))
 
     def rows(self, *rows: Sequence[Cell]) -> None:
-        self.add_packed("W", b"".join(encode_cell(cell) for row in rows for cell in row))
+        self.add_packed("W", b"".join(e.cell(cell) for row in rows for cell in row))
         self.listing += [("row", *row) for row in rows]
-
-
-def encode_cell(cell: Cell) -> bytes:
-    if isinstance(cell, bytes):
-        return e.uint(1) + e.text(cell)
-    if isinstance(cell, float):
-        return e.uint(1) + e.real(cell)
-    return e.uint(0) if cell is None else e.uint(1) + e.integer(cell)

@@ -6,6 +6,11 @@
 #define NAME_AT(names, index) \
     ((size_t)(index) < sizeof(names) / sizeof((names)[0]) ? (names)[index] : "invalid")
 
+const char *tsb_version(void)
+{
+    return TSB_VERSION;
+}
+
 const char *tsb_kind_name(tsb_kind kind)
 {
     static const char *const names[] = {"problems", "traces", "tables"};

@@ -3,6 +3,10 @@
  * The library never prints, exits or keeps global state. A writer or a reader
  * belongs to one thread at a time. Text is UTF-8 and ends with a NUL; a NULL
  * text is written as "". A real that is not known is NaN.
+ *
+ * Programs need no recompiling for a later library. A struct only ever grows at its end, and the
+ * library reads a new field of yours only if the run asks for it; tsb_begin_run passes the size of
+ * the run itself. Start each struct from zero, and name the fields that you set.
  */
 #ifndef TSB_H_INCLUDED
 #define TSB_H_INCLUDED
@@ -18,7 +22,7 @@ extern "C" {
 
 #pragma GCC visibility push(default)
 
-#define TSB_VERSION "1.0.0"
+#define TSB_VERSION "1.1.0"
 #define TSB_FORMAT_VERSION 1
 
 /* No UTF-8 text starts with this byte, so it tells a stream from a text file. */
@@ -26,8 +30,8 @@ extern "C" {
 
 #define TSB_MAX_COUNT ((uint64_t)1 << 62) /* a visit's or an iteration's number */
 #define TSB_MAX_DEPTH 16777215U
-#define TSB_MAX_EXTRAS 64U     /* numeric columns of the user's own, in a run */
-#define TSB_MAX_STATE 1048575U /* bytes in a state */
+#define TSB_MAX_EXTRAS 64U     /* columns of the user's own, in a run */
+#define TSB_MAX_STATE 1048575U /* bytes in a state, and in an event's other texts together */
 #define TSB_MAX_LIST 65536U    /* in one tsb_fields or tsb_names */
 #define TSB_MAX_TABLE_COLUMNS 1024U
 #define TSB_BATCH_EVENTS 2048U /* the most that a reader puts in one batch */
@@ -66,6 +70,18 @@ typedef struct tsb_names {
     const char *const *items;
     size_t count;
 } tsb_names;
+
+/* Each type can hold the values of those before it. */
+typedef enum tsb_type { TSB_INTEGER, TSB_REAL, TSB_TEXT } tsb_type;
+
+typedef struct tsb_value {
+    bool missing;
+    union {
+        int64_t integer;
+        double real;
+        const char *text;
+    };
+} tsb_value;
 
 /* Bulk data, such as a map, that is stored once for consecutive problems that share it. */
 typedef struct tsb_asset {
@@ -111,12 +127,19 @@ typedef struct tsb_run {
     tsb_fields settings;
     uint64_t seed;
     tsb_search search;
-    unsigned columns;  /* those that are written; the rest of each event is ignored */
+    unsigned columns;  /* ONLY these are written: without TSB_G, every event's g is dropped */
     bool filtered;     /* some events were removed afterwards */
     bool totals_only;  /* no events were recorded */
     tsb_names actions; /* action n is called items[n]; those past the list go by number */
-    tsb_names extras;
+    tsb_names extras;  /* columns of your own */
+    const tsb_type *extra_types; /* one for each; NULL if all are reals */
+    bool extras_change;          /* tsb_set_extra may be called; see there */
 } tsb_run;
+
+static inline tsb_type tsb_extra_type(const tsb_run *run, size_t extra)
+{
+    return run->extra_types ? run->extra_types[extra] : TSB_REAL;
+}
 
 /* A pass from the root: a threshold of IDA*, a trial, a restart. */
 typedef struct tsb_iteration {
@@ -144,17 +167,46 @@ static inline bool tsb_is_visit(unsigned outcome)
     return outcome <= TSB_GOAL;
 }
 
+/* Besides depth and outcome, a field is stored only if the run's `columns` has its bit. */
 typedef struct tsb_event {
     uint32_t depth;
     tsb_outcome outcome;
     double g, h;
-    uint32_t action;      /* or TSB_NO_ACTION */
-    uint64_t parent;      /* an earlier visit's number, or TSB_NO_VISIT */
-    const char *state;    /* "" when not known */
-    double time;          /* seconds since the run began */
-    const double *extras; /* one for each of the run's extras */
-    uint64_t visit;       /* rising; an event that is no visit has the number of the next one */
+    uint32_t action;         /* or TSB_NO_ACTION */
+    uint64_t parent;         /* an earlier visit's number, or TSB_NO_VISIT */
+    const char *state;       /* "" when not known */
+    double time;             /* seconds since the run began */
+    const double *extras;    /* one for each of the run's extras */
+    uint64_t visit;          /* rising; an event that is no visit has the number of the next one */
+    const tsb_value *values; /* in place of `extras`, in a run that has extra_types */
 } tsb_event;
+
+/* One of a run's extras, for the events of a batch. */
+typedef struct tsb_vector {
+    tsb_type type;
+    union {
+        const int64_t *integers;
+        const double *reals;      /* NaN where missing */
+        const char *const *texts; /* NULL where missing */
+    };
+    const bool *missing; /* which integers are; may be NULL if none is */
+} tsb_vector;
+
+static inline tsb_value tsb_vector_value(const tsb_vector *vector, size_t event)
+{
+    tsb_value value;
+    if (vector->type == TSB_INTEGER) {
+        value.integer = vector->integers[event];
+        value.missing = vector->missing && vector->missing[event];
+    } else if (vector->type == TSB_REAL) {
+        value.real = vector->reals[event];
+        value.missing = __builtin_isnan(value.real);
+    } else {
+        value.text = vector->texts[event];
+        value.missing = !value.text;
+    }
+    return value;
+}
 
 /* Consecutive events of one iteration, as columns. From a reader, a column is
  * NULL unless it is selected and the run has it; visit and parent it always has. */
@@ -167,14 +219,22 @@ typedef struct tsb_batch {
     const uint32_t *action;
     const char *const *state;
     const double *time;
-    const double *const *extras; /* extras[column][event] */
+    /* The extras twice over. As extras[column][event] each is the nearest real, or NaN for text.
+     * As values[column] they are exact; a writer takes those in a run that has extra_types. */
+    const double *const *extras;
+    const tsb_vector *values;
 } tsb_batch;
 
 /* Consecutive events of one iteration, as they lie in a stream. */
 typedef struct tsb_stored_block {
     uint64_t first_visit, last_visit; /* no event's number lies outside these */
-    const void *bytes;
+    const void *bytes;                /* under TSB_SEEK, NULL until tsb_load_block */
     size_t size;
+    bool incomplete;     /* other records complete its values, so it cannot be copied as it is */
+    bool stores_parents; /* otherwise each is the latest visit one level up */
+    /* Bounds on its events, which are tight only under TSB_SEEK, in a file that has an index. */
+    uint32_t least_depth, most_depth;
+    uint64_t least_parent; /* of those that are stored */
 } tsb_stored_block;
 
 typedef struct tsb_waypoint {
@@ -218,8 +278,6 @@ typedef struct tsb_result {
     uint64_t length;
 } tsb_result;
 
-typedef enum tsb_type { TSB_INTEGER, TSB_REAL, TSB_TEXT } tsb_type;
-
 typedef struct tsb_column {
     const char *name;
     tsb_type type;
@@ -232,14 +290,8 @@ typedef struct tsb_table {
     tsb_fields fields; /* what is needed to merge or draw it */
 } tsb_table;
 
-typedef struct tsb_value {
-    bool missing;
-    union {
-        int64_t integer;
-        double real;
-        const char *text;
-    };
-} tsb_value;
+/* The library's own TSB_VERSION, which may be later than the header's. */
+const char *tsb_version(void);
 
 /* Lower-case words, such as "cutoff" and "solved", in static storage. */
 const char *tsb_kind_name(tsb_kind kind);
@@ -257,6 +309,10 @@ tsb_asset tsb_asset_of(const void *bytes, size_t size);
  *
  * A writer copies what it is given before it returns. Its first failure sticks:
  * every later call but tsb_abort returns the same status, so checking tsb_finish is enough.
+ * When it refuses a call, it first writes out all that it accepted, for salvage.
+ *
+ * After fork, a writer that has begun stays with the parent. In the child it writes nothing, and
+ * can only be freed.
  */
 
 typedef struct tsb_writer tsb_writer;
@@ -264,6 +320,12 @@ typedef struct tsb_writer tsb_writer;
 /* Starts a stream on `file`, which stays the caller's to close, and which nothing
  * else may use until tsb_finish or tsb_abort. NULL when out of memory. */
 tsb_writer *tsb_writer_new(FILE *file, tsb_kind kind);
+
+/* Takes all the bytes and returns true, or returns false with errno set. */
+typedef bool tsb_write_function(void *destination, const void *bytes, size_t size);
+
+/* The same, for bytes that go anywhere else. Only the caller's thread calls `write`. */
+tsb_writer *tsb_writer_to(tsb_write_function *write, void *destination, tsb_kind kind);
 
 /* How many threads compress in the background: 1 at first, 0 for none. They start
  * when there is work for them, and never change the bytes written. */
@@ -274,16 +336,30 @@ tsb_status tsb_write_commands(tsb_writer *writer, const char *commands);
 
 tsb_status tsb_write_problem(tsb_writer *writer, const tsb_problem *problem);
 
+/* Events, solutions and the result follow. The macro tells the library which fields you have. */
 tsb_status tsb_begin_run(tsb_writer *writer, const tsb_run *run);
+tsb_status tsb_begin_sized_run(tsb_writer *writer, const tsb_run *run, size_t size);
+#define tsb_begin_run(...) tsb_begin_sized_run(__VA_ARGS__, sizeof(tsb_run))
+/* For a run with extras_change, whose writer meets its columns as it goes. If `position` is the
+ * number of extras, this adds one, which is missing in earlier events. Otherwise it widens that
+ * one's type, and `name` is ignored. Readers see the final columns from the start of the run. */
+tsb_status tsb_set_extra(tsb_writer *writer, size_t position, const char *name, tsb_type type);
 /* Adds a name to the end of the run's actions, for a writer that meets them as it goes. */
 tsb_status tsb_name_action(tsb_writer *writer, const char *name);
 /* Optional: events before the first call belong to iteration 0. */
 tsb_status tsb_begin_iteration(tsb_writer *writer, const tsb_iteration *iteration);
 tsb_status tsb_write_event(tsb_writer *writer, const tsb_event *event);
+/* Writes a visit some of whose values are known only when the search returns from it. `later` is a
+ * set of columns, other than depth, visit and parent. Memory follows the visits that are open. */
+tsb_status tsb_open_visit(tsb_writer *writer, const tsb_event *event, unsigned later);
+/* Gives the latest open visit its `later` columns from `event`. Readers see them as if they had
+ * been there from the start. A visit that is never closed keeps what it was opened with. */
+tsb_status tsb_close_visit(tsb_writer *writer, const tsb_event *event);
 /* Any number of events. The batch must hold every column that the run declared. */
 tsb_status tsb_write_batch(tsb_writer *writer, const tsb_batch *batch);
 /* Takes a block from a reader, without encoding it again. It must be of the current iteration,
- * with the run's columns. Parents that it implies are looked for among the events written here. */
+ * with the run's columns, and not `incomplete`. Parents that it implies are looked for among the
+ * events written here. */
 tsb_status tsb_copy_block(tsb_writer *writer, const tsb_stored_block *block);
 /* The number that the next visit will get: what its children give as `parent`. */
 uint64_t tsb_next_visit(const tsb_writer *writer);
@@ -298,8 +374,8 @@ tsb_status tsb_write_row(tsb_writer *writer, const tsb_value *row);
 tsb_status tsb_flush(tsb_writer *writer);
 /* Writes the end record and flushes. Only this makes a stream whole. */
 tsb_status tsb_finish(tsb_writer *writer);
-/* Ends the stream so that readers fail with `message`, dropping what is not yet in a block.
- * Works after any failure but one of output. */
+/* Ends the stream so that readers fail with `message`. Works after any failure but one of output.
+ */
 tsb_status tsb_abort(tsb_writer *writer, const char *message);
 /* The first failure in words, or "". The writer owns the text. */
 const char *tsb_writer_error(const tsb_writer *writer);
@@ -319,8 +395,9 @@ typedef bool tsb_part_function(void *context, const void *part, size_t size);
 
 /* NULL when out of memory. */
 tsb_writer *tsb_writer_branch(tsb_part_function *deliver, void *context);
-/* For the runs of the parts that follow. */
+/* Stores the asset that the runs of the following parts refer to, since a branch cannot. */
 tsb_status tsb_write_asset(tsb_writer *writer, tsb_asset asset);
+/* Adds a part, as a branch delivered it, to the stream. */
 tsb_status tsb_write_part(tsb_writer *writer, const void *part, size_t size);
 
 /* ---- Writing a puzzle's tree level by level ----
@@ -431,24 +508,34 @@ enum {
     TSB_ANY_ORDER = 1 << 19,
     /* Each block is an item before its events are decoded. On that item the selection may change,
      * so as to pass over the block; parents that earlier blocks would imply are then unknown. */
-    TSB_BLOCKS = 1 << 20
+    TSB_BLOCKS = 1 << 20,
+    /* Where tsb_can_seek holds, a block that is not decoded need not be read, and so is not
+     * verified; and parents stay right, since the reader goes back for those that it lacks. */
+    TSB_SEEK = 1 << 21
 };
 
 /* Like read(2): the bytes read, 0 at the end, or -1 with errno set. */
 typedef ptrdiff_t tsb_read_function(void *source, void *buffer, size_t size);
 
-/* The file or source stays the caller's to close. NULL when out of memory. */
+/* The file or source stays the caller's to close. NULL when out of memory.
+ *
+ * Values given by tsb_close_visit, and columns by tsb_set_extra, lie later in the run than the
+ * events that they concern. A reader that is asked for them reads on to the run's end first. Unless
+ * its input is a file that can seek, it keeps what it passes in an unnamed file under TMPDIR. */
 tsb_reader *tsb_reader_new(FILE *file);
 tsb_reader *tsb_reader_from(tsb_read_function *read, void *source);
 
-/* Chooses what to decode; at first, TSB_EVERYTHING. Checksums are verified regardless.
+/* Chooses what to decode; at first, TSB_EVERYTHING. All that is read is verified regardless.
  * Call it before reading, or on a RUN or BLOCK item; in a run read without parents, on an
  * ITERATION item too. With no columns there are no EVENTS items. An asset is read before its run,
- * and so under the selection before. */
+ * and so under the selection before; so are the extras of a run with extras_change. */
 void tsb_reader_select(tsb_reader *reader, unsigned selection);
+/* Narrows TSB_EXTRAS to those whose bit, 1 << position, is set. The others' arrays are NULL. */
+void tsb_reader_select_extras(tsb_reader *reader, uint64_t extras);
 
 /* Makes damage an item instead of a failure, and goes on at the next whole record.
- * A run that lost its beginning or its end is given a stand-in, and so is a block out of order. */
+ * A run that lost its beginning or its end is given a stand-in. So are blocks that cannot be shown
+ * to belong to the run before them. */
 void tsb_reader_salvage(tsb_reader *reader);
 
 /* The next item. A failure sticks. */
@@ -457,6 +544,70 @@ tsb_status tsb_read(tsb_reader *reader, tsb_item *item);
 const char *tsb_reader_error(const tsb_reader *reader);
 /* Accepts NULL. */
 void tsb_reader_free(tsb_reader *reader);
+
+/* ---- Seeking ----
+ *
+ * These reach any visit of the run that tsb_read is in, and leave tsb_read where it was. A file
+ * with an index is read only where needed; any other is first read through to the run's end. If
+ * the input cannot seek, make the first call on the RUN item, and the run is kept under TMPDIR.
+ * They fail if the run, or a file's last stream, lacks its end. A failure sticks, as for tsb_read.
+ */
+
+/* Whether the reader can go back in the current run. */
+bool tsb_can_seek(const tsb_reader *reader);
+
+/* What lies ahead in a run. */
+typedef struct tsb_outline {
+    uint64_t last_iteration;      /* its index; 0 if there is none */
+    const tsb_solution *solution; /* the last, without its path; NULL if there is none */
+    const tsb_result *result;
+} tsb_outline;
+
+/* The outline lasts until the next run. Afterwards the run has all its actions' names. */
+tsb_status tsb_outline_run(tsb_reader *reader, const tsb_outline **outline);
+
+/* Makes tsb_read_events start at the first event whose number is `visit` or more. */
+tsb_status tsb_seek(tsb_reader *reader, uint64_t visit);
+/* The next batch from there, with the selected columns and its visit numbers, or NULL at the run's
+ * end. It lasts until the next call. `iteration` gets its iteration's index, unless it is NULL. */
+tsb_status tsb_read_events(tsb_reader *reader, const tsb_batch **batch, uint64_t *iteration);
+
+/* The numbers of a visit's ancestors, from the root, and then its own; none if there is no such
+ * visit. In a filtered run the first may be one that was removed. They last until the next call. */
+tsb_status tsb_find_ancestors(tsb_reader *reader, uint64_t visit, const uint64_t **visits,
+                              size_t *count);
+
+/* On a BLOCK item: reads the block's bytes if TSB_SEEK has left them unread. */
+tsb_status tsb_load_block(tsb_reader *reader);
+
+/* ---- Decoding on several threads ---- */
+
+typedef struct tsb_decoder tsb_decoder;
+
+/* NULL when out of memory. */
+tsb_decoder *tsb_decoder_new(void);
+/* On a BLOCK item: copies the block into the decoder, which any thread may then use. Parents can be
+ * selected only if the block stores them. The reader's own selection still holds for the reader. */
+tsb_status tsb_take_block(tsb_reader *reader, tsb_decoder *decoder, unsigned selection);
+/* The block's next batch, which lasts until the next call, or NULL at its end. */
+tsb_status tsb_decode(tsb_decoder *decoder, const tsb_batch **batch);
+/* Accepts NULL. */
+void tsb_decoder_free(tsb_decoder *decoder);
+
+/* ---- Some of a batch's events ---- */
+
+typedef struct tsb_subset tsb_subset;
+
+/* NULL when out of memory. */
+tsb_subset *tsb_subset_new(void);
+/* Each gives a batch with the columns of `batch`, which is of `run`. It lasts until the subset is
+ * used again, or `batch` ends. The first copies nothing; the second is NULL when out of memory. */
+const tsb_batch *tsb_subset_range(tsb_subset *subset, const tsb_run *run, const tsb_batch *batch,
+                                  size_t first, size_t count);
+const tsb_batch *tsb_subset_pick(tsb_subset *subset, const tsb_run *run, const tsb_batch *batch,
+                                 const uint32_t *positions, size_t count);
+/* Accepts NULL. */
+void tsb_subset_free(tsb_subset *subset);
 
 #pragma GCC visibility pop
 

@@ -8,21 +8,16 @@ enum {
     BLOCK_STEPS = 1 << 19,
     BLOCK_PLAIN_EVENTS = 1 << 15,
     BLOCK_PLAIN_VALUES = 1 << 19, /* keeps a block of many columns within a record's limit */
-    BLOCK_STATE_BYTES = 1 << 20,
 };
 
-void tsb_builder_begin(struct block_builder *builder, uint64_t iteration, uint64_t first_visit,
-                       unsigned columns, size_t extras)
+void tsb_builder_begin(struct block_builder *builder, const struct block_header *header)
 {
-    builder->run_columns = columns;
-    columns &= ~(unsigned)IMPLIED_COLUMNS;
-    builder->header = (struct block_header){
-        .encoding = columns & ~(unsigned)STEP_COLUMNS ? ENCODING_PLAIN : ENCODING_STEPS,
-        .iteration = iteration,
-        .first_visit = first_visit,
-        .columns = columns,
-        .extras = extras,
-    };
+    builder->run_columns = header->columns;
+    builder->bounds = EMPTY_BOUNDS;
+    builder->header = *header;
+    builder->header.columns &= ~(unsigned)IMPLIED_COLUMNS;
+    if (builder->header.columns & ~(unsigned)STEP_COLUMNS)
+        builder->header.encoding = ENCODING_PLAIN;
 }
 
 /* wholes[0] is left for the value before these. False unless all are whole. */
@@ -99,23 +94,21 @@ static bool add_steps(struct block_builder *builder, const tsb_batch *events, ui
 static enum builder_answer add_plain(struct block_builder *builder, const struct chunk *chunk)
 {
     struct block_header *header = &builder->header;
-    size_t capacity = BLOCK_PLAIN_VALUES / (COLUMN_EXTRAS + header->extras);
+    size_t capacity = BLOCK_PLAIN_VALUES / (COLUMN_EXTRAS + header->extras.count);
     capacity = capacity < BLOCK_PLAIN_EVENTS ? capacity : BLOCK_PLAIN_EVENTS;
     if (!header->events) {
-        unsigned columns = builder->run_columns & ~(unsigned)TSB_STATE;
+        unsigned columns = builder->run_columns;
         columns |= columns & TSB_PARENT ? TSB_VISIT : 0U;
         header->encoding = ENCODING_PLAIN;
-        builder->states.size = 0;
-        if (!tsb_store_reset(&builder->store, columns, header->extras, capacity))
+        if (!tsb_store_reset(&builder->store, columns, &header->extras, ALL_EXTRAS, capacity))
             return BUILDER_OUT_OF_MEMORY;
     }
-    if (header->events + chunk->events.count > capacity || builder->states.size > BLOCK_STATE_BYTES)
+    if (header->events + chunk->events.count > capacity ||
+        builder->store.texts.size > BLOCK_TEXT_BYTES)
         return BUILDER_IS_FULL;
     tsb_store_append(&builder->store, &chunk->events);
-    for (size_t i = 0; header->columns & TSB_STATE && i < chunk->events.count; i++)
-        tsb_put_text(&builder->states, chunk->events.state[i]);
     header->columns |= chunk->not_implied;
-    return builder->states.failed ? BUILDER_OUT_OF_MEMORY : BUILDER_TOOK_IT;
+    return builder->store.failed ? BUILDER_OUT_OF_MEMORY : BUILDER_TOOK_IT;
 }
 
 /* The first chunk that is not small steps ends a block of steps. A plain block then runs to its
@@ -142,6 +135,7 @@ enum builder_answer tsb_builder_add(struct block_builder *builder, const struct 
     if (answer == BUILDER_TOOK_IT) {
         builder->header.events += chunk->events.count;
         builder->header.visits += chunk->visits;
+        widen_bounds(&builder->bounds, chunk->bounds);
     }
     return answer;
 }
@@ -158,7 +152,7 @@ void tsb_builder_encode(const struct block_builder *builder, struct encoder *enc
     const struct block_header *header = &builder->header;
     tsb_put_block_header(payload, header);
     if (header->encoding == ENCODING_PLAIN) {
-        tsb_put_plain(payload, &encoder->space, header, &builder->store, &builder->states);
+        tsb_put_plain(payload, &encoder->space, header, &builder->store);
         return;
     }
     struct steps steps = {(void *)builder->words.bytes, header->events, .columns = header->columns};
@@ -171,7 +165,6 @@ void tsb_builder_free(struct block_builder *builder)
     if (!builder)
         return;
     free(builder->words.bytes);
-    free(builder->states.bytes);
     tsb_store_free(&builder->store);
     free(builder);
 }

@@ -10,13 +10,16 @@ enum { CHUNK_EVENTS = 512 };
 /* At most CHUNK_EVENTS checked events. */
 struct chunk {
     tsb_batch events; /* with their visits, if the run has visits or parents */
-    size_t visits;
+    size_t visits, expanded;
+    uint32_t deepest_visit;
+    struct block_bounds bounds;
     unsigned not_implied; /* those of IMPLIED_COLUMNS that must be stored */
 };
 
 /* Start from {0}. */
 struct block_builder {
     struct block_header header;
+    struct block_bounds bounds;
     unsigned run_columns;
     struct block_builder *next_spare;
     /* For the steps encoding. */
@@ -24,16 +27,17 @@ struct block_builder {
     int32_t origin[SUM_COUNT], latest[SUM_COUNT];
     /* For the plain one. */
     struct event_store store;
-    struct bytes states;
 };
 
 enum builder_answer { BUILDER_TOOK_IT, BUILDER_IS_FULL, BUILDER_OUT_OF_MEMORY };
 
-void tsb_builder_begin(struct block_builder *builder, uint64_t iteration, uint64_t first_visit,
-                       unsigned columns, size_t extras);
+/* The header gives the iteration, the first visit, the run's columns and its extras. A block whose
+ * visits may yet change must be plain; any other becomes so unless its events are small steps. */
+void tsb_builder_begin(struct block_builder *builder, const struct block_header *header);
 
-/* An empty builder takes any chunk whose states fit in MOST_CHUNK_STATE_BYTES. */
-enum { MOST_CHUNK_STATE_BYTES = MOST_STATE_BYTES / 2 };
+/* A block is full once its texts pass this. An empty builder takes any chunk, so the caller keeps a
+ * chunk's texts within half of MOST_TEXT_BYTES. */
+enum { BLOCK_TEXT_BYTES = 1 << 20 };
 enum builder_answer tsb_builder_add(struct block_builder *builder, const struct chunk *chunk);
 
 /* One thread's working memory for encoding. Start from {0}. */

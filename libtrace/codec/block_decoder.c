@@ -1,7 +1,9 @@
 #include "codec/block_decoder.h"
 
+#include "codec/late_values.h"
 #include "vectorised.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 static bool drops_events(const struct block_decoder *decoder)
@@ -11,65 +13,77 @@ static bool drops_events(const struct block_decoder *decoder)
 }
 
 /* The selected columns that the block can give, and those that they are worked out from. */
-static unsigned needed_columns(const struct block_decoder *decoder)
+static unsigned needed_columns(const struct block_decoder *decoder, bool has_extras)
 {
-    bool plain = decoder->header.encoding == ENCODING_PLAIN;
-    unsigned needed = decoder->selection & (decoder->header.columns | IMPLIED_COLUMNS);
+    const struct block_header *header = &decoder->header;
+    unsigned needed =
+        decoder->selection & (header->columns | IMPLIED_COLUMNS | (has_extras ? TSB_EXTRAS : 0U));
     if (needed & TSB_PARENT)
         needed |= TSB_DEPTH | TSB_OUTCOME | TSB_VISIT;
-    if ((needed & TSB_VISIT && plain) || drops_events(decoder))
+    if ((needed & TSB_VISIT && header->encoding == ENCODING_PLAIN) || drops_events(decoder) ||
+        needed & header->late)
         needed |= TSB_OUTCOME;
     return needed;
 }
 
-/* Stored parents are kept, but later blocks may still descend from these visits. */
-static bool trace_parents(struct block_decoder *decoder)
+/* Works out what the decoded events lack: parents, and extras that the run gained later. Stored
+ * parents are kept, but later blocks may still descend from these visits. */
+static bool complete_events(struct block_decoder *decoder)
 {
     struct event_store *store = &decoder->store;
+    if (store->columns & TSB_EXTRAS && !tsb_store_widen(store, &decoder->run_extras))
+        return false;
     if (!(store->columns & TSB_PARENT))
         return true;
-    uint64_t *parents =
-        decoder->header.columns & TSB_PARENT
-            ? tsb_bytes_scratch(&decoder->unused_parents, store->count, sizeof *parents)
-            : store_column(store, COLUMN_PARENT);
-    tsb_batch events = tsb_store_view(store, TSB_ALL_COLUMNS, 0, store->count);
-    return parents && tsb_imply_parents(&decoder->implied, &events, parents);
+    bool stored = decoder->header.columns & TSB_PARENT;
+    return tsb_imply_parents(&decoder->implied,
+                             tsb_store_view(store, ~(unsigned)TSB_EXTRAS, 0, store->count),
+                             stored ? NULL : store_column(store, COLUMN_PARENT));
 }
 
-static bool open_plain(struct cursor *cursor, struct block_decoder *decoder)
+static bool open_plain(struct cursor *cursor, struct block_decoder *decoder,
+                       const struct block_request *request)
 {
     struct event_store *store = &decoder->store;
-    if (!tsb_get_plain(cursor, &decoder->space, &decoder->header, store, &decoder->states))
+    if (!tsb_get_plain(cursor, &decoder->space, &decoder->header, store, decoder->texts))
         return false;
     if (store->columns & TSB_VISIT) {
-        tsb_batch last = tsb_store_view(store, TSB_ALL_COLUMNS, store->count - 1, 1);
-        decoder->next_visit = last.visit[0] + tsb_is_visit(last.outcome[0]);
+        const tsb_batch *last = tsb_store_view(store, TSB_VISIT | TSB_OUTCOME, store->count - 1, 1);
+        decoder->next_visit = last->visit[0] + tsb_is_visit(last->outcome[0]);
     }
-    if (!trace_parents(decoder))
+    if (!complete_events(decoder))
         return cursor_fail(cursor, TSB_ERR_MEMORY);
+    struct cursor late = request->late_values;
+    if (decoder->selection & store->columns & decoder->header.late &&
+        !tsb_apply_late_values(&late, store, decoder->header.late, request->lenient))
+        return cursor_fail(cursor, late.status);
     if (drops_events(decoder))
         tsb_store_keep_visits(store);
     return true;
 }
 
 bool tsb_open_block(struct cursor *cursor, struct block_decoder *decoder,
-                    const struct block_header *header, unsigned selection)
+                    const struct block_header *header, const struct block_request *request)
 {
+    const unsigned selection = decoder->selection = request->selection;
     decoder->header = *header;
-    decoder->selection = selection;
+    decoder->run_extras = request->extras;
     decoder->next_visit = header->first_visit + header->visits;
     decoder->handed_out = decoder->store.count = decoder->undecoded = 0;
-    if (!(selection & TSB_PARENT))
-        decoder->implied.latest.size = 0;
     if (!(selection & TSB_ALL_COLUMNS))
         return true;
+    if (header->encoding == ENCODING_UNKNOWN)
+        return cursor_fail(cursor, TSB_ERR_TOO_NEW);
     bool plain = header->encoding == ENCODING_PLAIN;
-    unsigned needed = needed_columns(decoder);
-    if (!tsb_store_reset(&decoder->store, needed, header->extras,
+    unsigned needed = needed_columns(decoder, request->extras.count > 0);
+    if (!cursor_require(cursor,
+                        !(needed & TSB_EXTRAS) || extras_fit(&header->extras, &request->extras)))
+        return false;
+    if (!tsb_store_reset(&decoder->store, needed, &header->extras, request->selected_extras,
                          plain ? header->events : TSB_BATCH_EVENTS))
         return cursor_fail(cursor, TSB_ERR_MEMORY);
     if (plain)
-        return open_plain(cursor, decoder);
+        return open_plain(cursor, decoder, request);
     bool ordered = !(selection & TSB_ANY_ORDER) || needed & IMPLIED_COLUMNS;
     bool opened = header->encoding == ENCODING_STEPS
                       ? tsb_open_steps(cursor, &decoder->steps, &decoder->space, header, needed)
@@ -92,25 +106,50 @@ VECTORISED static tsb_status decode_more(struct block_decoder *decoder)
     uint64_t *visit = store_column(store, COLUMN_VISIT);
     for (size_t i = 0, count = store->columns & TSB_VISIT ? store->count : 0; i < count; i++)
         visit[i] = first + i;
-    return trace_parents(decoder) ? TSB_OK : TSB_ERR_MEMORY;
+    store->extras = decoder->header.extras;
+    return complete_events(decoder) ? TSB_OK : TSB_ERR_MEMORY;
 }
 
-tsb_status tsb_next_batch(struct block_decoder *decoder, tsb_batch *batch)
+static void convert_to_reals(const tsb_vector *vector, size_t count, double *restrict reals)
+{
+    const tsb_vector in = *vector;
+    for (size_t i = 0; i < count; i++)
+        reals[i] = in.type == TSB_TEXT || in.missing[i] ? (double)NAN : (double)in.integers[i];
+}
+
+/* Fills in the batch's `extras` from its `values`. */
+static bool add_extras_as_reals(struct block_decoder *decoder)
+{
+    struct batch_view *view = &decoder->store.view;
+    size_t extras = decoder->store.extras.count, count = view->batch.count;
+    double *reals = tsb_bytes_scratch(&decoder->extras_as_reals, extras * count, sizeof *reals);
+    for (size_t i = 0; reals && i < extras; i++) {
+        const tsb_vector *vector = &view->values[i];
+        view->extras[i] = vector->reals;
+        if (vector->reals && vector->type != TSB_REAL) {
+            convert_to_reals(vector, count, reals + i * count);
+            view->extras[i] = reals + i * count;
+        }
+    }
+    view->batch.extras = view->extras;
+    return reals;
+}
+
+tsb_status tsb_next_batch(struct block_decoder *decoder, const tsb_batch **batch)
 {
     tsb_status status = decoder->undecoded ? decode_more(decoder) : TSB_OK;
     size_t left = status == TSB_OK ? decoder->store.count - decoder->handed_out : 0;
-    batch->count = left < TSB_BATCH_EVENTS ? left : TSB_BATCH_EVENTS;
-    if (batch->count)
-        *batch =
-            tsb_store_view(&decoder->store, decoder->selection, decoder->handed_out, batch->count);
-    decoder->handed_out += batch->count;
-    return status;
+    size_t count = left < TSB_BATCH_EVENTS ? left : TSB_BATCH_EVENTS;
+    *batch = count ? tsb_store_view(&decoder->store, decoder->selection, decoder->handed_out, count)
+                   : NULL;
+    decoder->handed_out += count;
+    return *batch && (*batch)->values && !add_extras_as_reals(decoder) ? TSB_ERR_MEMORY : status;
 }
 
 void tsb_block_decoder_reset(struct block_decoder *decoder)
 {
     decoder->handed_out = decoder->store.count = decoder->undecoded = 0;
-    decoder->implied.latest.size = 0;
+    forget_parents(&decoder->implied, NULL, NULL);
 }
 
 void tsb_block_decoder_free(struct block_decoder *decoder)
@@ -119,7 +158,8 @@ void tsb_block_decoder_free(struct block_decoder *decoder)
     tsb_series_space_free(&decoder->space);
     tsb_steps_decoder_free(&decoder->steps);
     tsb_levels_decoder_free(&decoder->levels);
-    free(decoder->states.bytes);
-    free(decoder->unused_parents.bytes);
+    for (size_t column = 0; column < MOST_COLUMNS; column++)
+        free(decoder->texts[column].bytes);
+    free(decoder->extras_as_reals.bytes);
     free(decoder->implied.latest.bytes);
 }

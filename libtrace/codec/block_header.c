@@ -2,23 +2,37 @@
 
 void tsb_put_block_header(struct bytes *out, const struct block_header *header)
 {
-    tsb_put_uint(out, header->encoding);
+    bool typed = header->late || header->extras.integers || header->extras.texts;
+    tsb_put_uint(out, typed ? ENCODING_TYPED : header->encoding);
     tsb_put_uint(out, header->iteration);
     tsb_put_uint(out, header->first_visit);
     tsb_put_uint(out, header->events);
     tsb_put_uint(out, header->visits);
     tsb_put_uint(out, header->columns);
-    tsb_put_uint(out, header->extras);
+    tsb_put_uint(out, header->extras.count);
+    if (!typed)
+        return;
+    tsb_put_uint(out, header->late);
+    for (size_t i = 0; i < header->extras.count; i++)
+        tsb_put_uint(out, extra_type(&header->extras, i));
+}
+
+static void get_typed_part(struct cursor *cursor, struct block_header *header)
+{
+    header->encoding = ENCODING_PLAIN;
+    header->late = (unsigned)tsb_get_at_most(cursor, TSB_ALL_COLUMNS);
+    cursor_require(cursor, !(header->late & ~((header->columns | TSB_EXTRAS) & LATE_COLUMNS)));
+    for (size_t i = 0; i < header->extras.count; i++)
+        tsb_set_extra_type(&header->extras, i, tsb_get_choice(cursor, TSB_TEXT));
 }
 
 bool tsb_get_block_header(struct cursor *cursor, struct block_header *header)
 {
     uint64_t encoding = tsb_get_uint(cursor);
-    if (encoding > ENCODING_LEVELS)
-        return cursor_fail(cursor, TSB_ERR_TOO_NEW);
-    bool plain = encoding == ENCODING_PLAIN;
-    header->encoding = (enum encoding)encoding;
-    header->iteration = tsb_get_at_most(cursor, TSB_MAX_COUNT);
+    bool plain = encoding == ENCODING_PLAIN || encoding == ENCODING_TYPED;
+    bool compact = encoding == ENCODING_STEPS || encoding == ENCODING_LEVELS;
+    *header = (struct block_header){plain || compact ? (enum encoding)encoding : ENCODING_UNKNOWN,
+                                    .iteration = tsb_get_at_most(cursor, TSB_MAX_COUNT)};
     header->first_visit = tsb_get_at_most(cursor, TSB_MAX_COUNT);
     uint64_t events = tsb_get_uint(cursor);
     if (events > (plain ? MOST_PLAIN_EVENTS : TSB_MAX_BLOCK_VISITS))
@@ -27,10 +41,28 @@ bool tsb_get_block_header(struct cursor *cursor, struct block_header *header)
     header->visits = (size_t)tsb_get_at_most(cursor, events);
     cursor_require(cursor, header->first_visit + header->visits <= TSB_MAX_COUNT + 1);
     unsigned columns = header->columns = (unsigned)tsb_get_at_most(cursor, TSB_ALL_COLUMNS);
-    header->extras = (size_t)tsb_get_at_most(cursor, TSB_MAX_EXTRAS);
+    header->extras.count = (size_t)tsb_get_at_most(cursor, TSB_MAX_EXTRAS);
+    if (encoding == ENCODING_TYPED)
+        get_typed_part(cursor, header);
     cursor_require(cursor,
-                   plain || (header->visits == events && !(columns & ~(unsigned)STEP_COLUMNS)));
+                   !compact || (header->visits == events && !(columns & ~(unsigned)STEP_COLUMNS)));
     cursor_require(cursor, encoding != ENCODING_LEVELS || columns == STEP_COLUMNS);
     return cursor_require(cursor, events > 0 && columns & TSB_DEPTH && columns & TSB_OUTCOME &&
-                                      !(columns & TSB_EXTRAS) == !header->extras);
+                                      !(columns & TSB_EXTRAS) == !header->extras.count);
+}
+
+void tsb_put_block_bounds(struct bytes *out, struct block_bounds bounds)
+{
+    tsb_put_uint(out, bounds.least_depth);
+    tsb_put_uint(out, bounds.most_depth);
+    tsb_put_uint(out, bounds.least_parent + 1);
+}
+
+struct block_bounds tsb_get_block_bounds(struct cursor *cursor)
+{
+    struct block_bounds bounds;
+    bounds.least_depth = (uint32_t)tsb_get_at_most(cursor, TSB_MAX_DEPTH);
+    bounds.most_depth = (uint32_t)tsb_get_at_most(cursor, TSB_MAX_DEPTH);
+    bounds.least_parent = tsb_get_uint(cursor) - 1;
+    return bounds;
 }

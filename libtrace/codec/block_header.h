@@ -4,7 +4,8 @@
 
 #include "codec/event_store.h"
 
-enum encoding { ENCODING_PLAIN, ENCODING_STEPS, ENCODING_LEVELS };
+/* A typed block is a plain one whose header goes on, so in memory it is ENCODING_PLAIN too. */
+enum encoding { ENCODING_PLAIN, ENCODING_STEPS, ENCODING_LEVELS, ENCODING_TYPED, ENCODING_UNKNOWN };
 
 enum { MOST_PLAIN_EVENTS = 1 << 16 };
 
@@ -16,17 +17,56 @@ struct block_header {
     uint64_t iteration, first_visit;
     size_t events, visits;
     unsigned columns;
-    size_t extras;
+    unsigned late; /* the columns in which later records replace some values */
+    struct extra_types extras;
 };
 
-/* Whether the block stores a run's columns, but for any that may be implied. */
-static inline bool block_has_columns(const struct block_header *header, unsigned columns,
-                                     size_t extras)
+/* Whether the block stores a run's columns, but for any that may be implied, and extras apart. */
+static inline bool block_has_columns(const struct block_header *header, unsigned columns)
 {
-    return header->extras == extras && (header->columns | (columns & IMPLIED_COLUMNS)) == columns;
+    return (header->columns | (columns & IMPLIED_COLUMNS) | TSB_EXTRAS) == (columns | TSB_EXTRAS);
+}
+
+static inline bool same_header(const struct block_header *a, const struct block_header *b)
+{
+    return a->encoding == b->encoding && a->iteration == b->iteration &&
+           a->first_visit == b->first_visit && a->events == b->events && a->visits == b->visits &&
+           a->columns == b->columns && a->late == b->late && same_extras(&a->extras, &b->extras);
+}
+
+/* As far as the header tells. Events that are no visits may have the number after the last visit.
+ */
+static inline uint64_t last_visit_of(const struct block_header *header)
+{
+    uint64_t last = header->first_visit + header->visits - (header->visits == header->events);
+    return header->columns & TSB_VISIT ? TSB_MAX_COUNT : last;
 }
 
 void tsb_put_block_header(struct bytes *out, const struct block_header *header);
+
+/* An unknown encoding is no failure yet, since a reader may have no need to decode the block. */
 bool tsb_get_block_header(struct cursor *cursor, struct block_header *header);
+
+/* What lets a reader pass over a block. No event lies outside these. */
+struct block_bounds {
+    uint32_t least_depth, most_depth;
+    uint64_t least_parent; /* of those stored, or TSB_NO_VISIT */
+};
+
+#define UNKNOWN_BOUNDS ((struct block_bounds){0, TSB_MAX_DEPTH, 0})
+#define EMPTY_BOUNDS ((struct block_bounds){TSB_MAX_DEPTH, 0, TSB_NO_VISIT})
+
+static inline void widen_bounds(struct block_bounds *bounds, struct block_bounds more)
+{
+    if (more.least_depth < bounds->least_depth)
+        bounds->least_depth = more.least_depth;
+    if (more.most_depth > bounds->most_depth)
+        bounds->most_depth = more.most_depth;
+    if (more.least_parent < bounds->least_parent)
+        bounds->least_parent = more.least_parent;
+}
+
+void tsb_put_block_bounds(struct bytes *out, struct block_bounds bounds);
+struct block_bounds tsb_get_block_bounds(struct cursor *cursor);
 
 #endif

@@ -1,8 +1,59 @@
 #include "codec/event_store.h"
 
+#include <float.h>
+#include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 
-static size_t value_size(size_t column)
+/* ---- Texts ---- */
+
+struct text_page {
+    struct text_page *previous;
+    size_t used, capacity;
+    char bytes[];
+};
+
+static const char *copy_text(struct event_store *store, const char *text)
+{
+    enum { PAGE_BYTES = 32 << 10 };
+    size_t size = strlen(text) + 1;
+    struct text_page *page = store->texts.pages;
+    if (!page || size > page->capacity - page->used) {
+        size_t capacity = size > PAGE_BYTES ? size : PAGE_BYTES;
+        if (!(page = malloc(sizeof *page + capacity))) {
+            store->failed = true;
+            return "";
+        }
+        *page = (struct text_page){store->texts.pages, 0, capacity};
+        store->texts.pages = page;
+    }
+    store->texts.size += size;
+    page->used += size;
+    return memcpy(page->bytes + page->used - size, text, size);
+}
+
+static void free_pages(struct text_page *page)
+{
+    for (struct text_page *previous; page; page = previous) {
+        previous = page->previous;
+        free(page);
+    }
+}
+
+/* The fewest digits from 15 to 17 that read back exactly, with a point in any locale. */
+static void spell_real(char *text, size_t room, double real)
+{
+    for (int digits = DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++)
+        if (snprintf(text, room, "%.*g", digits, real) > 0 && strtod(text, NULL) == real)
+            break;
+    char *comma = strchr(text, ',');
+    if (comma)
+        *comma = '.';
+}
+
+/* ---- Columns ---- */
+
+static size_t value_size(const struct event_store *store, size_t column)
 {
     switch (column) {
     case COLUMN_OUTCOME:
@@ -10,11 +61,51 @@ static size_t value_size(size_t column)
     case COLUMN_DEPTH:
     case COLUMN_ACTION:
         return sizeof(uint32_t);
-    case COLUMN_STATE:
-        return sizeof(const char *);
     default:
-        return sizeof(uint64_t);
+        return holds_texts(&store->extras, column) ? sizeof(const char *) : sizeof(uint64_t);
     }
+}
+
+static size_t column_end(const struct event_store *store)
+{
+    return COLUMN_EXTRAS + store->extras.count;
+}
+
+static bool holds_integers(const struct event_store *store, size_t column)
+{
+    return column >= COLUMN_EXTRAS && store->extras.integers >> (column - COLUMN_EXTRAS) & 1;
+}
+
+/* Every extra has room for 8 bytes an event, so that it can be widened where it lies. */
+static bool make_room(struct event_store *store, size_t column, size_t capacity)
+{
+    size_t size = column < COLUMN_EXTRAS ? value_size(store, column) : sizeof(uint64_t);
+    return tsb_bytes_scratch(&store->memory[column], capacity, size) &&
+           (!holds_integers(store, column) ||
+            tsb_bytes_scratch(&store->missing[column - COLUMN_EXTRAS], capacity, sizeof(bool)));
+}
+
+void tsb_store_clear(struct event_store *store)
+{
+    struct text_page *page = store->texts.pages;
+    if (page) {
+        free_pages(page->previous);
+        *page = (struct text_page){.capacity = page->capacity};
+    }
+    store->count = store->texts.size = 0;
+}
+
+bool tsb_store_reset(struct event_store *store, unsigned columns, const struct extra_types *extras,
+                     uint64_t held_extras, size_t capacity)
+{
+    store->columns = columns;
+    store->extras = *extras;
+    store->held_extras = held_extras;
+    tsb_store_clear(store);
+    for (size_t column = 0; column < column_end(store); column++)
+        if (store_holds(store, column) && !make_room(store, column, capacity))
+            return false;
+    return true;
 }
 
 static const void *batch_column(const tsb_batch *batch, size_t column)
@@ -22,88 +113,111 @@ static const void *batch_column(const tsb_batch *batch, size_t column)
     const void *const named[COLUMN_EXTRAS] = {batch->depth,  batch->outcome, batch->visit,
                                               batch->parent, batch->g,       batch->h,
                                               batch->action, batch->state,   batch->time};
-    if (column < COLUMN_EXTRAS)
-        return named[column];
-    return batch->extras ? batch->extras[column - COLUMN_EXTRAS] : NULL;
-}
-
-/* The batch whose columns begin `first` events into `starts`, where those are not NULL. */
-static tsb_batch batch_from(const void **starts, size_t column_end, size_t first, size_t count,
-                            const double **extras_view)
-{
-    for (size_t column = 0; column < column_end; column++) {
-        if (starts[column])
-            starts[column] = (const char *)starts[column] + first * value_size(column);
-        if (column >= COLUMN_EXTRAS)
-            extras_view[column - COLUMN_EXTRAS] = starts[column];
-    }
-    return (tsb_batch){
-        .count = count,
-        .depth = starts[COLUMN_DEPTH],
-        .outcome = starts[COLUMN_OUTCOME],
-        .visit = starts[COLUMN_VISIT],
-        .parent = starts[COLUMN_PARENT],
-        .g = starts[COLUMN_G],
-        .h = starts[COLUMN_H],
-        .action = starts[COLUMN_ACTION],
-        .state = starts[COLUMN_STATE],
-        .time = starts[COLUMN_TIME],
-        .extras = starts[COLUMN_EXTRAS] ? extras_view : NULL,
-    };
-}
-
-tsb_batch tsb_slice(const tsb_batch *batch, size_t first, size_t count, size_t extras,
-                    const double **extras_view)
-{
-    const void *starts[MOST_COLUMNS] = {0};
-    for (size_t column = 0; column < COLUMN_EXTRAS + extras; column++)
-        starts[column] = batch_column(batch, column);
-    return batch_from(starts, COLUMN_EXTRAS + extras, first, count, extras_view);
-}
-
-tsb_batch tsb_store_view(struct event_store *store, unsigned columns, size_t first, size_t count)
-{
-    const void *starts[MOST_COLUMNS] = {0};
-    for (size_t column = 0; column < store->column_end; column++)
-        if (has_column(columns & store->columns, column))
-            starts[column] = store_column(store, column);
-    return batch_from(starts, store->column_end, first, count, store->extras_view);
-}
-
-bool tsb_batch_has(const tsb_batch *batch, unsigned columns, size_t extras)
-{
-    for (size_t column = 0; column < COLUMN_EXTRAS + extras; column++)
-        if (has_column(columns, column) && !batch_column(batch, column))
-            return false;
-    return true;
-}
-
-bool tsb_store_reset(struct event_store *store, unsigned columns, size_t extras, size_t capacity)
-{
-    store->columns = columns;
-    store->column_end = COLUMN_EXTRAS + extras;
-    store->count = 0;
-    for (size_t column = 0; column < store->column_end; column++)
-        if (has_column(columns, column) &&
-            !tsb_bytes_scratch(&store->memory[column], capacity, value_size(column)))
-            return false;
-    return true;
+    return column < COLUMN_EXTRAS ? named[column] : batch->values[column - COLUMN_EXTRAS].reals;
 }
 
 void tsb_store_append(struct event_store *store, const tsb_batch *batch)
 {
-    for (size_t column = 0; column < store->column_end; column++) {
-        size_t size = value_size(column);
-        if (has_column(store->columns, column))
-            memcpy(store->memory[column].bytes + store->count * size, batch_column(batch, column),
-                   batch->count * size);
+    const size_t start = store->count, count = batch->count;
+    for (size_t column = 0; column < column_end(store); column++) {
+        if (!store_holds(store, column))
+            continue;
+        size_t size = value_size(store, column);
+        memcpy(store->memory[column].bytes + start * size, batch_column(batch, column),
+               count * size);
+        if (holds_texts(&store->extras, column)) {
+            const char **texts = (const char **)store_column(store, column) + start;
+            for (size_t i = 0; i < count; i++)
+                texts[i] = texts[i] ? copy_text(store, texts[i]) : NULL;
+        } else if (holds_integers(store, column)) {
+            const bool *missing = batch->values[column - COLUMN_EXTRAS].missing;
+            bool *to = store_missing(store, column - COLUMN_EXTRAS) + start;
+            for (size_t i = 0; i < count; i++)
+                to[i] = missing && missing[i];
+        }
     }
-    store->count += batch->count;
+    store->count += count;
+}
+
+void tsb_store_set_extra(struct event_store *store, size_t position, size_t extra, tsb_type type,
+                         tsb_value value)
+{
+    void *array = store_column(store, COLUMN_EXTRAS + extra);
+    char number[32];
+    switch (extra_type(&store->extras, extra)) {
+    case TSB_INTEGER:
+        store_missing(store, extra)[position] = value.missing;
+        ((int64_t *)array)[position] = value.missing ? 0 : value.integer;
+        break;
+    case TSB_REAL:
+        ((double *)array)[position] = value.missing         ? (double)NAN
+                                      : type == TSB_INTEGER ? (double)value.integer
+                                                            : value.real;
+        break;
+    default:
+        value.missing = value.missing || (type == TSB_REAL && isnan(value.real)) ||
+                        (type == TSB_TEXT && !value.text);
+        if (!value.missing && type == TSB_INTEGER)
+            snprintf(number, sizeof number, "%" PRId64, value.integer);
+        else if (!value.missing && type == TSB_REAL)
+            spell_real(number, sizeof number, value.real);
+        ((const char **)array)[position] =
+            value.missing ? NULL : copy_text(store, type == TSB_TEXT ? value.text : number);
+    }
+}
+
+void tsb_store_set(struct event_store *store, size_t position, const tsb_event *event,
+                   unsigned columns)
+{
+    columns &= store->columns;
+#define SET(name, type, value) \
+    (columns & TSB_##name && (((type *)store_column(store, COLUMN_##name))[position] = (value), 1))
+    (void)SET(DEPTH, uint32_t, event->depth);
+    (void)SET(OUTCOME, uint8_t, (uint8_t)event->outcome);
+    (void)SET(VISIT, uint64_t, event->visit);
+    (void)SET(PARENT, uint64_t, event->parent);
+    (void)SET(G, double, event->g);
+    (void)SET(H, double, event->h);
+    (void)SET(ACTION, uint32_t, event->action);
+    (void)SET(STATE, const char *, event->state ? copy_text(store, event->state) : NULL);
+    (void)SET(TIME, double, event->time);
+    for (size_t i = 0; columns & TSB_EXTRAS && i < store->extras.count; i++)
+        tsb_store_set_extra(store, position, i, extra_type(&store->extras, i), event->values[i]);
+}
+
+static tsb_vector vector_of(const struct event_store *store, size_t extra)
+{
+    tsb_vector vector = {.type = extra_type(&store->extras, extra)};
+    if (store_holds(store, COLUMN_EXTRAS + extra)) {
+        vector.reals = store_column(store, COLUMN_EXTRAS + extra);
+        vector.missing = vector.type == TSB_INTEGER ? store_missing(store, extra) : NULL;
+    }
+    return vector;
+}
+
+bool tsb_store_widen(struct event_store *store, const struct extra_types *extras)
+{
+    for (size_t extra = 0; extra < extras->count; extra++) {
+        bool is_new = extra == store->extras.count;
+        tsb_vector before = is_new ? (tsb_vector){0} : vector_of(store, extra);
+        tsb_set_extra_type(&store->extras, extra, extra_type(extras, extra));
+        if (!store_holds(store, COLUMN_EXTRAS + extra) ||
+            (!is_new && before.type == extra_type(extras, extra)))
+            continue;
+        if (is_new && !make_room(store, COLUMN_EXTRAS + extra, store->count))
+            return false;
+        for (size_t i = 0; i < store->count; i++)
+            tsb_store_set_extra(store, i, extra, before.type,
+                                is_new ? (tsb_value){.missing = true}
+                                       : tsb_vector_value(&before, i));
+    }
+    return !store->failed;
 }
 
 /* Inlined for each size, so that the copy is one move. */
-static inline size_t keep_visits(uint8_t *values, size_t size, const uint8_t *outcome, size_t count)
+static inline size_t keep_visits(void *array, size_t size, const uint8_t *outcome, size_t count)
 {
+    uint8_t *values = array;
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
         bool visit = tsb_is_visit(outcome[i]);
@@ -116,19 +230,47 @@ static inline size_t keep_visits(uint8_t *values, size_t size, const uint8_t *ou
 void tsb_store_keep_visits(struct event_store *store)
 {
     uint8_t *outcome = store_column(store, COLUMN_OUTCOME);
-    for (size_t column = 0; column < store->column_end; column++) {
-        if (column == COLUMN_OUTCOME || !has_column(store->columns, column))
+    for (size_t column = 0; column < column_end(store); column++) {
+        if (column == COLUMN_OUTCOME || !store_holds(store, column))
             continue;
-        if (value_size(column) == sizeof(uint32_t))
+        if (value_size(store, column) == sizeof(uint32_t))
             keep_visits(store_column(store, column), sizeof(uint32_t), outcome, store->count);
         else
             keep_visits(store_column(store, column), sizeof(uint64_t), outcome, store->count);
+        if (holds_integers(store, column))
+            keep_visits(store_missing(store, column - COLUMN_EXTRAS), 1, outcome, store->count);
     }
     store->count = keep_visits(outcome, 1, outcome, store->count);
+}
+
+const tsb_batch *tsb_store_view(struct event_store *store, unsigned columns, size_t first,
+                                size_t count)
+{
+    struct batch_view *view = &store->view;
+    columns &= store->columns;
+#define SHOW(name) (columns & TSB_##name ? store_column(store, COLUMN_##name) : NULL)
+    view->batch = (tsb_batch){
+        .depth = SHOW(DEPTH),
+        .outcome = SHOW(OUTCOME),
+        .visit = SHOW(VISIT),
+        .parent = SHOW(PARENT),
+        .g = SHOW(G),
+        .h = SHOW(H),
+        .action = SHOW(ACTION),
+        .state = SHOW(STATE),
+        .time = SHOW(TIME),
+        .values = columns & TSB_EXTRAS ? view->values : NULL,
+    };
+    for (size_t extra = 0; view->batch.values && extra < store->extras.count; extra++)
+        view->values[extra] = vector_of(store, extra);
+    return tsb_slice(view, &view->batch, store->extras.count, first, count);
 }
 
 void tsb_store_free(struct event_store *store)
 {
     for (size_t column = 0; column < MOST_COLUMNS; column++)
         free(store->memory[column].bytes);
+    for (size_t extra = 0; extra < TSB_MAX_EXTRAS; extra++)
+        free(store->missing[extra].bytes);
+    free_pages(store->texts.pages);
 }

@@ -1,38 +1,27 @@
-/* Columns of events that the library owns, and tsb_batch views of them. */
+/* Columns of events that the library owns: a block that is being built, or one that was decoded. */
 #ifndef TSB_CODEC_EVENT_STORE_H
 #define TSB_CODEC_EVENT_STORE_H
 
-#include "container/bytes.h"
+#include "codec/columns.h"
 
-/* Column n is the bit 1 << n of a set; the extras share one bit. */
-enum column {
-    COLUMN_DEPTH,
-    COLUMN_OUTCOME,
-    COLUMN_VISIT,
-    COLUMN_PARENT,
-    COLUMN_G,
-    COLUMN_H,
-    COLUMN_ACTION,
-    COLUMN_STATE,
-    COLUMN_TIME,
-    COLUMN_EXTRAS,
-    MOST_COLUMNS = COLUMN_EXTRAS + TSB_MAX_EXTRAS
+#define ALL_EXTRAS UINT64_MAX
+
+/* Copies of texts, which never move. */
+struct text_pool {
+    struct text_page *pages;
+    size_t size; /* of all the texts, with their NULs */
 };
-
-/* A block leaves these out when their values are the implied ones. */
-enum { IMPLIED_COLUMNS = TSB_VISIT | TSB_PARENT };
-
-static inline bool has_column(unsigned set, size_t column)
-{
-    return set >> (column < COLUMN_EXTRAS ? column : COLUMN_EXTRAS) & 1;
-}
 
 /* Start from {0}. */
 struct event_store {
     unsigned columns;
-    size_t column_end, count;
-    struct bytes memory[MOST_COLUMNS];
-    const double *extras_view[TSB_MAX_EXTRAS];
+    struct extra_types extras;
+    uint64_t held_extras; /* a bit for each that has an array */
+    size_t count;
+    bool failed; /* a text could not be copied */
+    struct bytes memory[MOST_COLUMNS], missing[TSB_MAX_EXTRAS];
+    struct text_pool texts;
+    struct batch_view view;
 };
 
 static inline void *store_column(const struct event_store *store, size_t column)
@@ -40,23 +29,45 @@ static inline void *store_column(const struct event_store *store, size_t column)
     return store->memory[column].bytes;
 }
 
-/* Empties the store, and makes room for `capacity` events. False when out of memory. */
-bool tsb_store_reset(struct event_store *store, unsigned columns, size_t extras, size_t capacity);
+static inline bool *store_missing(const struct event_store *store, size_t extra)
+{
+    return ITEMS(bool, store->missing[extra]);
+}
 
-/* There must be room. States are copied as pointers. */
+static inline bool store_holds(const struct event_store *store, size_t column)
+{
+    return has_column(store->columns, column) &&
+           (column < COLUMN_EXTRAS || store->held_extras >> (column - COLUMN_EXTRAS) & 1);
+}
+
+/* Empties the store, and makes room for `capacity` events. False when out of memory. */
+bool tsb_store_reset(struct event_store *store, unsigned columns, const struct extra_types *extras,
+                     uint64_t held_extras, size_t capacity);
+
+/* Empties it, keeping its columns. */
+void tsb_store_clear(struct event_store *store);
+
+/* There must be room, and the batch's `values` must have the store's types. Texts are copied. */
 void tsb_store_append(struct event_store *store, const tsb_batch *batch);
 
+/* Sets those of `columns` that the store holds, for one event, whose `values` have the store's
+ * types. Texts are copied. */
+void tsb_store_set(struct event_store *store, size_t position, const tsb_event *event,
+                   unsigned columns);
+
+/* Sets one extra from a value whose type is that extra's or a narrower one. */
+void tsb_store_set_extra(struct event_store *store, size_t position, size_t extra, tsb_type type,
+                         tsb_value value);
+
+/* Gives the store later types, as extras_fit allows. False when out of memory. */
+bool tsb_store_widen(struct event_store *store, const struct extra_types *extras);
+
+/* Drops the events that are not visits. */
 void tsb_store_keep_visits(struct event_store *store);
 
-/* Shows only `columns`. It lasts until the next view. */
-tsb_batch tsb_store_view(struct event_store *store, unsigned columns, size_t first, size_t count);
-
-/* Part of a batch; `extras_view` has room for the `extras` columns. */
-tsb_batch tsb_slice(const tsb_batch *batch, size_t first, size_t count, size_t extras,
-                    const double **extras_view);
-
-/* Whether the batch has all those columns. */
-bool tsb_batch_has(const tsb_batch *batch, unsigned columns, size_t extras);
+/* Shows only `columns`, with the extras as `values` alone. It lasts until the next view. */
+const tsb_batch *tsb_store_view(struct event_store *store, unsigned columns, size_t first,
+                                size_t count);
 
 void tsb_store_free(struct event_store *store);
 

@@ -6,15 +6,15 @@
 static uint64_t *slots_down_to(struct implied_parents *implied, uint32_t depth)
 {
     struct bytes *latest = &implied->latest;
-    size_t needed = ((size_t)depth + 2) * sizeof(uint64_t);
-    if (needed > latest->size) {
-        uint8_t *room = tsb_bytes_room(latest, needed - latest->size);
-        if (!room)
+    size_t known = ITEM_COUNT(uint64_t, *latest), needed = (size_t)depth + 2;
+    if (needed > known) {
+        if (!tsb_bytes_room(latest, (needed - known) * sizeof(uint64_t)))
             return NULL;
-        memset(room, 0xff, needed - latest->size);
-        latest->size = needed;
+        for (size_t i = known; i < needed; i++)
+            ITEMS(uint64_t, *latest)[i] = implied->find && i ? PARENT_NOT_READ : TSB_NO_VISIT;
+        latest->size = needed * sizeof(uint64_t);
     }
-    return (void *)latest->bytes;
+    return ITEMS(uint64_t, *latest);
 }
 
 VECTORISED bool tsb_imply_parents(struct implied_parents *implied, const tsb_batch *events,
@@ -27,10 +27,21 @@ VECTORISED bool tsb_imply_parents(struct implied_parents *implied, const tsb_bat
     uint64_t *slots = slots_down_to(implied, deepest);
     if (!slots)
         return false;
-    for (size_t i = 0; i < in.count; i++) {
+    bool is_usual = parents && !implied->find;
+    for (size_t i = 0; is_usual && i < in.count; i++) {
         parents[i] = slots[in.depth[i]];
         if (tsb_is_visit(in.outcome[i]))
             slots[in.depth[i] + 1] = in.visit[i];
+    }
+    for (size_t i = 0; !is_usual && i < in.count; i++) {
+        uint32_t depth = in.depth[i];
+        if (parents && slots[depth] == PARENT_NOT_READ &&
+            !implied->find(implied->context, slots, ITEM_COUNT(uint64_t, implied->latest), depth))
+            return false;
+        if (parents)
+            parents[i] = slots[depth];
+        if (tsb_is_visit(in.outcome[i]))
+            slots[depth + 1] = in.visit[i];
     }
     return true;
 }

@@ -10,7 +10,7 @@
 struct tsb_block {
     tsb_status status;
     size_t visits, expanded;
-    uint32_t max_depth;
+    struct block_bounds bounds;
     size_t mode_count;
     uint8_t moves[TSB_MAX_MODES];
     struct bytes body, changes;

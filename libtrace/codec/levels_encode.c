@@ -10,6 +10,7 @@ tsb_block *tsb_block_new(const tsb_mode *modes, size_t count)
     if (!block)
         return NULL;
     bool sound = count > 0 && count <= TSB_MAX_MODES;
+    block->bounds = EMPTY_BOUNDS;
     block->mode_count = count;
     tsb_put_uint(&block->body, count);
     for (size_t i = 0; sound && i < count; i++) {
@@ -107,7 +108,7 @@ static bool put_levels(tsb_block *block, const tsb_section *section)
         tsb_put_bytes(&block->changes, level.changes, level.count);
         block->visits += level.count;
         block->expanded += level.expanded;
-        block->max_depth = depth > block->max_depth ? depth : block->max_depth;
+        widen_bounds(&block->bounds, (struct block_bounds){depth, depth, TSB_NO_VISIT});
     }
     return block->visits <= TSB_MAX_BLOCK_VISITS;
 }

@@ -2,14 +2,17 @@
 
 #include "vectorised.h"
 
-static bool holds_reals(size_t column)
-{
-    return column == COLUMN_G || column == COLUMN_H || column >= COLUMN_TIME;
-}
+enum series { SMALL_INTEGERS, REALS, ESTIMATES, TEXTS, INTEGER_VALUES, TEXT_VALUES };
 
-static bool may_lean_on_g(const struct block_header *header, size_t column)
+static enum series series_of(const struct block_header *header, size_t column)
 {
-    return column == COLUMN_H && header->columns & TSB_G;
+    static const enum series of_type[] = {
+        [TSB_INTEGER] = INTEGER_VALUES, [TSB_REAL] = REALS, [TSB_TEXT] = TEXT_VALUES};
+    static const enum series of_column[COLUMN_EXTRAS] = {
+        [COLUMN_G] = REALS, [COLUMN_H] = REALS, [COLUMN_STATE] = TEXTS, [COLUMN_TIME] = REALS};
+    if (column >= COLUMN_EXTRAS)
+        return of_type[extra_type(&header->extras, column - COLUMN_EXTRAS)];
+    return column == COLUMN_H && header->columns & TSB_G ? ESTIMATES : of_column[column];
 }
 
 /* A visit is stored as the gap before it, and a parent as the distance back to it. */
@@ -42,28 +45,45 @@ VECTORISED static void column_to_numbers(const struct block_header *header,
     }
 }
 
-void tsb_put_plain(struct bytes *out, struct series_space *space, const struct block_header *header,
-                   const struct event_store *store, const struct bytes *states)
+static void put_column(struct bytes *out, struct series_space *space,
+                       const struct block_header *header, const struct event_store *store,
+                       size_t column)
 {
-    for (size_t column = 0; column < COLUMN_EXTRAS + header->extras; column++) {
-        uint64_t *numbers;
-        if (!has_column(header->columns, column))
-            continue;
-        if (column == COLUMN_STATE) {
-            tsb_put_packed(out, &space->codec, states->bytes, states->size);
-        } else if (may_lean_on_g(header, column)) {
-            tsb_put_estimates(out, space, store_column(store, column),
-                              store_column(store, COLUMN_G), header->events);
-        } else if (holds_reals(column)) {
-            tsb_put_reals(out, space, store_column(store, column), header->events);
-        } else if ((numbers =
-                        tsb_bytes_scratch(&space->numbers, header->events, sizeof *numbers))) {
+    const size_t count = header->events;
+    const void *array = store_column(store, column);
+    uint64_t *numbers;
+    switch (series_of(header, column)) {
+    case SMALL_INTEGERS:
+        if ((numbers = tsb_bytes_scratch(&space->numbers, count, sizeof *numbers))) {
             column_to_numbers(header, store, column, numbers);
-            tsb_put_integers(out, space, numbers, header->events);
-        } else {
-            out->failed = true;
+            tsb_put_integers(out, space, numbers, count);
         }
+        out->failed |= !numbers;
+        break;
+    case REALS:
+        tsb_put_reals(out, space, array, count);
+        break;
+    case ESTIMATES:
+        tsb_put_estimates(out, space, array, store_column(store, COLUMN_G), count);
+        break;
+    case TEXTS:
+        tsb_put_texts(out, space, array, count, store->texts.size);
+        break;
+    case INTEGER_VALUES:
+        tsb_put_integer_values(out, space, array, store_missing(store, column - COLUMN_EXTRAS),
+                               count);
+        break;
+    case TEXT_VALUES:
+        tsb_put_text_values(out, space, array, count, store->texts.size);
     }
+}
+
+void tsb_put_plain(struct bytes *out, struct series_space *space, const struct block_header *header,
+                   const struct event_store *store)
+{
+    for (size_t column = 0; column < COLUMN_EXTRAS + header->extras.count; column++)
+        if (has_column(header->columns, column))
+            put_column(out, space, header, store, column);
 }
 
 /* `gaps` may be NULL. False if a number is out of range. */
@@ -122,66 +142,64 @@ VECTORISED static bool numbers_to_column(const struct block_header *header,
     }
 }
 
-static void get_states(struct cursor *cursor, struct series_space *space, size_t count,
-                       const char **state, struct bytes *states)
-{
-    if (!tsb_get_packed(cursor, &space->codec, MOST_STATE_BYTES, states))
-        return;
-    struct cursor texts = cursor_over(states->bytes, states->size);
-    for (size_t i = 0; i < count; i++) {
-        const uint8_t *start = texts.at;
-        state[i] = tsb_get_text(&texts);
-        if ((size_t)(texts.at - start) > TSB_MAX_STATE + 1)
-            cursor_fail(cursor, TSB_ERR_LIMIT);
-    }
-    cursor_require(cursor, texts.status == TSB_OK && !cursor_left(&texts));
-}
-
 static void get_column(struct cursor *cursor, struct series_space *space,
                        const struct block_header *header, struct event_store *store, size_t column,
-                       struct bytes *states, struct cursor g_series)
+                       struct bytes *texts, struct cursor g_series)
 {
-    if (column == COLUMN_STATE) {
-        get_states(cursor, space, header->events, store_column(store, column), states);
-    } else if (may_lean_on_g(header, column)) {
-        const double *g = store->columns & TSB_G ? store_column(store, COLUMN_G) : NULL;
-        tsb_get_estimates(cursor, space, store_column(store, column), g, g_series, header->events);
-    } else if (holds_reals(column)) {
-        tsb_get_reals(cursor, space, store_column(store, column), header->events);
-    } else {
-        uint64_t *numbers =
-            tsb_get_scratch(cursor, &space->numbers, header->events, sizeof *numbers);
-        if (numbers && tsb_get_integers(cursor, space, numbers, header->events))
+    const size_t count = header->events;
+    void *array = store_column(store, column);
+    uint64_t *numbers;
+    switch (series_of(header, column)) {
+    case SMALL_INTEGERS:
+        numbers = tsb_get_scratch(cursor, &space->numbers, count, sizeof *numbers);
+        if (numbers && tsb_get_integers(cursor, space, numbers, count))
             cursor_require(cursor, numbers_to_column(header, store, column, numbers));
+        break;
+    case REALS:
+        tsb_get_reals(cursor, space, array, count);
+        break;
+    case ESTIMATES:
+        tsb_get_estimates(cursor, space, array,
+                          store->columns & TSB_G ? store_column(store, COLUMN_G) : NULL, g_series,
+                          count);
+        break;
+    case TEXTS:
+        tsb_get_texts(cursor, space, array, count, texts);
+        break;
+    case INTEGER_VALUES:
+        tsb_get_integer_values(cursor, space, array, store_missing(store, column - COLUMN_EXTRAS),
+                               count);
+        break;
+    case TEXT_VALUES:
+        tsb_get_text_values(cursor, space, array, count, texts);
     }
 }
 
-static void skip_column(struct cursor *cursor, const struct block_header *header, size_t column)
+static void skip_texts(struct cursor *cursor)
 {
-    if (column == COLUMN_STATE)
-        tsb_skip_packed(cursor);
-    else if (may_lean_on_g(header, column))
-        tsb_skip_estimates(cursor);
-    else if (holds_reals(column))
-        tsb_skip_reals(cursor);
-    else
-        tsb_skip_integers(cursor);
+    tsb_skip_packed(cursor);
 }
+
+static void (*const skip_series[])(struct cursor *cursor) = {
+    [SMALL_INTEGERS] = tsb_skip_integers,       [REALS] = tsb_skip_reals,
+    [ESTIMATES] = tsb_skip_estimates,           [TEXTS] = skip_texts,
+    [INTEGER_VALUES] = tsb_skip_integer_values, [TEXT_VALUES] = tsb_skip_text_values,
+};
 
 bool tsb_get_plain(struct cursor *cursor, struct series_space *space,
                    const struct block_header *header, struct event_store *store,
-                   struct bytes *states)
+                   struct bytes texts[MOST_COLUMNS])
 {
     struct cursor g_series = *cursor;
-    for (size_t column = 0; column < store->column_end && cursor->status == TSB_OK; column++) {
+    const size_t end = COLUMN_EXTRAS + header->extras.count;
+    for (size_t column = 0; column < end && cursor->status == TSB_OK; column++) {
         if (column == COLUMN_G)
             g_series = *cursor;
-        bool stored = has_column(header->columns, column);
-        bool wanted = has_column(store->columns, column);
+        bool stored = has_column(header->columns, column), wanted = store_holds(store, column);
         if (stored && wanted)
-            get_column(cursor, space, header, store, column, states, g_series);
+            get_column(cursor, space, header, store, column, &texts[column], g_series);
         else if (stored)
-            skip_column(cursor, header, column);
+            skip_series[series_of(header, column)](cursor);
         else if (wanted && column == COLUMN_VISIT)
             cursor_require(cursor, number_visits(header, store, NULL));
     }

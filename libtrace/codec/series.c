@@ -148,7 +148,9 @@ struct integers_header {
 
 static struct integers_header get_integers_header(struct cursor *cursor)
 {
-    struct integers_header header = {.differences = tsb_get_at_most(cursor, AS_DIFFERENCES)};
+    uint64_t form = tsb_get_choice(cursor, AS_RUNS);
+    struct integers_header header = {.differences = form == AS_DIFFERENCES};
+    cursor_require(cursor, form != AS_RUNS);
     header.start = header.differences ? (uint64_t)tsb_get_int(cursor) : 0;
     header.base = (uint64_t)tsb_get_int(cursor);
     header.width = (unsigned)tsb_get_at_most(cursor, WIDEST);

@@ -1,4 +1,5 @@
-/* A series of integers or of reals, as byte planes that deflate well. The count is not stored. */
+/* A series of integers, reals or texts, as byte planes that deflate well. The count is not stored.
+ */
 #ifndef TSB_CODEC_SERIES_H
 #define TSB_CODEC_SERIES_H
 
@@ -40,5 +41,28 @@ void tsb_put_estimates(struct bytes *out, struct series_space *space, const doub
 bool tsb_get_estimates(struct cursor *cursor, struct series_space *space, double *h,
                        const double *g, struct cursor g_series, size_t count);
 void tsb_skip_estimates(struct cursor *cursor);
+
+enum { MOST_TEXT_BYTES = 8 << 20 }; /* in one series */
+
+/* Texts, as they come; NULL is written as "". To write them, `most_bytes` is at least their total
+ * length. Those that are read point into `memory`. Skip them with tsb_skip_packed. */
+void tsb_put_texts(struct bytes *out, struct series_space *space, const char *const *texts,
+                   size_t count, size_t most_bytes);
+bool tsb_get_texts(struct cursor *cursor, struct series_space *space, const char **texts,
+                   size_t count, struct bytes *memory);
+
+/* The same, but each distinct text is stored once, and NULL stays NULL. */
+void tsb_put_text_values(struct bytes *out, struct series_space *space, const char *const *texts,
+                         size_t count, size_t most_bytes);
+bool tsb_get_text_values(struct cursor *cursor, struct series_space *space, const char **texts,
+                         size_t count, struct bytes *memory);
+void tsb_skip_text_values(struct cursor *cursor);
+
+/* Integers of which some may be missing. Those are read as 0. */
+void tsb_put_integer_values(struct bytes *out, struct series_space *space, const int64_t *integers,
+                            const bool *missing, size_t count);
+bool tsb_get_integer_values(struct cursor *cursor, struct series_space *space, int64_t *integers,
+                            bool *missing, size_t count);
+void tsb_skip_integer_values(struct cursor *cursor);
 
 #endif

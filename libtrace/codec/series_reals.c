@@ -134,6 +134,13 @@ void tsb_put_estimates(struct bytes *out, struct series_space *space, const doub
     tsb_put_reals(out, space, steady ? sums : h, count);
 }
 
+/* One of the forms that hold the values themselves. */
+static unsigned get_simple_form(struct cursor *cursor)
+{
+    unsigned form = tsb_get_choice(cursor, REALS_SUMS);
+    return cursor_require(cursor, form <= REALS_BITS) ? form : REALS_WHOLE;
+}
+
 static bool get_listed(struct cursor *cursor, struct series_space *space, uint64_t *numbers,
                        size_t count)
 {
@@ -153,7 +160,7 @@ static bool get_listed(struct cursor *cursor, struct series_space *space, uint64
 VECTORISED static bool get_values(struct cursor *cursor, struct series_space *space, double *values,
                                   size_t count)
 {
-    uint64_t form = tsb_get_at_most(cursor, REALS_BITS);
+    unsigned form = get_simple_form(cursor);
     uint64_t *numbers = tsb_get_scratch(cursor, &space->numbers, count, sizeof *numbers);
     if (!numbers || !(form == REALS_LISTED ? get_listed(cursor, space, numbers, count)
                                            : tsb_get_integers(cursor, space, numbers, count)))
@@ -183,7 +190,7 @@ bool tsb_get_reals(struct cursor *cursor, struct series_space *space, double *va
 void tsb_skip_reals(struct cursor *cursor)
 {
     tsb_take_form(cursor, REALS_STEPS);
-    if (tsb_get_at_most(cursor, REALS_BITS) == REALS_LISTED) {
+    if (get_simple_form(cursor) == REALS_LISTED) {
         tsb_get_uint(cursor);
         tsb_skip_integers(cursor);
     }

@@ -96,6 +96,15 @@ uint64_t tsb_get_at_most(struct cursor *cursor, uint64_t most)
     return cursor_require(cursor, value <= most) ? value : 0;
 }
 
+unsigned tsb_get_choice(struct cursor *cursor, unsigned last)
+{
+    uint64_t choice = tsb_get_uint(cursor);
+    if (choice <= last)
+        return (unsigned)choice;
+    cursor_fail(cursor, TSB_ERR_TOO_NEW);
+    return 0;
+}
+
 int64_t tsb_get_int(struct cursor *cursor)
 {
     uint64_t folded = tsb_get_uint(cursor);

@@ -26,6 +26,24 @@ void tsb_put_int(struct bytes *out, int64_t value);
 void tsb_put_real(struct bytes *out, double value);
 void tsb_put_text(struct bytes *out, const char *text);
 
+/* For bytes that serve as a growing array of one type, filled with tsb_put_bytes. */
+#define ITEMS(type, array) ((type *)(void *)(array).bytes)
+#define ITEM_COUNT(type, array) ((array).size / sizeof(type))
+
+/* Sets `index` to the first below `count` for which `is_before`, an expression of it, is false. */
+#define BISECT(index, count, is_before)               \
+    do {                                              \
+        size_t low_ = 0;                              \
+        for (size_t high_ = (count); low_ < high_;) { \
+            (index) = low_ + (high_ - low_) / 2;      \
+            if (is_before)                            \
+                low_ = (index) + 1;                   \
+            else                                      \
+                high_ = (index);                      \
+        }                                             \
+        (index) = low_;                               \
+    } while (0)
+
 struct cursor {
     const uint8_t *at, *end;
     tsb_status status;
@@ -60,6 +78,8 @@ static inline bool cursor_require(struct cursor *cursor, bool condition)
 const uint8_t *tsb_get_bytes(struct cursor *cursor, uint64_t size);
 uint64_t tsb_get_uint(struct cursor *cursor);
 uint64_t tsb_get_at_most(struct cursor *cursor, uint64_t most);
+/* The same for one of a list of choices, where a value past the last is too new, not corrupt. */
+unsigned tsb_get_choice(struct cursor *cursor, unsigned last);
 int64_t tsb_get_int(struct cursor *cursor);
 double tsb_get_real(struct cursor *cursor);
 const char *tsb_get_text(struct cursor *cursor);

@@ -32,6 +32,11 @@ bool tsb_load_frame(const uint8_t bytes[FRAME_SIZE], struct frame *frame)
     return true;
 }
 
+uint32_t tsb_claimed_size(const uint8_t bytes[FRAME_SIZE])
+{
+    return (uint32_t)load_le(bytes + SIZE, WORD);
+}
+
 void tsb_count_frame(struct stream_totals *totals, const uint8_t bytes[FRAME_SIZE])
 {
     totals->records++;

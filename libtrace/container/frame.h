@@ -17,15 +17,23 @@ enum record_type {
     RECORD_PROBLEM = 'P',
     RECORD_RUN = 'R',
     RECORD_ACTIONS = 'N',
+    RECORD_EXTRA = 'X',
     RECORD_ITERATION = 'I',
     RECORD_EVENTS = 'V',
+    RECORD_LATE_VALUES = 'L',
     RECORD_SOLUTION = 'S',
     RECORD_RESULT = 'F',
     RECORD_TABLE = 'T',
     RECORD_ROWS = 'W',
     RECORD_END = 'E',
     RECORD_ABORT = 'A',
+    RECORD_INDEX = 'x',
 };
+
+static inline bool is_optional_record(uint8_t type)
+{
+    return type >= 'a' && type <= 'z';
+}
 
 struct frame {
     uint8_t type;
@@ -40,10 +48,19 @@ struct stream_totals {
     uint32_t chain; /* a checksum of all the frames */
 };
 
+/* Where a record lies: enough to read it without those before it. */
+struct record_place {
+    uint64_t offset;
+    uint32_t sequence;
+};
+
 void tsb_store_frame(uint8_t bytes[FRAME_SIZE], const struct frame *frame);
 
 /* False if the bytes are not a frame. */
 bool tsb_load_frame(const uint8_t bytes[FRAME_SIZE], struct frame *frame);
+
+/* The payload's size as a frame gives it, even one that fails its checksum. */
+uint32_t tsb_claimed_size(const uint8_t bytes[FRAME_SIZE]);
 
 void tsb_count_frame(struct stream_totals *totals, const uint8_t bytes[FRAME_SIZE]);
 

@@ -51,9 +51,11 @@ static tsb_status fill(struct record_scanner *scanner, size_t wanted)
         uint8_t *room = tsb_bytes_room(window, size);
         if (!room)
             return fail(scanner, TSB_ERR_MEMORY, "out of memory");
-        ptrdiff_t got = scanner->read(scanner->source, room, size);
+        ptrdiff_t got =
+            tsb_source_read(scanner->source, scanner->offset + available(scanner), room, size);
         if (got < 0)
-            return fail(scanner, TSB_ERR_IO, strerror(errno));
+            return fail(scanner, errno == ENOMEM ? TSB_ERR_MEMORY : TSB_ERR_IO,
+                        scanner->source->cause);
         window->size += (size_t)got;
         scanner->at_end = got == 0;
     }
@@ -86,10 +88,21 @@ static tsb_status enter_stream(struct record_scanner *scanner)
                                : lose_place(scanner, TSB_ERR_NOT_TSB, "not a .tsb stream");
     if (size < MAGIC_SIZE)
         return cut_short(scanner);
+    scanner->stream_start = scanner->offset;
     use(scanner, MAGIC_SIZE);
     scanner->in_stream = true;
     scanner->totals.records = 0;
+    scanner->successor = next_place(scanner);
     return TSB_OK;
+}
+
+/* Counts the damaged record that begins here, if it lies where the one before it said. */
+static void follow_frame(struct record_scanner *scanner, uint32_t size)
+{
+    if (scanner->successor.offset == scanner->offset) {
+        scanner->successor.offset += FRAME_SIZE + (uint64_t)size;
+        scanner->successor.sequence++;
+    }
 }
 
 /* Bytes may be missing, so the next record is sought inside this one. A file made of frames inside
@@ -97,6 +110,7 @@ static tsb_status enter_stream(struct record_scanner *scanner)
 static tsb_status fail_checksum(struct record_scanner *scanner, const struct frame *frame)
 {
     enum { MOST_RECHECKS = 16 };
+    follow_frame(scanner, frame->size);
     scanner->checked_in_vain += frame->size;
     if (scanner->checked_in_vain / MOST_RECHECKS > scanner->offset + frame->size)
         use(scanner, FRAME_SIZE + (size_t)frame->size - 1);
@@ -115,8 +129,10 @@ static tsb_status read_record(struct record_scanner *scanner, struct frame *fram
     }
     if (available(scanner) < FRAME_SIZE)
         return cut_short(scanner);
-    if (!tsb_load_frame(next_bytes(scanner), frame))
+    if (!tsb_load_frame(next_bytes(scanner), frame)) {
+        follow_frame(scanner, tsb_claimed_size(next_bytes(scanner)));
         return lose_place(scanner, TSB_ERR_CORRUPT, "corrupt: a record's frame fails its checksum");
+    }
     if (frame->size > largest_record(frame->type))
         return lose_place(scanner, TSB_ERR_LIMIT, "a record is larger than the format allows");
     if ((status = fill(scanner, FRAME_SIZE + (size_t)frame->size)) != TSB_OK)
@@ -154,11 +170,10 @@ static tsb_status out_of_sequence(struct record_scanner *scanner, const struct f
     }
     bool repeated = !early && !missed && frame->type != RECORD_HEADER &&
                     *recent_checksum(scanner, frame) == frame->checksum;
-    scanner->went_back |= !early && !missed && !repeated;
-    if (!repeated)
-        scanner->totals.records = frame->sequence;
-    else
+    if (repeated)
         use(scanner, FRAME_SIZE + (size_t)frame->size);
+    else
+        scanner->totals.records = frame->sequence;
     return TSB_ERR_CORRUPT;
 }
 
@@ -185,14 +200,37 @@ tsb_status tsb_scan(struct record_scanner *scanner, struct record *record)
     }
     *recent_checksum(scanner, frame) = frame->checksum;
     record->exists = true;
-    record->starts_afresh = scanner->went_back;
-    scanner->went_back = false;
+    record->after_gap = scanner->successor.offset != record->offset ||
+                        scanner->successor.sequence != frame->sequence;
     record->payload = cursor_over(next_bytes(scanner) + FRAME_SIZE, frame->size);
     record->totals_before = scanner->totals;
     tsb_count_frame(&scanner->totals, next_bytes(scanner));
     use(scanner, FRAME_SIZE + (size_t)frame->size);
+    scanner->successor = next_place(scanner);
     scanner->in_stream = frame->type != RECORD_END && frame->type != RECORD_ABORT;
     return TSB_OK;
+}
+
+void tsb_scanner_move(struct record_scanner *scanner, struct record_place place)
+{
+    scanner->window.size = scanner->used = 0;
+    scanner->offset = place.offset;
+    scanner->totals.records = place.sequence;
+    scanner->successor = place;
+    scanner->in_stream = true;
+    scanner->at_end = false;
+}
+
+void tsb_scan_past(struct record_scanner *scanner, struct frame frame, struct record *record)
+{
+    frame.sequence = (uint32_t)scanner->totals.records;
+    *record = (struct record){.exists = true, .offset = scanner->offset, .frame = frame};
+    uint8_t bytes[FRAME_SIZE];
+    tsb_store_frame(bytes, &frame);
+    tsb_count_frame(&scanner->totals, bytes);
+    scanner->window.size = scanner->used = 0;
+    scanner->offset += FRAME_SIZE + (uint64_t)frame.size;
+    scanner->successor = next_place(scanner);
 }
 
 tsb_status tsb_skip_damage(struct record_scanner *scanner)
@@ -210,7 +248,6 @@ tsb_status tsb_skip_damage(struct record_scanner *scanner)
         struct frame frame;
         if (available(scanner) >= FRAME_SIZE && tsb_load_frame(next_bytes(scanner), &frame)) {
             scanner->in_stream = true;
-            scanner->went_back |= is_behind(frame.sequence, (uint32_t)scanner->totals.records);
             scanner->totals.records = frame.sequence;
             break;
         }

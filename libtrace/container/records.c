@@ -1,6 +1,6 @@
 #include "container/records.h"
 
-enum { RUN_FILTERED = 1, RUN_TOTALS_ONLY = 2 };
+enum { RUN_FILTERED = 1, RUN_TOTALS_ONLY = 2, RUN_TYPED = 4, RUN_EXTRAS_CHANGE = 8 };
 enum { HAS_GENERATED = 1, HAS_REEXPANDED = 2, HAS_SECONDS = 4, HAS_LENGTH = 8 };
 
 /* Reads a count and makes room for that many items. */
@@ -22,16 +22,6 @@ static void limit_list(struct cursor *cursor, uint64_t most)
     struct cursor ahead = *cursor;
     if (tsb_get_at_most(&ahead, cursor_left(&ahead)) > most)
         cursor_fail(cursor, TSB_ERR_LIMIT);
-}
-
-/* A value past the last one known comes from a later version. */
-static unsigned get_choice(struct cursor *cursor, unsigned last)
-{
-    uint64_t choice = tsb_get_uint(cursor);
-    if (choice <= last)
-        return (unsigned)choice;
-    cursor_fail(cursor, TSB_ERR_TOO_NEW);
-    return 0;
 }
 
 static void put_fields(struct bytes *out, tsb_fields fields)
@@ -100,10 +90,14 @@ void tsb_put_run(struct bytes *out, const tsb_run *run)
     tsb_put_uint(out, run->seed);
     tsb_put_uint(out, run->search);
     tsb_put_uint(out, run->columns);
-    tsb_put_uint(out,
-                 (run->filtered ? RUN_FILTERED : 0U) | (run->totals_only ? RUN_TOTALS_ONLY : 0U));
+    tsb_put_uint(out, (run->filtered ? RUN_FILTERED : 0U) |
+                          (run->totals_only ? RUN_TOTALS_ONLY : 0U) |
+                          (run->extra_types ? RUN_TYPED : 0U) |
+                          (run->extras_change ? RUN_EXTRAS_CHANGE : 0U));
     put_names(out, run->actions);
     put_names(out, run->extras);
+    for (size_t i = 0; run->extra_types && i < run->extras.count; i++)
+        tsb_put_uint(out, run->extra_types[i]);
 }
 
 void tsb_get_run(struct cursor *cursor, tsb_run *run, struct run_lists *lists)
@@ -114,16 +108,35 @@ void tsb_get_run(struct cursor *cursor, tsb_run *run, struct run_lists *lists)
     tsb_get_problem(cursor, &run->problem, &lists->problem_fields);
     run->settings = get_fields(cursor, &lists->settings);
     run->seed = tsb_get_uint(cursor);
-    run->search = get_choice(cursor, TSB_SEARCH_LEARNING);
-    run->columns = get_choice(cursor, TSB_ALL_COLUMNS);
+    run->search = tsb_get_choice(cursor, TSB_SEARCH_LEARNING);
+    run->columns = tsb_get_choice(cursor, TSB_ALL_COLUMNS);
     uint64_t flags = tsb_get_uint(cursor);
     run->filtered = flags & RUN_FILTERED;
     run->totals_only = flags & RUN_TOTALS_ONLY;
     run->actions = get_names(cursor, &lists->actions);
+    run->extras_change = flags & RUN_EXTRAS_CHANGE;
     limit_list(cursor, TSB_MAX_EXTRAS);
     run->extras = get_names(cursor, &lists->extras);
+    for (size_t i = 0; i < run->extras.count; i++)
+        lists->extra_types[i] = flags & RUN_TYPED ? tsb_get_choice(cursor, TSB_TEXT) : TSB_REAL;
+    run->extra_types = flags & (RUN_TYPED | RUN_EXTRAS_CHANGE) ? lists->extra_types : NULL;
     cursor_require(cursor, run->columns & TSB_DEPTH && run->columns & TSB_OUTCOME &&
                                !(run->columns & TSB_EXTRAS) == !run->extras.count);
+}
+
+void tsb_put_extra_change(struct bytes *out, size_t position, tsb_column column)
+{
+    tsb_put_uint(out, position);
+    tsb_put_text(out, column.name);
+    tsb_put_uint(out, column.type);
+}
+
+size_t tsb_get_extra_change(struct cursor *cursor, tsb_column *column)
+{
+    size_t position = (size_t)tsb_get_at_most(cursor, TSB_MAX_EXTRAS - 1);
+    column->name = tsb_get_text(cursor);
+    column->type = tsb_get_choice(cursor, TSB_TEXT);
+    return position;
 }
 
 void tsb_put_iteration(struct bytes *out, const tsb_iteration *iteration)
@@ -202,7 +215,7 @@ void tsb_put_result(struct bytes *out, const tsb_result *result)
 
 void tsb_get_result(struct cursor *cursor, tsb_result *result)
 {
-    result->ending = get_choice(cursor, TSB_ENDING_COUNT - 1);
+    result->ending = tsb_get_choice(cursor, TSB_ENDING_COUNT - 1);
     result->reason = tsb_get_text(cursor);
     uint64_t flags = tsb_get_uint(cursor);
     result->has_generated = flags & HAS_GENERATED;
@@ -238,7 +251,7 @@ void tsb_get_table(struct cursor *cursor, tsb_table *table, struct table_lists *
     tsb_column *columns = get_list(cursor, &lists->columns, sizeof *columns, &table->column_count);
     for (size_t i = 0; i < table->column_count; i++) {
         columns[i].name = tsb_get_text(cursor);
-        columns[i].type = get_choice(cursor, TSB_TEXT);
+        columns[i].type = tsb_get_choice(cursor, TSB_TEXT);
     }
     table->columns = columns;
     table->fields = get_fields(cursor, &lists->fields);

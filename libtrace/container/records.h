@@ -16,6 +16,7 @@ static inline size_t action_name_cost(const char *name)
 
 struct run_lists {
     struct bytes problem_fields, settings, actions, extras;
+    tsb_type extra_types[TSB_MAX_EXTRAS];
 };
 
 struct table_lists {
@@ -28,6 +29,10 @@ void tsb_get_problem(struct cursor *cursor, tsb_problem *problem, struct bytes *
 
 void tsb_put_run(struct bytes *out, const tsb_run *run);
 void tsb_get_run(struct cursor *cursor, tsb_run *run, struct run_lists *lists);
+
+/* A column that is added to a run, or widened. Reading gives its position. */
+void tsb_put_extra_change(struct bytes *out, size_t position, tsb_column column);
+size_t tsb_get_extra_change(struct cursor *cursor, tsb_column *column);
 
 void tsb_put_iteration(struct bytes *out, const tsb_iteration *iteration);
 void tsb_get_iteration(struct cursor *cursor, tsb_iteration *iteration);

@@ -4,30 +4,41 @@
 #include <stdarg.h>
 #include <stdlib.h>
 
-tsb_reader *tsb_reader_from(tsb_read_function *read, void *source)
+static tsb_reader *new_reader(void)
 {
     tsb_reader *reader = calloc(1, sizeof *reader);
     if (reader) {
-        reader->scanner = (struct record_scanner){.read = read, .source = source};
+        reader->scanner.source = reader->side_scanner.source = &reader->source;
         reader->selection = TSB_EVERYTHING;
+        reader->selected_extras = ALL_EXTRAS;
     }
     return reader;
 }
 
-static ptrdiff_t read_file(void *file, void *buffer, size_t size)
+tsb_reader *tsb_reader_from(tsb_read_function *read, void *source)
 {
-    size_t got = fread(buffer, 1, size, file);
-    return !got && ferror(file) ? -1 : (ptrdiff_t)got;
+    tsb_reader *reader = new_reader();
+    if (reader)
+        tsb_source_of_function(&reader->source, read, source);
+    return reader;
 }
 
 tsb_reader *tsb_reader_new(FILE *file)
 {
-    return tsb_reader_from(read_file, file);
+    tsb_reader *reader = new_reader();
+    if (reader)
+        tsb_source_of_file(&reader->source, file);
+    return reader;
 }
 
 void tsb_reader_select(tsb_reader *reader, unsigned selection)
 {
     reader->selection = selection;
+}
+
+void tsb_reader_select_extras(tsb_reader *reader, uint64_t extras)
+{
+    reader->selected_extras = extras;
 }
 
 void tsb_reader_salvage(tsb_reader *reader)
@@ -40,32 +51,61 @@ const char *tsb_reader_error(const tsb_reader *reader)
     return reader->status == TSB_OK ? "" : reader->error;
 }
 
-__attribute__((format(printf, 3, 4))) static int fail(tsb_reader *reader, tsb_status status,
-                                                      const char *format, ...)
+bool tsb_reader_fail(tsb_reader *reader, uint64_t offset, tsb_status status, const char *format,
+                     ...)
 {
+    if (reader->status != TSB_OK)
+        return false;
     reader->status = status;
-    int used =
-        snprintf(reader->error, sizeof reader->error, "byte %" PRIu64 ": ", reader->record.offset);
+    int used = snprintf(reader->error, sizeof reader->error, "byte %" PRIu64 ": ", offset);
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(reader->error + used, sizeof reader->error - (size_t)used, format, arguments);
     va_end(arguments);
+    return false;
+}
+
+/* For a function that returns an item. */
+#define fail(reader, ...) (tsb_reader_fail(reader, (reader)->record.offset, __VA_ARGS__), NO_ITEM)
+
+bool tsb_reader_out_of_memory(tsb_reader *reader)
+{
+    return tsb_reader_fail(reader, reader->record.offset, TSB_ERR_MEMORY, "out of memory");
+}
+
+bool tsb_reject_record(tsb_reader *reader, const struct record *record, tsb_status status)
+{
+    int type = record->frame.type > ' ' && record->frame.type <= '~' ? record->frame.type : '?';
+    const char *fault = status == TSB_ERR_TOO_NEW ? "too new for this version; upgrade the tools"
+                        : status == TSB_ERR_LIMIT ? "larger than the format allows"
+                                                  : "malformed or out of place";
+    if (status == TSB_ERR_MEMORY)
+        return tsb_reader_out_of_memory(reader);
+    return tsb_reader_fail(reader, record->offset, status, "%srecord '%c' is %s",
+                           status == TSB_ERR_CORRUPT ? "corrupt: " : "", type, fault);
+}
+
+static int reject_record(tsb_reader *reader, tsb_status status)
+{
+    tsb_reject_record(reader, &reader->record, status);
     return NO_ITEM;
 }
 
-/* For a record whose checksums hold. */
-static int reject_record(tsb_reader *reader, tsb_status status)
+bool tsb_refuse_abort(tsb_reader *reader, const struct record *record)
 {
-    int type = reader->record.frame.type;
-    type = type > ' ' && type <= '~' ? type : '?';
-    if (status == TSB_ERR_MEMORY)
-        return fail(reader, status, "out of memory");
-    if (status == TSB_ERR_TOO_NEW)
-        return fail(reader, status, "record '%c' is too new for this version; upgrade the tools",
-                    type);
-    if (status == TSB_ERR_LIMIT)
-        return fail(reader, status, "record '%c' is larger than the format allows", type);
-    return fail(reader, status, "corrupt: record '%c' is malformed or out of place", type);
+    struct cursor payload = record->payload;
+    return record->frame.type == RECORD_ABORT &&
+           !tsb_reader_fail(reader, record->offset, TSB_ERR_ABORTED, "aborted upstream: %s",
+                            tsb_get_text(&payload));
+}
+
+const struct stream_extent *tsb_current_stream(tsb_reader *reader)
+{
+    tsb_status status = tsb_find_streams(&reader->streams, &reader->source);
+    if (status != TSB_OK)
+        tsb_reader_fail(reader, reader->record.offset, status, "%s",
+                        status == TSB_ERR_IO ? reader->source.cause : "out of memory");
+    return tsb_stream_at(&reader->streams, reader->scanner.stream_start);
 }
 
 static int begin_stream(tsb_reader *reader, tsb_kind kind)
@@ -104,13 +144,14 @@ static int read_header(tsb_reader *reader, struct cursor *payload)
 static int read_end(tsb_reader *reader, struct cursor *payload)
 {
     const struct stream_totals *seen = &reader->record.totals_before;
-    bool agrees = tsb_get_uint(payload) == seen->records;
-    agrees &= tsb_get_uint(payload) == reader->visits;
-    agrees &= tsb_get_uint(payload) == seen->chain;
+    struct stream_end end;
+    tsb_get_stream_end(payload, &end);
+    bool agrees = end.totals.records == seen->records && end.totals.visits == reader->visits &&
+                  end.totals.chain == seen->chain;
     leave_stream(reader);
     if (payload->status == TSB_OK && !agrees && !reader->damaged)
-        fail(reader, TSB_ERR_CORRUPT,
-             "corrupt: the end record does not match the stream before it");
+        return fail(reader, TSB_ERR_CORRUPT,
+                    "corrupt: the end record does not match the stream before it");
     return NO_ITEM;
 }
 
@@ -134,6 +175,8 @@ static const struct record_rule {
     {RECORD_EVENTS, true, TSB_TRACES, tsb_read_part_of_run},
     {RECORD_ITERATION, true, TSB_TRACES, tsb_read_part_of_run},
     {RECORD_ACTIONS, true, TSB_TRACES, tsb_read_part_of_run},
+    {RECORD_EXTRA, true, TSB_TRACES, tsb_read_part_of_run},
+    {RECORD_LATE_VALUES, true, TSB_TRACES, tsb_read_part_of_run},
     {RECORD_SOLUTION, true, TSB_TRACES, tsb_read_part_of_run},
     {RECORD_RESULT, true, TSB_TRACES, tsb_read_part_of_run},
     {RECORD_RUN, false, TSB_TRACES, tsb_read_run},
@@ -152,6 +195,11 @@ static const struct record_rule *rule_for(uint8_t type)
         if (record_rules[i].type == type)
             return &record_rules[i];
     return NULL;
+}
+
+bool tsb_is_known_record(uint8_t type)
+{
+    return rule_for(type);
 }
 
 bool tsb_excuse_place(tsb_reader *reader, struct cursor *payload)
@@ -186,13 +234,41 @@ static int apply_rule(tsb_reader *reader, const struct record_rule *rule, struct
     return rule->read(reader, payload);
 }
 
+/* Streams have no identity, so what follows lost bytes may be of another, whose numbers happen to
+ * fit. Only an end record that gives the stream's extent can show that it is not. */
+static void cross_gap(tsb_reader *reader)
+{
+    const struct stream_extent *stream = tsb_current_stream(reader);
+    if (stream && reader->record.offset <= stream->start + stream->end.offset)
+        return;
+    /* The asset stays, since a problem names its own by a digest. */
+    reader->in_stream = false;
+    reader->commands.size = 0;
+}
+
+static bool scan_record(tsb_reader *reader)
+{
+    const struct outlined_block *block = reader->unread = tsb_block_ahead(reader);
+    struct record *record = &reader->record;
+    tsb_status status = reader->status;
+    if (block)
+        tsb_scan_past(&reader->scanner,
+                      (struct frame){RECORD_EVENTS, 0, reader->owner, block->entry.size,
+                                     block->entry.checksum},
+                      record);
+    else if (status == TSB_OK && (status = tsb_scan(&reader->scanner, record)) != TSB_OK)
+        tsb_reader_fail(reader, record->offset, status, "%s", reader->scanner.cause);
+    if (status == TSB_OK && record->after_gap)
+        cross_gap(reader);
+    return reader->status == TSB_OK;
+}
+
 static int read_record(tsb_reader *reader)
 {
-    struct record *record = &reader->record;
-    tsb_status status = reader->holding ? TSB_OK : tsb_scan(&reader->scanner, record);
+    const struct record *record = &reader->record;
+    if (!reader->holding && !scan_record(reader))
+        return NO_ITEM;
     reader->holding = false;
-    if (status != TSB_OK)
-        return fail(reader, status, "%s", reader->scanner.cause);
     if (!record->exists && !reader->found_record) {
         reader->salvaging = false;
         return fail(reader, TSB_ERR_NOT_TSB, "no whole record of a .tsb stream was found");
@@ -200,20 +276,17 @@ static int read_record(tsb_reader *reader)
     if (!record->exists)
         return reader->run.open ? tsb_give_up_run(reader) : TSB_ITEM_END;
     reader->found_record = true;
-    if (record->starts_afresh)
-        leave_stream(reader);
-    record->starts_afresh = false;
+    if (tsb_refuse_abort(reader, record))
+        return NO_ITEM;
 
     struct cursor payload = record->payload;
     uint8_t type = record->frame.type;
-    if (type == RECORD_ABORT)
-        return fail(reader, TSB_ERR_ABORTED, "aborted upstream: %s", tsb_get_text(&payload));
     const struct record_rule *rule = rule_for(type);
     int item = NO_ITEM;
     if (rule)
         item = apply_rule(reader, rule, &payload);
     else if (cursor_require(&payload, reader->in_stream || reader->damaged) &&
-             (type < 'a' || type > 'z'))
+             !is_optional_record(type))
         cursor_fail(&payload, TSB_ERR_TOO_NEW);
     return payload.status == TSB_OK ? item : reject_record(reader, payload.status);
 }
@@ -223,7 +296,7 @@ static int next_item(tsb_reader *reader)
     tsb_status status = tsb_next_batch(&reader->decoder, &reader->batch);
     if (status != TSB_OK)
         return reject_record(reader, status);
-    if (reader->batch.count)
+    if (reader->batch)
         return TSB_ITEM_EVENTS;
     return cursor_left(&reader->rows) ? next_row(reader) : read_record(reader);
 }
@@ -232,9 +305,9 @@ static int next_item(tsb_reader *reader)
 static int pass_damage(tsb_reader *reader)
 {
     tsb_status status = reader->status;
-    if (status == TSB_ERR_IO || status == TSB_ERR_MEMORY || status == TSB_ERR_EMPTY ||
-        status == TSB_ERR_TOO_NEW)
+    if (!is_damage(status))
         return NO_ITEM;
+    reader->status = TSB_OK;
     if ((status = tsb_skip_damage(&reader->scanner)) != TSB_OK)
         return fail(reader, status, "%s", reader->scanner.cause);
     size_t used = strlen(reader->error);
@@ -243,7 +316,6 @@ static int pass_damage(tsb_reader *reader)
                  reader->scanner.offset - reader->record.offset);
     tsb_block_decoder_reset(&reader->decoder);
     reader->damaged = true;
-    reader->status = TSB_OK;
     return TSB_ITEM_DAMAGE;
 }
 
@@ -268,7 +340,7 @@ tsb_status tsb_read(tsb_reader *reader, tsb_item *item)
         .iteration = in_run && run->has_iteration ? &run->iteration : NULL,
         .table = reader->in_table ? &reader->table : NULL,
         .problem = type == TSB_ITEM_PROBLEM ? &reader->problem : NULL,
-        .batch = type == TSB_ITEM_EVENTS ? &reader->batch : NULL,
+        .batch = type == TSB_ITEM_EVENTS ? reader->batch : NULL,
         .solution = type == TSB_ITEM_SOLUTION ? &run->solution : NULL,
         .result = type == TSB_ITEM_RESULT ? &run->result : NULL,
         .row = type == TSB_ITEM_ROW ? (void *)reader->row.bytes : NULL,
@@ -284,6 +356,12 @@ void tsb_reader_free(tsb_reader *reader)
         return;
     tsb_run_reading_free(&reader->run);
     tsb_block_decoder_free(&reader->decoder);
+    tsb_outline_free(&reader->outline, &reader->index);
+    tsb_seeking_free(&reader->seeking);
+    tsb_source_free(&reader->source);
+    free(reader->streams.extents.bytes);
+    free(reader->late_values.bytes);
+    free(reader->side_scanner.window.bytes);
     free(reader->scanner.window.bytes);
     free(reader->commands.bytes);
     free(reader->contents.bytes);

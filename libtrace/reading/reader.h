@@ -1,21 +1,26 @@
 /* The inside of a reader. reader.c has the stream and the order of its records, reader_run.c
- * the records of a run, and reader_contents.c the others. */
+ * the records of a run, and reader_contents.c the others. outline.c reads ahead in a run, and
+ * seek.c goes back and forth in it. */
 #ifndef TSB_READING_READER_H
 #define TSB_READING_READER_H
 
-#include "codec/block_decoder.h"
-#include "container/record_scanner.h"
 #include "container/records.h"
+#include "container/stream_end.h"
+#include "reading/seek.h"
 
 /* What a record gave, when it did not fail. */
 enum { NO_ITEM = -1 };
 
 struct run_reading {
-    bool open, has_iteration;
+    bool open, has_iteration, extras_changed;
+    struct record_place start; /* of the record after the run's own */
+    uint64_t described_to; /* the offset before which its actions and extras have been taken in */
     tsb_run run;
+    struct extra_types extras;
     tsb_iteration iteration;
     tsb_stored_block block;
-    bool announced; /* the record being held is that block, and has been an item */
+    struct block_header header; /* of that block */
+    bool announced;             /* the record being held is that block, and has been an item */
     tsb_solution solution;
     tsb_result result; /* counts what was read until the real one comes */
     size_t action_bytes;
@@ -27,9 +32,12 @@ struct tsb_reader {
     tsb_status status;
     char error[1200];
     unsigned selection;
+    uint64_t selected_extras;
     bool salvaging, damaged, found_record;
+    struct byte_source source;
     struct record_scanner scanner;
     struct record record;
+    const struct outlined_block *unread; /* if the record is a block that was not read */
     bool holding; /* the record is to be read again, after the item given in its place */
 
     bool in_stream;
@@ -42,7 +50,16 @@ struct tsb_reader {
 
     struct run_reading run;
     struct block_decoder decoder;
-    tsb_batch batch;
+    struct parent_search search;
+    struct bytes late_values;
+    const tsb_batch *batch;
+
+    /* For reading out of order. */
+    struct record_scanner side_scanner;
+    struct stream_list streams;
+    struct index_reading index;
+    struct outline outline;
+    struct seeking seeking;
 
     bool in_table;
     tsb_table table;
@@ -51,9 +68,34 @@ struct tsb_reader {
     struct cursor rows;
 };
 
+/* These keep the first failure, and return false. The second is for a record whose checksums hold.
+ */
+bool tsb_reader_fail(tsb_reader *reader, uint64_t offset, tsb_status status, const char *format,
+                     ...) __attribute__((format(printf, 4, 5)));
+bool tsb_reject_record(tsb_reader *reader, const struct record *record, tsb_status status);
+bool tsb_reader_out_of_memory(tsb_reader *reader);
+/* Whether it is an abort record, and the reader has failed with its message. */
+bool tsb_refuse_abort(tsb_reader *reader, const struct record *record);
+
+/* Whether salvage can go on after such a failure. */
+static inline bool is_damage(tsb_status status)
+{
+    return status != TSB_ERR_IO && status != TSB_ERR_MEMORY && status != TSB_ERR_EMPTY &&
+           status != TSB_ERR_TOO_NEW && status != TSB_ERR_USAGE;
+}
+
+bool tsb_is_known_record(uint8_t type);
+
+/* The stream that the reader is in, if the file's end records lead back to it; otherwise NULL. */
+const struct stream_extent *tsb_current_stream(tsb_reader *reader);
+
+/* Takes in a record of the run's actions or extras, unless it has been already. */
+void tsb_describe_run(tsb_reader *reader, const struct record *record, struct cursor *payload);
+
 /* A cursor over the record's packed payload, unpacked into `memory`. Give it to
  * tsb_close_contents, which passes on any failure to the payload. */
-struct cursor tsb_open_contents(tsb_reader *reader, struct cursor *payload, struct bytes *memory);
+struct cursor tsb_open_contents(tsb_reader *reader, struct cursor *payload, uint8_t type,
+                                struct bytes *memory);
 bool tsb_close_contents(struct cursor *payload, const struct cursor *contents);
 
 /* For a record out of its place: true if damage before it explains that. Otherwise it fails, and a

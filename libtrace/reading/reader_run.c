@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* `added_names` lists the memory of each record of action names. */
+/* `added_names` lists the memory of each record of action names, and of each added extra's name. */
 static void free_added_names(struct run_reading *reading)
 {
     void **memory = (void *)reading->added_names.bytes;
@@ -19,6 +19,12 @@ static int open_run(tsb_reader *reader, uint32_t owner)
     reading->open = true;
     reading->has_iteration = false;
     reading->result = (tsb_result){.cost = NAN};
+    reading->start = next_place(&reader->scanner);
+    reading->described_to = 0;
+    reading->extras_changed = false;
+    reading->extras = tsb_extra_types_of(&reading->run);
+    reader->outline.made = reader->seeking.has_sought = false;
+    reader->seeking.links.block = NULL;
     reader->owner = owner;
     reader->decoder.next_visit = 0;
     tsb_block_decoder_reset(&reader->decoder);
@@ -28,12 +34,15 @@ static int open_run(tsb_reader *reader, uint32_t owner)
 int tsb_read_run(tsb_reader *reader, struct cursor *payload)
 {
     struct run_reading *reading = &reader->run;
-    struct cursor contents = tsb_open_contents(reader, payload, &reading->contents);
+    struct cursor contents = tsb_open_contents(reader, payload, RECORD_RUN, &reading->contents);
     tsb_get_run(&contents, &reading->run, &reading->lists);
     if (!tsb_close_contents(payload, &contents) ||
         !tsb_attach_asset(reader, payload, &reading->run.problem))
         return NO_ITEM;
-    return open_run(reader, reader->record.frame.sequence);
+    open_run(reader, reader->record.frame.sequence);
+    if (reading->run.extras_change && reader->selection & TSB_EXTRAS)
+        tsb_make_outline(reader);
+    return TSB_ITEM_RUN;
 }
 
 /* For a block whose run record was lost, or that is out of its place. */
@@ -41,13 +50,16 @@ static int open_stand_in(tsb_reader *reader, const struct block_header *header)
 {
     struct run_reading *reading = &reader->run;
     enum { NAME_SIZE = sizeof "extra64" };
-    char(*texts)[NAME_SIZE] = tsb_bytes_scratch(&reading->contents, header->extras, NAME_SIZE);
-    const char **names = tsb_bytes_scratch(&reading->lists.extras, header->extras, sizeof *names);
+    char(*texts)[NAME_SIZE] =
+        tsb_bytes_scratch(&reading->contents, header->extras.count, NAME_SIZE);
+    const char **names =
+        tsb_bytes_scratch(&reading->lists.extras, header->extras.count, sizeof *names);
     if (!texts || !names)
         return NO_ITEM;
-    for (uint8_t i = 0; i < header->extras && i < TSB_MAX_EXTRAS; i++) {
+    for (uint8_t i = 0; i < header->extras.count && i < TSB_MAX_EXTRAS; i++) {
         snprintf(texts[i], NAME_SIZE, "extra%d", i + 1);
         names[i] = texts[i];
+        reading->lists.extra_types[i] = extra_type(&header->extras, i);
     }
     reading->lists.actions.size = 0;
     reading->run = (tsb_run){
@@ -57,7 +69,8 @@ static int open_stand_in(tsb_reader *reader, const struct block_header *header)
         .problem = {.domain = "", .name = ""},
         .columns = header->columns | IMPLIED_COLUMNS,
         .filtered = true,
-        .extras = {names, header->extras},
+        .extras = {names, header->extras.count},
+        .extra_types = reading->lists.extra_types,
     };
     return open_run(reader, reader->record.frame.owner);
 }
@@ -84,11 +97,11 @@ static void add_names(struct run_reading *reading, struct cursor *names)
         cursor_fail(names, TSB_ERR_MEMORY);
 }
 
-static int read_actions(tsb_reader *reader, struct cursor *payload)
+static void add_actions(tsb_reader *reader, struct cursor *payload)
 {
     struct run_reading *reading = &reader->run;
     struct bytes memory = {0};
-    struct cursor contents = tsb_open_contents(reader, payload, &memory);
+    struct cursor contents = tsb_open_contents(reader, payload, RECORD_ACTIONS, &memory);
     bool follows = tsb_get_uint(&contents) == reading->run.actions.count;
     cursor_require(&contents, cursor_left(&contents) && (follows || reader->damaged));
     if (!tsb_bytes_room(&reading->added_names, sizeof memory.bytes))
@@ -100,7 +113,49 @@ static int read_actions(tsb_reader *reader, struct cursor *payload)
         free(memory.bytes);
     }
     tsb_close_contents(payload, &contents);
-    return NO_ITEM;
+}
+
+static bool add_extra_name(struct run_reading *reading, const char *name)
+{
+    struct bytes *list = &reading->lists.extras;
+    char *copy = tsb_bytes_room(&reading->added_names, sizeof copy) ? strdup(name) : NULL;
+    if (!copy)
+        return false;
+    tsb_put_bytes(&reading->added_names, &copy, sizeof copy);
+    tsb_put_bytes(list, &copy, sizeof copy);
+    reading->run.extras = (tsb_names){ITEMS(const char *, *list), ITEM_COUNT(char *, *list)};
+    reading->run.columns |= TSB_EXTRAS;
+    return !list->failed;
+}
+
+static void change_extra(tsb_reader *reader, struct cursor *payload)
+{
+    struct run_reading *reading = &reader->run;
+    tsb_column column;
+    size_t position = tsb_get_extra_change(payload, &column), count = reading->extras.count;
+    bool follows = reading->run.extras_change && position <= count &&
+                   (position == count || column.type >= extra_type(&reading->extras, position));
+    if (!cursor_require(payload, follows || reader->damaged) || !follows)
+        return;
+    if (position == count && !add_extra_name(reading, column.name)) {
+        cursor_fail(payload, TSB_ERR_MEMORY);
+        return;
+    }
+    reading->extras_changed = true;
+    reading->lists.extra_types[position] = column.type;
+    tsb_set_extra_type(&reading->extras, position, column.type);
+}
+
+void tsb_describe_run(tsb_reader *reader, const struct record *record, struct cursor *payload)
+{
+    if (record->offset < reader->run.described_to)
+        return;
+    if (record->frame.type == RECORD_ACTIONS)
+        add_actions(reader, payload);
+    else
+        change_extra(reader, payload);
+    if (payload->status == TSB_OK)
+        reader->run.described_to = record->offset + 1;
 }
 
 /* Only a run that numbers its own visits, or has none, may skip numbers. */
@@ -132,31 +187,75 @@ static int read_iteration(tsb_reader *reader, struct cursor *payload)
     return begin_iteration(reader, payload, iteration);
 }
 
-static bool belongs_to(const tsb_run *run, const struct block_header *header)
+/* A reader that has read ahead knows of extras that came after the block. */
+static bool belongs_to(const struct run_reading *reading, const struct block_header *header)
 {
-    return !run->totals_only && block_has_columns(header, run->columns, run->extras.count);
+    return !reading->run.totals_only && block_has_columns(header, reading->run.columns) &&
+           (same_extras(&header->extras, &reading->extras) ||
+            (reading->extras_changed && extras_fit(&header->extras, &reading->extras)));
 }
 
 static int announce_block(tsb_reader *reader, const struct block_header *header)
 {
-    const struct cursor *whole = &reader->record.payload;
-    /* Events that are no visits may follow the last one, and have the number after it. */
-    uint64_t last = header->first_visit + header->visits - (header->visits == header->events);
-    reader->run.block = (tsb_stored_block){
+    struct run_reading *reading = &reader->run;
+    const struct outlined_block *unread = reader->unread;
+    struct block_bounds bounds = unread ? unread->entry.bounds : UNKNOWN_BOUNDS;
+    reading->header = *header;
+    reading->block = (tsb_stored_block){
         .first_visit = header->first_visit,
-        .last_visit = header->columns & TSB_VISIT ? TSB_MAX_COUNT : last,
-        .bytes = whole->at,
-        .size = cursor_left(whole),
+        .last_visit = unread ? unread->last_visit : last_visit_of(header),
+        .bytes = reader->record.payload.at,
+        .size = reader->record.frame.size,
+        .incomplete = header->late || !same_extras(&header->extras, &reading->extras),
+        .stores_parents = header->columns & TSB_PARENT,
+        .least_depth = bounds.least_depth,
+        .most_depth = bounds.most_depth,
+        .least_parent = bounds.least_parent,
     };
     reader->holding = true;
     return TSB_ITEM_BLOCK;
+}
+
+tsb_status tsb_load_block(tsb_reader *reader)
+{
+    struct cursor payload;
+    if (!reader->run.announced)
+        tsb_reader_fail(reader, reader->record.offset, TSB_ERR_USAGE,
+                        "the latest item is no block");
+    if (reader->status == TSB_OK && reader->unread &&
+        tsb_fetch_block(reader, reader->unread, &payload))
+        reader->run.block.bytes = payload.at;
+    return reader->status;
+}
+
+/* The payload stands after the header, unless the block is still to be read. */
+static bool open_block(tsb_reader *reader, struct cursor *payload, struct block_header *header)
+{
+    const unsigned selection = reader->selection;
+    struct block_request request;
+    if (!(selection & TSB_PARENT)) {
+        reader->search = (struct parent_search){reader, reader->scanner.offset};
+        forget_parents(&reader->decoder.implied,
+                       selection & TSB_SEEK && !reader->salvaging ? tsb_find_parents : NULL,
+                       &reader->search);
+    }
+    if (!tsb_make_request(reader, header, selection, &reader->late_values, &request))
+        return false;
+    if (reader->unread && selection & TSB_ALL_COLUMNS &&
+        !(tsb_fetch_block(reader, reader->unread, payload) &&
+          tsb_get_block_header(payload, header)))
+        return false;
+    if (tsb_open_block(payload, &reader->decoder, header, &request))
+        return true;
+    tsb_block_decoder_reset(&reader->decoder);
+    return false;
 }
 
 /* Whether the block cannot be the run's next, whatever was lost between them. */
 static bool is_stray(const tsb_reader *reader, const struct block_header *header)
 {
     const struct run_reading *reading = &reader->run;
-    return !belongs_to(&reading->run, header) || header->first_visit < reader->decoder.next_visit ||
+    return !belongs_to(reading, header) || header->first_visit < reader->decoder.next_visit ||
            (reading->has_iteration && header->iteration < reading->iteration.index);
 }
 
@@ -164,7 +263,9 @@ static int read_events(tsb_reader *reader, struct cursor *payload)
 {
     struct run_reading *reading = &reader->run;
     struct block_header header;
-    if (!tsb_get_block_header(payload, &header))
+    if (reader->unread)
+        header = reader->unread->entry.header;
+    else if (!tsb_get_block_header(payload, &header))
         return NO_ITEM;
     if (!reading->open) {
         int item = open_stand_in(reader, &header);
@@ -186,7 +287,7 @@ static int read_events(tsb_reader *reader, struct cursor *payload)
     reading->announced = !reading->announced && reader->selection & TSB_BLOCKS;
     if (reading->announced)
         return announce_block(reader, &header);
-    if (tsb_open_block(payload, &reader->decoder, &header, reader->selection))
+    if (open_block(reader, payload, &header))
         reading->result.visits += header.visits;
     return NO_ITEM;
 }
@@ -196,7 +297,7 @@ static int read_solution(tsb_reader *reader, struct cursor *payload)
     struct run_reading *reading = &reader->run;
     tsb_get_solution(payload, &reading->solution);
     if (reader->selection & TSB_PATHS) {
-        struct cursor path = tsb_open_contents(reader, payload, &reading->path);
+        struct cursor path = tsb_open_contents(reader, payload, RECORD_SOLUTION, &reading->path);
         tsb_get_path(&path, &reading->solution, &reading->waypoints);
         tsb_close_contents(payload, &path);
     }
@@ -229,7 +330,11 @@ int tsb_read_part_of_run(tsb_reader *reader, struct cursor *payload)
     case RECORD_ITERATION:
         return read_iteration(reader, payload);
     case RECORD_ACTIONS:
-        return read_actions(reader, payload);
+    case RECORD_EXTRA:
+        tsb_describe_run(reader, &reader->record, payload);
+        return NO_ITEM;
+    case RECORD_LATE_VALUES: /* They were taken with their block, if they were wanted. */
+        return NO_ITEM;
     case RECORD_SOLUTION:
         return read_solution(reader, payload);
     default:

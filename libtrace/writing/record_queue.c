@@ -1,6 +1,5 @@
 #include "writing/record_queue.h"
 
-#include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
 
@@ -11,76 +10,24 @@ struct queued_record {
     struct queued_record *next;
     enum { WAITING, ENCODING, READY } stage;
     uint8_t type;
+    struct block_bounds bounds;
     struct block_builder *builder;
     struct bytes payload;
 };
 
-static void fail(struct record_queue *queue, tsb_status status)
+static void fail_for_memory(struct record_queue *queue)
 {
-    if (queue->status == TSB_OK) {
-        queue->status = status;
-        queue->error_number = errno;
-    }
+    tsb_output_fail(&queue->output, TSB_ERR_MEMORY);
 }
 
-static void write_bytes(struct record_queue *queue, const void *bytes, size_t size)
-{
-    if (queue->status == TSB_OK && size && fwrite(bytes, 1, size, queue->file) != size)
-        fail(queue, TSB_ERR_IO);
-}
-
-static void deliver_part(struct record_queue *queue)
-{
-    struct bytes *part = &queue->part;
-    if (part->failed)
-        fail(queue, TSB_ERR_MEMORY);
-    if (queue->status == TSB_OK && part->size &&
-        !queue->deliver(queue->context, part->bytes, part->size))
-        fail(queue, TSB_ERR_IO);
-    part->size = 0;
-}
-
-static void add_to_part(struct record_queue *queue, uint8_t type, const void *payload, size_t size)
-{
-    enum { PART_BYTES = 128 << 10 };
-    tsb_put_uint(&queue->part, type);
-    tsb_put_uint(&queue->part, size);
-    tsb_put_bytes(&queue->part, payload, size);
-    if (queue->part.size >= PART_BYTES || queue->part.failed)
-        deliver_part(queue);
-}
-
-static void write_record(struct record_queue *queue, uint8_t type, const void *payload, size_t size)
-{
-    if (queue->status != TSB_OK)
-        return;
-    if (!queue->file) {
-        add_to_part(queue, type, payload, size);
-        return;
-    }
-    uint32_t sequence = (uint32_t)queue->totals.records;
-    if (type == RECORD_RUN || type == RECORD_TABLE)
-        queue->owner = sequence;
-    struct frame frame = {type, sequence, queue->owner, (uint32_t)size,
-                          tsb_crc32(0, payload, size)};
-    uint8_t bytes[FRAME_SIZE];
-    tsb_store_frame(bytes, &frame);
-    tsb_count_frame(&queue->totals, bytes);
-    write_bytes(queue, bytes, sizeof bytes);
-    write_bytes(queue, payload, size);
-}
-
-void tsb_queue_open(struct record_queue *queue, FILE *file)
+void tsb_queue_open(struct record_queue *queue)
 {
     *queue = (struct record_queue){
-        .file = file,
         .thread_limit = 1,
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .work_waiting = PTHREAD_COND_INITIALIZER,
         .work_done = PTHREAD_COND_INITIALIZER,
     };
-    if (file)
-        write_bytes(queue, STREAM_MAGIC, MAGIC_SIZE);
 }
 
 static void *encode_blocks(void *argument)
@@ -141,7 +88,7 @@ static void free_record(struct record_queue *queue, struct queued_record *record
 static bool write_first(struct record_queue *queue, bool wait)
 {
     struct queued_record *record = queue->first;
-    if (!record)
+    if (!record || !tsb_output_is_ours(&queue->output))
         return false;
     pthread_mutex_lock(&queue->lock);
     while (wait && record->stage != READY)
@@ -153,8 +100,10 @@ static bool write_first(struct record_queue *queue, bool wait)
     if (!ready)
         return false;
     if (record->payload.failed)
-        fail(queue, TSB_ERR_MEMORY);
-    write_record(queue, record->type, record->payload.bytes, record->payload.size);
+        fail_for_memory(queue);
+    tsb_output_record(&queue->output,
+                      &(struct outgoing_record){record->type, record->payload.bytes,
+                                                record->payload.size, record->bounds});
     free_record(queue, record);
     return true;
 }
@@ -172,7 +121,7 @@ static void enqueue(struct record_queue *queue, struct queued_record contents)
     if (!record) {
         keep_builder(queue, contents.builder);
         free(contents.payload.bytes);
-        fail(queue, TSB_ERR_MEMORY);
+        fail_for_memory(queue);
         return;
     }
     *record = contents;
@@ -184,50 +133,57 @@ static void enqueue(struct record_queue *queue, struct queued_record contents)
         pthread_cond_signal(&queue->work_waiting);
 }
 
-void tsb_post_record(struct record_queue *queue, uint8_t type, const void *payload, size_t size)
+void tsb_post_record(struct record_queue *queue, const struct outgoing_record *record)
 {
     /* A large record waits its turn rather than being copied. */
     enum { LARGEST_QUEUED = 1 << 16 };
-    while (write_first(queue, size > LARGEST_QUEUED))
+    while (write_first(queue, record->size > LARGEST_QUEUED))
         ;
     if (!queue->first) {
-        write_record(queue, type, payload, size);
-        return;
+        tsb_output_record(&queue->output, record);
+    } else if (queue->output.status == TSB_OK) {
+        struct queued_record copy = {
+            .stage = READY, .type = record->type, .bounds = record->bounds};
+        tsb_put_bytes(&copy.payload, record->payload, record->size);
+        enqueue(queue, copy);
     }
-    struct queued_record record = {.stage = READY, .type = type};
-    tsb_put_bytes(&record.payload, payload, size);
-    enqueue(queue, record);
 }
 
 void tsb_post_block(struct record_queue *queue, struct block_builder *builder)
 {
-    if (builder->header.events >= SMALLEST_BACKGROUND_BLOCK && has_threads(queue)) {
-        enqueue(queue, (struct queued_record){
-                           .stage = WAITING, .type = RECORD_EVENTS, .builder = builder});
+    if (builder->header.events >= SMALLEST_BACKGROUND_BLOCK && tsb_output_is_ours(&queue->output) &&
+        has_threads(queue)) {
+        enqueue(queue, (struct queued_record){.stage = WAITING,
+                                              .type = RECORD_EVENTS,
+                                              .bounds = builder->bounds,
+                                              .builder = builder});
         write_ready(queue);
         return;
     }
-    queue->payload.size = 0;
-    tsb_builder_encode(builder, &queue->encoder, &queue->payload);
+    struct bytes *payload = &queue->payload;
+    payload->size = 0;
+    tsb_builder_encode(builder, &queue->encoder, payload);
     keep_builder(queue, builder);
-    if (queue->payload.failed)
-        fail(queue, TSB_ERR_MEMORY);
+    if (payload->failed)
+        fail_for_memory(queue);
     else
-        tsb_post_record(queue, RECORD_EVENTS, queue->payload.bytes, queue->payload.size);
+        tsb_post_record(queue, &(struct outgoing_record){RECORD_EVENTS, payload->bytes,
+                                                         payload->size, builder->bounds});
 }
 
 struct block_builder *tsb_queue_builder(struct record_queue *queue)
 {
     /* One for each thread, one waiting for it and one to fill: memory stays bounded. */
     while (!queue->spare_builders && queue->builder_count >= queue->thread_count + 2)
-        write_first(queue, true);
+        if (!write_first(queue, true))
+            return NULL;
     struct block_builder *builder = queue->spare_builders;
     if (builder)
         queue->spare_builders = builder->next_spare;
     else if ((builder = calloc(1, sizeof *builder)))
         queue->builder_count++;
     else
-        fail(queue, TSB_ERR_MEMORY);
+        fail_for_memory(queue);
     return builder;
 }
 
@@ -240,14 +196,19 @@ void tsb_queue_drain(struct record_queue *queue)
 void tsb_queue_flush(struct record_queue *queue)
 {
     tsb_queue_drain(queue);
-    if (!queue->file)
-        deliver_part(queue);
-    else if (queue->status == TSB_OK && fflush(queue->file) != 0)
-        fail(queue, TSB_ERR_IO);
+    tsb_output_flush(&queue->output);
 }
 
 void tsb_queue_close(struct record_queue *queue)
 {
+    bool has_lost_threads = queue->thread_count && !tsb_output_is_ours(&queue->output);
+    tsb_output_free(&queue->output);
+    tsb_encoder_free(&queue->encoder);
+    free(queue->payload.bytes);
+    /* A forked child has no threads, and they may have left the lock and the records in any state.
+     */
+    if (has_lost_threads)
+        return;
     pthread_mutex_lock(&queue->lock);
     queue->closing = true;
     pthread_cond_broadcast(&queue->work_waiting);
@@ -263,9 +224,6 @@ void tsb_queue_close(struct record_queue *queue)
         queue->spare_builders = builder->next_spare;
         tsb_builder_free(builder);
     }
-    tsb_encoder_free(&queue->encoder);
-    free(queue->payload.bytes);
-    free(queue->part.bytes);
     pthread_cond_destroy(&queue->work_done);
     pthread_cond_destroy(&queue->work_waiting);
     pthread_mutex_destroy(&queue->lock);

@@ -11,6 +11,10 @@ bool tsb_writer_fail(tsb_writer *writer, tsb_status status, const char *format, 
 {
     if (writer->status != TSB_OK)
         return false;
+    if (status != TSB_ERR_IO && status != TSB_ERR_MEMORY && !writer->is_failing) {
+        writer->is_failing = true;
+        tsb_flush(writer);
+    }
     writer->status = status;
     writer->stage.room = 0;
     va_list arguments;
@@ -27,11 +31,14 @@ bool tsb_writer_out_of_memory(tsb_writer *writer)
 
 tsb_status tsb_writer_status(tsb_writer *writer)
 {
-    const struct record_queue *queue = &writer->queue;
-    if (queue->status == TSB_ERR_IO)
+    const struct stream_output *output = &writer->queue.output;
+    if (output->status == TSB_ERR_IO)
         tsb_writer_fail(writer, TSB_ERR_IO, "%s",
-                        queue->file ? strerror(queue->error_number) : "a part was not delivered");
-    else if (queue->status != TSB_OK)
+                        output->is_branch ? "a part was not delivered"
+                                          : strerror(output->error_number));
+    else if (output->status == TSB_ERR_USAGE)
+        tsb_writer_fail(writer, TSB_ERR_USAGE, "after fork, only the parent may use the writer");
+    else if (output->status != TSB_OK)
         tsb_writer_out_of_memory(writer);
     return writer->status;
 }
@@ -54,13 +61,26 @@ static bool fits(tsb_writer *writer, uint8_t type, size_t size)
                            size, largest_record(type));
 }
 
-bool tsb_post(tsb_writer *writer, uint8_t type, const struct bytes *payload)
+static bool post(tsb_writer *writer, uint8_t type, const struct bytes *payload,
+                 struct block_bounds bounds)
 {
     if (payload->failed)
         return tsb_writer_out_of_memory(writer);
     if (writer->status == TSB_OK && fits(writer, type, payload->size))
-        tsb_post_record(&writer->queue, type, payload->bytes, payload->size);
+        tsb_post_record(&writer->queue,
+                        &(struct outgoing_record){type, payload->bytes, payload->size, bounds});
     return tsb_writer_status(writer) == TSB_OK;
+}
+
+bool tsb_post(tsb_writer *writer, uint8_t type, const struct bytes *payload)
+{
+    return post(writer, type, payload, UNKNOWN_BOUNDS);
+}
+
+bool tsb_post_encoded_block(tsb_writer *writer, const struct bytes *payload,
+                            struct block_bounds bounds)
+{
+    return post(writer, RECORD_EVENTS, payload, bounds);
 }
 
 bool tsb_pack_into(tsb_writer *writer, uint8_t type, struct bytes *payload, const void *bytes,
@@ -82,20 +102,58 @@ bool tsb_post_packed(tsb_writer *writer, uint8_t type, const struct bytes *conte
            tsb_post(writer, type, payload);
 }
 
-tsb_writer *tsb_writer_new(FILE *file, tsb_kind kind)
+static tsb_writer *new_writer(tsb_kind kind)
 {
     tsb_writer *writer = calloc(1, sizeof *writer);
+    if (writer) {
+        writer->kind = kind;
+        tsb_queue_open(&writer->queue);
+    }
+    return writer;
+}
+
+static tsb_writer *begin_stream(tsb_writer *writer)
+{
+    struct stream_output *output = &writer->queue.output;
+    if (!output->write || writer->kind > TSB_TABLES) {
+        writer->is_failing = true;
+        tsb_writer_fail(writer, TSB_ERR_USAGE,
+                        "a writer needs an open file or a function, and a kind");
+    } else if (!output->is_branch) {
+        struct bytes *header = tsb_new_record(writer);
+        tsb_put_uint(header, TSB_FORMAT_VERSION);
+        tsb_put_uint(header, writer->kind);
+        tsb_post(writer, RECORD_HEADER, header);
+    }
+    return writer;
+}
+
+tsb_writer *tsb_writer_new(FILE *file, tsb_kind kind)
+{
+    tsb_writer *writer = new_writer(kind);
     if (!writer)
         return NULL;
-    writer->kind = kind;
-    tsb_queue_open(&writer->queue, file);
-    if (!file || kind > TSB_TABLES)
-        tsb_writer_fail(writer, TSB_ERR_USAGE, "tsb_writer_new needs an open file and a kind");
-    struct bytes *header = tsb_new_record(writer);
-    tsb_put_uint(header, TSB_FORMAT_VERSION);
-    tsb_put_uint(header, kind);
-    tsb_post(writer, RECORD_HEADER, header);
-    return writer;
+    tsb_output_to_file(&writer->queue.output, file);
+    return begin_stream(writer);
+}
+
+tsb_writer *tsb_writer_to(tsb_write_function *write, void *destination, tsb_kind kind)
+{
+    tsb_writer *writer = new_writer(kind);
+    if (!writer)
+        return NULL;
+    tsb_output_to_function(&writer->queue.output, write, destination);
+    return begin_stream(writer);
+}
+
+tsb_writer *tsb_writer_branch(tsb_part_function *deliver, void *context)
+{
+    tsb_writer *writer = new_writer(TSB_TRACES);
+    if (!writer)
+        return NULL;
+    tsb_output_to_parts(&writer->queue.output, deliver, context);
+    tsb_writer_set_threads(writer, 0);
+    return begin_stream(writer);
 }
 
 void tsb_writer_set_threads(tsb_writer *writer, unsigned threads)
@@ -140,7 +198,7 @@ bool tsb_holds_kind(tsb_writer *writer, tsb_kind kind, const char *call)
 
 bool tsb_has_stream(tsb_writer *writer, const char *call)
 {
-    return (writer->queue.file && writer->place != AFTER_END) ||
+    return (!writer->queue.output.is_branch && writer->place != AFTER_END) ||
            misplaced(writer, call, "on a branch");
 }
 
@@ -171,7 +229,7 @@ bool tsb_post_asset(tsb_writer *writer, tsb_asset asset)
     if (!asset.size ||
         (asset.size == writer->asset.size && asset.digest == writer->asset.digest && asset.digest))
         return true;
-    if (!writer->queue.file)
+    if (writer->queue.output.is_branch)
         return post_asset_name(writer, asset);
     if (!asset.bytes)
         return tsb_writer_fail(writer, TSB_ERR_USAGE, "an asset has a size but no bytes");
@@ -248,34 +306,25 @@ tsb_status tsb_finish(tsb_writer *writer)
     if (!tsb_has_stream(writer, __func__) || !tsb_between_items(writer, __func__))
         return writer->status;
     tsb_queue_drain(&writer->queue);
-    const struct stream_totals *totals = &writer->queue.totals;
-    struct bytes *end = tsb_new_record(writer);
-    tsb_put_uint(end, totals->records);
-    tsb_put_uint(end, totals->visits);
-    tsb_put_uint(end, totals->chain);
-    if (tsb_post(writer, RECORD_END, end))
+    tsb_output_end(&writer->queue.output);
+    if (tsb_writer_status(writer) == TSB_OK)
         writer->place = AFTER_END;
     return tsb_flush(writer);
 }
 
-/* Allocates nothing, since running out of memory may be why it is called. */
+/* Works without new memory, since running out of it may be why it is called. */
 tsb_status tsb_abort(tsb_writer *writer, const char *message)
 {
-    struct record_queue *queue = &writer->queue;
-    if (!tsb_has_stream(writer, __func__))
+    struct stream_output *output = &writer->queue.output;
+    if (!output->write || !tsb_has_stream(writer, __func__))
         return writer->status;
-    tsb_queue_drain(queue);
-    if (queue->status != TSB_ERR_IO)
-        queue->status = TSB_OK;
-    enum { LONGEST_MESSAGE = 1024 };
-    char text[LONGEST_MESSAGE];
-    snprintf(text, sizeof text, "%s", message ? message : "");
-    tsb_post_record(queue, RECORD_ABORT, text, strlen(text) + 1);
-    tsb_queue_flush(queue);
+    tsb_flush(writer);
+    tsb_queue_drain(&writer->queue);
+    tsb_output_abort(output, message ? message : "");
     writer->place = AFTER_END;
     writer->stage.room = writer->row_count = 0;
     tsb_writer_status(writer);
-    return queue->status;
+    return output->status;
 }
 
 void tsb_writer_free(tsb_writer *writer)
@@ -290,8 +339,9 @@ void tsb_writer_free(tsb_writer *writer)
     free(writer->commands.bytes);
     free(writer->action_names.bytes);
     free(writer->implied.latest.bytes);
-    free(writer->stage.states.bytes);
-    free(writer->stage.extras.bytes);
+    tsb_store_free(&writer->stage.store);
+    free(writer->open_visits.bytes);
+    free(writer->late_values.bytes);
     free(writer->rows.bytes);
     free(writer);
 }

@@ -1,6 +1,6 @@
-/* The inside of a writer. writer.c has the stream and its tables, writer_run.c the records of
- * a run, writer_events.c its events, writer_blocks.c those that come in whole blocks, and
- * writer_branch.c runs from other threads. */
+/* The inside of a writer. writer.c has the stream and its tables, writer_run.c the records of a
+ * run, writer_events.c its events, writer_open_visits.c those that get values later,
+ * writer_blocks.c those that come in whole blocks, and writer_branch.c runs from other threads. */
 #ifndef TSB_WRITING_WRITER_H
 #define TSB_WRITING_WRITER_H
 
@@ -9,25 +9,25 @@
 
 enum place { BETWEEN_ITEMS, IN_RUN, IN_BRANCH_RUN, IN_TABLE, AFTER_END };
 
-/* Single events, gathered into a chunk. */
+/* Single events, checked, and gathered into a chunk. */
 struct stage {
     size_t count;
-    size_t room; /* 0 whenever an event would be refused, so the usual path has one test */
-    bool has_rare_columns;
-    uint64_t visits;
+    uint64_t visits; /* how far they move the run's next visit */
+    bool uses_store; /* otherwise the run has only the columns of the arrays, which are quicker */
+    size_t room; /* in the arrays; 0 if they are not to be used, so the quick way has one test */
     uint32_t depth[CHUNK_EVENTS], action[CHUNK_EVENTS];
     uint8_t outcome[CHUNK_EVENTS];
-    double g[CHUNK_EVENTS], h[CHUNK_EVENTS], time[CHUNK_EVENTS];
-    uint64_t visit[CHUNK_EVENTS], parent[CHUNK_EVENTS];
-    struct bytes states, extras;
+    double g[CHUNK_EVENTS], h[CHUNK_EVENTS];
+    struct event_store store;
 };
 
 struct run_progress {
     unsigned columns;
-    size_t extras;
-    bool totals_only;
-    bool has_copies; /* of blocks, whose visits the implied lacks */
+    struct extra_types extras;
+    bool is_typed, extras_change, totals_only, opens_visits;
+    bool has_copies; /* of blocks, whose visits are not among the implied parents */
     uint64_t next_visit, next_iteration;
+    uint64_t posted_events; /* in the blocks that were built here */
     size_t posted_actions, unposted_actions, action_bytes;
     tsb_result totals;
 };
@@ -53,6 +53,7 @@ struct tsb_writer {
     char error[160];
     tsb_kind kind;
     enum place place;
+    bool is_failing; /* it is writing out what it accepted before it refused a call */
     struct record_queue queue;
     struct bytes record, packed_record, commands;
     tsb_asset asset;
@@ -63,13 +64,15 @@ struct tsb_writer {
     struct block_builder *builder;
     struct block_decoder copied;
     struct stage stage;
+    struct bytes open_visits, late_values;
+    uint64_t late_block; /* the first visit of the block that the late values are for */
 
     size_t column_count, row_count;
     tsb_type column_types[TSB_MAX_TABLE_COLUMNS];
     struct bytes rows;
 };
 
-/* Keeps the first failure. Returns false. */
+/* Keeps the first failure. If a call is refused, what was accepted is written. Returns false. */
 bool tsb_writer_fail(tsb_writer *writer, tsb_status status, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 bool tsb_writer_out_of_memory(tsb_writer *writer);
@@ -89,6 +92,8 @@ bool tsb_has_stream(tsb_writer *writer, const char *call);
 struct bytes *tsb_new_record(tsb_writer *writer);
 bool tsb_post(tsb_writer *writer, uint8_t type, const struct bytes *payload);
 bool tsb_post_packed(tsb_writer *writer, uint8_t type, const struct bytes *contents);
+bool tsb_post_encoded_block(tsb_writer *writer, const struct bytes *payload,
+                            struct block_bounds bounds);
 /* Appends packed bytes to a payload. */
 bool tsb_pack_into(tsb_writer *writer, uint8_t type, struct bytes *payload, const void *bytes,
                    size_t size);
@@ -97,13 +102,33 @@ bool tsb_list_fits(tsb_writer *writer, size_t count);
 bool tsb_post_asset(tsb_writer *writer, tsb_asset asset);
 bool tsb_post_action_names(tsb_writer *writer);
 
-/* Makes the stage ready for the run's events. */
+/* ---- Events ---- */
+
+/* Whether a run is open that is not of totals only. */
+bool tsb_takes_events(tsb_writer *writer, const char *call);
+/* Makes the stage, which must be empty, ready for the run's columns. */
 bool tsb_open_stage(tsb_writer *writer);
-/* Posts the events so far, so that another record can follow them. */
+/* Moves the staged events into the block that is being built. */
+bool tsb_take_stage(tsb_writer *writer);
+bool tsb_post_built_block(tsb_writer *writer);
+/* Both of those, so that another record can follow the events so far. */
 bool tsb_post_events(tsb_writer *writer);
-/* The same, and whether the run takes events. */
-bool tsb_before_block(tsb_writer *writer, const char *call);
-/* Checks a chunk's depths and outcomes, and counts them into it and into the run's totals. */
-bool tsb_tally(tsb_writer *writer, struct chunk *chunk);
+/* Fills in a chunk's counts and depths. False if a depth or an outcome is out of range. */
+bool tsb_tally(struct chunk *chunk);
+
+/* A caller's event, with any extras as `values` of the run's types. */
+struct complete_event {
+    tsb_event event;
+    tsb_value values[TSB_MAX_EXTRAS];
+};
+
+/* Each concerns only those columns of the event, and fails the writer if they will not do. */
+bool tsb_complete_event(tsb_writer *writer, const tsb_event *given, unsigned columns,
+                        struct complete_event *complete);
+bool tsb_accept_values(tsb_writer *writer, const tsb_event *event, unsigned columns);
+
+/* For the block about to be posted: tells it, and the visits still open in it, of each other. */
+void tsb_mark_late_columns(tsb_writer *writer, struct block_header *header);
+bool tsb_post_late_values(tsb_writer *writer);
 
 #endif

@@ -1,21 +1,5 @@
+/* The stream's side of writing on several threads: taking the parts that branches made. */
 #include "writing/writer.h"
-
-#include <stdlib.h>
-
-tsb_writer *tsb_writer_branch(tsb_part_function *deliver, void *context)
-{
-    tsb_writer *writer = calloc(1, sizeof *writer);
-    if (!writer)
-        return NULL;
-    writer->kind = TSB_TRACES;
-    tsb_queue_open(&writer->queue, NULL);
-    writer->queue.deliver = deliver;
-    writer->queue.context = context;
-    tsb_writer_set_threads(writer, 0);
-    if (!deliver)
-        tsb_writer_fail(writer, TSB_ERR_USAGE, "tsb_writer_branch needs a function");
-    return writer;
-}
 
 tsb_status tsb_write_asset(tsb_writer *writer, tsb_asset asset)
 {
@@ -30,8 +14,8 @@ static void require_asset(tsb_writer *writer, struct cursor name)
         tsb_writer_fail(writer, TSB_ERR_USAGE, "a branch's run needs tsb_write_asset before it");
 }
 
-/* Keeps the writer's place and totals as if it had made the record. */
-static bool follow_record(tsb_writer *writer, uint8_t type, struct cursor payload)
+/* Keeps the writer's place as if it had made the record. */
+static bool follow_record(tsb_writer *writer, uint8_t type)
 {
     if (type == RECORD_RUN) {
         if (!tsb_holds_kind(writer, TSB_TRACES, "tsb_write_part"))
@@ -40,9 +24,6 @@ static bool follow_record(tsb_writer *writer, uint8_t type, struct cursor payloa
     }
     if (writer->place != IN_BRANCH_RUN)
         return false;
-    struct block_header header;
-    if (type == RECORD_EVENTS && tsb_get_block_header(&payload, &header))
-        writer->queue.totals.visits += header.visits;
     if (type == RECORD_RESULT)
         writer->place = BETWEEN_ITEMS;
     return true;
@@ -54,13 +35,12 @@ tsb_status tsb_write_part(tsb_writer *writer, const void *part, size_t size)
         return writer->status;
     for (struct cursor records = cursor_over(part, size);
          cursor_left(&records) && tsb_writer_status(writer) == TSB_OK;) {
-        uint8_t type = (uint8_t)tsb_get_uint(&records);
-        size_t length = (size_t)tsb_get_at_most(&records, largest_record(type));
-        const uint8_t *payload = tsb_get_bytes(&records, length);
-        if (payload && type == RECORD_ASSET)
-            require_asset(writer, cursor_over(payload, length));
-        else if (payload && follow_record(writer, type, cursor_over(payload, length)))
-            tsb_post_record(&writer->queue, type, payload, length);
+        struct outgoing_record record;
+        bool whole = tsb_get_part_record(&records, &record);
+        if (whole && record.type == RECORD_ASSET)
+            require_asset(writer, cursor_over(record.payload, record.size));
+        else if (whole && follow_record(writer, record.type))
+            tsb_post_record(&writer->queue, &record);
         else
             tsb_writer_fail(writer, TSB_ERR_USAGE, "a branch's part is out of order");
     }

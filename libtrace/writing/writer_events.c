@@ -1,79 +1,158 @@
-/* Events go from the stage or a batch, a chunk at a time, through checks into a builder. */
+/* Events go from the stage or a batch, a chunk at a time, into the block that is being built. */
 #include "writing/writer.h"
 
 #include "vectorised.h"
 
 #include <inttypes.h>
+#include <math.h>
 
-enum { STAGE_STATE_BYTES = 1 << 20 };
-
-static bool post_block(tsb_writer *writer)
+bool tsb_post_built_block(tsb_writer *writer)
 {
     struct block_builder *builder = writer->builder;
     if (!tsb_post_action_names(writer))
         return false;
     writer->builder = NULL;
-    if (builder)
+    if (builder) {
+        tsb_mark_late_columns(writer, &builder->header);
+        writer->run.posted_events += builder->header.events;
         tsb_post_block(&writer->queue, builder);
-    return tsb_writer_status(writer) == TSB_OK;
+    }
+    return tsb_post_late_values(writer) && tsb_writer_status(writer) == TSB_OK;
 }
 
-VECTORISED bool tsb_tally(tsb_writer *writer, struct chunk *chunk)
+/* ---- What is refused ---- */
+
+static size_t text_bytes(const char *text)
+{
+    return text ? strlen(text) : 0;
+}
+
+static size_t extra_text_bytes(const struct extra_types *extras, const tsb_value *values)
+{
+    size_t bytes = 0;
+    for (uint64_t texts = extras->texts; texts; texts &= texts - 1) {
+        const tsb_value *value = &values[__builtin_ctzll(texts)];
+        bytes += value->missing ? 0 : text_bytes(value->text);
+    }
+    return bytes;
+}
+
+bool tsb_accept_values(tsb_writer *writer, const tsb_event *event, unsigned columns)
+{
+    size_t state = columns & TSB_STATE ? text_bytes(event->state) : 0;
+    size_t others = columns & TSB_EXTRAS ? extra_text_bytes(&writer->run.extras, event->values) : 0;
+    if (columns & TSB_OUTCOME && (unsigned)event->outcome >= TSB_OUTCOME_COUNT)
+        return tsb_writer_fail(writer, TSB_ERR_USAGE, "an event's outcome is out of range");
+    return (state <= TSB_MAX_STATE && others <= TSB_MAX_STATE) ||
+           tsb_writer_fail(writer, TSB_ERR_LIMIT, "%s %zu bytes; the limit is %u",
+                           state > others ? "a state has" : "an event's texts have",
+                           state > others ? state : others, TSB_MAX_STATE);
+}
+
+/* Whether the event may be the next. */
+static bool accept_event(tsb_writer *writer, const tsb_event *event)
+{
+    const unsigned columns = writer->run.columns;
+    uint64_t next = tsb_next_visit(writer), visit = columns & TSB_VISIT ? event->visit : next;
+    if (event->depth > TSB_MAX_DEPTH)
+        return tsb_writer_fail(writer, TSB_ERR_LIMIT, "an event is deeper than the limit of %u",
+                               TSB_MAX_DEPTH);
+    if (visit < next || visit > TSB_MAX_COUNT)
+        return tsb_writer_fail(writer, TSB_ERR_USAGE,
+                               "visit %" PRIu64 " does not follow the visits before it", visit);
+    if (columns & TSB_PARENT && event->parent + 1 > visit)
+        return tsb_writer_fail(writer, TSB_ERR_USAGE, "a parent is not an earlier visit");
+    return tsb_accept_values(writer, event, columns);
+}
+
+/* A program that knows only `extras` gives reals, whatever the types. */
+static tsb_value value_from_real(tsb_type type, double real)
+{
+    if (type == TSB_REAL)
+        return (tsb_value){.real = real};
+    bool fits = type == TSB_INTEGER && real >= -0x1p63 && real < 0x1p63;
+    return (tsb_value){.missing = !fits, .integer = fits ? (int64_t)real : 0};
+}
+
+bool tsb_complete_event(tsb_writer *writer, const tsb_event *given, unsigned columns,
+                        struct complete_event *complete)
+{
+    const struct run_progress *run = &writer->run;
+    /* In any other run, the caller may have been compiled before events had `values`. */
+    memcpy(&complete->event, given, run->is_typed ? sizeof *given : offsetof(tsb_event, values));
+    if (!(columns & TSB_EXTRAS) || !run->extras.count || (run->is_typed && given->values))
+        return true;
+    if (!given->extras)
+        return tsb_writer_fail(writer, TSB_ERR_USAGE, "an event lacks the run's extra columns");
+    for (size_t i = 0; i < run->extras.count; i++)
+        complete->values[i] = value_from_real(extra_type(&run->extras, i), given->extras[i]);
+    complete->event.values = complete->values;
+    return true;
+}
+
+/* ---- Chunks ---- */
+
+VECTORISED bool tsb_tally(struct chunk *chunk)
 {
     const tsb_batch in = chunk->events;
-    uint32_t visits = 0, expanded = 0, deepest_visit = 0, depth_bits = 0, bad_outcomes = 0;
+    uint32_t visits = 0, expanded = 0, deepest_visit = 0, bad_outcomes = 0;
+    uint32_t least = UINT32_MAX, most = 0;
     for (size_t i = 0; i < in.count; i++) {
         uint32_t outcome = in.outcome[i], is_visit = tsb_is_visit(outcome);
-        uint32_t depth = in.depth[i] & -is_visit;
+        uint32_t depth = in.depth[i], visit_depth = depth & -is_visit;
         visits += is_visit;
         expanded += outcome == TSB_EXPANDED;
         bad_outcomes |= outcome >= TSB_OUTCOME_COUNT;
-        depth_bits |= in.depth[i];
-        deepest_visit = depth > deepest_visit ? depth : deepest_visit;
+        least = depth < least ? depth : least;
+        most = depth > most ? depth : most;
+        deepest_visit = visit_depth > deepest_visit ? visit_depth : deepest_visit;
     }
-    if (bad_outcomes)
-        return tsb_writer_fail(writer, TSB_ERR_USAGE, "an event's outcome is out of range");
-    if (depth_bits > TSB_MAX_DEPTH)
-        return tsb_writer_fail(writer, TSB_ERR_LIMIT, "an event is deeper than the limit of %u",
-                               TSB_MAX_DEPTH);
     chunk->visits = visits;
-    add_to_totals(&writer->run, visits, expanded, deepest_visit);
-    return true;
+    chunk->expanded = expanded;
+    chunk->deepest_visit = deepest_visit;
+    chunk->bounds = (struct block_bounds){least, most, TSB_NO_VISIT};
+    return !bad_outcomes && most <= TSB_MAX_DEPTH;
 }
 
-static bool check_visits(tsb_writer *writer, struct chunk *chunk)
+/* Moves `next` past the chunk. False if its visits are out of order. */
+static bool follow_visits(const tsb_writer *writer, struct chunk *chunk, uint64_t *next)
 {
     const tsb_batch in = chunk->events;
-    uint64_t next = writer->run.next_visit;
     /* A block says where it begins, so a gap just before one costs nothing. */
-    if (!writer->builder && in.visit[0] > next)
-        next = in.visit[0];
-    bool has_gaps = false;
+    uint64_t expected = !writer->builder && in.visit[0] > *next ? in.visit[0] : *next;
+    bool has_gaps = false, wrong = false;
     for (size_t i = 0; i < in.count; i++) {
-        if (in.visit[i] < next || in.visit[i] > TSB_MAX_COUNT)
-            return tsb_writer_fail(writer, TSB_ERR_USAGE,
-                                   "visit %" PRIu64 " does not follow the visits before it",
-                                   in.visit[i]);
-        has_gaps |= in.visit[i] != next;
-        next = in.visit[i] + tsb_is_visit(in.outcome[i]);
+        wrong |= (in.visit[i] < expected) | (in.visit[i] > TSB_MAX_COUNT);
+        has_gaps |= in.visit[i] != expected;
+        expected = in.visit[i] + tsb_is_visit(in.outcome[i]);
     }
     chunk->not_implied |= has_gaps ? TSB_VISIT : 0U;
-    writer->run.next_visit = next;
-    return true;
+    *next = expected;
+    return !wrong;
 }
 
-VECTORISED static bool check_parents(tsb_writer *writer, struct chunk *chunk)
+/* False unless every parent is an earlier visit. */
+VECTORISED static bool bound_parents(struct chunk *chunk)
 {
     const tsb_batch in = chunk->events;
-    uint64_t implied[CHUNK_EVENTS], differs = 0, too_late = 0;
-    if (!tsb_imply_parents(&writer->implied, &in, implied))
-        return tsb_writer_out_of_memory(writer);
+    uint64_t too_late = 0, least = TSB_NO_VISIT;
     for (size_t i = 0; i < in.count; i++) {
-        differs |= in.parent[i] ^ implied[i];
         too_late |= in.parent[i] + 1 > in.visit[i];
+        least = in.parent[i] < least ? in.parent[i] : least;
     }
-    chunk->not_implied |= differs || writer->run.has_copies ? TSB_PARENT : 0U;
-    return !too_late || tsb_writer_fail(writer, TSB_ERR_USAGE, "a parent is not an earlier visit");
+    chunk->bounds.least_parent = least;
+    return !too_late;
+}
+
+static bool compare_with_implied_parents(tsb_writer *writer, struct chunk *chunk)
+{
+    uint64_t implied[CHUNK_EVENTS];
+    if (!tsb_imply_parents(&writer->implied, &chunk->events, implied))
+        return tsb_writer_out_of_memory(writer);
+    if (writer->run.has_copies ||
+        memcmp(implied, chunk->events.parent, chunk->events.count * sizeof *implied) != 0)
+        chunk->not_implied |= TSB_PARENT;
+    return true;
 }
 
 static bool add_to_block(tsb_writer *writer, const struct chunk *chunk, uint64_t first_visit)
@@ -83,121 +162,91 @@ static bool add_to_block(tsb_writer *writer, const struct chunk *chunk, uint64_t
         if (!writer->builder) {
             if (!(writer->builder = tsb_queue_builder(&writer->queue)))
                 return tsb_writer_status(writer) == TSB_OK;
-            tsb_builder_begin(writer->builder, current_iteration(run), first_visit, run->columns,
-                              run->extras);
+            tsb_builder_begin(writer->builder,
+                              &(struct block_header){
+                                  .encoding = run->opens_visits ? ENCODING_PLAIN : ENCODING_STEPS,
+                                  .iteration = current_iteration(run),
+                                  .first_visit = first_visit,
+                                  .columns = run->columns,
+                                  .extras = run->extras,
+                              });
         }
         enum builder_answer answer = tsb_builder_add(writer->builder, chunk);
         if (answer != BUILDER_IS_FULL)
             return answer == BUILDER_TOOK_IT || tsb_writer_out_of_memory(writer);
-        if (!post_block(writer))
+        if (!tsb_post_built_block(writer))
             return false;
     }
 }
 
-static bool take_chunk(tsb_writer *writer, tsb_batch events)
+/* False, with nothing changed and no failure, if one of the events must be refused. */
+static bool take_chunk(tsb_writer *writer, const tsb_batch *events)
 {
     struct run_progress *run = &writer->run;
-    struct chunk chunk = {.events = events};
-    uint64_t visits[CHUNK_EVENTS];
-    uint64_t first_visit = run->columns & TSB_VISIT ? events.visit[0] : run->next_visit;
-    if (!tsb_tally(writer, &chunk))
+    struct chunk chunk = {.events = *events};
+    uint64_t visits[CHUNK_EVENTS], next = run->next_visit;
+    uint64_t first_visit = run->columns & TSB_VISIT ? events->visit[0] : next;
+    if (!tsb_tally(&chunk) || (run->columns & TSB_VISIT && !follow_visits(writer, &chunk, &next)))
         return false;
-    if (run->columns & TSB_VISIT) {
-        if (!check_visits(writer, &chunk))
-            return false;
-    } else {
-        run->next_visit += chunk.visits;
+    if (!(run->columns & TSB_VISIT)) {
         chunk.events.visit = visits;
-        for (uint64_t i = 0, next = first_visit; run->columns & TSB_PARENT && i < events.count;
-             i++) {
+        for (size_t i = 0; run->columns & TSB_PARENT && i < events->count; i++) {
             visits[i] = next;
-            next += tsb_is_visit(events.outcome[i]);
+            next += tsb_is_visit(events->outcome[i]);
         }
+        next = first_visit + chunk.visits;
     }
-    return (!(run->columns & TSB_PARENT) || check_parents(writer, &chunk)) &&
-           add_to_block(writer, &chunk, first_visit);
+    if (run->columns & TSB_PARENT &&
+        !(bound_parents(&chunk) && compare_with_implied_parents(writer, &chunk)))
+        return false;
+    run->next_visit = next;
+    add_to_totals(run, chunk.visits, chunk.expanded, chunk.deepest_visit);
+    return add_to_block(writer, &chunk, first_visit);
 }
 
-static bool state_fits(tsb_writer *writer, const char *state, size_t *total)
-{
-    size_t length = state ? strlen(state) : 0;
-    *total += length + 1;
-    return length <= TSB_MAX_STATE ||
-           tsb_writer_fail(writer, TSB_ERR_LIMIT, "a state has %zu bytes; the limit is %u", length,
-                           TSB_MAX_STATE);
-}
-
-static bool take_batch(tsb_writer *writer, const tsb_batch *batch)
-{
-    const double *extras[TSB_MAX_EXTRAS];
-    for (size_t first = 0, count; first < batch->count; first += count) {
-        size_t most = batch->count - first < CHUNK_EVENTS ? batch->count - first : CHUNK_EVENTS;
-        size_t state_bytes = 0;
-        count = writer->run.columns & TSB_STATE ? 0 : most;
-        while (count < most && state_bytes < MOST_CHUNK_STATE_BYTES - TSB_MAX_STATE)
-            if (!state_fits(writer, batch->state[first + count++], &state_bytes))
-                return false;
-        if (!take_chunk(writer, tsb_slice(batch, first, count, writer->run.extras, extras)))
-            return false;
-    }
-    return true;
-}
+/* ---- The stage ---- */
 
 bool tsb_open_stage(tsb_writer *writer)
 {
+    const struct run_progress *run = &writer->run;
     struct stage *stage = &writer->stage;
-    stage->room = writer->run.totals_only ? 0 : CHUNK_EVENTS;
-    stage->has_rare_columns = writer->run.columns & ~(unsigned)STEP_COLUMNS;
-    return tsb_bytes_scratch(&stage->extras, writer->run.extras * CHUNK_EVENTS, sizeof(double)) ||
+    stage->uses_store = run->columns & ~(unsigned)STEP_COLUMNS || run->opens_visits;
+    stage->room = run->totals_only || stage->uses_store ? 0 : CHUNK_EVENTS;
+    return !stage->uses_store ||
+           tsb_store_reset(&stage->store, run->columns, &run->extras, ALL_EXTRAS, CHUNK_EVENTS) ||
            tsb_writer_out_of_memory(writer);
 }
 
-static double *staged_extra(struct stage *stage, size_t column)
-{
-    return (double *)(void *)stage->extras.bytes + column * CHUNK_EVENTS;
-}
-
-static bool take_stage(tsb_writer *writer)
+bool tsb_take_stage(tsb_writer *writer)
 {
     struct stage *stage = &writer->stage;
-    if (stage->states.failed)
+    if (stage->store.failed)
         return tsb_writer_out_of_memory(writer);
-    const char *states[CHUNK_EVENTS];
-    const double *extras[TSB_MAX_EXTRAS];
-    for (size_t i = 0, at = 0; writer->run.columns & TSB_STATE && i < stage->count;
-         at += strlen(states[i++]) + 1)
-        states[i] = (char *)stage->states.bytes + at;
-    for (size_t column = 0; column < writer->run.extras; column++)
-        extras[column] = staged_extra(stage, column);
-    tsb_batch batch = {stage->count,  stage->depth, stage->outcome, stage->visit,
-                       stage->parent, stage->g,     stage->h,       stage->action,
-                       states,        stage->time,  extras};
-    stage->count = stage->states.size = stage->visits = 0;
-    return take_batch(writer, &batch);
+    const tsb_batch usual = {stage->count,  stage->depth,  stage->outcome,
+                             .g = stage->g, .h = stage->h, .action = stage->action};
+    stage->count = stage->visits = 0;
+    if (!usual.count)
+        return true;
+    if (!stage->uses_store)
+        return take_chunk(writer, &usual);
+    bool taken = take_chunk(writer, tsb_store_view(&stage->store, TSB_ALL_COLUMNS, 0, usual.count));
+    tsb_store_clear(&stage->store);
+    return taken;
 }
 
 bool tsb_post_events(tsb_writer *writer)
 {
-    return take_stage(writer) && post_block(writer);
+    return tsb_take_stage(writer) && tsb_post_built_block(writer);
 }
 
-/* Empties the stage too. */
-static bool accepts_events(tsb_writer *writer, const char *call)
+bool tsb_takes_events(tsb_writer *writer, const char *call)
 {
-    if (!tsb_within_run(writer, call))
-        return false;
-    if (writer->run.totals_only)
-        return tsb_writer_fail(writer, TSB_ERR_USAGE, "%s was called in a run of totals only",
-                               call);
-    return take_stage(writer);
+    return tsb_within_run(writer, call) &&
+           (!writer->run.totals_only ||
+            tsb_writer_fail(writer, TSB_ERR_USAGE, "%s was called in a run of totals only", call));
 }
 
-bool tsb_before_block(tsb_writer *writer, const char *call)
-{
-    return accepts_events(writer, call) && post_block(writer);
-}
-
-static inline void stage_usual_columns(struct stage *stage, const tsb_event *event)
+static inline void stage_usual_event(struct stage *stage, const tsb_event *event)
 {
     size_t i = stage->count++;
     stage->visits += tsb_is_visit(event->outcome);
@@ -205,54 +254,131 @@ static inline void stage_usual_columns(struct stage *stage, const tsb_event *eve
     stage->action[i] = event->action;
     stage->g[i] = event->g;
     stage->h[i] = event->h;
-    stage->outcome[i] = event->outcome < UINT8_MAX ? (uint8_t)event->outcome : UINT8_MAX;
+    stage->outcome[i] = (uint8_t)event->outcome;
 }
 
 __attribute__((noinline)) static tsb_status stage_any_event(tsb_writer *writer,
-                                                            const tsb_event *event)
+                                                            const tsb_event *given)
 {
     struct stage *stage = &writer->stage;
-    bool full = stage->count >= stage->room || stage->states.size > STAGE_STATE_BYTES;
-    if (full && !accepts_events(writer, "tsb_write_event"))
+    struct complete_event complete;
+    const tsb_event *event = &complete.event;
+    bool full = stage->count == CHUNK_EVENTS || stage->store.texts.size > BLOCK_TEXT_BYTES;
+    if (!tsb_takes_events(writer, "tsb_write_event") || (full && !tsb_take_stage(writer)) ||
+        !tsb_complete_event(writer, given, TSB_ALL_COLUMNS, &complete) ||
+        !accept_event(writer, event))
         return writer->status;
-    size_t i = stage->count, state_bytes = 0;
-    stage->visit[i] = event->visit;
-    stage->parent[i] = event->parent;
-    stage->time[i] = event->time;
-    if (writer->run.columns & TSB_STATE && state_fits(writer, event->state, &state_bytes))
-        tsb_put_bytes(&stage->states, event->state ? event->state : "", state_bytes);
-    if (writer->run.extras && !event->extras)
-        tsb_writer_fail(writer, TSB_ERR_USAGE, "an event lacks the run's extra columns");
-    for (size_t column = 0; event->extras && column < writer->run.extras; column++)
-        staged_extra(stage, column)[i] = event->extras[column];
-    stage_usual_columns(stage, event);
-    return writer->status;
+    if (!stage->uses_store) {
+        stage_usual_event(stage, event);
+        return TSB_OK;
+    }
+    if (writer->run.columns & TSB_VISIT)
+        stage->visits = event->visit - writer->run.next_visit;
+    stage->visits += tsb_is_visit(event->outcome);
+    tsb_store_set(&stage->store, stage->count++, event, TSB_ALL_COLUMNS);
+    return TSB_OK;
 }
 
 tsb_status tsb_write_event(tsb_writer *writer, const tsb_event *event)
 {
     struct stage *stage = &writer->stage;
-    if (stage->count >= stage->room || stage->has_rare_columns)
+    if (stage->count >= stage->room || event->depth > TSB_MAX_DEPTH ||
+        (unsigned)event->outcome >= TSB_OUTCOME_COUNT)
         return stage_any_event(writer, event);
-    stage_usual_columns(stage, event);
+    stage_usual_event(stage, event);
     return TSB_OK;
-}
-
-tsb_status tsb_write_batch(tsb_writer *writer, const tsb_batch *batch)
-{
-    if (!accepts_events(writer, __func__) || !batch->count)
-        return writer->status;
-    if (tsb_batch_has(batch, writer->run.columns, writer->run.extras))
-        take_batch(writer, batch);
-    else
-        tsb_writer_fail(writer, TSB_ERR_USAGE, "a batch lacks a column that its run declared");
-    return writer->status;
 }
 
 uint64_t tsb_next_visit(const tsb_writer *writer)
 {
-    const struct stage *stage = &writer->stage;
-    if (stage->count && writer->run.columns & TSB_VISIT)
-        return stage->visit[stage->count - 1] + tsb_is_visit(stage->outcome[stage->count - 1]);
-    return writer->run.next_visit + stage->visits;
+    return writer->run.next_visit + writer->stage.visits;
+}
+
+/* ---- Batches ---- */
+
+static bool has_extras(const tsb_batch *batch, const struct extra_types *extras, bool as_values)
+{
+    for (size_t i = 0; i < extras->count; i++)
+        if (as_values ? !batch->values[i].reals || batch->values[i].type != extra_type(extras, i)
+                      : !batch->extras || !batch->extras[i])
+            return false;
+    return true;
+}
+
+/* The caller's batch with just the run's columns, and its extras as `values` where they can be. */
+static bool complete_batch(tsb_writer *writer, const tsb_batch *given, struct batch_view *view)
+{
+    const struct run_progress *run = &writer->run;
+    const void *const arrays[COLUMN_EXTRAS] = {given->depth,  given->outcome, given->visit,
+                                               given->parent, given->g,       given->h,
+                                               given->action, given->state,   given->time};
+    /* In any other run, the caller may have been compiled before batches had `values`. */
+    bool as_values = run->is_typed && given->values;
+    bool whole = has_extras(given, &run->extras, as_values);
+    for (size_t column = 0; column < COLUMN_EXTRAS; column++)
+        whole &= arrays[column] || !has_column(run->columns, column);
+    if (!whole)
+        return tsb_writer_fail(writer, TSB_ERR_USAGE,
+                               "a batch lacks a column that its run declared");
+    memcpy(&view->batch, given, offsetof(tsb_batch, extras));
+    view->batch.extras = NULL;
+    view->batch.values = view->values;
+    for (size_t i = 0; i < run->extras.count; i++)
+        view->values[i] =
+            as_values ? given->values[i] : (tsb_vector){TSB_REAL, .reals = given->extras[i]};
+    return true;
+}
+
+/* The slow way, which converts reals to the run's types, and names any event that it refuses. */
+static bool take_one_by_one(tsb_writer *writer, const tsb_batch *in)
+{
+    const struct run_progress *run = &writer->run;
+    tsb_value values[TSB_MAX_EXTRAS];
+    double reals[TSB_MAX_EXTRAS];
+    for (size_t i = 0; i < in->count && writer->status == TSB_OK; i++) {
+        tsb_event event = {in->depth[i], in->outcome[i], .extras = reals, .values = values};
+#define TAKE(bit, column) (run->columns & (bit) && (event.column = in->column[i], 1))
+        (void)TAKE(TSB_VISIT, visit), (void)TAKE(TSB_PARENT, parent), (void)TAKE(TSB_G, g);
+        (void)TAKE(TSB_H, h), (void)TAKE(TSB_ACTION, action), (void)TAKE(TSB_STATE, state);
+        (void)TAKE(TSB_TIME, time);
+        for (size_t extra = 0; extra < run->extras.count; extra++) {
+            const tsb_vector *vector = &in->values[extra];
+            tsb_type type = extra_type(&run->extras, extra);
+            reals[extra] = vector->type == TSB_REAL ? vector->reals[i] : (double)NAN;
+            values[extra] = vector->type == type ? tsb_vector_value(vector, i)
+                                                 : value_from_real(type, reals[extra]);
+        }
+        stage_any_event(writer, &event);
+    }
+    return writer->status == TSB_OK && tsb_take_stage(writer);
+}
+
+/* Whether the events' extras have the run's types, and their texts are small enough for a chunk. */
+static bool fits_in_chunk(const struct run_progress *run, const tsb_batch *in)
+{
+    size_t bytes = 0;
+    for (size_t i = 0; run->columns & TSB_STATE && i < in->count; i++)
+        bytes += text_bytes(in->state[i]);
+    for (size_t extra = 0; extra < run->extras.count; extra++) {
+        if (in->values[extra].type != extra_type(&run->extras, extra))
+            return false;
+        for (size_t i = 0; in->values[extra].type == TSB_TEXT && i < in->count; i++)
+            bytes += text_bytes(in->values[extra].texts[i]);
+    }
+    return bytes <= TSB_MAX_STATE;
+}
+
+tsb_status tsb_write_batch(tsb_writer *writer, const tsb_batch *batch)
+{
+    struct batch_view whole, part;
+    bool going = tsb_takes_events(writer, __func__) && tsb_take_stage(writer) && batch->count &&
+                 complete_batch(writer, batch, &whole);
+    for (size_t first = 0; going && first < batch->count; first += CHUNK_EVENTS) {
+        size_t left = batch->count - first;
+        const tsb_batch *chunk = tsb_slice(&part, &whole.batch, writer->run.extras.count, first,
+                                           left < CHUNK_EVENTS ? left : CHUNK_EVENTS);
+        going = (fits_in_chunk(&writer->run, chunk) && take_chunk(writer, chunk)) ||
+                take_one_by_one(writer, chunk);
+    }
+    return writer->status;
 }

@@ -13,29 +13,71 @@ static bool is_valid_run(tsb_writer *writer, const tsb_run *run)
                                TSB_MAX_EXTRAS);
     if (run->search > TSB_SEARCH_LEARNING || run->columns > TSB_ALL_COLUMNS)
         return tsb_writer_fail(writer, TSB_ERR_USAGE, "a run's search or columns are out of range");
+    for (size_t i = 0; i < run->extras.count; i++)
+        if ((unsigned)tsb_extra_type(run, i) > TSB_TEXT)
+            return tsb_writer_fail(writer, TSB_ERR_USAGE, "extra %zu has no valid type", i);
     return tsb_list_fits(writer, run->problem.fields.count) &&
            tsb_list_fits(writer, run->settings.count) && tsb_list_fits(writer, run->actions.count);
 }
 
-tsb_status tsb_begin_run(tsb_writer *writer, const tsb_run *run)
+tsb_status tsb_begin_sized_run(tsb_writer *writer, const tsb_run *given, size_t size)
 {
-    if (!tsb_holds_kind(writer, TSB_TRACES, __func__) || !is_valid_run(writer, run) ||
-        !tsb_post_asset(writer, run->problem.asset))
-        return writer->status;
-    tsb_run complete = *run;
-    complete.columns &= ~(unsigned)TSB_EXTRAS;
-    complete.columns |= TSB_DEPTH | TSB_OUTCOME | (run->extras.count ? TSB_EXTRAS : 0U);
-    writer->place = IN_RUN;
+    tsb_run run = {0};
+    memcpy(&run, given, size < sizeof run ? size : sizeof run);
+    if (!tsb_holds_kind(writer, TSB_TRACES, "tsb_begin_run") || !is_valid_run(writer, &run) ||
+        !tsb_output_is_ours(&writer->queue.output) || !tsb_post_asset(writer, run.problem.asset))
+        return tsb_writer_status(writer);
+    run.columns &= ~(unsigned)TSB_EXTRAS;
+    run.columns |= TSB_DEPTH | TSB_OUTCOME | (run.extras.count ? TSB_EXTRAS : 0U);
     writer->run = (struct run_progress){
-        .columns = complete.columns,
-        .extras = run->extras.count,
-        .totals_only = run->totals_only,
-        .posted_actions = run->actions.count,
+        .columns = run.columns,
+        .extras = tsb_extra_types_of(&run),
+        .is_typed = run.extra_types || run.extras_change,
+        .extras_change = run.extras_change,
+        .totals_only = run.totals_only,
+        .posted_actions = run.actions.count,
         .totals.cost = NAN,
     };
-    writer->implied.latest.size = 0;
-    tsb_put_run(tsb_new_record(writer), &complete);
-    if (tsb_post_packed(writer, RECORD_RUN, &writer->record))
+    forget_parents(&writer->implied, NULL, NULL);
+    writer->open_visits.size = 0;
+    tsb_put_run(tsb_new_record(writer), &run);
+    if (tsb_post_packed(writer, RECORD_RUN, &writer->record) && tsb_open_stage(writer))
+        writer->place = IN_RUN;
+    return writer->status;
+}
+
+/* For programs compiled before the header passed the size. */
+tsb_status(tsb_begin_run)(tsb_writer *writer, const tsb_run *run)
+{
+    return tsb_begin_sized_run(writer, run, offsetof(tsb_run, extra_types));
+}
+
+static bool may_set_extra(tsb_writer *writer, size_t position, tsb_type type)
+{
+    const struct run_progress *run = &writer->run;
+    if (!run->extras_change)
+        return tsb_writer_fail(writer, TSB_ERR_USAGE,
+                               "tsb_set_extra needs a run with extras_change");
+    if (position >= TSB_MAX_EXTRAS)
+        return tsb_writer_fail(writer, TSB_ERR_LIMIT, "a run has more than %u extra columns",
+                               TSB_MAX_EXTRAS);
+    return (position <= run->extras.count && (unsigned)type <= TSB_TEXT &&
+            (position == run->extras.count || type >= extra_type(&run->extras, position))) ||
+           tsb_writer_fail(writer, TSB_ERR_USAGE,
+                           "tsb_set_extra can only add an extra or widen one");
+}
+
+tsb_status tsb_set_extra(tsb_writer *writer, size_t position, const char *name, tsb_type type)
+{
+    struct run_progress *run = &writer->run;
+    if (!tsb_takes_events(writer, __func__) || !may_set_extra(writer, position, type) ||
+        !tsb_post_events(writer))
+        return writer->status;
+    tsb_column column = {position < run->extras.count ? "" : name, type};
+    tsb_set_extra_type(&run->extras, position, type);
+    run->columns |= TSB_EXTRAS;
+    tsb_put_extra_change(tsb_new_record(writer), position, column);
+    if (tsb_post(writer, RECORD_EXTRA, &writer->record))
         tsb_open_stage(writer);
     return writer->status;
 }
@@ -132,7 +174,6 @@ tsb_status tsb_end_run(tsb_writer *writer, const tsb_result *result)
     complete.cost = counted->cost;
     complete.has_length = counted->has_length;
     complete.length = counted->length;
-    writer->queue.totals.visits += counted->visits;
     writer->place = BETWEEN_ITEMS;
     writer->stage.room = 0;
     tsb_put_result(tsb_new_record(writer), &complete);

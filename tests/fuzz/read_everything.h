@@ -82,8 +82,13 @@ static void check_batch(const tsb_batch *batch, size_t extras, unsigned selectio
     touch_end(batch->time, batch->count * sizeof(double));
     touch_end(batch->action, batch->count * sizeof(uint32_t));
     touch_texts(batch->state, batch->count);
-    for (size_t i = 0; batch->extras && i < extras; i++)
+    for (size_t i = 0; batch->extras && i < extras; i++) {
+        const tsb_vector *vector = &batch->values[i];
         touch_end(batch->extras[i], batch->count * sizeof(double));
+        for (size_t event = 0; vector->reals && event < batch->count; event++)
+            if (!tsb_vector_value(vector, event).missing && vector->type == TSB_TEXT)
+                touch_text(vector->texts[event]);
+    }
 }
 
 static void touch_table(const tsb_table *table, const tsb_value *row)
@@ -116,30 +121,72 @@ static void touch_item(const tsb_item *item, unsigned selection)
         touch_text(item->damage);
 }
 
-static void read_once(struct bytes bytes, unsigned selection, bool salvage)
+static void seek_in_run(tsb_reader *reader, const tsb_run *run, unsigned selection, uint64_t visit)
 {
-    tsb_reader *reader = tsb_reader_from(read_bytes, &bytes);
+    const uint64_t *path;
+    const tsb_batch *batch;
+    size_t count;
+    if (tsb_find_ancestors(reader, visit, &path, &count) == TSB_OK)
+        for (size_t i = 1; i < count; i++)
+            if (path[i - 1] >= path[i])
+                abort();
+    tsb_seek(reader, visit);
+    for (int i = 0; i < 3 && tsb_read_events(reader, &batch, NULL) == TSB_OK && batch; i++)
+        check_batch(batch, run->extras.count, selection);
+}
+
+/* Passes over every other block, and has a decoder take it instead. */
+static void choose_block(tsb_reader *reader, const tsb_item *item, unsigned selection)
+{
+    bool passes = item->offset % 2;
+    tsb_reader_select(reader, passes ? selection & ~(unsigned)TSB_ALL_COLUMNS : selection);
+    tsb_decoder *decoder = passes ? tsb_decoder_new() : NULL;
+    const tsb_batch *batch;
+    if (decoder && tsb_take_block(reader, decoder, selection & ~(unsigned)TSB_PARENT) == TSB_OK &&
+        tsb_decode(decoder, &batch) == TSB_OK && batch)
+        check_batch(batch, item->run->extras.count, selection);
+    tsb_decoder_free(decoder);
+}
+
+enum { SALVAGING = 1, AS_A_FILE = 2 };
+
+static void read_once(struct bytes bytes, unsigned selection, unsigned manner)
+{
+    FILE *file =
+        manner & AS_A_FILE && bytes.left ? fmemopen((void *)bytes.at, bytes.left, "r") : NULL;
+    const uint64_t sought = bytes.left % 64;
+    tsb_reader *reader = file ? tsb_reader_new(file) : tsb_reader_from(read_bytes, &bytes);
     if (!reader)
-        return;
+        abort();
     tsb_reader_select(reader, selection);
-    if (salvage)
+    if (manner & SALVAGING)
         tsb_reader_salvage(reader);
     tsb_item item;
     for (int i = 0;
-         i < MOST_ITEMS && tsb_read(reader, &item) == TSB_OK && item.type != TSB_ITEM_END; i++)
+         i < MOST_ITEMS && tsb_read(reader, &item) == TSB_OK && item.type != TSB_ITEM_END; i++) {
         touch_item(&item, selection);
+        if (item.type == TSB_ITEM_RUN && selection & TSB_SEEK) {
+            tsb_reader_select(reader, selection);
+            seek_in_run(reader, item.run, selection, sought);
+        }
+        if (item.type == TSB_ITEM_BLOCK)
+            choose_block(reader, &item, selection);
+    }
     touch_text(tsb_reader_error(reader));
     tsb_reader_free(reader);
+    if (file)
+        fclose(file);
 }
 
-/* In full, salvaging, and with a choice of columns that the last bytes make. */
+/* In full, salvaging, seeking, and with a choice of columns that the last bytes make. */
 static void read_everything(const uint8_t *data, size_t size)
 {
     struct bytes bytes = {data, size};
     unsigned chosen = size < 2 ? 0 : data[size - 1] * 0x101U + data[size - 2] * 0x10004U;
-    read_once(bytes, TSB_EVERYTHING, false);
-    read_once(bytes, TSB_EVERYTHING, true);
-    read_once(bytes, chosen & TSB_EVERYTHING, false);
+    read_once(bytes, TSB_EVERYTHING, 0);
+    read_once(bytes, TSB_EVERYTHING, SALVAGING | (size % 2 ? AS_A_FILE : 0));
+    read_once(bytes, TSB_EVERYTHING | TSB_SEEK | TSB_BLOCKS, size % 4 ? AS_A_FILE : 0);
+    read_once(bytes, chosen & TSB_EVERYTHING, AS_A_FILE);
 }
 
 #endif

@@ -25,7 +25,7 @@ static void write_run(tsb_writer *writer, const char *label, tsb_names extras)
                         &(tsb_event){i * i * i, i % TSB_OUTCOME_COUNT, reals[i % COUNT_OF(reals)],
                                      reals[i / 2 % COUNT_OF(reals)], i % 20,
                                      i % 7 ? visit - 2 : TSB_NO_VISIT, texts[i % COUNT_OF(texts)],
-                                     i * 1e-7, numbers, visit});
+                                     i * 1e-7, numbers, .visit = visit});
     }
     tsb_end_run(writer, &(tsb_result){0});
 }

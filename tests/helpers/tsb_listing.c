@@ -1,4 +1,5 @@
-/* tsb_listing [--verdicts] FILE...: what libtsb reads, in the words of format-spec/decode.py. */
+/* tsb_listing [--seek] [--verdicts] FILE...: what libtsb reads, in the words of
+ * format-spec/decode.py. With --seek it goes by the index. */
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
@@ -49,6 +50,18 @@ static void show_real(double real)
     printf(isnan(real) ? " nan" : " %.17g", real);
 }
 
+static void show_value(tsb_type type, tsb_value value)
+{
+    if (value.missing)
+        printf(" -");
+    else if (type == TSB_INTEGER)
+        printf(" %" PRId64, value.integer);
+    else if (type == TSB_REAL)
+        show_real(value.real);
+    else
+        show_text(" ", value.text);
+}
+
 static void show_names(tsb_names names)
 {
     printf(" [");
@@ -90,6 +103,8 @@ static void show_run(const tsb_run *run)
     printf(" %" PRIu64 " %d %u %d", run->seed, run->search, run->columns,
            run->filtered + 2 * run->totals_only);
     show_names(run->extras);
+    for (size_t i = 0; run->extra_types && i < run->extras.count; i++)
+        printf(" %d", run->extra_types[i]);
 }
 
 static void show_events(const tsb_batch *batch, size_t extras)
@@ -108,8 +123,11 @@ static void show_events(const tsb_batch *batch, size_t extras)
             show_text(" ", batch->state[i]);
         if (batch->time)
             show_real(batch->time[i]);
-        for (size_t extra = 0; extra < extras; extra++)
-            show_real(batch->extras[extra][i]);
+        for (size_t extra = 0; extra < extras; extra++) {
+            tsb_value value = tsb_vector_value(&batch->values[extra], i);
+            value.missing &= batch->values[extra].type != TSB_REAL;
+            show_value(batch->values[extra].type, value);
+        }
     }
 }
 
@@ -158,16 +176,8 @@ static void show_table(const tsb_table *table)
 static void show_row(const tsb_value *row, const tsb_table *table)
 {
     printf("row");
-    for (size_t i = 0; i < table->column_count; i++) {
-        if (row[i].missing)
-            printf(" -");
-        else if (table->columns[i].type == TSB_INTEGER)
-            printf(" %" PRId64, row[i].integer);
-        else if (table->columns[i].type == TSB_REAL)
-            show_real(row[i].real);
-        else
-            show_text(" ", row[i].text);
-    }
+    for (size_t i = 0; i < table->column_count; i++)
+        show_value(table->columns[i].type, row[i]);
 }
 
 static void show_item(const tsb_item *item)
@@ -211,13 +221,15 @@ static void show_item(const tsb_item *item)
     putchar('\n');
 }
 
-static tsb_status list_file(const char *path, bool verdict_only)
+static tsb_status list_file(const char *path, bool seeks, bool verdict_only)
 {
     FILE *file = fopen(path, "rb");
     if (!file)
         return TSB_ERR_IO;
     tsb_reader *reader = tsb_reader_new(file);
     tsb_status status = TSB_ERR_MEMORY;
+    if (reader && seeks)
+        tsb_reader_select(reader, TSB_EVERYTHING | TSB_SEEK);
     tsb_item item;
     while (reader && (status = tsb_read(reader, &item)) == TSB_OK && item.type != TSB_ITEM_END)
         if (!verdict_only)
@@ -229,9 +241,10 @@ static tsb_status list_file(const char *path, bool verdict_only)
 
 int main(int argc, char **argv)
 {
-    bool verdicts_only = argc > 1 && strcmp(argv[1], "--verdicts") == 0, failed = false;
-    for (int i = 1 + verdicts_only; i < argc; i++) {
-        tsb_status status = list_file(argv[i], verdicts_only);
+    bool seeks = argc > 1 && strcmp(argv[1], "--seek") == 0, failed = false;
+    bool verdicts_only = argc > 1 + seeks && strcmp(argv[1 + seeks], "--verdicts") == 0;
+    for (int i = 1 + seeks + verdicts_only; i < argc; i++) {
+        tsb_status status = list_file(argv[i], seeks, verdicts_only);
         printf("%s: %s\n", argv[i], verdicts[status]);
         failed = failed || status != TSB_OK;
     }

@@ -266,7 +266,8 @@ static void depth_first_parents_cost_nothing(void **state)
     (void)state;
     struct stream implied = write_stream((struct shape){USUAL, .count = 20000}, 0);
     struct stream given = write_stream((struct shape){USUAL | TSB_PARENT, .count = 20000}, 0);
-    assert_int_equal(given.size, implied.size);
+    /* Checksums in the end record and the index vary in length, and so does the least parent. */
+    assert_in_range(given.size, implied.size - 4, implied.size + 4);
     free(implied.bytes);
     free(given.bytes);
 }

@@ -203,7 +203,8 @@ static void a_branch_cannot_spoil_the_stream(void **state)
     tsb_finish(branch);
     expect_error(branch, "tsb_finish was called on a branch");
 
-    expect_error(tsb_writer_branch(NULL, NULL), "tsb_writer_branch needs a function");
+    expect_error(tsb_writer_branch(NULL, NULL),
+                 "a writer needs an open file or a function, and a kind");
     assert_int_equal(tsb_write_part(tape_record(tape, TSB_TRACES), "junk", 4), TSB_ERR_USAGE);
     tape_free(tape);
 }

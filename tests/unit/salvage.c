@@ -17,7 +17,7 @@ static struct tape *original;
 static struct piece pieces[MOST_PIECES];
 static size_t piece_count;
 
-/* An event's h is its block's number, and a run's seed and reason are its own number. */
+/* An event's h is its block's number, and a run's seed, cost and reason are its own number. */
 static void write_run(tsb_writer *writer, int number)
 {
     char name[] = {(char)('0' + number), '\0'};
@@ -33,7 +33,7 @@ static void write_run(tsb_writer *writer, int number)
             tsb_write_event(writer, &(tsb_event){depth, .h = number * RUN_BLOCKS + block});
         tsb_flush(writer);
     }
-    tsb_write_solution(writer, &(tsb_solution){0});
+    tsb_write_solution(writer, &(tsb_solution){.cost = number});
     tsb_end_run(writer, &(tsb_result){TSB_SOLVED, .reason = name});
 }
 
@@ -149,7 +149,8 @@ static bool take_item(struct reading *reading, const tsb_item *item)
     case TSB_ITEM_EVENTS:
         return take_events(reading, item);
     case TSB_ITEM_SOLUTION:
-        return reading->in_run;
+        return reading->in_run &&
+               (reading->takes_any_run || item->solution->cost == (double)item->run->seed);
     case TSB_ITEM_RESULT:
         return end_run(reading, item);
     default:
@@ -232,24 +233,51 @@ static void records_dropped_repeated_or_swapped(void **state)
     }
 }
 
-/* If it hides where a stream begins, only a fall in the sequence shows that. */
+/* Such as zeros across the join of two files, after which the numbers may happen to fit. */
 static void any_stretch_blanked_or_missing(void **state)
 {
     (void)state;
     for (size_t first = 2; first < piece_count; first++) {
         for (size_t last = first; last + 1 < piece_count; last++) {
             struct piece next = pieces[last + 1];
-            struct damaged file = {.may_mix_runs = next.stream != pieces[first].stream &&
-                                                   next.sequence >= pieces[first].sequence};
+            struct damaged file = {0};
             append(&file, 0, pieces[first].start);
             struct damaged shorter = file;
-            shorter.may_mix_runs = next.stream != pieces[first].stream;
+            /* One stream spliced onto another at the same record leaves no gap to see. */
+            shorter.may_mix_runs =
+                next.stream != pieces[first].stream && next.sequence == pieces[first].sequence;
             append(&shorter, next.start, original->size);
             check(&shorter, "missing", first, last);
             file.size = pieces[last].end;
             append(&file, file.size, original->size);
             assert_true(check(&file, "blanked", first, last) > 0);
         }
+    }
+}
+
+static size_t count_runs(struct damaged *file)
+{
+    FILE *in = fmemopen(file->bytes, file->size, "r");
+    tsb_reader *reader = tsb_reader_new(in);
+    tsb_reader_salvage(reader);
+    size_t runs = 0;
+    for (tsb_item item; tsb_read(reader, &item) == TSB_OK && item.type != TSB_ITEM_END;)
+        runs += item.type == TSB_ITEM_RUN;
+    tsb_reader_free(reader);
+    fclose(in);
+    return runs;
+}
+
+/* The end records show that both sides of the loss lie in one stream. */
+static void a_blanked_block_does_not_split_its_run(void **state)
+{
+    (void)state;
+    for (size_t i = 0; i < piece_count; i++) {
+        struct damaged file = {0};
+        append(&file, 0, original->size);
+        if (pieces[i].block >= 0)
+            memset(file.bytes + pieces[i].start, 0, pieces[i].end - pieces[i].start);
+        assert_int_equal(count_runs(&file), RUNS);
     }
 }
 
@@ -281,6 +309,7 @@ int main(void)
         cmocka_unit_test(a_changed_byte_is_one_loss),
         cmocka_unit_test(records_dropped_repeated_or_swapped),
         cmocka_unit_test(any_stretch_blanked_or_missing),
+        cmocka_unit_test(a_blanked_block_does_not_split_its_run),
         cmocka_unit_test(frames_inside_frames_are_not_all_checked),
     };
     return cmocka_run_group_tests(tests, make_original, free_original);

@@ -1,0 +1,39 @@
+/* Reaching any visit of a run through its outline, and the parents that it descends from. */
+#ifndef TSB_READING_SEEK_H
+#define TSB_READING_SEEK_H
+
+#include "reading/outline.h"
+
+/* Where a decoder's knowledge of the run begins. It is the context of tsb_find_parents. */
+struct parent_search {
+    tsb_reader *reader;
+    uint64_t offset; /* the blocks that begin before this were passed over */
+};
+
+parent_finder tsb_find_parents;
+
+/* The visits of one block, with what links each to its parent. */
+struct block_links {
+    const struct outlined_block *block; /* or NULL */
+    size_t count;
+    struct bytes depths, visits, parents; /* the last two only if the block stores either */
+    struct block_decoder decoder;
+};
+
+/* Start from {0}. */
+struct seeking {
+    /* Where tsb_read_events stands. */
+    bool has_sought;
+    uint64_t first_visit, iteration;
+    size_t next_block;
+    struct block_decoder decoder;
+    struct parent_search search;
+    struct batch_view view;
+
+    struct block_links links;
+    struct bytes ancestors, late_values;
+};
+
+void tsb_seeking_free(struct seeking *seeking);
+
+#endif
