@@ -356,8 +356,8 @@ EOF
 @test "only the iteration that found the solution shows its path" {
     same "$(ts-stat --path "$IDA" | cells h,step)" \
         "$(ts-dhgrid --by-iteration "$IDA" | block path | tr ' ' : | xargs)"
-    ts-filter --iteration 1 --depth 0:2 "$IDA" | ts-plot -q -k tree >tree
-    same '13 0' "$(count '#' tree) $(count '\*$' tree)"
+    ts-filter --iteration 1 --depth 0:2 "$IDA" | ts-plot -q -k tree >outline
+    same '13 0' "$(count '#' outline) $(count '\*$' outline)"
 }
 
 @test "twelve spectra have a panel each, and more a band" {

@@ -34,9 +34,9 @@ static const char BANDS[] =
     "for [i=1:|$pens|] $bands index i - 1 using 1:4 with points linetype pen(i)\n"
     "} else {\n"
     "plot for [i=1:|$pens| * has_range] $bands index i - 1 using 1:2:6 with filledcurves "
-    "linetype pen(i) fillstyle transparent solid 0.13 noborder, "
+    "linetype pen(i) fillstyle transparent solid PAPER_GREY ? 0.05 : 0.13 noborder, "
     "for [i=1:|$pens|] $bands index i - 1 using 1:3:5 with filledcurves "
-    "linetype pen(i) fillstyle transparent solid 0.3 noborder, "
+    "linetype pen(i) fillstyle transparent solid PAPER_GREY ? 0.12 : 0.3 noborder, "
     "for [i=1:|$pens|] $bands index i - 1 using 1:4 with lines linetype pen(i) linewidth stroke, "
     "for [i=1:(|$model| > 0)] $model with lines linetype MODEL\n"
     "}\n";
@@ -131,7 +131,7 @@ static bool place_series(const struct dataset *dataset, enum arrangement arrange
 static bool arrange(const struct chart *chart, struct placement *placement)
 {
     struct dataset *dataset = chart->dataset;
-    enum layout layout = dataset->settings->layout;
+    enum panel_layout layout = dataset->settings->layout;
     if (dataset->stage_column && layout == LAYOUT_OVERLAY)
         return fail("--layout overlay does not apply: curves by %s have a panel for each run",
                     dataset->stage_column);

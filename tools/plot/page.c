@@ -1,6 +1,6 @@
 #include "plot/page.h"
 
-#include "plot/layout.h"
+#include "plot/page_layout.h"
 
 #include <math.h>
 

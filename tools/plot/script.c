@@ -1,7 +1,7 @@
 /* The pieces of a page's script that carry data: numbers, ticks and text. */
 #include "plot/page.h"
 
-#include "plot/layout.h"
+#include "plot/page_layout.h"
 
 #include <math.h>
 #include <string.h>

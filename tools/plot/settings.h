@@ -9,7 +9,7 @@
 enum format { FORMAT_TEXT, FORMAT_PNG, FORMAT_SVG, FORMAT_PDF, FORMAT_GIF };
 
 #define LAYOUT_WORDS "auto|overlay|panels"
-enum layout { LAYOUT_AUTO, LAYOUT_OVERLAY, LAYOUT_PANELS };
+enum panel_layout { LAYOUT_AUTO, LAYOUT_OVERLAY, LAYOUT_PANELS };
 
 #define SCALE_WORDS "auto|linear|log"
 enum scale { SCALE_AUTO, SCALE_LINEAR, SCALE_LOG };
@@ -20,7 +20,7 @@ struct plot_settings {
     const char *kind; /* NULL to choose by the input */
     const char *title;
     enum format format;
-    enum layout layout;
+    enum panel_layout layout;
     enum scale x_scale, y_scale;
     enum detail detail;
     uint64_t width, height; /* in pixels, or for text in characters; a height of 0 is free */

@@ -1,4 +1,4 @@
-#include "plot/cells.h"
+#include "plot/heat_cells.h"
 
 #include "base/memory.h"
 

@@ -1,5 +1,5 @@
 /* Heat maps: of depth and h, with the diagonals of equal f and the solution; and of intervals. */
-#include "plot/cells.h"
+#include "plot/heat_cells.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* Where the parts of a page go. gnuplot only guesses the size of text, and cannot keep
  * panels aligned, so every position is worked out here. */
-#ifndef PLOT_LAYOUT_H
-#define PLOT_LAYOUT_H
+#ifndef PLOT_PAGE_LAYOUT_H
+#define PLOT_PAGE_LAYOUT_H
 
 #include "plot/page.h"
 

@@ -1,6 +1,6 @@
 /* Interval counts as solid bars on a log scale. They are projected here, back to front, because
  * gnuplot's own three-dimensional plots cannot keep their labels clear of each other. */
-#include "plot/cells.h"
+#include "plot/heat_cells.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* Counts over two axes, gathered into as many cells as a panel can show. Choose the panels,
  * divide the axes, measure every panel, and then gather each as it is drawn. Free `counts`. */
-#ifndef PLOT_CELLS_H
-#define PLOT_CELLS_H
+#ifndef PLOT_HEAT_CELLS_H
+#define PLOT_HEAT_CELLS_H
 
 #include "plot/figure.h"
 
