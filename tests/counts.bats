@@ -195,3 +195,13 @@ EOF
 @test "a grid gives the width of its cells" {
     same "2 1" "$(example_trace | ts-dhgrid --bin 2 | labels width) $(example_trace | ts-dhgrid | labels width)"
 }
+
+@test "a log with no tree is refused wherever depths are needed" {
+    printf '%s\n' state,g,h,outcome a,0,2,expanded b,1,1,expanded c,2,0,goal | ts-import -q >flat.tsb
+    for tool in ts-depthcount ts-branch ts-dhgrid ts-intervals ts-fft "ts-stat --path"; do
+        # shellcheck disable=SC2086
+        refuses "has no depths, because its log gave neither depths nor parents" $tool flat.tsb
+    done
+    same 3:NA:NA "$(ts-stat flat.tsb | cells visits,max_depth,length)"
+    same 1 "$(ts-fft --tsv --field h flat.tsb | cells bin)"
+}

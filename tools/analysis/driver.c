@@ -85,8 +85,6 @@ static bool end_run(struct driver *driver, const tsb_item *item)
 static bool gather(struct driver *driver, const tsb_item *item)
 {
     switch (item->type) {
-    case TSB_ITEM_RUN:
-        return begin_run(driver, item);
     case TSB_ITEM_EVENTS:
         return add_visits(driver->pool, item->batch, item->iteration->index);
     case TSB_ITEM_SOLUTION:
@@ -124,15 +122,26 @@ static bool finish(struct driver *driver)
             pools_report(&driver->pools));
 }
 
+/* From its RUN item to its RESULT. */
+static bool take_run(struct driver *driver, tsb_item *item)
+{
+    bool done = begin_run(driver, item);
+    while (done && item->type != TSB_ITEM_RESULT) {
+        if (!input_next(driver->input, item))
+            return false;
+        done = gather(driver, item);
+    }
+    if (!done)
+        return fail_in("%s: run %s", input_name(driver->input), item->run->label);
+    return driver->pools.model.pooled || report_run(driver, item->run->label);
+}
+
 static bool drive(struct driver *driver)
 {
     for (tsb_item item; input_next(driver->input, &item);) {
         if (item.type == TSB_ITEM_END)
             return finish(driver);
-        if (!gather(driver, &item))
-            return fail_in("%s: run %s", input_name(driver->input), item.run->label);
-        if (item.type == TSB_ITEM_RESULT && !driver->pools.model.pooled &&
-            !report_run(driver, item.run->label))
+        if (item.type == TSB_ITEM_RUN && !take_run(driver, &item))
             return false;
     }
     return false;
