@@ -73,7 +73,7 @@ static void signals_lose_nothing_in_a_pipe(void **state)
         write_events(writer, EVENTS);
         tsb_flush(writer);
         await_alarms();
-        _exit(finish(writer));
+        _exit((int)finish(writer));
     }
     await_alarms();
     tsb_status status;

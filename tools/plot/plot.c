@@ -165,8 +165,8 @@ static bool choose_candidates(struct plotting *plotting, const tsb_item *item)
     for (size_t next = 0; plotting->count < COUNT_OF(plotting->candidates) &&
                           (figure = next_figure(wanted, item, &next));) {
         struct candidate *candidate = &plotting->candidates[plotting->count++];
-        *candidate =
-            (struct candidate){figure, .dataset = {&figure->table.reading, plotting->settings}};
+        *candidate = (struct candidate){
+            figure, .dataset = {&figure->table.reading, .settings = plotting->settings}};
         if (figure->trace.start && !(candidate->state = figure->trace.start(plotting->settings)))
             return false;
         if (!figure->trace.suits && !figure->table.suits)

@@ -142,7 +142,7 @@ static bool end_run(struct analysis *analysis)
 static void make_row(tsb_value *row, struct row_source from)
 {
     const struct group *group = from.group;
-    bool known = group->value != UNKNOWN_LENGTH;
+    bool known = group->value != (double)UNKNOWN_LENGTH;
     bool has_shallower = !(from.report->slice.cuts & CUT_SHALLOW);
     row[0] = count_value(group->depth);
     row[1] = known ? count_value((uint64_t)group->value) : missing_value();

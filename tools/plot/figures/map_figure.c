@@ -202,8 +202,8 @@ static bool draw(void *state, struct page *page)
 
 const struct figure map_figure = {
     "map", "a maze or grid, coloured by order of visit; needs --record states",
-    .options = TAKES_PANELS, .trace = {MAP_SELECTION, start_map, add, draw, release}};
+    .options = TAKES_PANELS, .trace = {MAP_SELECTION, start_map, add, draw, .release = release}};
 
 const struct figure contours_figure = {
     "contours", "the same, coloured by f", .options = TAKES_PANELS,
-    .trace = {MAP_SELECTION, start_contours, add, draw, release}};
+    .trace = {MAP_SELECTION, start_contours, add, draw, .release = release}};
