@@ -25,7 +25,7 @@ load common
 #include "search/algorithms.h"
 #include "search/engines/walker.h"
 
-static const struct search_option times = {{"times", "N", "visits", option_count}, .usual.count = 3};
+static const struct search_option times = {{"times", "N", "visits", .parse = option_count}, .usual.count = 3};
 
 static bool search(struct run *run)
 {

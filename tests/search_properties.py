@@ -203,7 +203,8 @@ def check_limits():
         results, paths = table("ts-stat trace.tsb"), by_run(table("ts-stat -q --path trace.tsb"))
         assert len(results) == len(graphs)
         for graph, result in zip(graphs, results):
-            best, outcome, case = cheapest_within(graph, depth), result["outcome"], (command, result)
+            best, outcome = cheapest_within(graph, depth), result["outcome"]
+            case = command, result
             assert int(result["max_depth"]) <= depth and int(result["visits"]) <= nodes, case
             if outcome == "solved":
                 graph.check_path(paths[result["run"]], float(result["cost"]))
