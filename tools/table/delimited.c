@@ -5,7 +5,6 @@
 #include "base/number.h"
 #include "base/text.h"
 #include "table/decimal.h"
-#include "table/separator.h"
 #include "table/tsv.h"
 
 #include <csv.h>
@@ -216,7 +215,7 @@ static int ends_row(unsigned char character)
     return character == '\n';
 }
 
-struct delimited *delimited_open_with(struct source *source, char separator)
+struct delimited *delimited_open(struct source *source, char separator)
 {
     struct delimited *file = allocate(1, sizeof *file);
     if (!file)
@@ -227,27 +226,6 @@ struct delimited *delimited_open_with(struct source *source, char separator)
     csv_set_blk_size(&file->parser, CSV_GROWTH);
     csv_set_term_func(&file->parser, ends_row);
     return file;
-}
-
-struct delimited *delimited_open(struct source *source, header_test *is_header)
-{
-    const char *sample;
-    size_t size;
-    if (!source_peek(source, 64 << 10, &sample, &size))
-        return NULL;
-    for (const char *mark = "\t;,"; *mark; mark++) {
-        struct source *copy = source_from_memory("", sample, strnlen(sample, size));
-        struct delimited *file = copy ? delimited_open_with(copy, *mark) : NULL;
-        struct row row;
-        bool found = false;
-        for (int i = 0; file && !found && i < 100 && delimited_try_next(file, &row); i++)
-            found = row.width > 1 && is_header(&row);
-        delimited_close(file);
-        source_close(copy);
-        if (found)
-            return delimited_open_with(source, *mark);
-    }
-    return delimited_open_with(source, likely_separator(sample, size));
 }
 
 void delimited_close(struct delimited *file)

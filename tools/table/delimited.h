@@ -20,15 +20,10 @@ struct row {
     size_t width; /* the count with the empty cells at the end, which `cells` also holds */
 };
 
-/* Optional help in finding the separator: whether a row, so split, is the one that names
- * the columns. The rows above it are still delivered. */
-typedef bool header_test(const struct row *row);
-
 struct delimited;
 
 /* The source stays the caller's, and gives the line number for messages. NULL on failure. */
-MUST_CHECK struct delimited *delimited_open(struct source *source, header_test *is_header);
-MUST_CHECK struct delimited *delimited_open_with(struct source *source, char separator);
+MUST_CHECK struct delimited *delimited_open(struct source *source, char separator);
 void delimited_close(struct delimited *file);
 
 /* Read to the end, which fails if the file never showed what "1,234" in it means. */

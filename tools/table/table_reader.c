@@ -337,7 +337,7 @@ static bool scan(struct table_reader *table, struct span sample, char separator,
     struct source *source = source_from_memory("", sample.text, sample.length);
     struct row row;
     *opening = (struct opening){0};
-    table->file = source ? delimited_open_with(source, separator) : NULL;
+    table->file = source ? delimited_open(source, separator) : NULL;
     while (table->file && !opening->settled && delimited_try_next(table->file, &row) && row.count)
         (is_comment(table, &row) ? scan_comment : scan_row)(table, opening, &row);
     /* The margin is what all the first rows leave empty. */
@@ -466,7 +466,7 @@ bool table_reader_open(struct table_reader *table, struct source *source,
     struct opening opening;
     char separator;
     if (!table_check_map(format) || !find_opening(table, &separator, &opening) ||
-        !(table->file = delimited_open_with(source, separator)))
+        !(table->file = delimited_open(source, separator)))
         return false;
     table->margin = opening.margin;
     return pass_titles(table, &opening);
