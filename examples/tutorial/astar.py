@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""A* across a small room, with one bug. It prints a row for each node that it visits."""
+"""A* across a small room, with one bug. It prints a row for each node that it meets."""
 import heapq
 import itertools
 from collections.abc import Iterator
@@ -38,7 +38,7 @@ def estimate(cell: Cell) -> int:
 def search() -> None:
     closed: set[Cell] = set()
     queue = [(estimate(START), 0, START, "")]
-    print("id", "parent", "g", "h", "state", "outcome", sep="\t")
+    print("id", "parent", "g", "h", "outcome", sep="\t")
     while queue:
         _, g, cell, parent = heapq.heappop(queue)
         if cell in closed:
@@ -46,10 +46,11 @@ def search() -> None:
         closed.add(cell)
         name = "%d,%d" % cell
         outcome = "goal" if cell == GOAL else "expanded"
-        print(name, parent, g, estimate(cell), name, outcome, sep="\t")
+        print(name, parent, g, estimate(cell), outcome, sep="\t")
         if cell == GOAL:
             return
         for child, cost in neighbours(cell):
+            print("%d,%d" % child, name, g + cost, estimate(child), "queued", sep="\t")
             heapq.heappush(queue, (g + cost + estimate(child), g + cost, child, name))
 
 

@@ -19,6 +19,9 @@ def bench_check():
     yield figure("ts-check, IDA*", rate(f"ts-check {trace}", trace), SPEED, at_least=200)
     yield figure("ts-check, IDA*, memory", *peak_memory(f"ts-check {trace}"), "MiB", at_most=64)
     yield figure("ts-check, A*", rate(f"ts-check {other}", other), SPEED)
+    part = cached("korf1-filtered.tsb", f"ts-filter --depth 1: --visits :100M {trace}")
+    yield figure("ts-check, filtered IDA*, memory", *peak_memory(f"ts-check {part}"), "MiB",
+                 at_most=40)
 
 
 def bench_diff():

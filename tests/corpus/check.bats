@@ -21,3 +21,12 @@ posthoc() {
         ts-import -q "$log" | ts-check >found || same "no fault in $log" "$(cat found)"
     done
 }
+
+@test "declared as A*, the sound logs still raise no alarm and the faulty one does" {
+    for log in "$CORPUS"/posthoc/*{_astar,ny-astar,jps,8puzzle-astar,robotrunners}*; do
+        ts-import -q --search graph --algorithm 'A*' "$log" | ts-check >found || fail "$log" "$(cat found)"
+        says last-layer
+    done
+    ts-import -q --algorithm 'A*' "$CORPUS/posthoc/v1.0.5_faulty-astar.trace.json" |
+        exits 1 ts-check | holds 'missed-cheaper.*fault$'
+}
