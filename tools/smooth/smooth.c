@@ -115,7 +115,7 @@ static bool add_row(struct smoother *smoother, const tsb_value *row)
     struct data_table *series = &smoother->series;
     size_t last = series->row_count, bin = smoother->bin;
     smoother->rows_read++;
-    if ((last == 0 && !begin_series(smoother, row)) || !data_table_append(series, row))
+    if (!data_table_append(series, row) || (last == 0 && !begin_series(smoother, row)))
         return false;
     if (is_blank(smoother, 0) ? !is_blank(smoother, last)
                               : !isfinite(data_table_number(series, last, smoother->target)))
