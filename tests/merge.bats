@@ -81,10 +81,11 @@ roots() {
 
 @test "an empty shard counts as done, and stands for no other" {
     for pool in --pool --binary; do
-        shards s 4 "--size 3x3 --count 2" "" ts-depthcount $pool
+        shards s 4 "724506831 312045678" "" ts-depthcount $pool
         ts-merge s[1234].tsb -o sum.tsb
         same all:2 "$(ts-merge --pool sum.tsb | roots run,nodes)"
         refuses "shard 2/4" ts-merge s[134].tsb s3.tsb
+        refuses "shard 1/4" ts-merge s4.tsb
     done
 }
 

@@ -112,6 +112,7 @@ static int begin_stream(tsb_reader *reader, tsb_kind kind)
 {
     reader->in_stream = true;
     reader->in_table = false;
+    reader->commands.size = 0; /* not at the last one's end: END shows those of an empty stream */
     reader->kind = kind;
     reader->visits = reader->owner = 0;
     return TSB_ITEM_STREAM;
@@ -120,7 +121,6 @@ static int begin_stream(tsb_reader *reader, tsb_kind kind)
 static void leave_stream(tsb_reader *reader)
 {
     reader->in_stream = false;
-    reader->commands.size = 0;
     reader->asset = (tsb_asset){0};
 }
 
