@@ -546,26 +546,23 @@ static bool check_width(const struct table_reader *table, const struct row *row)
                                             : "write NA for a missing value");
 }
 
-bool table_reader_next(struct table_reader *table, struct row *row)
+/* Moves on from this row, if need be, to one of data. Out of line, so plain rows stay cheap. */
+__attribute__((noinline)) static bool reach_data(struct table_reader *table, struct row *row)
 {
     const struct row *names = &table->header.names;
-    for (;;) {
-        if (!delimited_next(table->file, row))
-            return false;
-        if (!row->count)
-            break;
+    while (row->count) {
         if (table->margin)
             *row = without_margin(table, row);
         bool marked = has_comment_mark(row);
-        if ((marked && table->header.commented) || has_key_name(table, row)) {
-            if (take_later_header(table, row))
-                continue;
-            if (has_failed())
-                return false;
-        }
-        if (!marked || !is_comment(table, row))
+        bool is_header = ((marked && table->header.commented) || has_key_name(table, row)) &&
+                         take_later_header(table, row);
+        if (has_failed())
+            return false;
+        if (!is_header && !(marked && is_comment(table, row)))
             break;
-        table->comments++;
+        table->comments += !is_header;
+        if (!delimited_next(table->file, row))
+            return false;
     }
     table->header_is_new = table->header_unseen;
     table->header_unseen = false;
@@ -581,4 +578,20 @@ bool table_reader_next(struct table_reader *table, struct row *row)
     note_totals(table, row);
     table->rows++;
     return check_width(table, row);
+}
+
+bool table_reader_next(struct table_reader *table, struct row *row)
+{
+    if (!delimited_next(table->file, row))
+        return false;
+    /* Most rows are whole and begin with a digit or a small letter, as no comment or total does. */
+    size_t columns = table->header.names.count;
+    if (!columns || row->count != columns || table->header_unseen || table->has_row_names ||
+        !(is_digit(*row->cells[0].text) || *row->cells[0].text >= 'a') || has_key_name(table, row))
+        return reach_data(table, row);
+    table->header_is_new = false;
+    table->totals_line = 0;
+    table->totals_word = NULL;
+    table->rows++;
+    return true;
 }
