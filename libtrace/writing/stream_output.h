@@ -25,7 +25,7 @@ struct stream_output {
 
     tsb_status status; /* after a failure, nothing more is written */
     int error_number;
-    uint8_t pending[4 << 10]; /* small records, until there are enough for a write */
+    uint8_t pending[8 << 10]; /* small records, until there are enough for a write */
     size_t pending_size;
     struct stream_end end; /* as it would be if the stream ended here */
     uint32_t owner;

@@ -19,12 +19,16 @@ enum { CHUNK_BYTES = 128 << 10, IDLE_MILLISECONDS = 500 };
 struct source {
     char *name;
     int descriptor; /* -1 for bytes in memory */
-    bool is_pipe, begun, ended, failed;
+    bool is_regular, is_pipe, begun, ended, failed;
     struct gzip *gzip;
     struct buffer window; /* with a NUL after it; what lies before `start` is consumed */
     size_t start;
     size_t plain_end; /* no CR or NUL lies between `start` and here */
     uint64_t line_number, bytes_read;
+
+    /* For source_file. Small runs do not cost a system call each, and a seek wastes little. */
+    FILE *file;
+    char file_buffer[32 << 10];
 };
 
 /* ---- Bytes from the file ---- */
@@ -173,6 +177,7 @@ static bool attach(struct source *source, int descriptor)
         return fail("%s: %s", source->name, strerror(errno));
     if (S_ISDIR(status.st_mode))
         return fail("%s: %s", source->name, strerror(EISDIR));
+    source->is_regular = S_ISREG(status.st_mode);
     source->is_pipe = is_pipe(&status);
     return check_not_output(source->name, &status);
 }
@@ -209,6 +214,8 @@ void source_close(struct source *source)
 {
     if (!source)
         return;
+    if (source->file)
+        fclose(source->file);
     if (source->descriptor > STDIN_FILENO)
         close(source->descriptor);
     gzip_close(source->gzip);
@@ -262,6 +269,21 @@ ptrdiff_t source_read(struct source *source, void *buffer, size_t size)
     memcpy(buffer, source->window.bytes + source->start, size);
     source->start += size;
     return (ptrdiff_t)size;
+}
+
+FILE *source_file(struct source *source)
+{
+    if (source->file || !source->is_regular || !begin(source) || source->gzip)
+        return source->file;
+    int copy = fcntl(source->descriptor, F_DUPFD_CLOEXEC, 0);
+    if (copy < 0 || !(source->file = fdopen(copy, "r"))) {
+        if (copy >= 0)
+            close(copy);
+        return NULL;
+    }
+    lseek(copy, -(off_t)unread(source), SEEK_CUR);
+    setvbuf(source->file, source->file_buffer, _IOFBF, sizeof source->file_buffer);
+    return source->file;
 }
 
 /* ---- Lines ---- */

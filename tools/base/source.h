@@ -6,6 +6,7 @@
 
 #include <stddef.h>
 #include <stdint.h>
+#include <stdio.h>
 #include <sys/stat.h>
 
 enum { SOURCE_MAX_LINE = 16 << 20 };
@@ -35,6 +36,11 @@ bool source_is_tsb(struct source *source);
 
 /* The bytes read, 0 at the end, or -1 on failure. */
 MUST_CHECK ptrdiff_t source_read(struct source *source, void *buffer, size_t size);
+
+/* For a reader that seeks: a regular file that is not gzipped, standing at the next unread byte.
+ * The source owns it, and can afterwards only show what it had shown already. NULL for any other
+ * source, which can still be read as usual. */
+FILE *source_file(struct source *source);
 
 /* The next line without its LF, CRLF or CR, the caller's to alter until the next call.
  * NULL at the end and on failure (a NUL byte, too long a line): has_failed tells which.

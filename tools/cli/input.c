@@ -29,9 +29,10 @@ struct input {
     struct text_table *text;
 
     struct labels labels;
-    const char *label, *recorded_label;
+    const char *label;
     struct buffer method;
-    tsb_run run; /* the reader's, under its unique label */
+    const tsb_run *recorded_run;
+    tsb_run run; /* the same, under its unique label */
     uint64_t runs, events, runs_cut_short, runs_filtered;
 
     bool file_has_contents;
@@ -93,8 +94,10 @@ static bool refuse_text(const struct input *input, bool is_table)
                                                       : "ts-gen makes problems from text");
 }
 
-static bool refuse_stream(const struct input *input, tsb_status status)
+bool input_check(const struct input *input, tsb_status status)
 {
+    if (status == TSB_OK)
+        return true;
     bool can_salvage = (status == TSB_ERR_TRUNCATED || status == TSB_ERR_CORRUPT) &&
                        (input->request.accept & ACCEPT_TRACES) && !input->request.salvage &&
                        !source_is_pipe(input->source);
@@ -133,7 +136,9 @@ static bool begin_file(struct input *input)
             return refuse_text(input, is_analysis_table(input->source));
         return (input->text = input->request.text_reader->open(input->source)) != NULL;
     }
-    if (!(input->reader = tsb_reader_from(read_source, input->source)))
+    FILE *file = source_file(input->source);
+    input->reader = file ? tsb_reader_new(file) : tsb_reader_from(read_source, input->source);
+    if (!input->reader)
         return fail("out of memory");
     tsb_reader_select(input->reader, input->request.select);
     if (input->request.salvage)
@@ -172,7 +177,7 @@ static bool read_from_file(struct input *input, tsb_item *item)
         *item = (tsb_item){.type = TSB_ITEM_END, .commands = ""};
         return true;
     }
-    return status == TSB_OK || refuse_stream(input, status);
+    return input_check(input, status);
 }
 
 static bool read_item(struct input *input, tsb_item *item)
@@ -212,7 +217,7 @@ const char *input_method(struct input *input)
 static bool begin_run(struct input *input, const tsb_run *run, const char *commands)
 {
     input->runs++;
-    input->recorded_label = run->label;
+    input->recorded_run = run;
     if (!(input->label = unique_label(&input->labels, run->label)) ||
         !run_method(run, commands, &input->method))
         return false;
@@ -221,6 +226,13 @@ static bool begin_run(struct input *input, const tsb_run *run, const char *comma
                     "--record none",
                     input_name(input), input->label);
     return !input->request.needs_depths || input_require_depths(input, run);
+}
+
+static const tsb_run *relabel_run(struct input *input)
+{
+    input->run = *input->recorded_run;
+    input->run.label = input->label;
+    return &input->run;
 }
 
 static void note_if_cut_short(struct input *input, const tsb_result *result)
@@ -343,12 +355,23 @@ bool input_next(struct input *input, tsb_item *item)
             return false;
     if (!take_item(input, item))
         return false;
-    if (item->run && input->label) {
-        input->run = *item->run;
-        input->run.label = input->label;
-        item->run = &input->run;
-    }
+    if (item->run && input->label)
+        item->run = relabel_run(input);
     return true;
+}
+
+tsb_reader *input_reader(struct input *input)
+{
+    return input->reader;
+}
+
+const tsb_outline *input_outline(struct input *input)
+{
+    const tsb_outline *outline;
+    if (!input_check(input, tsb_outline_run(input->reader, &outline)))
+        return NULL;
+    relabel_run(input);
+    return outline;
 }
 
 void input_select(struct input *input, unsigned selection)
@@ -370,7 +393,7 @@ struct source *input_source(struct input *input)
 
 const char *input_recorded_label(const struct input *input)
 {
-    return input->recorded_label;
+    return input->recorded_run ? input->recorded_run->label : NULL;
 }
 
 const char *input_empty_commands(struct input *input)

@@ -40,6 +40,14 @@ MUST_CHECK bool input_next(struct input *input, tsb_item *item);
 /* As tsb_reader_select, for this file and those after it. */
 void input_select(struct input *input, unsigned selection);
 
+/* On a RUN item: as tsb_outline_run. The item's run then has its final extras. NULL on failure. */
+MUST_CHECK const tsb_outline *input_outline(struct input *input);
+
+/* The reader of the current run, for the library's calls that seek. Give their status to
+ * input_check, which fails in the reader's words unless it is TSB_OK. */
+tsb_reader *input_reader(struct input *input);
+MUST_CHECK bool input_check(const struct input *input, tsb_status status);
+
 /* Of the file being read. */
 const char *input_name(const struct input *input);
 struct source *input_source(struct input *input);

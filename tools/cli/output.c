@@ -29,9 +29,10 @@ struct output {
     struct table_layout layout;
 
     /* A .tsb stream */
-    FILE *stream;
+    bool has_stream;
     tsb_writer *writer;
-    struct summary *summary;
+    struct summary *summary; /* for a terminal, with the pipe that leads to it */
+    FILE *summary_pipe;
     struct buffer upstream; /* of the latest provenance */
     bool has_provenance;
     struct buffer empty_inputs; /* their commands */
@@ -243,25 +244,26 @@ static void write_failure_line(struct output *output, const char *message)
 
 /* ---- A .tsb stream ---- */
 
-static ssize_t write_stream(void *context, const char *bytes, size_t size)
+static bool write_stream(void *context, const void *bytes, size_t size)
 {
     struct output *output = context;
-    return output->muted || sink_write(&output->sink, bytes, size) ? (ssize_t)size : 0;
+    return output->muted || sink_write(&output->sink, bytes, size);
 }
 
 tsb_writer *output_writer(struct tool *tool)
 {
     struct output *output = opened(tool);
-    if (!output || output->stream)
+    if (!output || output->has_stream)
         return output ? output->writer : NULL;
-    if (output->sink.is_terminal)
-        output->summary = summary_start(&output->stream);
-    else
-        output->stream = fopencookie(output, "w", (cookie_io_functions_t){.write = write_stream});
+    output->has_stream = true;
     tsb_kind kind = makes_table(tool)                   ? TSB_TABLES
                     : tool->product == PRODUCT_PROBLEMS ? TSB_PROBLEMS
                                                         : TSB_TRACES;
-    if (!output->stream || !(output->writer = tsb_writer_new(output->stream, kind)))
+    if (!output->sink.is_terminal)
+        output->writer = tsb_writer_to(write_stream, output, kind);
+    else if ((output->summary = summary_start(&output->summary_pipe)))
+        output->writer = tsb_writer_new(output->summary_pipe, kind);
+    if (!output->writer)
         record_failure("out of memory");
     return output->writer;
 }
@@ -303,12 +305,12 @@ bool output_note_empty_input(struct output *output, const char *commands)
 static void close_stream(struct output *output)
 {
     tsb_writer_free(output->writer);
-    if (output->stream)
-        fclose(output->stream);
-    if (output->summary)
+    if (output->summary) {
+        fclose(output->summary_pipe);
         summary_finish(output->summary, &output->pending);
+    }
+    output->has_stream = false;
     output->writer = NULL;
-    output->stream = NULL;
     output->summary = NULL;
 }
 
@@ -317,7 +319,7 @@ static void close_stream(struct output *output)
 /* A tool whose product is binary may have printed a listing instead. */
 static bool holds_stream(const struct tool *tool)
 {
-    return tool->output->stream || (output_is_binary(tool) && !tool->output->pending.bytes);
+    return tool->output->has_stream || (output_is_binary(tool) && !tool->output->pending.bytes);
 }
 
 bool output_complete(struct tool *tool)
@@ -354,7 +356,7 @@ void output_abandon(struct tool *tool)
     output->muted = output->sink.appends && !output->sink.written;
     if (holds_stream(tool) && output_writer(tool))
         tsb_abort(output->writer, message);
-    else if (!output->stream && output->sink.written)
+    else if (!output->has_stream && output->sink.written)
         write_failure_line(output, message);
 }
 
