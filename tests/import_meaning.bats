@@ -101,7 +101,7 @@ rejects() {
 
 @test "rows that are printed as each call returns are refused" {
     for rows in depth,score/2,3/2,5/1,3/2,1/1,1/0,3 depth/0/1/1/0/2/1/0 depth/3/3/2/1 ply/2/2/1/0 \
-        id,parent/b,a/c,a/d,e/a, id,parent,depth/c,b,2/b,a,1/a,,0; do
+        "id,parent/b,a/c,a/d,e/a," id,parent,depth/c,b,2/b,a,1/a,,0; do
         rejects "--order post" "$rows"
     done
 }
@@ -158,5 +158,16 @@ rejects() {
             'BEGIN { for (i = 0; i < 2500000; i++) printf "%s", word }' && echo '","h":NaN,"g":4}'; } >log
         (ulimit -t 2 && ts-import -q log >trace)
         same 4 "$(ts-view trace | cells g)"
+    done
+}
+
+@test "a long depth-first log may return to any earlier node" {
+    ts-gen tree --branching 3 --depth 10 | ts-solve --dfs | ts-view | cut -f3-6 >rows
+    printf '88573\t2\t3\texpanded\n88574\t88573\t4\tgoal\n' >>rows
+    ts-import rows | ts-view | cut -f3-6 | cmp - rows
+    for columns in 1,2,4 1-4; do
+        sed 1s/visit/id/ rows | cut -f$columns | ts-import >trace
+        ts-view trace | cut -f3-6 | cmp - rows
+        same 4 "$(ts-stat trace | cells length)"
     done
 }

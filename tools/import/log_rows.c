@@ -323,7 +323,7 @@ static bool is_remark(struct log_rows *rows, const struct log_fields *fields,
 static bool read_outcome(struct log_rows *rows, struct log_fields *fields,
                          struct run_builder *builder, struct log_event *event, bool *adds_event)
 {
-    if (!fields_have(fields, ROLE_OUTCOME) && fields->has_extras &&
+    if (fields->has_extras && !fields_have(fields, ROLE_OUTCOME) &&
         !find_late_outcome(fields, builder))
         return false;
     const char *text = fields_text(fields, ROLE_OUTCOME);
@@ -342,10 +342,11 @@ static bool read_outcome(struct log_rows *rows, struct log_fields *fields,
 static bool repeats_visit(const struct log_fields *fields, struct run_builder *builder,
                           const struct log_event *goal)
 {
-    const struct logged_visit *visit = builder_visit_of(builder, goal->place.id);
+    const struct logged_visit *visit =
+        fields->logs_events ? builder_visit_of(builder, goal->place.id) : NULL;
     const struct pending_event *latest = builder_latest_event(builder);
-    return fields->logs_events && visit && tsb_is_visit(latest->outcome) &&
-           latest->visit == visit->node.visit && !builder->run.iteration_due;
+    return visit && tsb_is_visit(latest->outcome) && latest->visit == visit->node.visit &&
+           !builder->run.iteration_due;
 }
 
 /* Ids that count from 0 or 1 number the nodes. Any others are taken to name states. */
@@ -371,15 +372,18 @@ bool rows_add(struct log_rows *rows, struct log_fields *fields, struct run_build
         return true;
     if (!read_count_field(fields, ROLE_VISIT, &event.visit) ||
         !read_place(rows, fields, builder, &event) ||
-        !enter_iteration(rows, fields, builder, &event) ||
-        !fields_state(fields, usual_state(rows, fields), &event.state))
+        !enter_iteration(rows, fields, builder, &event))
+        return false;
+    event.state = usual_state(rows, fields);
+    if (fields->settings->state && !fields_state(fields, event.state, &event.state))
         return false;
     rows->count++;
     bool is_goal = event.outcome == TSB_GOAL;
     if (is_goal && repeats_visit(fields, builder, &event))
         return read_cost_fields(fields, builder, &event) &&
                builder_solve_here(builder, builder->run.only_bounds ? event.h : event.g);
-    return add_with_costs(fields, builder, &event) && add_extras(fields, builder) &&
+    return add_with_costs(fields, builder, &event) &&
+           (!fields->has_extras || add_extras(fields, builder)) &&
            (!is_goal || builder_solve_here(builder, NAN));
 }
 

@@ -325,6 +325,50 @@ static struct attachment attach(struct parent_links *links, const struct log_pla
     }
 }
 
+/* Ids can do without a table only while each is its visit's number, give or take a constant. */
+static bool parent_by_counting(const struct parent_links *links, const struct log_place *place,
+                               const struct pending_event *event, uint64_t *id, uint64_t *parent)
+{
+    if (links->id_names.count || !tsb_is_visit(event->outcome) || !place->id ||
+        event->visit != links->counted_ids || !is_plain_number(place->id, id))
+        return false;
+    if (links->counted_ids == 0)
+        return place->depth == links->root_depth || place->depth == NO_DEPTH;
+    if (*id - links->first_id != links->counted_ids)
+        return false;
+    if (place->depth == links->root_depth || !place->parent_id)
+        return true;
+    if (!is_plain_number(place->parent_id, parent))
+        return false;
+    *parent -= links->first_id;
+    return *parent < links->counted_ids;
+}
+
+bool links_follow_path(struct parent_links *links, const struct log_place *place,
+                       struct pending_event *event, struct logged_visit **parent)
+{
+    uint64_t number = place->parent, id = 0;
+    if (place->link != LINK_BY_NUMBER &&
+        (place->link != LINK_BY_ID || !parent_by_counting(links, place, event, &id, &number)))
+        return false;
+    struct logged_visit *path = links->visits.levels;
+    uint32_t length = number == TSB_NO_VISIT ? 0 : links->path_length;
+    while (length && path[length - 1].node.visit > number)
+        length--;
+    if (number != TSB_NO_VISIT && (!length || path[length - 1].node.visit != number))
+        return false;
+    uint32_t depth = length ? path[length - 1].depth + 1U : links->root_depth;
+    if ((place->depth != depth && place->depth != NO_DEPTH) || depth > TSB_MAX_DEPTH)
+        return false;
+    if (place->link == LINK_BY_ID && links->counted_ids++ == 0)
+        links->first_id = id;
+    links->path_length = length;
+    event->depth = depth & TSB_MAX_DEPTH;
+    event->parent = number;
+    *parent = length ? &path[length - 1] : NULL;
+    return true;
+}
+
 static bool refuse_lost(const struct log_place *place)
 {
     static const char remedy[] =

@@ -57,8 +57,8 @@ struct thread_path {
 /* Start from {0}. */
 struct parent_links {
     struct node_store visits;
-    /* By depth, the store's first levels are the current path. A depth that the log skips takes no
-     * level, so that one stray depth cannot cost much memory. */
+    /* While the log is depth-first, the store is `by_depth` and its first levels are the current
+     * path. A depth that the log skips takes no level, so one stray depth costs no memory. */
     uint32_t path_length;
     uint32_t root_depth;  /* what the log calls the root's depth */
     uint64_t latest_root; /* a visit, if has_root */
@@ -84,6 +84,12 @@ struct parent_links {
 
 /* Whether the text is a usual way to write that a root has no parent, such as None, -1 or 0. */
 bool means_no_parent(const char *id);
+
+/* The quick way, while the store holds only the current path. If the event continues that path,
+ * this does the work of links_find_parent and links_add. If not, it changes nothing and returns
+ * false, and the store must be made to hold every visit before those are called. */
+MUST_CHECK bool links_follow_path(struct parent_links *links, const struct log_place *place,
+                                  struct pending_event *event, struct logged_visit **parent);
 
 /* Sets the event's depth and parent, and *parent to that visit, or to NULL if it is not at hand.
  * Fails if the depth cannot be known. */

@@ -42,11 +42,11 @@ void builder_use_bound(struct run_builder *builder, struct log_event *event, dou
     builder->run.only_bounds = true;
 }
 
-struct logged_visit *builder_visit_of(struct run_builder *builder, const char *name)
+struct logged_visit *builder_visit_of(struct run_builder *builder, const char *id)
 {
-    struct logged_id id;
-    return links_find_id(&builder->run.links, name, &id) && id.latest_visit != TSB_NO_VISIT
-               ? node_store_find(&builder->run.links.visits, id.latest_visit)
+    struct logged_id found;
+    return links_find_id(&builder->run.links, id, &found) && found.latest_visit != TSB_NO_VISIT
+               ? node_store_find(&builder->run.links.visits, found.latest_visit)
                : NULL;
 }
 
@@ -71,7 +71,8 @@ static bool write_pending(struct run_builder *builder, unsigned to_come)
 
 /* ---- Events ---- */
 
-static inline bool store_visit(struct run_in_progress *run, size_t at, bool unless_parent)
+__attribute__((always_inline)) static inline bool store_visit(struct run_in_progress *run,
+                                                              size_t at, bool unless_parent)
 {
     const struct pending_event *event = &run->pending.events[at];
     const char *state = event->state ? pending_state(&run->pending.states, event) : NULL;
@@ -91,13 +92,33 @@ static inline bool store_visit(struct run_in_progress *run, size_t at, bool unle
     return true;
 }
 
-/* A run starts out as one whose depths imply its parents, since a root may not mention any. */
-static bool allow_stated_parents(struct run_in_progress *run)
+static bool copy_path(struct node_store *from, size_t length, struct node_store *to)
 {
-    if (run->pending.writer)
-        return fail("the parents start too late in the run; give them, as null, in the first row");
+    for (size_t level = 0; level < length; level++) {
+        const struct logged_visit *visit = (const struct logged_visit *)from->levels + level;
+        struct logged_visit *copy = node_store_add(to, visit->node.visit, visit->node.parent, 0,
+                                                   node_store_state(from, visit));
+        if (!copy)
+            return false;
+        *copy = *visit;
+    }
+    return true;
+}
+
+/* A run keeps only its current path until it shows that it is not depth-first. The visits so far
+ * are then all still waiting, unless the rows give depths and numbered parents: those are placed
+ * rightly even if their parents have been forgotten. */
+static bool keep_every_visit(struct run_in_progress *run)
+{
+    struct node_store path = run->links.visits;
+    run->links.visits = (struct node_store){0};
     node_store_begin(&run->links.visits, sizeof(struct logged_visit), false);
+    bool copied =
+        !run->pending.writer || copy_path(&path, run->links.path_length, &run->links.visits);
+    node_store_free(&path);
     run->links.path_length = 0;
+    if (run->pending.writer)
+        return copied;
     for (size_t at = 0; at < run->pending.count; at++) {
         tsb_outcome outcome = run->pending.events[at].outcome;
         if (tsb_is_visit(outcome) &&
@@ -124,9 +145,27 @@ static bool is_root_by_another_count(const struct run_builder *builder,
     return !has_parent && (builder->counts_plies || place->depth == 1);
 }
 
-static inline bool place_event(struct run_in_progress *run, const struct log_event *event,
-                               struct pending_event *placed, struct logged_visit **parent)
+/* Most searches have a few actions, which differ in their first letters. */
+static bool number_action(struct run_in_progress *run, const char *name, uint32_t *action)
 {
+    struct dictionary *actions = &run->pending.actions;
+    uint32_t *likely =
+        &run->action_by_initial[(unsigned char)*name % COUNT_OF(run->action_by_initial)];
+    size_t number = *likely;
+    if ((number >= actions->count || strcmp(name, dictionary_text(actions, number)) != 0) &&
+        !dictionary_add(actions, name, &number))
+        return false;
+    *action = *likely = (uint32_t)number;
+    return true;
+}
+
+/* Sets *is_linked if links_add has nothing left to do. */
+static inline bool place_event(struct run_builder *builder, const struct log_event *event,
+                               struct pending_event *placed, struct logged_visit **parent,
+                               bool *is_linked)
+{
+    struct run_in_progress *run = &builder->run;
+    const struct log_place *place = &event->place;
     *placed = (struct pending_event){.g = event->g,
                                      .h = event->h,
                                      .visit = event->visit == TSB_NO_VISIT ? run->next_visit
@@ -139,13 +178,19 @@ static inline bool place_event(struct run_in_progress *run, const struct log_eve
         return fail("the parent %" PRIu64 " is no earlier visit; if these are ids, name the "
                     "column id, not visit",
                     event->place.parent);
-    bool is_stated = event->place.link != LINK_BY_DEPTH && event->place.link != LINK_NONE;
-    size_t action = TSB_NO_ACTION;
-    if ((is_stated && run->links.visits.by_depth && !allow_stated_parents(run)) ||
-        (event->action && !dictionary_add(&run->pending.actions, event->action, &action)))
+    placed->action = TSB_NO_ACTION;
+    if (event->action && !number_action(run, event->action, &placed->action))
         return false;
-    placed->action = (uint32_t)action;
-    return links_find_parent(&run->links, &event->place, placed, parent);
+    *is_linked = !place->id && !place->thread;
+    if (place->link != LINK_BY_DEPTH && place->link != LINK_NONE && run->links.visits.by_depth) {
+        run->states_parents = true;
+        run->needs_every_visit |= place->link != LINK_BY_NUMBER || place->depth == NO_DEPTH;
+        if (!builder->looks_back && links_follow_path(&run->links, place, placed, parent))
+            return *is_linked = true;
+        if (!keep_every_visit(run))
+            return false;
+    }
+    return links_find_parent(&run->links, place, placed, parent);
 }
 
 static bool note_columns(struct run_in_progress *run, const struct log_event *event,
@@ -158,7 +203,7 @@ static bool note_columns(struct run_in_progress *run, const struct log_event *ev
     run->infers_outcomes |= event->unless_parent;
     described->columns |= (isnan(event->g) ? 0U : TSB_G) | (isnan(event->h) ? 0U : TSB_H) |
                           (event->action ? TSB_ACTION : 0U) | (event->state ? TSB_STATE : 0U) |
-                          (run->links.visits.by_depth ? 0U : TSB_PARENT) | (gap ? TSB_VISIT : 0U);
+                          (run->states_parents ? TSB_PARENT : 0U) | (gap ? TSB_VISIT : 0U);
     return !run->pending.writer || !(described->columns & ~run->pending.declared) ||
            fail("a column starts too late in its run; give it, as null, in the first row");
 }
@@ -186,6 +231,8 @@ static bool make_room(struct run_builder *builder)
         pending->count < run->waiting_path || run->awaits_children)
         return true;
     progress("%s: %" PRIu64 " visits", run->label, run->next_visit);
+    if (run->needs_every_visit && run->links.visits.by_depth && !keep_every_visit(run))
+        return false;
     return write_pending(builder, builder->to_come);
 }
 
@@ -274,10 +321,8 @@ static bool append(struct run_in_progress *run, const struct log_event *event,
         run->next_visit++;
         run->iteration_visits++;
     }
-    run->awaits_children |= event->unless_parent && !run->links.visits.by_depth;
-    return !(event->place.id || event->place.thread) ||
-           links_add(&run->links, &event->place, added,
-                     event->unless_parent || event->outcome == TSB_EXPANDED);
+    run->awaits_children |= event->unless_parent && run->states_parents;
+    return true;
 }
 
 /* With no children to go by, a visit is expanded unless its row says otherwise. */
@@ -297,12 +342,13 @@ bool builder_add(struct run_builder *builder, const struct log_event *event)
     struct run_in_progress *run = &builder->run;
     struct pending_event placed;
     struct logged_visit *parent;
+    bool is_linked;
     if ((event->place.link == LINK_NONE) != run->has_no_tree && !lose_tree(run))
         return false;
     if (run->pending.count == 0 && is_root_by_another_count(builder, event))
         run->links.root_depth = event->place.depth;
-    if (!place_event(run, event, &placed, &parent) || !check_restart(run, event, placed.parent) ||
-        !note_columns(run, event, &placed))
+    if (!place_event(builder, event, &placed, &parent, &is_linked) ||
+        !check_restart(run, event, placed.parent) || !note_columns(run, event, &placed))
         return false;
     if (run->has_no_tree && event->unless_parent)
         placed.outcome = TSB_EXPANDED;
@@ -317,7 +363,9 @@ bool builder_add(struct run_builder *builder, const struct log_event *event)
         run->links.has_root = true;
     }
     return (!run->iteration_due || mark_iteration(run, placed.visit)) &&
-           append(run, event, &placed);
+           append(run, event, &placed) &&
+           (is_linked || links_add(&run->links, &event->place, &placed,
+                                   event->unless_parent || event->outcome == TSB_EXPANDED));
 }
 
 bool builder_column(struct run_builder *builder, const char *name, size_t *column)
@@ -433,7 +481,8 @@ bool builder_solve_beyond(struct run_builder *builder, const struct log_event *g
     struct run_in_progress *run = &builder->run;
     struct pending_event placed;
     struct logged_visit *parent;
-    if (!place_event(run, goal, &placed, &parent))
+    bool is_linked;
+    if (!place_event(builder, goal, &placed, &parent, &is_linked))
         return false;
     double cost = run->only_bounds ? goal->h : goal->g;
     if (!accept_solution(builder, cost, placed.depth))
@@ -459,7 +508,7 @@ static bool looks_like_post_order(const struct run_in_progress *run)
 {
     const struct depth_pattern *depths = &run->depths;
     /* Where rows name their parents, a few that lack one are a fault for ts-check to report. */
-    bool has_evidence = run->links.visits.by_depth || (run->links.lost && depths->greatest > 1);
+    bool has_evidence = !run->states_parents || (run->links.lost && depths->greatest > 1);
     return has_evidence && !(run->pending.run.columns & TSB_VISIT) && !depths->fell_by_several &&
            depths->latest == depths->least &&
            (depths->first > depths->least || depths->rose_by_several);
@@ -488,7 +537,7 @@ static bool counts_depths_from_one(const struct run_in_progress *run)
 
 static void report_doubts(const struct run_in_progress *run)
 {
-    bool by_depth = run->links.visits.by_depth;
+    bool by_depth = !run->states_parents;
     if (run->has_no_tree)
         notice("%s: no column gives depths or parents, so the visits have no tree; if one does, "
                "name it with --map depth=COLUMN or --map parent=COLUMN",

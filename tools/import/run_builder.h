@@ -51,10 +51,13 @@ struct run_in_progress {
     tsb_iteration iteration;
     bool iteration_due;
     bool awaits_children; /* an outcome may depend on any later row, so nothing is written */
+    bool states_parents;
+    bool needs_every_visit; /* to place an event whose parent is off the current path */
     bool only_bounds, infers_outcomes, has_no_tree;
     uint64_t visits, next_visit, iteration_visits;
     uint64_t restart; /* the latest root that was taken to begin an iteration */
     struct buffer root_state;
+    uint32_t action_by_initial[32];
     struct depth_pattern depths;
     /* The latest solution. */
     double best_cost;
@@ -69,6 +72,7 @@ struct run_builder {
     const char *method; /* or NULL */
     unsigned to_come;   /* columns that may first show a value late in a run */
     bool counts_plies;  /* a run's first row is its root, whatever depth it gives */
+    bool looks_back;    /* the reader will call builder_solve_at */
     bool maximises;     /* a greater cost is the better */
     uint64_t runs;
     struct run_in_progress run;

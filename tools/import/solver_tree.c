@@ -276,6 +276,7 @@ static bool make_run(struct solver_tree *tree, const char *name, struct run_buil
     if (tree->history_count == 0 && tree->ids.count == 0)
         return true;
     builder->maximises = maximises(tree, name);
+    builder->looks_back = true;
     builder->to_come = TSB_G | TSB_H | TSB_ACTION | TSB_PARENT;
     if (!builder_begin_run(builder, NULL) || !add_history(tree, builder) ||
         !add_unvisited(tree, builder))
