@@ -17,6 +17,8 @@ esac
 [ -x "$compiler" ] ||
     micromamba create --quiet --yes --prefix "$prefix" --override-channels -c conda-forge "$package" >&2
 
+# An old linker cannot read a new C library. A new compiler needs its own assembler, though.
+mkdir -p "$prefix/system"
+ln -sf "$(command -v ld)" "$prefix/system/ld"
 multiarch=$(gcc -print-multiarch)
-# The system's linker too, as an old one cannot read a new C library.
-echo "$compiler --sysroot=/ -isystem /usr/include/$multiarch -B/usr/lib/$multiarch -B/usr/bin"
+echo "$compiler --sysroot=/ -isystem /usr/include/$multiarch -B/usr/lib/$multiarch -B$prefix/system"
