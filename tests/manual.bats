@@ -7,10 +7,13 @@ setup() {
     mkdir watched
     cat >watch <<END
 #!/bin/sh
+written() { { read -r _ && read -r _ bytes; } </proc/\$\$/io; }
+written && before=\$bytes
 "$BUILD/bin/\${0##*/}" "\$@"
 status=\$?
+written
 case \$status in 0 | 1 | 141) ;; *) echo "status \$status: \$0 \$*" >>"$PWD/faults" ;; esac
-! grep -qx 'wchar: 0' /proc/\$\$/io || [ \$status = 141 ] || echo "no output: \$0 \$*" >>"$PWD/faults"
+[ "\$bytes" != "\$before" ] || [ \$status = 141 ] || echo "no output: \$0 \$*" >>"$PWD/faults"
 exit \$status
 END
     chmod +x watch
