@@ -453,6 +453,8 @@ END
     unproved "as rejected"
     astar 'id,parent,g,h,outcome/s,,0,0,expanded/a,s,1,0,expanded/s,a,2,0,rejected/t,a,6,0,goal'
     unproved "some generated nodes are missing"
+    astar 'state,g,h,outcome/s,0,0,expanded/a,1,0,expanded/s,2,0,rejected/t,6,0,goal'
+    unproved "some generated nodes are missing"
     astar 'id,parent,g,h,outcome/0,,0,0,expanded/1,0,2,0,queued/2,0,50,0,queued/2,0,50,0,goal'
     unproved "--state id"
     astar 'id,parent,g,outcome/s,,0,expanded/t,s,1,queued/t,s,1,goal'

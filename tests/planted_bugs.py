@@ -15,7 +15,7 @@ GRAPHS = 80
 BUGS = ["goal-on-generation", "no-decrease-key", "closed-when-queued", "never-reopening",
         "broken-heap"]
 
-# How an edge's cost is drawn, how numbers are printed, and the least error that the digits can show.
+# How an edge's cost is drawn, how numbers are printed, and the least error that those digits show.
 COSTS = {
     "whole": (lambda rng: rng.randint(1, 20), str, 0),
     "large whole": (lambda rng: 10**9 + rng.randint(1, 20), str, 0),
@@ -84,8 +84,9 @@ def astar(edges, h, bug, pushes_all):
     """
     goal, log = len(edges) - 1, []
     best, closed, queue = {0: 0}, {}, [(h[0], 0, 0, None)]
+    pop = pop_from_broken_heap if bug == "broken-heap" else heapq.heappop
     while True:
-        _, g, node, parent = (pop_from_broken_heap if bug == "broken-heap" else heapq.heappop)(queue)
+        _, g, node, parent = pop(queue)
         if node in closed and (closed[node] <= g or bug == "never-reopening") or (
                 g > best[node] and not pushes_all and bug != "no-decrease-key"):
             log.append(("stale", node, parent, g))

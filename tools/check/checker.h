@@ -100,7 +100,7 @@ struct states {
     bool lacks_expansions; /* one had no state or no g, so what was left waiting is not known */
 
     /* Signs of which successors the log leaves out. */
-    uint64_t never_generated; /* visits below the root that no event announced */
+    uint64_t never_generated; /* visits after the root that no event announced */
     uint64_t unqueued_goal;   /* the first of those if it is a goal, and otherwise 0 */
     double greatest_generated_g, greatest_expanded_g;
     bool could_improve_open, could_improve_closed; /* some expansion had a lower g than those */

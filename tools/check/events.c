@@ -2,7 +2,6 @@
  * goes to `examine`, which applies every rule. */
 #include "check/checker.h"
 
-#include "analysis/outcomes.h"
 #include "base/compiler.h"
 #include "base/text.h"
 
@@ -186,16 +185,18 @@ static bool examine(struct checker *checker, const tsb_batch *batch, size_t i)
 
 /* The f's that are routine, by outcome, since a branch on the outcome could not be predicted. */
 struct routine {
-    double least[TSB_GOAL], most[TSB_GOAL];
+    double least[TSB_OUTCOME_COUNT], most[TSB_GOAL]; /* no f reaches a `least` of NaN */
     double layer[TSB_GOAL]; /* from here up, the visit counts toward the last layer */
+    size_t expands[TSB_GOAL];
 };
 
 static struct routine routine_of(const struct checker *checker)
 {
     const struct expansions *expansions = &checker->expansions;
-    struct routine routine = {{-INFINITY, -INFINITY, -INFINITY, -INFINITY},
+    struct routine routine = {{-INFINITY, -INFINITY, -INFINITY, -INFINITY, NAN, NAN, NAN, NAN, NAN},
                               {INFINITY, INFINITY, INFINITY, INFINITY},
-                              {NAN, NAN, NAN, NAN}};
+                              {NAN, NAN, NAN, NAN},
+                              {[TSB_EXPANDED] = 1, [TSB_LEAF] = 1}};
     if (checker->kind.claim == CLAIM_NONE)
         return routine;
 
@@ -229,10 +230,8 @@ ALWAYS_INLINE size_t skim(struct checker *checker, const tsb_batch *batch, size_
     size_t next_depth = checker->next_depth, successors = 0, expansions = 0, in_layer = 0, i;
 
     for (i = first; i < in.count; i++) {
-        size_t depth = in.depth[i];
-        unsigned outcome = in.outcome[i];
-        if (by_depth ? outcome >= TSB_GOAL || depth - 1 >= next_depth || depth >= level_count
-                     : outcome == TSB_GOAL)
+        size_t depth = in.depth[i], outcome = in.outcome[i];
+        if (by_depth && (depth - 1 >= next_depth || depth >= level_count))
             break;
         const struct checked_node *parent =
             by_depth ? &levels[depth - 1] : node_store_find(&checker->nodes, in.parent[i]);
@@ -263,7 +262,7 @@ ALWAYS_INLINE size_t skim(struct checker *checker, const tsb_batch *batch, size_
             node->depth = (uint32_t)depth;
             node->state_key = 0;
         }
-        expansions += is_expansion(outcome);
+        expansions += routine.expands[outcome];
         in_layer += f >= routine.layer[outcome];
         next_depth = depth + 1;
     }

@@ -204,7 +204,7 @@ static void match_with_successor(struct checker *checker, size_t number,
 
     if (waiting && waiting->copies && !is_below(checker, node->g, waiting->g)) {
         waiting->copies -= !checker->has_states;
-    } else if (node->parent != TSB_NO_VISIT && !states->never_generated++ &&
+    } else if (checker->visits > checker->visits_before_iteration && !states->never_generated++ &&
                node->outcome == TSB_GOAL) {
         states->unqueued_goal = node->visit;
     }
