@@ -172,7 +172,6 @@ static bool examine(struct checker *checker, const tsb_batch *batch, size_t i)
         node.parent = parent->node.visit;
     checker->has_g |= !isnan(node.g);
     checker->has_h |= !isnan(node.h);
-    checker->has_states |= *node.state != '\0';
     checker->generated += !tsb_is_visit(node.outcome);
     precision_study(&checker->precision, node.g, node.h);
     if ((checker->has_states || checker->generated) && !judge_state(checker, &node, &is_repeat))
@@ -276,7 +275,7 @@ ALWAYS_INLINE size_t skim(struct checker *checker, const tsb_batch *batch, size_
 
 static bool can_skim(const struct checker *checker)
 {
-    return checker->has_g && checker->has_h && !(checker->run->columns & TSB_STATE) &&
+    return checker->has_g && checker->has_h && !checker->has_states &&
            checker->kind.order != ORDER_UNKNOWN &&
            !(checker->generated && follows_successors(checker)) &&
            !(checker->nodes.by_depth &&
@@ -317,6 +316,9 @@ static void look_for_weight(struct checker *checker, const tsb_batch *batch)
 
 bool checker_events(struct checker *checker, const tsb_batch *batch)
 {
+    /* A log may have a column of states with nothing in it. */
+    for (size_t i = 0; batch->state && !checker->has_states && i < batch->count; i++)
+        checker->has_states = *batch->state[i] != '\0';
     /* The first few numbers of a log do not show how many digits it keeps. */
     for (size_t i = 0; checker->precision.is_printed && !checker->visits && i < batch->count; i++)
         precision_study(&checker->precision, batch->g ? batch->g[i] : NAN,
