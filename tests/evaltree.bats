@@ -27,8 +27,16 @@ total_visited() {
 
 @test "the table has its columns, and the defaults are window and none" {
     echo 'max(0, mul(-1, min(0, -1)))' | ts-evaltree | tr '\t' ' ' >table
-    same "tree prune reorder value inner leaves visited nodes choice
-1 window none 1 3 4 7 7 2" "$(cat table)"
+    same "tree prune reorder value inner leaves visited nodes choice range
+1 window none 1 3 4 7 7 2 NA" "$(cat table)"
+}
+
+@test "figures do not average evaluations with different ranges" {
+    echo 'max(min(9,9),min(1,2),min(3,4))' >tree
+    { ts-evaltree --binary tree && ts-evaltree --binary --range 1:9 tree; } >both.tsb
+    same "NA 1:9" "$(ts-view both.tsb | cells range)"
+    ts-plot --kind totals both.tsb -o both.svg
+    same 2:1 "$(count 'prune window' both.svg):$(count 'range 1:9' both.svg)"
 }
 
 @test "tic-tac-toe is a draw, at the known cost for each pruning" {

@@ -102,12 +102,12 @@ load analysis
     refuses "use a smaller --segment" ts-fft --pool --segment 4000037 worked.tsb
 }
 
-@test "a trace with gaps has no spectrum, but an unbroken slice has its own" {
+@test "a slice has the spectrum of its own visits, and says when they have gaps" {
     worked_trace >worked.tsb
     ts-filter --depth :2 worked.tsb | ts-fft -o gaps.tsb 2>found
     says "has gaps"
-    same NA:unknown+filtered "$(ts-smooth gaps.tsb | labels strength,status)"
-    same NA "$(ts-merge -q --pool gaps.tsb | labels strength)"
+    same unknown+filtered "$(ts-smooth gaps.tsb | labels status)"
+    same "$(depths kept 0 1 2 2 2 1 2 2 1 2 | ts-fft --tsv | cells strength)" "$(ts-view gaps.tsb | cells strength)"
     same "$(depths part 2 2 1 2 3 3 | ts-fft --tsv | cells strength)" \
         "$(ts-filter --visits 3:8 worked.tsb | ts-fft -q --tsv | cells strength)"
 }

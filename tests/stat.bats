@@ -30,7 +30,7 @@ load common
     local wanted="0:18:25 1:20:189 2:22:832 3:24:3253 4:26:1994"
     same "$wanted $wanted" "$(ts-stat --by-iteration run.tsb run.tsb | cells iteration,threshold,visits)"
     # The last iteration ends at the goal, part-way through its tree.
-    [[ $(ts-stat --by-iteration run.tsb run.tsb | cells growth) == "NA 7.56 4.402116"*" 3.90985"*" NA NA 7.56 "* ]]
+    [[ $(ts-stat --by-iteration run.tsb run.tsb | cells growth) == "NA 7.56 4.402116"*" 3.90985"*" 0.61297"*" NA 7.56 "* ]]
     same "running running running running solved" "$(ts-stat --by-iteration run.tsb | cells status)"
 }
 
@@ -50,7 +50,7 @@ load common
     same 1 "$(ts-gen tiles 724506831 --shard 2/2 | ts-solve | ts-stat | wc -l)"
 }
 
-@test "growth is given only between whole iterations" {
+@test "growth is not given where a limit or a filter cut into an iteration" {
     growth() { ts-stat -q --by-iteration | cells growth,status; }
     ts-solve --example --idastar -o run.tsb
     same "NA:running 7.56:running NA:limit" "$(ts-solve -q --example --idastar --max-nodes 500 | growth)"
@@ -61,11 +61,11 @@ load common
         ts-stat -q --by-iteration | cells growth | cut -d ' ' -f 2-)"
 }
 
-@test "a filtered run says so, and gives no totals of the whole run beside its own" {
+@test "a filtered run says so, and recounts only what it holds" {
     ts-solve --example --idastar --record time -o run.tsb
     same no "$(ts-stat run.tsb | cells filtered)"
-    same yes:88:NA:NA:NA:26 \
-        "$(ts-filter --depth :3 run.tsb | ts-stat | cells filtered,visits,generated,bstar,seconds,cost)"
+    same yes:88:6288:26 \
+        "$(ts-filter --depth :3 run.tsb | ts-stat | cells filtered,visits,generated,cost)"
 }
 
 @test "a method is the label, or else all that changes the search" {

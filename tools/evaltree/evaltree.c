@@ -20,6 +20,7 @@ static const tsb_column columns[] = {
     {"tree", TSB_TEXT},       {"prune", TSB_TEXT},    {"reorder", TSB_TEXT},
     {"value", TSB_REAL},      {"inner", TSB_INTEGER}, {"leaves", TSB_INTEGER},
     {"visited", TSB_INTEGER}, {"nodes", TSB_INTEGER}, {"choice", TSB_INTEGER},
+    {"range", TSB_TEXT},
 };
 
 struct evaltree {
@@ -30,6 +31,7 @@ struct evaltree {
     tsb_problem problem;
     enum pruning pruning;
     enum ordering ordering;
+    char range[2 * NUMBER_ROOM + 2]; /* as the user gave it, or "" */
     bool begun;
     bool stopped; /* a run has been marked as interrupted, so the output is seen to be short */
 };
@@ -56,6 +58,7 @@ static bool write_row(const struct evaltree *work, const struct evaluation *resu
         count_value(result->inner + result->leaves),
         count_value(work->tree.count),
         result->choice ? count_value(result->choice) : missing_value(),
+        text_value(work->range),
     };
     return table_row(work->tool, row);
 }
@@ -81,12 +84,9 @@ static bool name_run(const struct evaltree *work, tsb_run *run, tsb_field *metho
 static bool write_trace(struct evaltree *work, const struct node_value *found_values)
 {
     const char *pruning = pruning_names[work->pruning];
-    struct value_window given = work->settings->range.values;
-    char range[2 * NUMBER_ROOM + 2];
-    *put_real(stpcpy(put_real(range, given.low), ":"), given.high) = '\0';
     tsb_field settings[4] = {
-        {"prune", pruning}, {"reorder", ordering_names[work->ordering]}, {"range", range}};
-    size_t count = work->settings->range.covers == RANGE_UNKNOWN ? 2 : 3;
+        {"prune", pruning}, {"reorder", ordering_names[work->ordering]}, {"range", work->range}};
+    size_t count = *work->range ? 3 : 2;
     tsb_run run = {.algorithm = pruning, .problem = work->problem, .settings = {settings, count}};
     struct buffer label = {0};
     bool done = name_run(work, &run, &settings[count], &label) &&
@@ -223,6 +223,9 @@ bool evaluate_inputs(struct tool *tool, const struct evaltree_settings *settings
     if (settings->label && tool->product != PRODUCT_TRACES)
         return fail("--label names the runs of a trace; add --trace");
     struct evaltree work = {.tool = tool, .settings = settings};
+    struct value_window given = settings->range.values;
+    if (settings->range.covers != RANGE_UNKNOWN)
+        *put_real(stpcpy(put_real(work.range, given.low), ":"), given.high) = '\0';
     bool done = tool->operand_count || read_file(&work, "-");
     for (size_t i = 0; done && i < tool->operand_count && !work.stopped; i++)
         done = read_file(&work, tool->operands[i]);

@@ -113,6 +113,7 @@ static bool begin_table(struct dataset *dataset, const tsb_table *table)
         return fail("--no-ghosts needs the column %s, which this table lacks", ghosts);
     const char *identity[IDENTITIES] = {[COLUMN_RUN] = reading->name[0] ? reading->name[0] : "run",
                                         [COLUMN_SECOND_NAME] = reading->name[1],
+                                        [COLUMN_THIRD_NAME] = reading->name[2],
                                         [COLUMN_METHOD] = "method",
                                         [COLUMN_ALGORITHM] = "algorithm",
                                         [COLUMN_HEURISTIC] = "heuristic",
@@ -209,6 +210,7 @@ static bool add_run(struct dataset *dataset, const char *foreign_status)
     text->size = 0;
     append_item(text, ", ", reading->name[0], cell_text(dataset, COLUMN_RUN));
     append_item(text, ", ", reading->name[1], cell_text(dataset, COLUMN_SECOND_NAME));
+    append_item(text, ", ", reading->name[2], cell_text(dataset, COLUMN_THIRD_NAME));
     if (!dictionary_add(&dataset->texts, buffer_text(text), &run->title) ||
         !unique_label(&dataset->labels, buffer_text(text)))
         return false;

@@ -19,7 +19,7 @@ struct reading {
     const char *z;
     const char *ghosts; /* what --no-ghosts takes from z */
     const char *mark;
-    const char *name[2]; /* columns that stand in for `run`, shown as in "prune none" */
+    const char *name[3]; /* columns that stand in for `run`, shown as in "prune none" */
     const char *part;    /* a column that divides each run's rows, shown likewise */
     bool staged;         /* an iteration or snapshot column, if there is one, does so instead */
     bool thin;           /* a long series may be reduced to its peaks and troughs */
@@ -54,6 +54,7 @@ struct series {
 enum identity {
     COLUMN_RUN,
     COLUMN_SECOND_NAME,
+    COLUMN_THIRD_NAME,
     COLUMN_METHOD,
     COLUMN_ALGORITHM,
     COLUMN_HEURISTIC,

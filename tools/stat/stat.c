@@ -28,7 +28,6 @@ struct reporter {
     bool in_iteration;
     tsb_iteration iteration;
     uint64_t visits, previous_visits;
-    bool found_solution; /* in this iteration */
 
     /* The latest solution, which a better one may yet replace */
     struct step *steps;
@@ -64,11 +63,9 @@ static bool report_run(struct reporter *reporter, const tsb_item *item)
         return true;
     const tsb_run *run = item->run;
     const tsb_result *result = item->result;
-    /* A filter recounts the visits, but these totals would still be those of the whole run. */
-    bool is_whole = !run->filtered, has_depths = run_has_depths(run);
-    bool has_generated = result->has_generated && is_whole;
+    bool has_depths = run_has_depths(run);
     bool has_length = result->has_length && has_depths;
-    bool has_bstar = has_generated && has_length && !was_stopped(result);
+    bool has_bstar = result->has_generated && has_length && !was_stopped(result);
     const tsb_value row[COUNT_OF(run_columns)] = {
         text_value(run->label),
         text_value(run->problem.name),
@@ -80,11 +77,11 @@ static bool report_run(struct reporter *reporter, const tsb_item *item)
         count_value(result->iterations),
         count_value(result->visits),
         count_value(result->expanded),
-        count_if(has_generated, result->generated),
-        count_if(result->has_reexpanded && is_whole, result->reexpanded),
+        count_if(result->has_generated, result->generated),
+        count_if(result->has_reexpanded, result->reexpanded),
         count_if(result->visits > 0 && has_depths, result->max_depth),
         real_value(has_bstar ? effective_branching(result->generated, result->length) : NAN),
-        real_value(result->has_seconds && is_whole ? result->seconds : NAN),
+        real_value(result->has_seconds ? result->seconds : NAN),
         text_value(reporter->method),
         text_value(run->filtered ? "yes" : "no")};
     return table_row(reporter->tool, row);
@@ -96,16 +93,6 @@ static const tsb_column iteration_columns[] = {{"run", TSB_TEXT},       {"iterat
                                                {"threshold", TSB_REAL}, {"visits", TSB_INTEGER},
                                                {"growth", TSB_REAL},    {"method", TSB_TEXT},
                                                {"status", TSB_TEXT}};
-
-/* Iterative deepening leaves its last iteration at the goal, whereas a trial or climb ends there.
- */
-static bool is_unfinished(const struct reporter *reporter, const tsb_run *run,
-                          const tsb_result *result)
-{
-    bool ends_at_goal = run->search == TSB_SEARCH_LOCAL || run->search == TSB_SEARCH_LEARNING;
-    return was_stopped(result) || (reporter->found_solution && !ends_at_goal &&
-                                   !tsb_field_value(run->settings, "exhaust"));
-}
 
 /* The item is the next iteration, or the run's result. */
 static bool end_iteration(struct reporter *reporter, const tsb_item *item)
@@ -120,8 +107,8 @@ static bool end_iteration(struct reporter *reporter, const tsb_item *item)
     if (run->totals_only)
         reporter->visits = end > first ? end - first : 0;
     uint64_t before = reporter->previous_visits;
-    bool has_growth = before && !(reporter->cuts & ~(unsigned)CUT_ITERATIONS) &&
-                      !(result && is_unfinished(reporter, run, result));
+    bool has_growth =
+        before && !(reporter->cuts & ~(unsigned)CUT_ITERATIONS) && !(result && was_stopped(result));
     struct run_status status = status_of_run(run, result);
     char text[STATUS_ROOM];
     const tsb_value row[COUNT_OF(iteration_columns)] = {
@@ -132,7 +119,7 @@ static bool end_iteration(struct reporter *reporter, const tsb_item *item)
         real_value(has_growth ? (double)reporter->visits / (double)before : NAN),
         text_value(reporter->method),
         text_value(status_text(&status, text))};
-    reporter->in_iteration = reporter->found_solution = false;
+    reporter->in_iteration = false;
     return table_row(reporter->tool, row);
 }
 
@@ -140,11 +127,6 @@ static bool report_iteration(struct reporter *reporter, const tsb_item *item)
 {
     if (item->type == TSB_ITEM_EVENTS)
         reporter->visits += item->batch->count;
-    /* A filter keeps the solutions of the iterations that it removes. */
-    if (item->type == TSB_ITEM_SOLUTION && reporter->in_iteration)
-        reporter->found_solution |=
-            !reporter->cuts || item->solution->visit == TSB_NO_VISIT ||
-            item->solution->visit - reporter->iteration.first_visit < reporter->visits;
     if (item->type == TSB_ITEM_RESULT && !reporter->in_iteration && item->result->visits > 0)
         return fail("run %s does not record its iterations; solve it again without --record none",
                     item->run->label);

@@ -172,11 +172,9 @@ static bool report(struct analysis *analysis, struct report *report)
     report_text(report, "field", signal_names[spectrum->signal]);
     report_text(report, "window", window_names[periodogram->window]);
     if (spectrum->has_gaps)
-        notice("run %s has gaps, which would shift every period, so its strengths are NA; filter "
-               "by --iteration or --visits, which leave none",
+        notice("run %s has gaps, so its periods count only the visits that were kept",
                report->label);
     bool done = report_begin(report);
-    scale = spectrum->has_gaps ? NAN : scale;
     spectrum->has_gaps = false;
     for (size_t bin = 1; done && bin <= periodogram->length / 2; bin++) {
         tsb_value row[] = {count_value(bin), real_value((double)bin / length),
@@ -241,7 +239,6 @@ static bool merge_row(struct analysis *analysis, const tsb_value *row, uint64_t 
         return false;
     if (bin == 0)
         return bad_row();
-    spectrum->has_gaps |= row[3].missing;
     double strength = row[3].missing ? 0 : row[3].real * spectrum->merging_scale;
     spectrum->periodogram.power[bin] += strength * strength * spectrum->merging_weight;
     return true;

@@ -213,5 +213,5 @@ const struct figure pruning_figure = {
     "pruning", "mean nodes visited, by the tree's size", CHART_OPTIONS,
     .table = {"ts-evaltree",
               draw_pruning,
-              {"nodes", {"visited"}, .name = {"prune"}, .part = "reorder"},
+              {"nodes", {"visited"}, .name = {"prune", "range"}, .part = "reorder"},
               .suits = has_trend}};

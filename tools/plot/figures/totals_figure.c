@@ -110,4 +110,4 @@ const struct figure run_totals_figure = {
 const struct figure tree_totals_figure = {
     "totals", "a bar for each method", TAKES_PANELS | TAKES_X_SCALE,
     .table = {"ts-evaltree", draw_totals,
-              .reading = {.y = {"visited", "leaves"}, .name = {"prune", "reorder"}}}};
+              .reading = {.y = {"visited", "leaves"}, .name = {"prune", "reorder", "range"}}}};
