@@ -551,22 +551,26 @@ void tsb_reader_free(tsb_reader *reader);
  * with an index is read only where needed; any other is first read through to the run's end. If
  * the input cannot seek, make the first call on the RUN item, and the run is kept under TMPDIR.
  * They fail if the run, or a file's last stream, lacks its end. A failure sticks, as for tsb_read.
+ *
+ * When salvaging, make the first call on the RUN item too. They then see what tsb_read will.
  */
 
-/* Whether the reader can go back in the current run. */
+/* Whether TSB_SEEK works in the current run. */
 bool tsb_can_seek(const tsb_reader *reader);
 
 /* What lies ahead in a run. */
 typedef struct tsb_outline {
     uint64_t last_iteration;      /* its index; 0 if there is none */
     const tsb_solution *solution; /* the last, without its path; NULL if there is none */
-    const tsb_result *result;
+    const tsb_result *result;     /* NULL if it was lost */
+    bool damaged;                 /* only when salvaging: some of the run was lost */
 } tsb_outline;
 
 /* The outline lasts until the next run. Afterwards the run has all its actions' names. */
 tsb_status tsb_outline_run(tsb_reader *reader, const tsb_outline **outline);
 
-/* Makes tsb_read_events start at the first event whose number is `visit` or more. */
+/* Makes tsb_read_events start at the first event whose number is `visit` or more. Going on from the
+ * last batch within its block decodes nothing twice. */
 tsb_status tsb_seek(tsb_reader *reader, uint64_t visit);
 /* The next batch from there, with the selected columns and its visit numbers, or NULL at the run's
  * end. It lasts until the next call. `iteration` gets its iteration's index, unless it is NULL. */

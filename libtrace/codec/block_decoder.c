@@ -146,6 +146,14 @@ tsb_status tsb_next_batch(struct block_decoder *decoder, const tsb_batch **batch
     return *batch && (*batch)->values && !add_extras_as_reals(decoder) ? TSB_ERR_MEMORY : status;
 }
 
+void tsb_pass_over(struct block_decoder *decoder, uint64_t visit)
+{
+    uint64_t first = decoder->next_visit - decoder->undecoded;
+    if (decoder->header.encoding == ENCODING_LEVELS && !(decoder->selection & TSB_PARENT) &&
+        first < visit && visit < decoder->next_visit)
+        decoder->undecoded -= tsb_skip_sections(&decoder->levels, (size_t)(visit - first));
+}
+
 void tsb_block_decoder_reset(struct block_decoder *decoder)
 {
     decoder->handed_out = decoder->store.count = decoder->undecoded = 0;

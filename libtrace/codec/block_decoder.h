@@ -40,6 +40,9 @@ bool tsb_open_block(struct cursor *cursor, struct block_decoder *decoder,
 /* NULL when the block has no more. The batch lasts until the next call. */
 tsb_status tsb_next_batch(struct block_decoder *decoder, const tsb_batch **batch);
 
+/* May pass over some of the events before that visit, where that saves decoding them. */
+void tsb_pass_over(struct block_decoder *decoder, uint64_t visit);
+
 /* Drops the rest of the block, and the parents that were known. */
 void tsb_block_decoder_reset(struct block_decoder *decoder);
 

@@ -154,6 +154,21 @@ bool tsb_next_levels(struct levels_decoder *decoder, size_t left, struct event_s
     return true;
 }
 
+size_t tsb_skip_sections(struct levels_decoder *decoder, size_t most)
+{
+    struct section *section = &decoder->section;
+    size_t skipped = section->visits - decoder->handed_out;
+    if (skipped > most)
+        return 0;
+    for (struct cursor ahead = decoder->sections;
+         get_outline(&ahead, &decoder->modes, section) && get_changes(&ahead, section, false) &&
+         section->visits <= most - skipped;
+         decoder->sections = ahead)
+        skipped += section->visits;
+    decoder->handed_out = section->visits = 0;
+    return skipped;
+}
+
 void tsb_levels_decoder_free(struct levels_decoder *decoder)
 {
     free(decoder->body.bytes);

@@ -89,9 +89,9 @@ static bool keep(struct byte_source *source, const uint8_t *bytes, size_t size)
 
 bool tsb_source_keep(struct byte_source *source, uint64_t offset, struct cursor at_hand)
 {
-    source->keeping = !source->can_seek;
+    source->keeping = true;
     /* Otherwise the caller is still inside the stretch, which goes on. */
-    if (!source->keeping || offset + cursor_left(&at_hand) < source->position)
+    if (offset + cursor_left(&at_hand) < source->position)
         return true;
     source->kept_start = source->kept_end = offset;
     source->kept.size = 0;

@@ -32,8 +32,9 @@ ptrdiff_t tsb_source_read(struct byte_source *source, uint64_t offset, void *buf
 /* Of a source that can seek. False on failure. */
 bool tsb_source_size(struct byte_source *source, uint64_t *size);
 
-/* Keeps everything from `offset` on, until `keeping` is cleared, in place of the stretch before.
- * `at_hand` is what the caller has already read from there. False on failure. */
+/* Of a source that cannot seek: keeps everything from `offset` on, until `keeping` is cleared, in
+ * place of the stretch before. `at_hand` is what the caller has already read from there. False on
+ * failure. */
 bool tsb_source_keep(struct byte_source *source, uint64_t offset, struct cursor at_hand);
 
 void tsb_source_free(struct byte_source *source);

@@ -48,11 +48,11 @@ static inline struct record_place next_place(const struct record_scanner *scanne
     return (struct record_place){scanner->offset, (uint32_t)scanner->totals.records};
 }
 
-/* Bytes that the scanner has read from its source but not yet used. */
-static inline struct cursor unscanned_bytes(const struct record_scanner *scanner)
+/* All that the scanner has read from that offset on: the next record's, or the latest's. */
+static inline struct cursor bytes_from(const struct record_scanner *scanner, uint64_t offset)
 {
-    const struct bytes *window = &scanner->window;
-    return cursor_over(window->bytes + scanner->used, window->size - scanner->used);
+    size_t start = scanner->used - (size_t)(scanner->offset - offset);
+    return cursor_over(scanner->window.bytes + start, scanner->window.size - start);
 }
 
 /* After a failure, moves on to where scanning can resume. */

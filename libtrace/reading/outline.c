@@ -98,6 +98,9 @@ static bool add_block(tsb_reader *reader, const struct index_entry *entry, uint3
     struct outline *outline = &reader->outline;
     const struct block_header *header = &entry->header;
     size_t count = ITEM_COUNT(struct outlined_block, outline->blocks);
+    if (!block_has_columns(header, reader->run.run.columns) ||
+        header->iteration < outline->summary.last_iteration)
+        return false;
     if (count > 0) {
         struct outlined_block *before = &ITEMS(struct outlined_block, outline->blocks)[count - 1];
         if (header->first_visit < before->entry.header.first_visit + before->entry.header.visits)
@@ -105,10 +108,12 @@ static bool add_block(tsb_reader *reader, const struct index_entry *entry, uint3
         if (before->last_visit > header->first_visit)
             before->last_visit = header->first_visit;
     }
-    const struct outlined_block block = {*entry, sequence, last_visit_of(header)};
+    const struct outlined_block block = {*entry, sequence, outline->after_damage,
+                                         last_visit_of(header)};
     tsb_put_bytes(&outline->blocks, &block, sizeof block);
     outline->summary.last_iteration = header->iteration;
-    return block_has_columns(header, reader->run.run.columns);
+    outline->after_damage = false;
+    return true;
 }
 
 /* Leaves any failure in the payload. */
@@ -169,6 +174,45 @@ static bool read_ahead(tsb_reader *reader, struct record_place place)
     return true;
 }
 
+/* Goes past damage as the reader will, for as long as the records can be shown to be the run's.
+ * The reader reports the damage on getting there. */
+static void read_ahead_past_damage(tsb_reader *reader, struct record_place place)
+{
+    struct outline *outline = &reader->outline;
+    struct record_scanner *scanner = &reader->side_scanner;
+    const struct bytes window = scanner->window;
+    const bool was_damaged = reader->damaged;
+    *scanner = reader->scanner;
+    scanner->window = window;
+    tsb_scanner_move(scanner, place);
+    for (struct record record; !outline->summary.result && reader->status == TSB_OK;) {
+        tsb_status status = tsb_scan(scanner, &record);
+        if (status != TSB_OK) {
+            reader->damaged = outline->after_damage = outline->summary.damaged = true;
+            if (!is_damage(status) || (status = tsb_skip_damage(scanner)) != TSB_OK)
+                tsb_reader_fail(reader, record.offset, status, "%s", scanner->cause);
+            continue;
+        }
+        if (!record.exists || scanner->stream_start != reader->scanner.stream_start ||
+            !tsb_is_of_stream(reader, &record))
+            break;
+        add_record(reader, &record);
+        if (record.payload.status == TSB_ERR_MEMORY)
+            tsb_reader_out_of_memory(reader);
+        if (record.payload.status != TSB_OK)
+            break;
+    }
+    outline->summary.damaged |= !outline->summary.result;
+    outline->end = scanner->offset;
+    reader->damaged = was_damaged;
+}
+
+bool tsb_is_at_start_of_run(const tsb_reader *reader)
+{
+    uint64_t next = reader->holding ? reader->record.offset : reader->scanner.offset;
+    return reader->run.open && next == reader->run.start.offset;
+}
+
 static int by_block_then_place(const void *first, const void *second)
 {
     const struct late_record *a = first, *b = second;
@@ -183,19 +227,22 @@ bool tsb_make_outline(tsb_reader *reader)
     struct byte_source *source = &reader->source;
     if (outline->made && reader->scanner.offset <= outline->end)
         return true;
+    outline->from_start =
+        tsb_is_at_start_of_run(reader) || (source->can_seek && !reader->salvaging);
     struct record_place start =
-        source->can_seek && !reader->salvaging ? reader->run.start : next_place(&reader->scanner);
+        outline->from_start ? reader->run.start : next_place(&reader->scanner);
     outline->made = true;
-    outline->from_start = start.offset == reader->run.start.offset;
+    outline->after_damage = false;
     outline->end = start.offset;
     outline->blocks.size = outline->late_records.size = outline->reason.size = 0;
     outline->summary = (tsb_outline){0};
-    if (!tsb_source_keep(source, start.offset, unscanned_bytes(&reader->scanner)))
+    if (!source->can_seek &&
+        !tsb_source_keep(source, start.offset, bytes_from(&reader->scanner, start.offset)))
         return tsb_reader_fail(reader, start.offset, TSB_ERR_IO, "%s", source->cause);
-    /* A salvaging reader makes do with what lies before the damage, and reports it on getting
-     * there. */
-    if (!read_ahead(reader, start) && reader->salvaging && is_damage(reader->status))
-        reader->status = TSB_OK;
+    if (reader->salvaging)
+        read_ahead_past_damage(reader, start);
+    else
+        read_ahead(reader, start);
     source->keeping = reader->run.run.extras_change = false;
     size_t late_count = ITEM_COUNT(struct late_record, outline->late_records);
     if (late_count)

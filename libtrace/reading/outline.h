@@ -11,14 +11,16 @@
 struct outlined_block {
     struct index_entry entry; /* with its offset in the input */
     uint32_t sequence;
+    bool follows_damage; /* so the parents that earlier blocks would imply are unknown */
     uint64_t last_visit; /* no event's number is greater */
 };
 
 /* Start from {0}. */
 struct outline {
     bool made;
-    bool from_start; /* it has all the run's blocks, not just those that lay ahead */
-    uint64_t end;    /* the offset at which it stopped: past the result, unless salvaging */
+    bool after_damage; /* since the latest block */
+    bool from_start;   /* it has all the run's blocks, not just those that lay ahead */
+    uint64_t end;      /* the offset at which it stopped: past the result, unless that was lost */
     struct bytes blocks, late_records;
     tsb_outline summary;
     tsb_solution solution;
@@ -37,6 +39,9 @@ struct index_reading {
 };
 
 /* All of these leave any failure in the reader. */
+
+/* Whether the run's first record after its own is still to be taken. */
+bool tsb_is_at_start_of_run(const tsb_reader *reader);
 
 /* Does nothing if the outline reaches as far as the reader already. */
 bool tsb_make_outline(tsb_reader *reader);

@@ -236,14 +236,12 @@ static int apply_rule(tsb_reader *reader, const struct record_rule *rule, struct
 
 /* Streams have no identity, so what follows lost bytes may be of another, whose numbers happen to
  * fit. Only an end record that gives the stream's extent can show that it is not. */
-static void cross_gap(tsb_reader *reader)
+bool tsb_is_of_stream(tsb_reader *reader, const struct record *record)
 {
+    if (!record->after_gap)
+        return true;
     const struct stream_extent *stream = tsb_current_stream(reader);
-    if (stream && reader->record.offset <= stream->start + stream->end.offset)
-        return;
-    /* The asset stays, since a problem names its own by a digest. */
-    reader->in_stream = false;
-    reader->commands.size = 0;
+    return stream && record->offset <= stream->start + stream->end.offset;
 }
 
 static bool scan_record(tsb_reader *reader)
@@ -258,8 +256,14 @@ static bool scan_record(tsb_reader *reader)
                       record);
     else if (status == TSB_OK && (status = tsb_scan(&reader->scanner, record)) != TSB_OK)
         tsb_reader_fail(reader, record->offset, status, "%s", reader->scanner.cause);
-    if (status == TSB_OK && record->after_gap)
-        cross_gap(reader);
+    /* The asset stays, since a problem names its own by a digest. */
+    if (status == TSB_OK && !tsb_is_of_stream(reader, record)) {
+        reader->in_stream = false;
+        reader->commands.size = 0;
+    }
+    /* Another stream has begun, even if its header is lost. */
+    if (reader->run.open && reader->scanner.stream_start >= reader->run.start.offset)
+        reader->in_stream = false;
     return reader->status == TSB_OK;
 }
 

@@ -89,6 +89,9 @@ bool tsb_is_known_record(uint8_t type);
 /* The stream that the reader is in, if the file's end records lead back to it; otherwise NULL. */
 const struct stream_extent *tsb_current_stream(tsb_reader *reader);
 
+/* Whether a record that was found after damage can be shown to be of the reader's stream. */
+bool tsb_is_of_stream(tsb_reader *reader, const struct record *record);
+
 /* Takes in a record of the run's actions or extras, unless it has been already. */
 void tsb_describe_run(tsb_reader *reader, const struct record *record, struct cursor *payload);
 

@@ -72,7 +72,9 @@ static int open_stand_in(tsb_reader *reader, const struct block_header *header)
         .extras = {names, header->extras.count},
         .extra_types = reading->lists.extra_types,
     };
-    return open_run(reader, reader->record.frame.owner);
+    open_run(reader, reader->record.frame.owner);
+    reading->start = (struct record_place){reader->record.offset, reader->record.frame.sequence};
+    return TSB_ITEM_RUN;
 }
 
 int tsb_give_up_run(tsb_reader *reader)
@@ -234,7 +236,7 @@ static bool open_block(tsb_reader *reader, struct cursor *payload, struct block_
     const unsigned selection = reader->selection;
     struct block_request request;
     if (!(selection & TSB_PARENT)) {
-        reader->search = (struct parent_search){reader, reader->scanner.offset};
+        reader->search = (struct parent_search){reader, .offset = reader->scanner.offset};
         forget_parents(&reader->decoder.implied,
                        selection & TSB_SEEK && !reader->salvaging ? tsb_find_parents : NULL,
                        &reader->search);

@@ -39,11 +39,15 @@ static bool open_block(tsb_reader *reader, const struct outlined_block *block,
 
 /* ---- The outline ---- */
 
+static bool can_go_back(const tsb_reader *reader)
+{
+    return reader->run.open && ((reader->source.can_seek && !reader->salvaging) ||
+                                (reader->outline.made && reader->outline.from_start));
+}
+
 bool tsb_can_seek(const tsb_reader *reader)
 {
-    const struct outline *outline = &reader->outline;
-    return reader->run.open && !reader->salvaging &&
-           (reader->source.can_seek || (outline->made && outline->from_start));
+    return !reader->salvaging && can_go_back(reader);
 }
 
 /* Reads on to the failure that a whole pass would meet. */
@@ -60,13 +64,12 @@ static bool prepare_to_seek(tsb_reader *reader)
 {
     if (reader->status != TSB_OK)
         return false;
-    bool is_at_start = reader->run.open && reader->scanner.offset == reader->run.start.offset;
-    if (!tsb_can_seek(reader) && (!is_at_start || reader->salvaging))
-        return tsb_reader_fail(
-            reader, reader->record.offset, TSB_ERR_USAGE,
-            "seeking needs a run, no salvage, and in a pipe the run's first item");
+    if (!can_go_back(reader) && !tsb_is_at_start_of_run(reader))
+        return tsb_reader_fail(reader, reader->record.offset, TSB_ERR_USAGE,
+                               "seeking needs a run, and in a pipe or a salvage its first item");
     tsb_current_stream(reader);
-    if (reader->status == TSB_OK && reader->source.can_seek && !reader->streams.ends_whole)
+    if (reader->status == TSB_OK && reader->source.can_seek && !reader->streams.ends_whole &&
+        !reader->salvaging)
         return refuse_cut_file(reader);
     return reader->status == TSB_OK && tsb_make_outline(reader);
 }
@@ -127,15 +130,21 @@ static bool may_have_depth(struct block_bounds bounds, uint32_t depth)
  * depths too, but not those that a later block, left undecoded, may have visited again. */
 bool tsb_find_parents(void *context, uint64_t *parents, size_t count, uint32_t depth)
 {
-    const struct parent_search *search = context;
+    struct parent_search *search = context;
     tsb_reader *reader = search->reader;
     const struct block_links *links = &reader->seeking.links;
     if (!prepare_to_seek(reader))
         return false;
+    if (depth >= search->settled_slots) {
+        search->settled_slots = count;
+        search->settled_from = tsb_blocks_before(&reader->outline, search->offset);
+    }
+    count = search->settled_slots;
     struct block_bounds undecoded = EMPTY_BOUNDS;
-    for (size_t number = tsb_blocks_before(&reader->outline, search->offset);
-         parents[depth] == PARENT_NOT_READ && number-- > 0;) {
+    for (size_t number = search->settled_from; parents[depth] == PARENT_NOT_READ && number-- > 0;) {
         const struct outlined_block *block = block_at(reader, number);
+        if (number + 1 < block_count(reader) && block[1].follows_damage)
+            break;
         if (!may_have_depth(block->entry.bounds, depth - 1)) {
             widen_bounds(&undecoded, block->entry.bounds);
             continue;
@@ -149,6 +158,7 @@ bool tsb_find_parents(void *context, uint64_t *parents, size_t count, uint32_t d
                 (slot == depth || !may_have_depth(undecoded, depths[i])))
                 parents[slot] = linked_visit(links, i);
         }
+        search->settled_from -= search->settled_from == number + 1;
     }
     if (parents[depth] == PARENT_NOT_READ)
         parents[depth] = TSB_NO_VISIT;
@@ -188,7 +198,7 @@ static size_t find_by_depth(tsb_reader *reader, size_t position, uint32_t depth)
             if (depths[position] == depth)
                 return position;
         do
-            if (block-- == block_at(reader, 0))
+            if (block->follows_damage || block-- == block_at(reader, 0))
                 return SIZE_MAX;
         while (!may_have_depth(block->entry.bounds, depth));
         if (!load_links(reader, block))
@@ -243,9 +253,15 @@ tsb_status tsb_seek(tsb_reader *reader, uint64_t visit)
     struct seeking *seeking = &reader->seeking;
     if (!prepare_to_seek(reader))
         return reader->status;
-    seeking->has_sought = true;
+    size_t block = first_block_from(reader, visit);
     seeking->first_visit = visit;
-    seeking->next_block = first_block_from(reader, visit);
+    if (seeking->has_sought && block + 1 == seeking->next_block && visit > seeking->last_decoded &&
+        seeking->decoder.selection == (reader->selection | TSB_VISIT) &&
+        seeking->selected_extras == reader->selected_extras)
+        return TSB_OK;
+    seeking->has_sought = true;
+    seeking->last_decoded = UINT64_MAX;
+    seeking->next_block = block;
     seeking->search.offset = 0;
     tsb_block_decoder_reset(&seeking->decoder);
     return TSB_OK;
@@ -256,11 +272,13 @@ static bool open_next_block(tsb_reader *reader)
     struct seeking *seeking = &reader->seeking;
     const struct outlined_block *block = block_at(reader, seeking->next_block++);
     unsigned selection = reader->selection | TSB_VISIT;
-    if (!seeking->search.offset || !(seeking->decoder.selection & TSB_PARENT)) {
-        seeking->search = (struct parent_search){reader, block->entry.offset};
+    if (!seeking->search.offset || !(seeking->decoder.selection & TSB_PARENT) ||
+        block->follows_damage) {
+        seeking->search = (struct parent_search){reader, .offset = block->entry.offset};
         forget_parents(&seeking->decoder.implied, tsb_find_parents, &seeking->search);
     }
     seeking->iteration = block->entry.header.iteration;
+    seeking->selected_extras = reader->selected_extras;
     struct block_request request;
     return tsb_make_request(reader, &block->entry.header, selection, &seeking->late_values,
                             &request) &&
@@ -276,13 +294,14 @@ tsb_status tsb_read_events(tsb_reader *reader, const tsb_batch **batch, uint64_t
                         "tsb_read_events needs tsb_seek first");
     while (reader->status == TSB_OK) {
         const tsb_batch *next;
+        tsb_pass_over(&seeking->decoder, seeking->first_visit);
         tsb_status status = tsb_next_batch(&seeking->decoder, &next);
         if (status != TSB_OK) {
             reject_block(reader, block_at(reader, seeking->next_block - 1), status);
         } else if (!next) {
             if (seeking->next_block == block_count(reader) || !open_next_block(reader))
                 break;
-        } else if (next->visit[next->count - 1] >= seeking->first_visit) {
+        } else if ((seeking->last_decoded = next->visit[next->count - 1]) >= seeking->first_visit) {
             size_t first;
             BISECT(first, next->count, next->visit[first] < seeking->first_visit);
             *batch = tsb_slice(&seeking->view, next, reader->run.extras.count, first,

@@ -8,6 +8,8 @@
 struct parent_search {
     tsb_reader *reader;
     uint64_t offset; /* the blocks that begin before this were passed over */
+    /* From that block on, none can tell any more about so many of the first depths. */
+    size_t settled_from, settled_slots;
 };
 
 parent_finder tsb_find_parents;
@@ -24,7 +26,8 @@ struct block_links {
 struct seeking {
     /* Where tsb_read_events stands. */
     bool has_sought;
-    uint64_t first_visit, iteration;
+    uint64_t first_visit, iteration, selected_extras;
+    uint64_t last_decoded; /* the number of the latest batch's last event, or UINT64_MAX */
     size_t next_block;
     struct block_decoder decoder;
     struct parent_search search;
