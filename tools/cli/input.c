@@ -20,7 +20,7 @@ enum { MAX_NOTICES = 5 };
 
 struct input {
     struct input_request request;
-    char *const *paths, *const *names; /* of the files not yet opened */
+    char *const *paths; /* of the files not yet opened */
     size_t path_count;
 
     /* The file being read: by one of these two, or by neither before and after. */
@@ -161,7 +161,7 @@ static bool open_next_file(struct input *input)
 {
     close_file(input);
     input->path_count--;
-    return (input->source = source_open_as(*input->paths++, *input->names++)) != NULL;
+    return (input->source = source_open(*input->paths++)) != NULL;
 }
 
 static bool read_from_file(struct input *input, tsb_item *item)
@@ -332,15 +332,12 @@ struct input *input_open(const struct tool *tool, struct input_request request)
     }
     if (!check_operands(tool))
         return NULL;
-    char *const *names = request.names ? request.names : tool->operands;
-    struct input *input = input_from(
-        tool->operand_count ? source_open_as(tool->operands[0], names[0]) : source_open("-"),
-        request);
+    struct input *input =
+        input_from(source_open(tool->operand_count ? tool->operands[0] : "-"), request);
     if (input)
         input->output = tool->output;
     if (input && tool->operand_count) {
         input->paths = tool->operands + 1;
-        input->names = names + 1;
         input->path_count = tool->operand_count - 1;
     }
     return input;

@@ -20,7 +20,6 @@ struct input_request {
     bool needs_visits; /* a run with totals only fails; one cut short gets a notice */
     bool salvage;
     bool takes_totals;   /* even so, a run with totals only is let through */
-    char *const *names;  /* what messages call the operands, if not by their paths */
     bool needs_depths;   /* a run whose tree is unknown fails */
     bool notes_filtered; /* a filtered run gets a notice */
     /* With ACCEPT_TABLES, &text_table_reader. The tool names it so that no other links libcsv. */

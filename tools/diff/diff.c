@@ -2,7 +2,7 @@
 #include "cli/output.h"
 #include "diff/comparison.h"
 #include "diff/fourier.h"
-#include "tree/solution.h"
+#include "scan/history.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -113,7 +113,7 @@ static bool compare_pair(struct tool *tool, struct comparison *comparison)
         const char *commands = comparison->sides[i].item.commands;
         comparison->sides[i].precision =
             (struct precision){.may_be_float = !is_own_search(commands),
-                               .was_printed = has_command(commands, "ts-import")};
+                               .was_printed = find_command(commands, "ts-import") != NULL};
     }
     comparison->matched = comparison->rounded = 0;
     comparison->diverged = false;

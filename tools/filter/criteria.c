@@ -18,13 +18,13 @@ bool option_one_text(const struct option_spec *spec, const char *text)
                                         : option_text(spec, text);
 }
 
-bool option_subtree(const struct option_spec *spec, const char *text)
+bool option_visit(const struct option_spec *spec, const char *text)
 {
-    struct criteria *criteria = spec->target;
-    if (criteria->has_subtree)
+    struct chosen_visit *chosen = spec->target;
+    if (chosen->given)
         return fail("given twice; it takes one value");
-    criteria->has_subtree = true;
-    return option_count(&(struct option_spec){.target = &criteria->subtree}, text);
+    chosen->given = true;
+    return option_count(&(struct option_spec){.target = &chosen->visit}, text);
 }
 
 bool option_bounds(const struct option_spec *spec, const char *text)
@@ -91,8 +91,13 @@ bool picks_iterations(const struct criteria *criteria)
     return criteria->iterations.given || criteria->last_iteration;
 }
 
+bool picks_path(const struct criteria *criteria)
+{
+    return criteria->solution_path || criteria->ancestors.given;
+}
+
 bool picks_events(const struct criteria *criteria)
 {
     return criteria->depths.given || criteria->visits.given || criteria->outcomes ||
-           criteria->has_subtree || criteria->solution_path || criteria->state;
+           criteria->subtree.given || picks_path(criteria) || criteria->state;
 }

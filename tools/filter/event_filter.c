@@ -10,112 +10,138 @@
 
 struct event_filter {
     const struct criteria *criteria;
-    struct link_list path; /* the part still to come */
+
+    const struct visit_path *path;
+    size_t path_next; /* the position of the first visit still to come */
     uint64_t path_parents[TSB_BATCH_EVENTS];
+
     struct visit_set subtree;
-    size_t extra_count;
+    /* For each depth, whether its latest visit may be in the subtree. Deeper ones are not. */
+    bool *ends_in_subtree;
+    size_t depth_count, depth_capacity;
 
     uint32_t kept[TSB_BATCH_EVENTS];
+    tsb_subset *subset;
     tsb_batch batch;
-    uint32_t depth[TSB_BATCH_EVENTS], action[TSB_BATCH_EVENTS];
-    uint8_t outcome[TSB_BATCH_EVENTS];
-    uint64_t visit[TSB_BATCH_EVENTS], parent[TSB_BATCH_EVENTS];
-    double g[TSB_BATCH_EVENTS], h[TSB_BATCH_EVENTS], time[TSB_BATCH_EVENTS];
-    const char *state[TSB_BATCH_EVENTS];
-    const double *extras[TSB_MAX_EXTRAS];
-    double extra_values[TSB_MAX_EXTRAS][TSB_BATCH_EVENTS];
 };
 
 struct event_filter *event_filter_new(const struct criteria *criteria)
 {
     struct event_filter *filter = allocate(1, sizeof *filter);
-    if (filter)
+    if (filter && (filter->subset = tsb_subset_new())) {
         filter->criteria = criteria;
-    return filter;
-}
-
-static struct link_list path_from(struct link_list path, uint64_t visit)
-{
-    size_t passed = visits_before(path.links, path.count, sizeof *path.links, visit);
-    return passed ? (struct link_list){path.links + passed, path.count - passed} : path;
-}
-
-/* The root itself may be gone, and be known only as a parent. */
-static struct link_list path_in_subtree(struct link_list path, uint64_t root)
-{
-    path = path_from(path, root);
-    bool inside = path.count && (path.links->visit == root || path.links->parent == root);
-    return inside ? path : (struct link_list){0};
-}
-
-bool event_filter_begin_run(struct event_filter *filter, const tsb_run *run, struct link_list path)
-{
-    if (filter->criteria->state && !(run->columns & TSB_STATE))
-        return fail("it has no states to match; make it with ts-solve --record states");
-    filter->path =
-        filter->criteria->has_subtree ? path_in_subtree(path, filter->criteria->subtree) : path;
-    filter->extra_count = run->extras.count;
-    filter->subtree.count = 0;
-    return !filter->criteria->has_subtree ||
-           visit_set_add(&filter->subtree, filter->criteria->subtree);
-}
-
-enum need event_filter_need(const struct event_filter *filter, const tsb_stored_block *block,
-                            bool wanted)
-{
-    const struct criteria *criteria = filter->criteria;
-    struct bounds visits = criteria->visits;
-    if (visits.given && block->first_visit > visits.last)
-        return NEED_NOTHING;
-    if (criteria->solution_path) {
-        struct link_list rest = path_from(filter->path, block->first_visit);
-        return wanted && rest.count && rest.links->visit <= block->last_visit
-                   ? NEED_EVENTS_BUT_PARENTS
-                   : NEED_NOTHING;
+        return filter;
     }
-    /* A subtree is followed through all that comes after its root, wanted or not. */
-    if (criteria->has_subtree)
-        return block->last_visit < criteria->subtree ? NEED_PARENTS : NEED_EVENTS;
-    return wanted && (!visits.given || block->last_visit >= visits.first) ? NEED_EVENTS
-                                                                          : NEED_PARENTS;
+    record_failure("out of memory");
+    free(filter);
+    return NULL;
+}
+
+bool event_filter_begin_run(struct event_filter *filter, const struct visit_path *path)
+{
+    const struct chosen_visit root = filter->criteria->subtree;
+    filter->path = path;
+    filter->path_next = filter->depth_count = filter->subtree.count = 0;
+    while (root.given && filter->path_next < path->count &&
+           path->visits[filter->path_next] != root.visit)
+        filter->path_next++;
+    return !root.given || visit_set_add(&filter->subtree, root.visit);
+}
+
+/* ---- A path ---- */
+
+uint64_t event_filter_next_on_path(const struct event_filter *filter)
+{
+    const struct visit_path *path = filter->path;
+    return filter->path_next < path->count ? path->visits[filter->path_next] : TSB_NO_VISIT;
 }
 
 /* The path knows its parents, so the batch is given those. */
 static size_t start_from_path(struct event_filter *filter, tsb_batch *batch)
 {
-    struct link_list path = path_from(filter->path, batch->visit[0]);
-    uint64_t last = batch->visit[batch->count - 1];
-    size_t count = 0;
-    for (uint32_t i = 0; i < batch->count && path.count && path.links->visit <= last; i++) {
-        if (batch->visit[i] != path.links->visit || !tsb_is_visit(batch->outcome[i]))
+    size_t count = 0, i = 0;
+    for (uint64_t visit; i < batch->count && (visit = event_filter_next_on_path(filter)) <=
+                                                 batch->visit[batch->count - 1];
+         filter->path_next++) {
+        i += visits_before(batch->visit + i, batch->count - i, sizeof *batch->visit, visit);
+        if (batch->visit[i] != visit)
             continue;
-        filter->kept[count++] = i;
-        filter->path_parents[i] = path.links->parent;
-        path = (struct link_list){path.links + 1, path.count - 1};
+        filter->path_parents[i] =
+            filter->path_next ? filter->path->visits[filter->path_next - 1] : TSB_NO_VISIT;
+        filter->kept[count++] = (uint32_t)i++;
     }
-    filter->path = path;
     batch->parent = filter->path_parents;
     return count;
 }
 
-static bool start_from_subtree(struct event_filter *filter, const tsb_batch *batch, size_t *count)
+/* ---- A subtree ---- */
+
+static uint64_t newest_in_subtree(const struct event_filter *filter)
 {
-    uint64_t root = filter->criteria->subtree;
+    return filter->subtree.ranges[filter->subtree.count - 1].last;
+}
+
+/* Of a block after the subtree's root. An implied parent is the latest visit one level up. */
+static bool may_extend_subtree(const struct event_filter *filter, const tsb_stored_block *block)
+{
+    if (block->stores_parents)
+        return block->least_parent <= newest_in_subtree(filter);
+    size_t least = block->least_depth - (block->least_depth > 0);
+    size_t end =
+        block->most_depth < filter->depth_count ? block->most_depth + 1 : filter->depth_count;
+    return least < end && memchr(filter->ends_in_subtree + least, true, end - least);
+}
+
+static bool reach_depth(struct event_filter *filter, uint32_t depth)
+{
+    if (!RESERVE(filter->ends_in_subtree, filter->depth_capacity, (size_t)depth + 1))
+        return false;
+    while (filter->depth_count <= depth)
+        filter->ends_in_subtree[filter->depth_count++] = false;
+    return true;
+}
+
+static bool start_from_subtree(struct event_filter *filter, const tsb_batch in, size_t *count)
+{
+    const uint64_t root = filter->criteria->subtree.visit;
+    uint64_t newest = newest_in_subtree(filter);
     *count = 0;
-    if (batch->visit[batch->count - 1] < root)
-        return true;
-    uint64_t newest = filter->subtree.ranges[filter->subtree.count - 1].last;
-    for (uint32_t i = 0; i < batch->count; i++) {
-        uint64_t parent = batch->parent[i];
-        bool is_visit = tsb_is_visit(batch->outcome[i]);
-        if (!(batch->visit[i] == root && is_visit) &&
-            (parent - root > newest - root || !visit_set_has(&filter->subtree, parent)))
-            continue;
-        filter->kept[(*count)++] = i;
-        if (is_visit && !visit_set_add(&filter->subtree, newest = batch->visit[i]))
-            return false;
+    for (uint32_t i = 0; i < in.count && in.visit[in.count - 1] >= root; i++) {
+        uint64_t parent = in.parent[i];
+        bool is_visit = tsb_is_visit(in.outcome[i]);
+        bool inside = (in.visit[i] == root && is_visit) ||
+                      (parent - root <= newest - root && visit_set_has(&filter->subtree, parent));
+        if (inside) {
+            filter->kept[(*count)++] = i;
+            if (is_visit &&
+                (!visit_set_add(&filter->subtree, newest = in.visit[i]) ||
+                 (in.depth[i] >= filter->depth_count && !reach_depth(filter, in.depth[i]))))
+                return false;
+        }
+        if (is_visit && in.depth[i] < filter->depth_count)
+            filter->ends_in_subtree[in.depth[i]] = inside;
     }
     return true;
+}
+
+/* ---- All the criteria ---- */
+
+enum need event_filter_need(const struct event_filter *filter, const tsb_stored_block *block,
+                            bool wanted)
+{
+    const struct bounds visits = filter->criteria->visits;
+    const struct chosen_visit root = filter->criteria->subtree;
+    if (visits.given && block->first_visit > visits.last)
+        return NEED_NOTHING;
+    if (!root.given)
+        return wanted && (!visits.given || block->last_visit >= visits.first) ? NEED_EVENTS
+                                                                              : NEED_PARENTS;
+    /* A subtree is followed whether its events are wanted or not. No later member can have its
+     * parent in a block that holds none. */
+    if (block->last_visit < root.visit)
+        return NEED_PARENTS;
+    return block->first_visit <= root.visit || may_extend_subtree(filter, block) ? NEED_EVENTS
+                                                                                 : NEED_NOTHING;
 }
 
 static size_t start_from_all(struct event_filter *filter, const tsb_batch *batch)
@@ -156,59 +182,36 @@ static size_t narrow(struct event_filter *filter, const tsb_batch in, size_t cou
     return count;
 }
 
-static inline const void *gather(const struct event_filter *filter, void *restrict to,
-                                 const void *from, size_t size)
+const tsb_batch *event_filter_batch(struct event_filter *filter, const tsb_run *run,
+                                    const tsb_batch *batch)
 {
-    for (size_t i = 0, count = from ? filter->batch.count : 0; i < count; i++)
-        memcpy((char *)to + i * size, (const char *)from + filter->kept[i] * size, size);
-    return from ? to : NULL;
-}
-
-#define GATHER(column) \
-    (filter->batch.column = gather(filter, filter->column, batch->column, sizeof *batch->column))
-
-static const tsb_batch *gather_columns(struct event_filter *filter, const tsb_batch *batch,
-                                       size_t count)
-{
-    filter->batch.count = count;
-    GATHER(depth);
-    GATHER(outcome);
-    GATHER(visit);
-    GATHER(parent);
-    GATHER(g);
-    GATHER(h);
-    GATHER(action);
-    GATHER(state);
-    GATHER(time);
-    for (size_t i = 0; i < filter->extra_count; i++)
-        filter->extras[i] =
-            gather(filter, filter->extra_values[i], batch->extras[i], sizeof(double));
-    filter->batch.extras = filter->extras;
-    return &filter->batch;
-}
-
-const tsb_batch *event_filter_batch(struct event_filter *filter, const tsb_batch *batch)
-{
-    if (!batch->count || !picks_events(filter->criteria))
+    if (!picks_events(filter->criteria))
         return batch;
-    tsb_batch events = *batch;
+    tsb_batch *events = &filter->batch;
     size_t count;
-    if (filter->criteria->solution_path)
-        count = start_from_path(filter, &events);
-    else if (!filter->criteria->has_subtree)
+    *events = *batch;
+    if (picks_path(filter->criteria))
+        count = start_from_path(filter, events);
+    else if (!filter->criteria->subtree.given)
         count = start_from_all(filter, batch);
-    else if (!start_from_subtree(filter, batch, &count))
+    else if (!start_from_subtree(filter, *batch, &count))
         return NULL;
-    count = narrow(filter, events, count);
-    if (count < events.count)
-        return gather_columns(filter, &events, count);
-    filter->batch = events;
-    return &filter->batch;
+    count = narrow(filter, *events, count);
+    if (count == 0 || count == events->count) {
+        events->count = count;
+        return events;
+    }
+    if (!(batch = tsb_subset_pick(filter->subset, run, events, filter->kept, count)))
+        record_failure("out of memory");
+    return batch;
 }
 
 void event_filter_free(struct event_filter *filter)
 {
-    if (filter)
-        visit_set_free(&filter->subtree);
+    if (!filter)
+        return;
+    visit_set_free(&filter->subtree);
+    free(filter->ends_in_subtree);
+    tsb_subset_free(filter->subset);
     free(filter);
 }

@@ -20,6 +20,11 @@ const char *find_command(const char *commands, const char *tool)
     return NULL;
 }
 
+bool is_own_search(const char *commands)
+{
+    return find_command(commands, "ts-solve") || find_command(commands, "ts-evaltree");
+}
+
 bool next_shell_word(const char **at, struct shell_word *word)
 {
     const char *start = *at + strspn(*at, " "), *end = start;

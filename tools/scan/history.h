@@ -23,6 +23,9 @@ struct shell_word {
 const char *find_command(const char *commands, const char *tool);
 const char *end_of_line(const char *line);
 
+/* Whether the commands include one of our own searches, which report every solution and path. */
+bool is_own_search(const char *commands);
+
 /* Takes the word at *at, and moves past it. False at the end of the line. */
 bool next_shell_word(const char **at, struct shell_word *word);
 bool shell_word_is(struct shell_word word, const char *text);

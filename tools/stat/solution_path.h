@@ -1,9 +1,9 @@
 /* Gives ts-stat the length and the path of a solution that a run did not store, from its visits.
- * Whether that is needed shows only at the run's end, so nothing is decoded before then: a file is
- * read a second time, and a pipe's blocks are put aside as they pass. */
+ * It looks ahead at the start of each run that is not from one of our own searches. */
 #ifndef STAT_SOLUTION_PATH_H
 #define STAT_SOLUTION_PATH_H
 
+#include "base/buffer.h"
 #include "cli/input.h"
 #include "tree/solution.h"
 
@@ -12,16 +12,12 @@ struct path_finder {
     struct input *input;
     unsigned selection; /* the caller's own; with TSB_PATHS, paths get their waypoints */
 
-    uint64_t run_offset;
-    tsb_solution reported;
+    tsb_solution found; /* its count is 0 unless the path reaches a root */
     tsb_result result;
-    struct solution_search search;
-
-    struct input *second_reading; /* of a file */
-    uint64_t searched_offset;     /* of the run that it read last */
-    bool holds_blocks;
-    struct buffer held; /* the latest blocks of the current run */
-    FILE *held_file;    /* and those before them */
+    struct visit_path path;
+    tsb_waypoint *waypoints;
+    size_t waypoint_capacity;
+    struct buffer states;
 };
 
 /* Takes each item of the input. If it is the result of a run whose path could be found, this

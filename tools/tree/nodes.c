@@ -201,7 +201,7 @@ static bool move_pages_out(struct node_store *store)
     size_t first = store->first_movable, listed = 0, depth_first = 0;
     store->first_movable = store->movable_bytes = 0;
     for (size_t at = first; at; at = store->pages[at - 1].next_movable, listed++)
-        depth_first += store->is_seldom_read || looks_depth_first(store, &store->pages[at - 1]);
+        depth_first += looks_depth_first(store, &store->pages[at - 1]);
     if (4 * depth_first < 3 * listed || store->pages_read > 2 * page_count(store))
         return true;
     if (!store->file && !(store->file = scratch_open()))

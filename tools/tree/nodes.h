@@ -42,7 +42,6 @@ struct node_page {
 struct node_store {
     size_t node_size;
     bool by_depth;
-    bool is_seldom_read; /* set it after beginning, and pages go to the file in any order */
     bool failed;         /* a lookup could not read a page back, and recorded why; adds then fail */
 
     /* By depth: an array of the latest node at each, whose visit is TSB_NO_VISIT if there has been
