@@ -115,6 +115,34 @@ EOF
     same "5:1 4:0 NA:1 0:1 NA:0" "$(ts-dhgrid gap.tsb | cells h,on_path)"
 }
 
+@test "on_path is NA, not 0, where a run may have a path that it did not store" {
+    # grid LINE...: a root and two children, then those lines.
+    grid() {
+        printf '%s\n' "run r h" "0 0 0 5" "1 1 0 4" "1 4 0 0" "$@" | script_trace
+    }
+    grid "solution 2 5 0" "end 1" >stored.tsb
+    grid "solution 2" "end 1" >unstored.tsb
+    same "1 1 0" "$(ts-dhgrid stored.tsb | cells on_path)"
+    same "NA NA NA" "$(ts-dhgrid unstored.tsb | cells on_path)"
+    same "NA NA NA" "$(grid "solution 2 nan nan" "end 1" | ts-dhgrid | cells on_path)"
+    same "NA NA NA" "$(grid "end 1" | ts-dhgrid | cells on_path)"
+    same "NA NA NA 1 1 0" "$(ts-dhgrid unstored.tsb stored.tsb | cells on_path)"
+    same "0 0 0" "$(grid "end 2" | ts-dhgrid | cells on_path)"
+    same 0 "$(example_trace --max-nodes 9 | ts-dhgrid -q | labels on_path)"
+    same "1 1 NA" "$(ts-dhgrid --pool stored.tsb unstored.tsb | cells on_path)"
+    ts-dhgrid --pool stored.tsb -o a.tsb
+    ts-dhgrid --pool unstored.tsb -o b.tsb
+    same "1 1 NA" "$(ts-merge a.tsb b.tsb | cells on_path)"
+}
+
+@test "a large file gives the same tables on any number of threads" {
+    ts-gen tiles "15 2 12 11 14 13 9 5 1 3 8 7 0 10 6 4" | ts-solve -q --astar --max-nodes 1200000 -o big.tsb
+    for tool in "ts-dhgrid --every 500000" ts-branch ts-intervals "ts-fft --field h"; do
+        # shellcheck disable=SC2086 # a command and its options
+        same "$($tool -q --threads 1 big.tsb | cksum)" "$($tool -q --threads 3 big.tsb | cksum)"
+    done
+}
+
 @test "memory follows the table, not the trace" {
     skip_if_sanitized
     for visits in 3M 30M; do

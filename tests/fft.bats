@@ -111,3 +111,23 @@ load analysis
     same "$(depths part 2 2 1 2 3 3 | ts-fft --tsv | cells strength)" \
         "$(ts-filter --visits 3:8 worked.tsb | ts-fft -q --tsv | cells strength)"
 }
+
+@test "--field takes a column of the user's own as it takes h" {
+    awk 'BEGIN { print "depth,h,score,half,why"; for (i = 0; i < 60; i++) print (i > 0) "," i % 5 "," i % 5 "," i % 5 / 2 ",x" }' >log.csv
+    ts-import -q log.csv -o own.tsb
+    same 5 "$(ts-fft --field score --tsv own.tsb | awk '$5 == 1 { print $4 }')"
+    for name in score half; do
+        same "$(ts-fft --field h --tsv own.tsb)" "$(ts-import -q log.csv | ts-fft --field "$name" --tsv)"
+    done
+    ts-fft --field score --pool --segment 10 own.tsb -o a.tsb
+    same 5 "$(ts-merge a.tsb | awk '$5 == 1 { print $4 }')"
+    refuses "the trace has no scor; its columns of numbers are depth, h, visit, parent, score, half" ts-fft --field scor own.tsb
+    refuses "why is text; the columns of numbers are depth, h," ts-fft --field why own.tsb
+    refuses "parent is unknown or infinite at some visits" ts-fft --field parent own.tsb
+}
+
+@test "--field finds a column in each run, wherever it stands" {
+    printf 'depth,a,b\n0,1,7\n1,2,7\n1,1,7\n1,2,7\n' | ts-import -q -o first.tsb
+    printf 'depth,b,a\n0,7,1\n1,7,2\n1,7,1\n1,7,2\n' | ts-import -q -o second.tsb
+    same "0 1 0 1" "$(ts-fft --field a --tsv first.tsb second.tsb | cells strength)"
+}

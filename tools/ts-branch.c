@@ -1,10 +1,10 @@
-#include "analysis/driver.h"
+#include "cli/analysis_driver.h"
 
 int main(int argc, char **argv)
 {
-    struct grouping grouping = {0};
+    struct analysis_options common = {0};
     const struct option_spec options[] = {
-        BY_ITERATION_OPTION(grouping), POOL_OPTION(grouping), {0}};
+        BY_ITERATION_OPTION(common), POOL_OPTION(common), THREADS_OPTION(common), {0}};
     struct tool tool = {
         .name = "ts-branch",
         .operands_help = "[TRACE...]",
@@ -13,6 +13,6 @@ int main(int argc, char **argv)
         .options = options,
         .product = PRODUCT_TABLE,
     };
-    return tool_finish(&tool, tool_start(&tool, argc, argv) &&
-                                  analyse(&tool, &branch_kind, NULL, grouping));
+    return tool_finish(&tool,
+                       tool_start(&tool, argc, argv) && analyse(&tool, &branch_kind, NULL, common));
 }

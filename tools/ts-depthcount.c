@@ -1,10 +1,10 @@
 #include "analysis/counts/model.h"
-#include "analysis/driver.h"
+#include "cli/analysis_driver.h"
 #include "cli/input.h"
 #include "cli/table.h"
 
 struct settings {
-    struct grouping grouping;
+    struct analysis_options common;
     struct models models;
     bool has_depth;
 };
@@ -20,11 +20,11 @@ static bool count(struct tool *tool, const struct settings *settings)
     if (has_model != settings->has_depth)
         return fail("--model and --depth go together, as in --model 3 --depth 10; to count only "
                     "some depths of a trace, use ts-filter --depth");
-    if (has_model && (settings->grouping.by_iteration || settings->grouping.every))
+    if (has_model && (settings->common.by_iteration || settings->common.every))
         return fail("a --model has no iterations or snapshots; make it a table of its own");
     if (has_model && !tool->operand_count && !input_is_piped())
         return write_models(table_sink_of(tool), &settings->models);
-    return analyse(tool, &depthcount_kind, NULL, settings->grouping) &&
+    return analyse(tool, &depthcount_kind, NULL, settings->common) &&
            write_models(table_sink_of(tool), &settings->models);
 }
 
@@ -32,9 +32,10 @@ int main(int argc, char **argv)
 {
     struct settings settings = {0};
     const struct option_spec options[] = {
-        BY_ITERATION_OPTION(settings.grouping),
-        EVERY_OPTION(settings.grouping),
-        POOL_OPTION(settings.grouping),
+        BY_ITERATION_OPTION(settings.common),
+        EVERY_OPTION(settings.common),
+        POOL_OPTION(settings.common),
+        THREADS_OPTION(settings.common),
         {"model", "B[,B...]", "add the curve of a tree with this branching at each level",
          option_model, .target = &settings.models},
         {"depth", "D", "the depth of the model", option_count, .target = &settings.models.depth,

@@ -1,4 +1,4 @@
-#include "analysis/driver.h"
+#include "cli/analysis_driver.h"
 
 static bool option_width(const struct option_spec *spec, const char *text)
 {
@@ -9,14 +9,15 @@ static bool option_width(const struct option_spec *spec, const char *text)
 
 int main(int argc, char **argv)
 {
-    struct grouping grouping = {0};
+    struct analysis_options common = {0};
     double bin = 0;
     const struct option_spec options[] = {
         {"bin", "W", "the width of a cell in h (a power of two that gives at most 256)",
          option_width, .target = &bin},
-        BY_ITERATION_OPTION(grouping),
-        EVERY_OPTION(grouping),
-        POOL_OPTION(grouping),
+        BY_ITERATION_OPTION(common),
+        EVERY_OPTION(common),
+        POOL_OPTION(common),
+        THREADS_OPTION(common),
         {0},
     };
     struct tool tool = {
@@ -27,6 +28,6 @@ int main(int argc, char **argv)
         .options = options,
         .product = PRODUCT_TABLE,
     };
-    return tool_finish(&tool, tool_start(&tool, argc, argv) &&
-                                  analyse(&tool, &dhgrid_kind, &bin, grouping));
+    return tool_finish(&tool,
+                       tool_start(&tool, argc, argv) && analyse(&tool, &dhgrid_kind, &bin, common));
 }

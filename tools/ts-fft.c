@@ -1,13 +1,13 @@
-#include "analysis/driver.h"
 #include "analysis/signal/fftw.h"
 #include "analysis/signal/spectrum.h"
+#include "cli/analysis_driver.h"
 
 #include <string.h>
 
 struct settings {
     struct spectrum_settings spectrum;
-    struct grouping grouping;
-    uint64_t segment, threads;
+    struct analysis_options common;
+    uint64_t segment;
 };
 
 static bool option_segment(const struct option_spec *spec, const char *text)
@@ -20,7 +20,7 @@ static bool option_segment(const struct option_spec *spec, const char *text)
 
 static bool transform(struct tool *tool, struct settings settings)
 {
-    if (settings.grouping.pool && !settings.segment)
+    if (settings.common.pool && !settings.segment)
         return fail("--pool needs the same bins for every run, which --segment all cannot give; "
                     "use --segment N");
     struct planner planner = {0};
@@ -28,28 +28,28 @@ static bool transform(struct tool *tool, struct settings settings)
     periodogram->transform = planner_transform;
     periodogram->context = &planner;
     periodogram->segment = settings.segment;
-    periodogram->fixed = settings.grouping.pool;
-    settings.spectrum.threaded = settings.threads > 1;
-    bool done = analyse(tool, &spectrum_kind, &settings.spectrum, settings.grouping);
+    periodogram->fixed = settings.common.pool;
+    settings.spectrum.threaded = settings.common.threads != 1;
+    bool done = analyse(tool, &spectrum_kind, &settings.spectrum, settings.common);
     planner_free(&planner);
     return done;
 }
 
 int main(int argc, char **argv)
 {
-    struct settings settings = {.segment = DEFAULT_SEGMENT, .threads = 2};
+    struct settings settings = {.segment = DEFAULT_SEGMENT, .spectrum.field = "depth"};
     const struct option_spec options[] = {
         {"segment", "N|all", "visits in each transform (65536), or the whole run in one",
          option_segment, .target = &settings.segment, .least = 2, .most = MOST_SEGMENT},
-        {"field", "depth|g|h|f", "the signal to transform (depth)", option_choice,
-         .target = &settings.spectrum.signal},
+        {"field", "NAME",
+         "the column to transform: depth (the default), g, h, f or one of your own", option_text,
+         .target = &settings.spectrum.field},
         {"window", "none|hann", "taper each segment (none)", option_choice,
          .target = &settings.spectrum.periodogram.window},
         {"raw", NULL, "do not divide the strengths by the largest", option_flag,
          .target = &settings.spectrum.raw},
-        POOL_OPTION(settings.grouping),
-        {"threads", "N", "with 1, do not transform on a second thread", option_count,
-         .target = &settings.threads, .least = 1, .unrecorded = true},
+        POOL_OPTION(settings.common),
+        THREADS_OPTION(settings.common),
         {0},
     };
     struct tool tool = {

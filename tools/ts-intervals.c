@@ -1,13 +1,14 @@
-#include "analysis/driver.h"
+#include "cli/analysis_driver.h"
 
 int main(int argc, char **argv)
 {
-    struct grouping grouping = {0};
+    struct analysis_options common = {0};
     uint64_t longest = 0;
     const struct option_spec options[] = {
         {"max", "N", "leave out intervals longer than N", option_count, .target = &longest,
          .least = 1},
-        POOL_OPTION(grouping),
+        POOL_OPTION(common),
+        THREADS_OPTION(common),
         {0},
     };
     struct tool tool = {
@@ -19,5 +20,5 @@ int main(int argc, char **argv)
         .product = PRODUCT_TABLE,
     };
     return tool_finish(&tool, tool_start(&tool, argc, argv) &&
-                                  analyse(&tool, &intervals_kind, &longest, grouping));
+                                  analyse(&tool, &intervals_kind, &longest, common));
 }

@@ -54,12 +54,14 @@ def dhgrid(runs, options):
         return depth, math.isnan(h), None if math.isnan(h) else h
 
     path = {cell(step.depth, step.h) for run in runs for step in run.path}
+    lacks_path = any(run.visits and not run.path for run in runs)
     for part, visits in parts(runs, options):
         counts = Counter()
         for (depth, h), count in Counter((visit.depth, visit.h) for visit in visits).items():
             counts[cell(depth, h)] += count
         for key in sorted(counts):
-            yield part + (key[0], key[2], counts[key], key in path, float(width))
+            on_path = key in path or (None if lacks_path else False)
+            yield part + (key[0], key[2], counts[key], on_path, float(width))
 
 
 def intervals(runs, options):

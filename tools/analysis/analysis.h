@@ -1,23 +1,30 @@
 /* An analysis takes batches of visits in and gives a table out. It knows nothing of files, labels,
  * pooling or snapshots: the driver decides what it is shown, and when it reports.
  *
- * To add one, define its struct analysis_kind in a file, and give it a line in kinds.def. */
+ * To add one, define its struct analysis_kind in a file, and give it a line in kinds.def.
+ * examples/extending/means.c is a whole one. */
 #ifndef ANALYSIS_ANALYSIS_H
 #define ANALYSIS_ANALYSIS_H
 
 #include "analysis/report.h"
+#include "scan/named_column.h"
 
 /* The first member of each analysis's own state. */
 struct analysis {
+    /* Set by `create`. */
     const struct analysis_kind *kind;
-    unsigned select; /* the columns to decode. Without TSB_ANY_ORDER, the batches of a filtered
-                        run have visit numbers too, which show where its gaps are. */
-    unsigned cuts;   /* how the current run was filtered: see scan/history.h */
+    unsigned select;         /* what to decode, as for tsb_reader_select */
+    const char *column_name; /* optional: one more column to decode, as a user named it */
+
+    /* Set by the driver, at the start of each run. */
+    struct named_column column; /* for column_numbers */
+    unsigned cuts; /* how the run was filtered (scan/history.h). If it was, and TSB_ANY_ORDER is not
+                      selected, batches have visit numbers too, which show where the gaps are. */
 };
 
 /* Each function that can fail records why, and returns false or NULL. */
 struct analysis_kind {
-    struct layout layout;
+    struct table_shape shape;
     const char *command;    /* that makes its tables */
     const char *options[4]; /* the fields, named after options, in which merged tables must agree */
 
@@ -29,11 +36,11 @@ struct analysis_kind {
     /* `part` is the iteration or snapshot that the visits belong to, or 0. */
     bool (*add)(struct analysis *analysis, const tsb_batch *batch, uint64_t part);
     bool (*add_solution)(struct analysis *analysis, const tsb_solution *solution); /* optional */
-    bool (*end_run)(struct analysis *analysis);                                    /* optional */
+    bool (*end_run)(struct analysis *analysis, const tsb_item *result);            /* optional */
     /* Writes the table of all the runs since the last report, and forgets them. */
     bool (*report)(struct analysis *analysis, struct report *report);
 
-    /* These add a table that was reported before. A row has just the columns of the layout. */
+    /* These add a table that was reported before. A row has just the columns of the shape. */
     bool (*merge_fields)(struct analysis *analysis, tsb_fields fields); /* optional */
     bool (*merge_row)(struct analysis *analysis, const tsb_value *row, uint64_t part);
 };

@@ -53,8 +53,8 @@ size_t report_columns(const struct report *report, tsb_column columns[REPORT_MAX
         columns[count++] = (tsb_column){"iteration", TSB_INTEGER};
     if (report->split == SPLIT_SNAPSHOTS)
         columns[count++] = (tsb_column){"snapshot", TSB_INTEGER};
-    for (size_t i = 0; i < report->layout->column_count; i++)
-        columns[count++] = report->layout->columns[i];
+    for (size_t i = 0; i < report->shape->column_count; i++)
+        columns[count++] = report->shape->columns[i];
     columns[count++] = (tsb_column){"method", TSB_TEXT};
     columns[count++] = (tsb_column){"status", TSB_TEXT};
     return count;
@@ -74,7 +74,7 @@ bool report_begin(struct report *report)
         report_count(report, "every", report->every);
     tsb_column columns[REPORT_MAX_COLUMNS];
     tsb_table table = {
-        .name = report->layout->name,
+        .name = report->shape->name,
         .columns = columns,
         .column_count = report_columns(report, columns),
         .fields = {report->fields, report->field_count},
@@ -97,8 +97,8 @@ bool report_row(struct report *report, uint64_t part, const tsb_value *values)
         row[count++] = count_value(part);
     if (report->split == SPLIT_SNAPSHOTS)
         row[count++] = count_value(visits_at_snapshot(report, part));
-    memcpy(row + count, values, report->layout->column_count * sizeof *values);
-    count += report->layout->column_count;
+    memcpy(row + count, values, report->shape->column_count * sizeof *values);
+    count += report->shape->column_count;
     row[count++] = text_value(report->method);
     row[count] = text_value(report->status_text);
     return report->sink.row(report->sink.context, row);

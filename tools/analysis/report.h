@@ -13,7 +13,7 @@
 enum { REPORT_MAX_COLUMNS = 16, REPORT_MAX_FIELDS = 24 };
 
 /* An analysis's own columns, which follow the run and the part. */
-struct layout {
+struct table_shape {
     const char *name;
     const tsb_column *columns;
     size_t column_count;
@@ -23,7 +23,7 @@ enum split { SPLIT_NONE, SPLIT_ITERATIONS, SPLIT_SNAPSHOTS };
 
 struct report {
     struct table_sink sink;
-    const struct layout *layout;
+    const struct table_shape *shape;
     enum split split;
     uint64_t every;
     bool pooled;
@@ -47,7 +47,7 @@ struct report {
 MUST_CHECK bool report_add_commands(struct report *report, const char *commands);
 
 /* An analysis sets its fields, then begins, then gives its rows, each with the columns of its
- * layout. The texts of fields must last until it begins. */
+ * shape. The texts of fields must last until it begins. */
 void report_text(struct report *report, const char *name, const char *text);
 void report_count(struct report *report, const char *name, uint64_t count);
 void report_real(struct report *report, const char *name, double real);

@@ -27,6 +27,7 @@ struct input {
     struct source *source;
     tsb_reader *reader;
     struct text_table *text;
+    struct scan *scan; /* over the reader, once input_scan is called */
 
     struct labels labels;
     const char *label;
@@ -104,7 +105,8 @@ bool input_check(const struct input *input, tsb_status status)
     const char *remedy = can_salvage ? "; ts-filter --salvage recovers the whole blocks"
                          : status == TSB_ERR_LIMIT ? "; tsb-tools(7) lists the limits"
                                                    : "";
-    return fail("%s: %s%s", input_name(input), tsb_reader_error(input->reader), remedy);
+    return fail("%s: %s%s", input_name(input),
+                input->scan ? scan_error(input->scan) : tsb_reader_error(input->reader), remedy);
 }
 
 /* ---- One file ---- */
@@ -148,10 +150,12 @@ static bool begin_file(struct input *input)
 
 static void close_file(struct input *input)
 {
+    scan_free(input->scan);
     tsb_reader_free(input->reader);
     if (input->text)
         input->request.text_reader->close(input->text);
     source_close(input->source);
+    input->scan = NULL;
     input->reader = NULL;
     input->text = NULL;
     input->source = NULL;
@@ -170,7 +174,7 @@ static bool read_from_file(struct input *input, tsb_item *item)
         return false;
     if (input->text)
         return input->request.text_reader->next(input->text, item);
-    tsb_status status = tsb_read(input->reader, item);
+    tsb_status status = input->scan ? scan_read(input->scan, item) : tsb_read(input->reader, item);
     /* The signal stopped the stage that makes problems, too; those already solved stand. */
     if (status == TSB_ERR_TRUNCATED && input->request.accept == ACCEPT_PROBLEMS &&
         interrupt_was_deferred()) {
@@ -376,6 +380,14 @@ void input_select(struct input *input, unsigned selection)
     input->request.select = selection;
     if (input->reader)
         tsb_reader_select(input->reader, selection);
+}
+
+bool input_scan(struct input *input, const struct scan_request *request)
+{
+    if (!input->scan && !(input->scan = scan_new(input->reader, input->request.threads)))
+        return false;
+    scan_select(input->scan, request);
+    return true;
 }
 
 const char *input_name(const struct input *input)

@@ -4,6 +4,7 @@
 
 #include "base/source.h"
 #include "cli/tool.h"
+#include "scan/scan.h"
 #include "table/text_table.h"
 
 #include <tsb.h>
@@ -22,6 +23,7 @@ struct input_request {
     bool takes_totals;   /* even so, a run with totals only is let through */
     bool needs_depths;   /* a run whose tree is unknown fails */
     bool notes_filtered; /* a filtered run gets a notice */
+    unsigned threads;    /* for input_scan, as for scan_new */
     /* With ACCEPT_TABLES, &text_table_reader. The tool names it so that no other links libcsv. */
     const struct text_table_reader *text_reader;
 };
@@ -38,6 +40,9 @@ MUST_CHECK bool input_next(struct input *input, tsb_item *item);
 
 /* As tsb_reader_select, for this file and those after it. */
 void input_select(struct input *input, unsigned selection);
+
+/* On each RUN item, in place of input_select: as scan_select. Fails when out of memory. */
+MUST_CHECK bool input_scan(struct input *input, const struct scan_request *request);
 
 /* On a RUN item: as tsb_outline_run. The item's run then has its final extras. NULL on failure. */
 MUST_CHECK const tsb_outline *input_outline(struct input *input);

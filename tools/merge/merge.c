@@ -41,7 +41,7 @@ static bool admit(struct merger *merger, const tsb_item *item)
     const char *made_by = buffer_text(&merger->table.made_by);
     struct report *model = &merger->pools.model;
     if (!merger->first_made_by) {
-        *model = (struct report){model->sink, report->layout, report->split, report->every,
+        *model = (struct report){model->sink, report->shape, report->split, report->every,
                                  .pooled = report->pooled || merger->settings.pool};
         if (!(merger->first_made_by = copy_text(made_by)))
             return false;
@@ -198,7 +198,7 @@ static uint64_t hash_row(uint64_t hash, const tsb_value *row, size_t width)
 static bool take_rows(struct merger *merger, struct input_file *file, struct pool *pool)
 {
     const struct report *report = &merger->table.report;
-    size_t width = (report->split == SPLIT_NONE ? 1 : 2) + report->layout->column_count;
+    size_t width = (report->split == SPLIT_NONE ? 1 : 2) + report->shape->column_count;
     tsb_value row[REPORT_MAX_COLUMNS];
     /* The one column of an analysis that release 1.0.0 did not write. */
     double cell_width = NAN;

@@ -23,7 +23,7 @@ static bool find_kind(const tsb_table *table, const struct analysis_kind **kind)
         return fail("a model is no count of visits; make the shards without --model");
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         *kind = kinds[i];
-        if (strcmp(table->name, kinds[i]->layout.name) == 0)
+        if (strcmp(table->name, kinds[i]->shape.name) == 0)
             return true;
     }
     return fail("a table of '%s' cannot be merged; those of ts-depthcount, ts-branch, ts-dhgrid, "
@@ -159,7 +159,7 @@ bool recognise_table(const tsb_item *item, struct recognised_table *table)
 {
     if (!find_kind(item->table, &table->kind))
         return false;
-    table->report = (struct report){.layout = &table->kind->layout};
+    table->report = (struct report){.shape = &table->kind->shape};
     table->is_old = !tsb_field_value(item->table->fields, "status");
     return read_report(item, table) && check_columns(item->table, table) &&
            describe(item->table->fields, table);

@@ -49,6 +49,19 @@ static bool begin_output(struct smoother *smoother, const tsb_item *item)
     return done;
 }
 
+static bool refuse_column(const char *name, const tsb_table *table)
+{
+    struct buffer known = {0};
+    for (size_t i = 0; i < table->column_count; i++)
+        if (table->columns[i].type != TSB_TEXT)
+            buffer_printf(&known, "%s%s", known.size ? ", " : ": ", table->columns[i].name);
+    record_failure("the table has no column '%s'; give it the output of ts-fft, or choose another "
+                   "with --column%s",
+                   name, buffer_text(&known));
+    buffer_free(&known);
+    return false;
+}
+
 static bool start_table(struct smoother *smoother, const tsb_item *item)
 {
     struct data_table *series = &smoother->series;
@@ -62,10 +75,7 @@ static bool start_table(struct smoother *smoother, const tsb_item *item)
         smoother->keys[i] = data_table_column(series, key_names[i]);
     dictionary_free(&smoother->seen_keys);
     smoother->rows_read = 0;
-    return smoother->target != NO_COLUMN ||
-           fail("the table has no column '%s'; give it the output of ts-fft, or choose another "
-                "with --column",
-                smoother->settings->column);
+    return smoother->target != NO_COLUMN || refuse_column(smoother->settings->column, item->table);
 }
 
 static bool continues_series(const struct smoother *smoother, const tsb_value *row)

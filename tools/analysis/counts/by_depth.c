@@ -58,7 +58,8 @@ static bool report(struct analysis *analysis, struct report *report)
 static bool merge_row(struct analysis *analysis, const tsb_value *row, uint64_t part)
 {
     tsb_value expanded = analysis->kind == &branch_kind ? row[2] : count_value(0);
-    return merge_group(&group_by_of(analysis)->groups, part, row[0], 0, row[1], expanded);
+    return (!expanded.missing || bad_row()) &&
+           merge_group(&group_by_of(analysis)->groups, part, row[0], 0, row[1], expanded);
 }
 
 static const tsb_column columns[] = {{"depth", TSB_INTEGER},
@@ -68,7 +69,7 @@ static const tsb_column columns[] = {{"depth", TSB_INTEGER},
                                      {"inner_branching", TSB_REAL}};
 
 const struct analysis_kind branch_kind = {
-    .layout = {"branch", columns, COUNT_OF(columns)},
+    .shape = {"branch", columns, COUNT_OF(columns)},
     .command = "ts-branch",
     .create = create_branch,
     .add = add,
@@ -78,7 +79,7 @@ const struct analysis_kind branch_kind = {
 };
 
 const struct analysis_kind depthcount_kind = {
-    .layout = {"depthcount", columns, 2},
+    .shape = {"depthcount", columns, 2},
     .command = "ts-depthcount",
     .create = create_depthcount,
     .add = add,

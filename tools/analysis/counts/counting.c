@@ -82,7 +82,7 @@ bool merge_group(struct groups *groups, uint64_t part, tsb_value depth, double v
     uint64_t level;
     if (!value_count(depth, TSB_MAX_DEPTH, &level) ||
         !value_count(count, INT64_MAX, &group.count) ||
-        !value_count(marked, group.count, &group.marked))
+        (!marked.missing && !value_count(marked, group.count, &group.marked)))
         return false;
     group.depth = (uint32_t)level;
     return groups_add(groups, &group);

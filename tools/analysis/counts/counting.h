@@ -39,7 +39,8 @@ MUST_CHECK bool report_groups(struct analysis *analysis, struct report *report,
 MUST_CHECK bool report_counts(struct analysis *analysis, struct report *report,
                               row_function *make_row);
 
-/* Adds a row that was read back. Fails if its numbers are impossible. */
+/* Adds a row that was read back, in which `marked` may be missing. Fails if its numbers are
+ * impossible. */
 MUST_CHECK bool merge_group(struct groups *groups, uint64_t part, tsb_value depth, double value,
                             tsb_value count, tsb_value marked);
 

@@ -14,9 +14,11 @@ struct dhgrid {
     bool knows_h;
     double *path; /* h by depth */
     size_t path_length, path_capacity;
+    bool has_solution;
 
     struct groups total; /* the runs that have ended */
     struct range total_range;
+    bool lacks_path;         /* one of them may have a path that it did not store */
     double total_width;      /* at which its first cells were added, or 0 */
     double bin, width;       /* as asked for, or 0; and as reported */
     double merging_constant; /* the only h of the table being merged, or NaN */
@@ -99,6 +101,7 @@ static bool add_solution(struct analysis *analysis, const tsb_solution *solution
     struct dhgrid *grid = (struct dhgrid *)analysis;
     if (!RESERVE(grid->path, grid->path_capacity, solution->count))
         return false;
+    grid->has_solution = true;
     grid->path_length = solution->count;
     for (size_t depth = 0; depth < solution->count; depth++)
         grid->path[depth] = solution->path[depth].h;
@@ -144,7 +147,22 @@ static bool add_run_to_total(struct dhgrid *grid, struct groups *run)
     return true;
 }
 
-static bool end_run(struct analysis *analysis)
+/* Whether the stored path is all there is to mark. A run that reports no solution may still have
+ * found one, unless its ending says otherwise or it was made by a tool that reports them all. */
+static bool knows_path(const struct dhgrid *grid, const tsb_item *item)
+{
+    for (size_t depth = 0; depth < grid->path_length; depth++)
+        if (!isnan(grid->path[depth]))
+            return true;
+    tsb_ending ending = item->result->ending;
+    bool may_be_salvaged = item->run->filtered && ending == TSB_INTERRUPTED;
+    if (grid->has_solution || ending == TSB_SOLVED || may_be_salvaged)
+        return false;
+    return ending == TSB_EXHAUSTED || ending == TSB_UNSOLVABLE ||
+           find_command(item->commands, "ts-solve") || find_command(item->commands, "ts-import");
+}
+
+static bool end_run(struct analysis *analysis, const tsb_item *result)
 {
     struct dhgrid *grid = (struct dhgrid *)analysis;
     struct groups *groups = &group_by_of(analysis)->groups;
@@ -153,23 +171,27 @@ static bool end_run(struct analysis *analysis)
         return false;
     if (groups->count && !grid->knows_h)
         return lacks_h();
-    mark_path(grid, groups);
+    if (knows_path(grid, result))
+        mark_path(grid, groups);
+    else
+        grid->lacks_path |= groups->count > 0;
     range_join(&grid->total_range, grid->range);
     bool done = add_run_to_total(grid, groups);
     grid->range = EMPTY_RANGE;
     grid->path_length = 0;
-    grid->knows_h = false;
+    grid->knows_h = grid->has_solution = false;
     return done;
 }
 
 static void make_row(tsb_value *row, struct row_source from)
 {
+    const struct dhgrid *grid = (const struct dhgrid *)from.analysis;
     const struct group *cell = from.group;
     row[0] = count_value(cell->depth);
     row[1] = real_value(cell->value);
     row[2] = count_value(cell->count);
-    row[3] = count_value(cell->marked > 0);
-    row[4] = real_value(((const struct dhgrid *)from.analysis)->width);
+    row[3] = cell->marked || !grid->lacks_path ? count_value(cell->marked > 0) : missing_value();
+    row[4] = real_value(grid->width);
 }
 
 static bool report(struct analysis *analysis, struct report *report)
@@ -186,10 +208,14 @@ static bool report(struct analysis *analysis, struct report *report)
     report_count(report, "h_whole", range.whole);
     if (grid->bin > 0)
         report_real(report, "bin", grid->bin);
-    if (binning.width == grid->total_width)
-        return report_groups(analysis, report, &grid->total, make_row);
-    return move_cells(&grid->total, groups, binning) &&
-           report_groups(analysis, report, groups, make_row);
+    if (grid->lacks_path)
+        report_text(report, "lacks_path", "1");
+    bool done = binning.width == grid->total_width
+                    ? report_groups(analysis, report, &grid->total, make_row)
+                    : move_cells(&grid->total, groups, binning) &&
+                          report_groups(analysis, report, groups, make_row);
+    grid->lacks_path = false;
+    return done;
 }
 
 static void free_dhgrid(struct analysis *analysis)
@@ -217,6 +243,7 @@ static bool merge_fields(struct analysis *analysis, tsb_fields fields)
         return false;
     if (least <= most)
         range_join(&grid->total_range, (struct range){least, most, whole != 0});
+    grid->lacks_path |= tsb_field_value(fields, "lacks_path") != NULL;
     /* A constant h is shown in a cell of width 1, which may be wider than the merged ones. */
     grid->merging_constant = least == most ? least : NAN;
     return true;
@@ -238,7 +265,7 @@ static const tsb_column columns[] = {{"depth", TSB_INTEGER},
                                      {"width", TSB_REAL}};
 
 const struct analysis_kind dhgrid_kind = {
-    .layout = {"dhgrid", columns, COUNT_OF(columns)},
+    .shape = {"dhgrid", columns, COUNT_OF(columns)},
     .command = "ts-dhgrid",
     .options = {"bin"},
     .create = create,

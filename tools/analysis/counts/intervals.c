@@ -115,7 +115,7 @@ static bool add(struct analysis *analysis, const tsb_batch *batch, uint64_t part
     if (!make_room(intervals, batch))
         return false;
     uint64_t longest_short = longest < SHORT_INTERVALS ? longest : SHORT_INTERVALS;
-    size_t short_count = batch->visit
+    size_t short_count = analysis->cuts
                              ? measure(intervals, batch, batch->visit, longest_short, lengths, tags)
                              : measure(intervals, batch, NULL, longest_short, lengths, tags);
     group_by_prepare(by, part, batch->count);
@@ -127,8 +127,9 @@ static bool add(struct analysis *analysis, const tsb_batch *batch, uint64_t part
     return !by->failed;
 }
 
-static bool end_run(struct analysis *analysis)
+static bool end_run(struct analysis *analysis, const tsb_item *result)
 {
+    (void)result;
     struct intervals *intervals = (struct intervals *)analysis;
     for (; intervals->depth_count > 0; intervals->depth_count--)
         intervals->latest[intervals->depth_count - 1] = 0;
@@ -178,7 +179,7 @@ static bool merge_row(struct analysis *analysis, const tsb_value *row, uint64_t 
     uint64_t interval = UNKNOWN_LENGTH;
     return (row[1].missing || value_count(row[1], LONGEST_INTERVAL, &interval)) &&
            merge_group(&group_by_of(analysis)->groups, part, row[0], (double)interval, row[2],
-                       row[3].missing ? count_value(0) : row[3]);
+                       row[3]);
 }
 
 static const tsb_column columns[] = {{"depth", TSB_INTEGER},
@@ -187,7 +188,7 @@ static const tsb_column columns[] = {{"depth", TSB_INTEGER},
                                      {"ghosts", TSB_INTEGER}};
 
 const struct analysis_kind intervals_kind = {
-    .layout = {"intervals", columns, COUNT_OF(columns)},
+    .shape = {"intervals", columns, COUNT_OF(columns)},
     .command = "ts-intervals",
     .options = {"max"},
     .create = create,

@@ -55,11 +55,11 @@ static bool write_levels(struct report *report, const char *factors, uint64_t de
 bool write_models(struct table_sink sink, const struct models *models)
 {
     static const tsb_column columns[] = {{"depth", TSB_INTEGER}, {"nodes", TSB_REAL}};
-    const struct layout layout = {depthcount_kind.layout.name, columns, COUNT_OF(columns)};
+    const struct table_shape shape = {depthcount_kind.shape.name, columns, COUNT_OF(columns)};
     bool done = true;
     for (size_t i = 0; done && i < models->count; i++) {
         char *label = format_text("model-b=%s", models->factors[i]);
-        struct report report = {sink, &layout, .label = label};
+        struct report report = {sink, &shape, .label = label};
         report_count(&report, "model", 1);
         done = label && report_begin(&report) &&
                write_levels(&report, models->factors[i], models->depth);

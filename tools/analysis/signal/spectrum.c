@@ -7,8 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const signal_names[] = {"depth", "g", "h", "f"};
-static const unsigned signal_columns[] = {TSB_DEPTH, TSB_G, TSB_H, TSB_G | TSB_H};
 static const char *const window_names[] = {"none", "hann"};
 
 /* Samples go to the transforming thread in a ring of large buffers, so that it seldom waits. */
@@ -16,7 +14,7 @@ enum { BUFFER_BYTES = 512 << 10, BUFFERS = 8 };
 
 struct spectrum {
     struct analysis analysis;
-    enum signal signal;
+    bool is_depth; /* then the samples stay integers until they are transformed */
     bool raw;
     bool has_gaps;       /* a filter took visits from within a signal, so time is not to scale */
     uint64_t next_visit; /* in a filtered run, after its first visit; else 0 */
@@ -26,11 +24,13 @@ struct spectrum {
     struct ordered_jobs *jobs; /* started by the first full buffer, so short runs need no thread */
     char *buffers;             /* NULL if samples are transformed as they come */
     size_t sent, filled;       /* whole buffers, and bytes of the next */
+
+    char field[];
 };
 
 static bool transform(struct spectrum *spectrum, const void *samples, size_t size)
 {
-    return spectrum->signal == SIGNAL_DEPTH
+    return spectrum->is_depth
                ? periodogram_add_depths(&spectrum->periodogram, samples, size / sizeof(uint32_t))
                : periodogram_add(&spectrum->periodogram, samples, size / sizeof(double));
 }
@@ -91,12 +91,13 @@ static bool put_samples(struct spectrum *spectrum, const void *samples, size_t s
 static struct analysis *create(const void *given)
 {
     const struct spectrum_settings *settings = given;
-    struct spectrum *spectrum = allocate(1, sizeof *spectrum);
+    size_t name_size = strlen(settings->field) + 1;
+    struct spectrum *spectrum = allocate(1, sizeof *spectrum + name_size);
     if (!spectrum)
         return NULL;
-    spectrum->analysis =
-        (struct analysis){&spectrum_kind, .select = signal_columns[settings->signal]};
-    spectrum->signal = settings->signal;
+    memcpy(spectrum->field, settings->field, name_size);
+    spectrum->analysis = (struct analysis){&spectrum_kind, .column_name = spectrum->field};
+    spectrum->is_depth = strcmp(spectrum->field, "depth") == 0;
     spectrum->raw = settings->raw;
     spectrum->periodogram = settings->periodogram;
     if (!settings->threaded || (spectrum->buffers = allocate(BUFFERS, BUFFER_BYTES)))
@@ -117,31 +118,26 @@ static bool add(struct analysis *analysis, const tsb_batch *batch, uint64_t part
 {
     (void)part;
     struct spectrum *spectrum = (struct spectrum *)analysis;
-    if (batch->visit) {
+    if (analysis->cuts) {
         uint64_t first = spectrum->next_visit ? spectrum->next_visit : batch->visit[0];
         spectrum->next_visit = batch->visit[batch->count - 1] + 1;
         spectrum->has_gaps |= spectrum->next_visit - first != batch->count;
     }
-    if (spectrum->signal == SIGNAL_DEPTH)
+    if (spectrum->is_depth)
         return put_samples(spectrum, batch->depth, batch->count * sizeof *batch->depth);
 
-    const char *name = signal_names[spectrum->signal];
-    const double *samples = spectrum->signal == SIGNAL_H ? batch->h : batch->g;
-    if (!samples || (spectrum->signal == SIGNAL_F && !batch->h))
-        return fail("the trace has no %s; record it, or use --field depth", name);
-    double f[TSB_BATCH_EVENTS];
-    if (spectrum->signal == SIGNAL_F) {
-        for (size_t i = 0; i < batch->count; i++)
-            f[i] = batch->g[i] + batch->h[i];
-        samples = f;
-    }
+    double room[TSB_BATCH_EVENTS];
+    const double *samples = column_numbers(&analysis->column, batch, room);
     if (!all_finite(samples, batch->count))
-        return fail("%s is unknown or infinite at some visits; use --field depth", name);
+        return fail(
+            "%s is unknown or infinite at some visits; choose a --field that every visit has",
+            spectrum->field);
     return put_samples(spectrum, samples, batch->count * sizeof *samples);
 }
 
-static bool end_run(struct analysis *analysis)
+static bool end_run(struct analysis *analysis, const tsb_item *result)
 {
+    (void)result;
     struct spectrum *spectrum = (struct spectrum *)analysis;
     spectrum->next_visit = 0;
     return flush_samples(spectrum) && periodogram_end_signal(&spectrum->periodogram);
@@ -169,7 +165,7 @@ static bool report(struct analysis *analysis, struct report *report)
     report_count(report, "segment", periodogram->length);
     report_real(report, "scale", scale);
     report_count(report, "raw", spectrum->raw);
-    report_text(report, "field", signal_names[spectrum->signal]);
+    report_text(report, "field", spectrum->field);
     report_text(report, "window", window_names[periodogram->window]);
     if (spectrum->has_gaps)
         notice("run %s has gaps, so its periods count only the visits that were kept",
@@ -196,16 +192,16 @@ static void free_spectrum(struct analysis *analysis)
 
 static struct analysis *resume(tsb_fields fields)
 {
-    size_t signal, window;
+    const char *field;
+    size_t window;
     uint64_t raw;
-    if (!field_choice(fields, "field", (tsb_names){signal_names, COUNT_OF(signal_names)},
-                      &signal) ||
+    if (!field_text(fields, "field", &field) ||
         !field_choice(fields, "window", (tsb_names){window_names, COUNT_OF(window_names)},
                       &window) ||
         !field_count(fields, "raw", &raw))
         return NULL;
-    return create(&(struct spectrum_settings){(enum signal)signal, raw != 0,
-                                              .periodogram.window = (enum window)window});
+    return create(
+        &(struct spectrum_settings){field, raw != 0, .periodogram.window = (enum window)window});
 }
 
 static bool merge_fields(struct analysis *analysis, tsb_fields fields)
@@ -248,7 +244,7 @@ static const tsb_column columns[] = {
     {"bin", TSB_INTEGER}, {"frequency", TSB_REAL}, {"period", TSB_REAL}, {"strength", TSB_REAL}};
 
 const struct analysis_kind spectrum_kind = {
-    .layout = {"spectrum", columns, COUNT_OF(columns)},
+    .shape = {"spectrum", columns, COUNT_OF(columns)},
     .command = "ts-fft",
     .options = {"field", "window", "raw"},
     .create = create,

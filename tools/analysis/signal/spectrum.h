@@ -5,10 +5,8 @@
 #include "analysis/analysis.h"
 #include "analysis/periodogram.h"
 
-enum signal { SIGNAL_DEPTH, SIGNAL_G, SIGNAL_H, SIGNAL_F };
-
 struct spectrum_settings {
-    enum signal signal;
+    const char *field; /* the name of the column */
     bool raw;
     bool threaded; /* transform on a second thread, while the first decodes */
     struct periodogram periodogram;

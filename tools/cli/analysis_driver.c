@@ -1,4 +1,4 @@
-#include "analysis/driver.h"
+#include "cli/analysis_driver.h"
 
 #include "analysis/pool.h"
 #include "cli/input.h"
@@ -11,6 +11,7 @@ struct driver {
     struct input *input;
     struct pools pools; /* without --pool, there is one, which each run has in turn */
     struct pool *pool;  /* of the current run */
+    tsb_subset *subset; /* for snapshots */
     bool is_binary;     /* only then can the table be merged, and need its coverage */
 };
 
@@ -20,50 +21,52 @@ static bool prepare(struct driver *driver, const char *method)
     return pool && (pool->analysis || (pool->analysis = driver->kind->create(driver->settings)));
 }
 
+/* Finds the columns that the analysis reads in this run, and asks the input for them. */
+static bool select_columns(struct driver *driver, struct analysis *analysis, const tsb_run *run)
+{
+    const char *name = analysis->column_name;
+    bool reads_extras = analysis->select & TSB_EXTRAS || (name && !has_standard_column(run, name));
+    if (reads_extras && run->extras_change && !input_outline(driver->input))
+        return false;
+    if (name && !find_named_column(run, name, &analysis->column))
+        return false;
+    unsigned select = analysis->select | analysis->column.select;
+    if (select & (TSB_DEPTH | TSB_PARENT) && !run_has_depths(run))
+        return fail("it " HAS_NO_DEPTHS);
+    if (analysis->cuts && !(select & TSB_ANY_ORDER))
+        select |= TSB_VISIT;
+    if (driver->pools.model.every)
+        select &= ~(unsigned)TSB_ANY_ORDER;
+    uint64_t extras = analysis->select & TSB_EXTRAS ? 0 : analysis->column.extras;
+    return input_scan(driver->input, &(struct scan_request){.select = select, .extras = extras});
+}
+
 static bool begin_run(struct driver *driver, const tsb_item *item)
 {
     if (!prepare(driver, driver->pools.model.pooled ? input_method(driver->input) : ""))
         return false;
-    struct analysis *analysis = driver->pool->analysis;
     struct slice slice = slice_of(item->run->filtered, item->commands);
-    unsigned select = analysis->select;
-    if (select & TSB_DEPTH && !run_has_depths(item->run))
-        return fail("it " HAS_NO_DEPTHS);
-    if (slice.cuts && !(select & TSB_ANY_ORDER))
-        select |= TSB_VISIT;
-    if (driver->pools.model.every)
-        select &= ~(unsigned)TSB_ANY_ORDER;
-    input_select(driver->input, select);
-    analysis->cuts = slice.cuts;
-    return pool_admit(driver->pool, slice, item->commands);
+    driver->pool->analysis->cuts = slice.cuts;
+    return select_columns(driver, driver->pool->analysis, item->run) &&
+           pool_admit(driver->pool, slice, item->commands);
 }
 
-/* Only the columns that analyses read are carried over. */
-static tsb_batch slice(const tsb_batch *batch, size_t first, size_t count)
+/* A batch is passed whole, unless a snapshot ends within it. */
+static bool add_visits(struct driver *driver, const tsb_item *item)
 {
-    return (tsb_batch){
-        .count = count,
-        .depth = batch->depth ? batch->depth + first : NULL,
-        .outcome = batch->outcome ? batch->outcome + first : NULL,
-        .visit = batch->visit ? batch->visit + first : NULL,
-        .g = batch->g ? batch->g + first : NULL,
-        .h = batch->h ? batch->h + first : NULL,
-    };
-}
-
-static bool add_visits(struct pool *pool, const tsb_batch *batch, uint64_t iteration)
-{
-    struct report *report = &pool->report;
+    struct report *report = &driver->pool->report;
+    const tsb_batch *batch = item->batch;
     for (size_t first = 0, count; first < batch->count; first += count) {
-        uint64_t part = report->split == SPLIT_ITERATIONS ? iteration : 0;
+        const tsb_batch *visits = batch;
+        uint64_t part = report->split == SPLIT_ITERATIONS ? item->iteration->index : 0;
         count = batch->count - first;
         if (report->split == SPLIT_SNAPSHOTS) {
             uint64_t room = report->every - report->visits % report->every;
             part = report->visits / report->every;
             count = count < room ? count : room;
+            visits = tsb_subset_range(driver->subset, item->run, batch, first, count);
         }
-        tsb_batch visits = slice(batch, first, count);
-        if (!pool->analysis->kind->add(pool->analysis, &visits, part))
+        if (!driver->kind->add(driver->pool->analysis, visits, part))
             return false;
         report->visits += count;
     }
@@ -79,14 +82,14 @@ static bool end_run(struct driver *driver, const tsb_item *item)
            (!driver->is_binary ||
             coverage_add_run(&driver->pools.coverage, &run, item->result->visits,
                              input_method(driver->input), item->commands)) &&
-           (!driver->kind->end_run || driver->kind->end_run(driver->pool->analysis));
+           (!driver->kind->end_run || driver->kind->end_run(driver->pool->analysis, item));
 }
 
 static bool gather(struct driver *driver, const tsb_item *item)
 {
     switch (item->type) {
     case TSB_ITEM_EVENTS:
-        return add_visits(driver->pool, item->batch, item->iteration->index);
+        return add_visits(driver, item);
     case TSB_ITEM_SOLUTION:
         return !driver->kind->add_solution ||
                driver->kind->add_solution(driver->pool->analysis, item->solution);
@@ -148,26 +151,30 @@ static bool drive(struct driver *driver)
 }
 
 bool analyse(struct tool *tool, const struct analysis_kind *kind, const void *settings,
-             struct grouping grouping)
+             struct analysis_options common)
 {
-    if (grouping.by_iteration && grouping.every)
+    if (common.by_iteration && common.every)
         return fail("--by-iteration and --every divide a run in different ways; choose one");
     struct driver driver = {
         .kind = kind,
         .settings = settings,
         .is_binary = output_is_binary(tool),
         .pools.model = {.sink = table_sink_of(tool),
-                        .layout = &kind->layout,
-                        .pooled = grouping.pool,
-                        .every = grouping.every,
-                        .split = grouping.every          ? SPLIT_SNAPSHOTS
-                                 : grouping.by_iteration ? SPLIT_ITERATIONS
-                                                         : SPLIT_NONE},
+                        .shape = &kind->shape,
+                        .pooled = common.pool,
+                        .every = common.every,
+                        .split = common.every          ? SPLIT_SNAPSHOTS
+                                 : common.by_iteration ? SPLIT_ITERATIONS
+                                                       : SPLIT_NONE},
     };
-    driver.input = input_open(
-        tool, (struct input_request){ACCEPT_TRACES, .needs_visits = true, .notes_filtered = true});
+    if (common.every && !(driver.subset = tsb_subset_new()))
+        return fail("out of memory");
+    driver.input = input_open(tool, (struct input_request){ACCEPT_TRACES, .needs_visits = true,
+                                                           .notes_filtered = true,
+                                                           .threads = (unsigned)common.threads});
     bool done = driver.input && drive(&driver);
     input_close(driver.input);
+    tsb_subset_free(driver.subset);
     pools_free(&driver.pools);
     return done;
 }

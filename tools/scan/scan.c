@@ -1,0 +1,211 @@
+/* What makes a block slow to decode is inflating it and rebuilding its columns, and the library
+ * does all that for the block's first batch. So a job decodes only that batch, and the caller's
+ * thread takes the rest straight from the job's decoder. No batch is copied, and memory is that
+ * of one decoder for each block in the ring. */
+#include "scan/scan.h"
+
+#include "base/memory.h"
+#include "base/ordered_jobs.h"
+#include "base/platform.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum {
+    MOST_THREADS = 8, /* more would only wait for the caller */
+    SPARE_SLOTS = 2,  /* one that is being delivered, and one that is ready for a free thread */
+    LEAST_BLOCK_BYTES = 16 << 10,
+    LEAST_BITS_A_VISIT = 4,
+    BYTES_BEFORE_THREADS = 1 << 20
+};
+
+/* A block that was handed to a thread. */
+struct slot {
+    tsb_decoder *decoder;
+    tsb_item item;           /* its EVENTS item, with the latest batch */
+    tsb_iteration iteration; /* a copy, since the reader may move on to the next */
+    tsb_status status;
+};
+
+struct scan {
+    tsb_reader *reader;
+    struct scan_request request;
+    unsigned threads;
+    bool sees_blocks;
+    bool drops_batches;    /* of the reader's block, which it decodes only to follow parents */
+    uint64_t costly_bytes; /* seen before the threads began */
+
+    struct ordered_jobs *jobs;
+    struct slot slots[MOST_THREADS + SPARE_SLOTS]; /* a ring, by job number */
+    size_t slot_count, added, finished;
+    bool is_delivering; /* the oldest slot's job has ended */
+
+    /* What the reader gave after the blocks in the ring. It waits until they are delivered. */
+    bool has_next;
+    tsb_item next;
+    tsb_status next_status;
+    char error[96];
+};
+
+struct scan *scan_new(tsb_reader *reader, unsigned threads)
+{
+    struct scan *scan = allocate(1, sizeof *scan);
+    if (scan) {
+        scan->reader = reader;
+        scan->threads = threads;
+    }
+    return scan;
+}
+
+/* A block's parents may be implied by the blocks before it, so only the reader can give them. */
+static bool may_use_threads(const struct scan *scan)
+{
+    unsigned columns = scan->request.select & TSB_ALL_COLUMNS;
+    return scan->threads != 1 && columns && !(columns & TSB_PARENT) && tsb_can_seek(scan->reader);
+}
+
+static void select_in_reader(struct scan *scan, bool decodes)
+{
+    unsigned select = scan->request.select & (decodes ? ~0U : ~(unsigned)TSB_ALL_COLUMNS);
+    tsb_reader_select(scan->reader, select | (scan->sees_blocks ? TSB_BLOCKS : 0U) |
+                                        (scan->request.wants_block ? TSB_SEEK : 0U));
+}
+
+void scan_select(struct scan *scan, const struct scan_request *request)
+{
+    scan->request = *request;
+    scan->sees_blocks = request->wants_block || may_use_threads(scan);
+    select_in_reader(scan, true);
+    tsb_reader_select_extras(scan->reader, request->extras ? request->extras : UINT64_MAX);
+}
+
+/* ---- Handing blocks to threads ---- */
+
+static void decode_first_batch(const struct job *job, void *context)
+{
+    struct scan *scan = context;
+    struct slot *slot = &scan->slots[job->number % scan->slot_count];
+    slot->status = tsb_decode(slot->decoder, &slot->item.batch);
+}
+
+/* The compact encodings take a bit or two a visit, and leave a thread almost nothing to do. */
+static bool is_costly(const tsb_stored_block *block)
+{
+    bool is_compact = block->last_visit != TSB_MAX_COUNT &&
+                      block->last_visit - block->first_visit > 8 * block->size / LEAST_BITS_A_VISIT;
+    return block->size >= LEAST_BLOCK_BYTES && !is_compact;
+}
+
+/* If no thread is to be had, the reader goes on doing the work. */
+static bool start_threads(struct scan *scan)
+{
+    unsigned threads = scan->threads ? scan->threads : usable_cores(SYSTEM_ROOT);
+    threads = threads < MOST_THREADS ? threads : MOST_THREADS;
+    scan->slot_count = threads + SPARE_SLOTS;
+    scan->jobs = threads > 1 ? jobs_start(threads, decode_first_batch, scan) : NULL;
+    scan->threads = scan->jobs ? threads : 1;
+    return scan->jobs;
+}
+
+static bool hand_to_thread(struct scan *scan, const tsb_item *item)
+{
+    if (!is_costly(item->block) || !may_use_threads(scan))
+        return false;
+    if (!scan->jobs &&
+        ((scan->costly_bytes += item->block->size) < BYTES_BEFORE_THREADS || !start_threads(scan)))
+        return false;
+    struct slot *slot = &scan->slots[scan->added % scan->slot_count];
+    /* If this fails, so will the reader, and in its own words. */
+    if ((!slot->decoder && !(slot->decoder = tsb_decoder_new())) ||
+        tsb_take_block(scan->reader, slot->decoder, scan->request.select) != TSB_OK)
+        return false;
+    slot->iteration = *item->iteration;
+    slot->item = *item;
+    slot->item.type = TSB_ITEM_EVENTS;
+    slot->item.iteration = &slot->iteration;
+    slot->item.block = NULL;
+    scan->added++;
+    jobs_add(scan->jobs, 1);
+    return true;
+}
+
+/* Decides whether a block is decoded by a thread, by the reader, or not at all. */
+static void assign_block(struct scan *scan, const tsb_item *item)
+{
+    const struct scan_request *request = &scan->request;
+    bool wanted = !request->wants_block || request->wants_block(request->context, item);
+    scan->drops_batches = !wanted && request->select & TSB_PARENT && !tsb_can_seek(scan->reader);
+    select_in_reader(scan, wanted ? !hand_to_thread(scan, item) : scan->drops_batches);
+}
+
+/* ---- Delivering in order ---- */
+
+static void read_ahead(struct scan *scan)
+{
+    while (!scan->has_next && (!scan->jobs || scan->added - scan->finished < scan->slot_count)) {
+        if ((scan->next_status = tsb_read(scan->reader, &scan->next)) != TSB_OK)
+            scan->has_next = true;
+        else if (scan->next.type == TSB_ITEM_BLOCK)
+            assign_block(scan, &scan->next);
+        else
+            scan->has_next = scan->next.type != TSB_ITEM_EVENTS || !scan->drops_batches;
+    }
+}
+
+/* Moves the oldest slot on to its next batch, which is NULL at the block's end or on failure. */
+static struct slot *advance_oldest(struct scan *scan)
+{
+    struct slot *slot = &scan->slots[scan->finished % scan->slot_count];
+    if (scan->is_delivering)
+        slot->status = tsb_decode(slot->decoder, &slot->item.batch);
+    else
+        jobs_take(scan->jobs);
+    scan->is_delivering = true;
+    return slot;
+}
+
+static tsb_status refuse_block(struct scan *scan, const struct slot *slot)
+{
+    const char *cause = slot->status == TSB_ERR_MEMORY ? "out of memory"
+                        : slot->status == TSB_ERR_TOO_NEW
+                            ? "a block is too new for this version; upgrade the tools"
+                        : slot->status == TSB_ERR_LIMIT ? "a block is larger than the format allows"
+                                                        : "corrupt: a block is malformed";
+    snprintf(scan->error, sizeof scan->error, "byte %" PRIu64 ": %s", slot->item.offset, cause);
+    return slot->status;
+}
+
+tsb_status scan_read(struct scan *scan, tsb_item *item)
+{
+    if (!scan->sees_blocks)
+        return tsb_read(scan->reader, item);
+    for (read_ahead(scan); scan->finished < scan->added; read_ahead(scan)) {
+        const struct slot *slot = advance_oldest(scan);
+        if (slot->status != TSB_OK)
+            return refuse_block(scan, slot);
+        if (slot->item.batch) {
+            *item = slot->item;
+            return TSB_OK;
+        }
+        scan->finished++;
+        scan->is_delivering = false;
+    }
+    scan->has_next = false;
+    *item = scan->next;
+    return scan->next_status;
+}
+
+const char *scan_error(const struct scan *scan)
+{
+    return *scan->error ? scan->error : tsb_reader_error(scan->reader);
+}
+
+void scan_free(struct scan *scan)
+{
+    if (!scan)
+        return;
+    jobs_stop(scan->jobs);
+    for (size_t i = 0; i < scan->slot_count; i++)
+        tsb_decoder_free(scan->slots[i].decoder);
+    free(scan);
+}

@@ -1,0 +1,50 @@
+/* Reads a trace as batches of the chosen columns, passing over unwanted blocks and decoding ahead
+ * on other threads. The items are those of tsb_read, in the same order, on any number of threads.
+ *
+ *     scan = scan_new(reader, 0);
+ *     while (scan_read(scan, &item) == TSB_OK && item.type != TSB_ITEM_END)
+ *         if (item.type == TSB_ITEM_RUN)
+ *             scan_select(scan, &(struct scan_request){TSB_DEPTH | TSB_H});
+ *         else if (item.type == TSB_ITEM_EVENTS)
+ *             use(item.batch);
+ *     scan_free(scan);
+ *
+ * A tool calls input_scan (cli/input.h) instead. scan/named_column.h finds a column by name. */
+#ifndef SCAN_SCAN_H
+#define SCAN_SCAN_H
+
+#include "base/error.h"
+
+#include <tsb.h>
+
+struct scan_request {
+    unsigned select; /* as for tsb_reader_select, but without TSB_BLOCKS or TSB_SEEK */
+    uint64_t extras; /* with TSB_EXTRAS: a bit for each that is wanted, or 0 for all */
+
+    /* Optional. It is shown each BLOCK item, perhaps before earlier batches have been delivered.
+     * A block that it refuses gives no batches and, in a file with an index, is not even read.
+     * The parents in other blocks stay right. */
+    bool (*wants_block)(void *context, const tsb_item *item);
+    void *context;
+};
+
+struct scan;
+
+/* The reader stays the caller's, and must outlast the scan. `threads` is the most that may decode
+ * at once, or 0 for one on each usable core. They start only when a file proves large and slow to
+ * decode; never for a pipe, whose items must not wait for later ones. NULL when out of memory. */
+MUST_CHECK struct scan *scan_new(tsb_reader *reader, unsigned threads);
+
+/* Call it on a RUN item. It holds until the next call. */
+void scan_select(struct scan *scan, const struct scan_request *request);
+
+/* As tsb_read, but it gives no BLOCK items. A failure comes after all the batches before it. */
+tsb_status scan_read(struct scan *scan, tsb_item *item);
+
+/* As tsb_reader_error. */
+const char *scan_error(const struct scan *scan);
+
+/* Waits for its threads. Accepts NULL. */
+void scan_free(struct scan *scan);
+
+#endif
