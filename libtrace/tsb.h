@@ -528,7 +528,8 @@ tsb_reader *tsb_reader_from(tsb_read_function *read, void *source);
 /* Chooses what to decode; at first, TSB_EVERYTHING. All that is read is verified regardless.
  * Call it before reading, or on a RUN or BLOCK item; in a run read without parents, on an
  * ITERATION item too. With no columns there are no EVENTS items. An asset is read before its run,
- * and so under the selection before; so are the extras of a run with extras_change. */
+ * and so under the selection before; so are the extras of a run with extras_change. TSB_BLOCKS
+ * alone may be added on any item. */
 void tsb_reader_select(tsb_reader *reader, unsigned selection);
 /* Narrows TSB_EXTRAS to those whose bit, 1 << position, is set. The others' arrays are NULL. */
 void tsb_reader_select_extras(tsb_reader *reader, uint64_t extras);

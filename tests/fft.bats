@@ -113,7 +113,7 @@ load analysis
 }
 
 @test "--field takes a column of the user's own as it takes h" {
-    awk 'BEGIN { print "depth,h,score,half,why"; for (i = 0; i < 60; i++) print (i > 0) "," i % 5 "," i % 5 "," i % 5 / 2 ",x" }' >log.csv
+    awk 'BEGIN { print "depth,h,score,half"; for (i = 0; i < 60; i++) print (i > 0) "," i % 5 "," i % 5 "," i % 5 / 2 }' >log.csv
     ts-import -q log.csv -o own.tsb
     same 5 "$(ts-fft --field score --tsv own.tsb | awk '$5 == 1 { print $4 }')"
     for name in score half; do
@@ -122,7 +122,7 @@ load analysis
     ts-fft --field score --pool --segment 10 own.tsb -o a.tsb
     same 5 "$(ts-merge a.tsb | awk '$5 == 1 { print $4 }')"
     refuses "the trace has no scor; its columns of numbers are depth, h, visit, parent, score, half" ts-fft --field scor own.tsb
-    refuses "why is text; the columns of numbers are depth, h," ts-fft --field why own.tsb
+    refuses "outcome is text; the columns of numbers are depth, h," ts-fft --field outcome own.tsb
     refuses "parent is unknown or infinite at some visits" ts-fft --field parent own.tsb
 }
 

@@ -141,7 +141,7 @@ static bool compare(const struct tape *tape, size_t size, bool as_pipe, unsigned
         if (status == TSB_OK)
             assert_same_item(&expected, &item);
         if (status == TSB_OK && item.type == TSB_ITEM_RUN)
-            scan_select(scan, &request);
+            scan_select(scan, &item, &request);
         events += status == TSB_OK && item.batch ? item.batch->count : 0;
     }
     assert_true(events > VISITS / 2);
@@ -207,8 +207,13 @@ static void a_named_column_gives_what_was_written(void **state)
         uint64_t visit = 0;
         for (tsb_item item; scan_read(scan, &item) == TSB_OK && item.type != TSB_ITEM_END;) {
             if (item.type == TSB_ITEM_RUN) {
+                assert_false(find_named_column(item.run, "note", &column));
+                assert_string_equal(failure_text(), "note is text; the columns of numbers are "
+                                                    "depth, g, h, f, visit, parent, action, score");
+                clear_failure();
                 assert_true(find_named_column(item.run, names[n], &column));
-                scan_select(scan, &(struct scan_request){column.select, .extras = column.extras});
+                scan_select(scan, &item,
+                            &(struct scan_request){column.select, .extras = column.extras});
             }
             double room[TSB_BATCH_EVENTS];
             const double *numbers = item.batch ? column_numbers(&column, item.batch, room) : NULL;

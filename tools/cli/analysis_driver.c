@@ -22,8 +22,9 @@ static bool prepare(struct driver *driver, const char *method)
 }
 
 /* Finds the columns that the analysis reads in this run, and asks the input for them. */
-static bool select_columns(struct driver *driver, struct analysis *analysis, const tsb_run *run)
+static bool select_columns(struct driver *driver, struct analysis *analysis, const tsb_item *item)
 {
+    const tsb_run *run = item->run;
     const char *name = analysis->column_name;
     bool reads_extras = analysis->select & TSB_EXTRAS || (name && !has_standard_column(run, name));
     if (reads_extras && run->extras_change && !input_outline(driver->input))
@@ -38,7 +39,8 @@ static bool select_columns(struct driver *driver, struct analysis *analysis, con
     if (driver->pools.model.every)
         select &= ~(unsigned)TSB_ANY_ORDER;
     uint64_t extras = analysis->select & TSB_EXTRAS ? 0 : analysis->column.extras;
-    return input_scan(driver->input, &(struct scan_request){.select = select, .extras = extras});
+    return input_scan(driver->input, item,
+                      &(struct scan_request){.select = select, .extras = extras});
 }
 
 static bool begin_run(struct driver *driver, const tsb_item *item)
@@ -47,7 +49,7 @@ static bool begin_run(struct driver *driver, const tsb_item *item)
         return false;
     struct slice slice = slice_of(item->run->filtered, item->commands);
     driver->pool->analysis->cuts = slice.cuts;
-    return select_columns(driver, driver->pool->analysis, item->run) &&
+    return select_columns(driver, driver->pool->analysis, item) &&
            pool_admit(driver->pool, slice, item->commands);
 }
 

@@ -382,11 +382,11 @@ void input_select(struct input *input, unsigned selection)
         tsb_reader_select(input->reader, selection);
 }
 
-bool input_scan(struct input *input, const struct scan_request *request)
+bool input_scan(struct input *input, const tsb_item *run, const struct scan_request *request)
 {
     if (!input->scan && !(input->scan = scan_new(input->reader, input->request.threads)))
         return false;
-    scan_select(input->scan, request);
+    scan_select(input->scan, run, request);
     return true;
 }
 

@@ -42,7 +42,8 @@ MUST_CHECK bool input_next(struct input *input, tsb_item *item);
 void input_select(struct input *input, unsigned selection);
 
 /* On each RUN item, in place of input_select: as scan_select. Fails when out of memory. */
-MUST_CHECK bool input_scan(struct input *input, const struct scan_request *request);
+MUST_CHECK bool input_scan(struct input *input, const tsb_item *run,
+                           const struct scan_request *request);
 
 /* On a RUN item: as tsb_outline_run. The item's run then has its final extras. NULL on failure. */
 MUST_CHECK const tsb_outline *input_outline(struct input *input);

@@ -16,7 +16,7 @@ enum {
     SPARE_SLOTS = 2,  /* one that is being delivered, and one that is ready for a free thread */
     LEAST_BLOCK_BYTES = 16 << 10,
     LEAST_BITS_A_VISIT = 4,
-    BYTES_BEFORE_THREADS = 1 << 20
+    SMALL_RUN_BYTES = 512 << 10 /* this much of each run is left to the reader */
 };
 
 /* A block that was handed to a thread. */
@@ -32,8 +32,8 @@ struct scan {
     struct scan_request request;
     unsigned threads;
     bool sees_blocks;
-    bool drops_batches;    /* of the reader's block, which it decodes only to follow parents */
-    uint64_t costly_bytes; /* seen before the threads began */
+    bool drops_batches; /* of the reader's block, which it decodes only to follow parents */
+    uint64_t run_offset;
 
     struct ordered_jobs *jobs;
     struct slot slots[MOST_THREADS + SPARE_SLOTS]; /* a ring, by job number */
@@ -71,10 +71,11 @@ static void select_in_reader(struct scan *scan, bool decodes)
                                         (scan->request.wants_block ? TSB_SEEK : 0U));
 }
 
-void scan_select(struct scan *scan, const struct scan_request *request)
+void scan_select(struct scan *scan, const tsb_item *run, const struct scan_request *request)
 {
+    scan->run_offset = run->offset;
     scan->request = *request;
-    scan->sees_blocks = request->wants_block || may_use_threads(scan);
+    scan->sees_blocks = request->wants_block != NULL;
     select_in_reader(scan, true);
     tsb_reader_select_extras(scan->reader, request->extras ? request->extras : UINT64_MAX);
 }
@@ -109,10 +110,7 @@ static bool start_threads(struct scan *scan)
 
 static bool hand_to_thread(struct scan *scan, const tsb_item *item)
 {
-    if (!is_costly(item->block) || !may_use_threads(scan))
-        return false;
-    if (!scan->jobs &&
-        ((scan->costly_bytes += item->block->size) < BYTES_BEFORE_THREADS || !start_threads(scan)))
+    if (!is_costly(item->block) || !may_use_threads(scan) || (!scan->jobs && !start_threads(scan)))
         return false;
     struct slot *slot = &scan->slots[scan->added % scan->slot_count];
     /* If this fails, so will the reader, and in its own words. */
@@ -175,10 +173,8 @@ static tsb_status refuse_block(struct scan *scan, const struct slot *slot)
     return slot->status;
 }
 
-tsb_status scan_read(struct scan *scan, tsb_item *item)
+static tsb_status read_by_blocks(struct scan *scan, tsb_item *item)
 {
-    if (!scan->sees_blocks)
-        return tsb_read(scan->reader, item);
     for (read_ahead(scan); scan->finished < scan->added; read_ahead(scan)) {
         const struct slot *slot = advance_oldest(scan);
         if (slot->status != TSB_OK)
@@ -193,6 +189,19 @@ tsb_status scan_read(struct scan *scan, tsb_item *item)
     scan->has_next = false;
     *item = scan->next;
     return scan->next_status;
+}
+
+tsb_status scan_read(struct scan *scan, tsb_item *item)
+{
+    if (scan->sees_blocks)
+        return read_by_blocks(scan, item);
+    tsb_status status = tsb_read(scan->reader, item);
+    if (status == TSB_OK && item->type == TSB_ITEM_EVENTS &&
+        item->offset - scan->run_offset > SMALL_RUN_BYTES && may_use_threads(scan)) {
+        scan->sees_blocks = true;
+        select_in_reader(scan, true);
+    }
+    return status;
 }
 
 const char *scan_error(const struct scan *scan)

@@ -4,7 +4,7 @@
  *     scan = scan_new(reader, 0);
  *     while (scan_read(scan, &item) == TSB_OK && item.type != TSB_ITEM_END)
  *         if (item.type == TSB_ITEM_RUN)
- *             scan_select(scan, &(struct scan_request){TSB_DEPTH | TSB_H});
+ *             scan_select(scan, &item, &(struct scan_request){TSB_DEPTH | TSB_H});
  *         else if (item.type == TSB_ITEM_EVENTS)
  *             use(item.batch);
  *     scan_free(scan);
@@ -31,12 +31,12 @@ struct scan_request {
 struct scan;
 
 /* The reader stays the caller's, and must outlast the scan. `threads` is the most that may decode
- * at once, or 0 for one on each usable core. They start only when a file proves large and slow to
+ * at once, or 0 for one on each usable core. They start only when a run proves large and slow to
  * decode; never for a pipe, whose items must not wait for later ones. NULL when out of memory. */
 MUST_CHECK struct scan *scan_new(tsb_reader *reader, unsigned threads);
 
-/* Call it on a RUN item. It holds until the next call. */
-void scan_select(struct scan *scan, const struct scan_request *request);
+/* Call it with each RUN item. */
+void scan_select(struct scan *scan, const tsb_item *run, const struct scan_request *request);
 
 /* As tsb_read, but it gives no BLOCK items. A failure comes after all the batches before it. */
 tsb_status scan_read(struct scan *scan, tsb_item *item);
