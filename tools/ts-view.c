@@ -1,6 +1,6 @@
 /* ts-view: problems, traces and tables as text. */
 #include "base/text.h"
-#include "convert/view/view.h"
+#include "export/view.h"
 
 static enum view_format format_named_by(const char *path)
 {

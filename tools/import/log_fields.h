@@ -5,8 +5,8 @@
 #define IMPORT_LOG_FIELDS_H
 
 #include "base/dictionary.h"
-#include "convert/roles.h"
 #include "import/import.h"
+#include "scan/roles.h"
 #include "table/table_reader.h"
 
 enum { MOST_FIELDS = 1024, MOST_STATE_PARTS = 64, MOST_COORDINATES = 8 };

@@ -1,10 +1,10 @@
 /* The numbers of a trace's rows, written by copying digits that were worked out once.
  * Each function may write NUMBER_ROOM bytes, and returns where the number ends. */
-#ifndef CONVERT_VIEW_DIGITS_H
-#define CONVERT_VIEW_DIGITS_H
+#ifndef EXPORT_DIGITS_H
+#define EXPORT_DIGITS_H
 
 #include "base/number.h"
-#include "convert/view/cell.h"
+#include "export/text_cell.h"
 
 enum { GROUP_DIGITS = 3, GROUP = 1000, REMEMBERED_REALS = 1 << 12 };
 

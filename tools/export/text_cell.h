@@ -1,7 +1,7 @@
 /* One value as a TSV cell or, with `json`, as a JSON value. The put_ functions return the
  * end of what they wrote, and add no NUL. */
-#ifndef CONVERT_VIEW_CELL_H
-#define CONVERT_VIEW_CELL_H
+#ifndef EXPORT_TEXT_CELL_H
+#define EXPORT_TEXT_CELL_H
 
 #include "base/buffer.h"
 

@@ -1,4 +1,4 @@
-#include "convert/view/problems.h"
+#include "export/problem_rows.h"
 
 #include "base/memory.h"
 

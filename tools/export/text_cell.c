@@ -1,4 +1,4 @@
-#include "convert/view/cell.h"
+#include "export/text_cell.h"
 
 #include "base/number.h"
 #include "base/text.h"

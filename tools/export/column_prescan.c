@@ -1,4 +1,4 @@
-#include "convert/view/foresight.h"
+#include "export/column_prescan.h"
 
 #include "base/interrupt.h"
 
@@ -28,7 +28,7 @@ static ptrdiff_t read_ahead(void *context, void *buffer, size_t wanted)
 }
 
 /* Damage only ends the preview. It is reported when the reading proper gets there. */
-static bool foresee_in(struct event_printer *printer, struct source *source)
+static bool prescan_source(struct event_printer *printer, struct source *source)
 {
     struct preview preview = {source, 0};
     tsb_reader *reader = tsb_reader_from(read_ahead, &preview);
@@ -40,7 +40,7 @@ static bool foresee_in(struct event_printer *printer, struct source *source)
     for (size_t events = 0; events < MOST_PIPED_EVENTS;) {
         status = tsb_read(reader, &item);
         if (status != TSB_OK || item.type == TSB_ITEM_END || item.kind != TSB_TRACES ||
-            (item.type == TSB_ITEM_RUN && !events_foresee(printer, item.run)))
+            (item.type == TSB_ITEM_RUN && !events_reserve_columns(printer, item.run)))
             break;
         events += item.type == TSB_ITEM_EVENTS ? item.batch->count : 0;
     }
@@ -48,17 +48,17 @@ static bool foresee_in(struct event_printer *printer, struct source *source)
     return status == TSB_ERR_MEMORY ? fail("out of memory") : !has_failed();
 }
 
-bool foresee_runs(struct event_printer *printer, const struct tool *tool, struct input *input)
+bool prescan_columns(struct event_printer *printer, const struct tool *tool, struct input *input)
 {
     await_upstream_on_interrupt(source_is_pipe(input_source(input)));
-    bool ok = foresee_in(printer, input_source(input));
+    bool ok = prescan_source(printer, input_source(input));
     for (size_t i = 1; ok && i < tool->operand_count; i++) {
         struct stat status;
         if (strcmp(tool->operands[i], "-") == 0 || stat(tool->operands[i], &status) != 0 ||
             !S_ISREG(status.st_mode))
             continue;
         struct source *source = source_open(tool->operands[i]);
-        ok = source && foresee_in(printer, source);
+        ok = source && prescan_source(printer, source);
         source_close(source);
     }
     return ok;

@@ -1,8 +1,8 @@
-#include "convert/view/layout.h"
+#include "export/row_layout.h"
 
 #include "base/memory.h"
-#include "convert/roles.h"
-#include "convert/view/cell.h"
+#include "export/text_cell.h"
+#include "scan/roles.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,4 @@
-#include "convert/view/metadata.h"
+#include "export/metadata.h"
 
 #include "base/buffer.h"
 #include "base/memory.h"

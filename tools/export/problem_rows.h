@@ -1,9 +1,9 @@
 /* Problems as a table: a row each, with a column for each field of the first. */
-#ifndef CONVERT_VIEW_PROBLEMS_H
-#define CONVERT_VIEW_PROBLEMS_H
+#ifndef EXPORT_PROBLEM_ROWS_H
+#define EXPORT_PROBLEM_ROWS_H
 
 #include "base/dictionary.h"
-#include "convert/view/tables.h"
+#include "export/table_rows.h"
 
 /* Start from {0}. */
 struct problem_printer {

@@ -1,12 +1,12 @@
-#include "convert/view/view.h"
+#include "export/view.h"
 
 #include "cli/input.h"
 #include "cli/output.h"
-#include "convert/view/events.h"
-#include "convert/view/foresight.h"
-#include "convert/view/metadata.h"
-#include "convert/view/problems.h"
-#include "plot/forest.h"
+#include "export/column_prescan.h"
+#include "export/event_rows.h"
+#include "export/metadata.h"
+#include "export/problem_rows.h"
+#include "figure/forest.h"
 
 enum { MOST_DOT_NODES = 1000000 };
 
@@ -77,7 +77,7 @@ static bool view_contents(struct table_printer *tables, struct input *input,
 {
     struct printers to = {.tables = tables, .events = events_new(tables->tool, format)};
     tsb_item item;
-    bool ok = to.events && (format != VIEW_TSV || foresee_runs(to.events, tables->tool, input));
+    bool ok = to.events && (format != VIEW_TSV || prescan_columns(to.events, tables->tool, input));
     while (ok && (ok = input_next(input, &item)) && item.type != TSB_ITEM_END)
         ok = print_item(&to, input, &item);
     if (ok && to.kind == TSB_PROBLEMS)

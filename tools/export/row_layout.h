@@ -1,6 +1,6 @@
 /* All that is the same from one event's row to the next, escaped once. */
-#ifndef CONVERT_VIEW_LAYOUT_H
-#define CONVERT_VIEW_LAYOUT_H
+#ifndef EXPORT_ROW_LAYOUT_H
+#define EXPORT_ROW_LAYOUT_H
 
 #include "base/dictionary.h"
 

@@ -1,6 +1,6 @@
 /* A table on its way out, as TSV or as JSON Lines. */
-#ifndef CONVERT_VIEW_TABLES_H
-#define CONVERT_VIEW_TABLES_H
+#ifndef EXPORT_TABLE_ROWS_H
+#define EXPORT_TABLE_ROWS_H
 
 #include "cli/table.h"
 

@@ -1,9 +1,9 @@
-#include "convert/view/events.h"
+#include "export/event_rows.h"
 
 #include "base/memory.h"
 #include "cli/output.h"
-#include "convert/view/digits.h"
-#include "convert/view/layout.h"
+#include "export/digits.h"
+#include "export/row_layout.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -69,7 +69,7 @@ static bool print_opening(struct event_printer *printer)
     return ok;
 }
 
-bool events_foresee(struct event_printer *printer, const tsb_run *run)
+bool events_reserve_columns(struct event_printer *printer, const tsb_run *run)
 {
     return layout_place_columns(&printer->layout, run);
 }

@@ -1,8 +1,8 @@
 /* What a stream says about its problems, runs and tables, as rows of subject, field, value. */
-#ifndef CONVERT_VIEW_METADATA_H
-#define CONVERT_VIEW_METADATA_H
+#ifndef EXPORT_METADATA_H
+#define EXPORT_METADATA_H
 
-#include "convert/view/tables.h"
+#include "export/table_rows.h"
 
 MUST_CHECK bool metadata_begin(struct table_printer *tables);
 /* Takes every item of the input in turn. */

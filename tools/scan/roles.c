@@ -1,4 +1,4 @@
-#include "convert/roles.h"
+#include "scan/roles.h"
 
 #include "base/memory.h"
 

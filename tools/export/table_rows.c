@@ -1,8 +1,8 @@
-#include "convert/view/tables.h"
+#include "export/table_rows.h"
 
 #include "base/number.h"
 #include "cli/output.h"
-#include "convert/view/cell.h"
+#include "export/text_cell.h"
 
 bool tables_begin(struct table_printer *tables, const tsb_table *table)
 {

@@ -1,6 +1,6 @@
 /* Prints the tool's input as text. */
-#ifndef CONVERT_VIEW_VIEW_H
-#define CONVERT_VIEW_VIEW_H
+#ifndef EXPORT_VIEW_H
+#define EXPORT_VIEW_H
 
 #include "cli/tool.h"
 

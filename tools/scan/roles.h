@@ -1,6 +1,6 @@
 /* What a log's column means, going by its name. */
-#ifndef CONVERT_ROLES_H
-#define CONVERT_ROLES_H
+#ifndef SCAN_ROLES_H
+#define SCAN_ROLES_H
 
 #include <stdbool.h>
 

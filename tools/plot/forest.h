@@ -1,2 +1,0 @@
-/* For ts-view, until it includes the header itself. */
-#include "figure/forest.h"
