@@ -1,7 +1,8 @@
 # Tests, linters and benchmarks. The top of the Makefile lists the targets.
 
 .PHONY: test test-programs test-corpus test-mutants test-compiler test-install test-cluster \
-	test-asan test-tsan fuzz run-fuzzers bench lint lint-format lint-shell lint-python lint-man
+	test-asan test-tsan fuzz run-fuzzers bench lint lint-format lint-shell lint-python lint-man \
+	lint-layers
 
 CORPUS ?= ../shared/data
 JOBS ?= $(shell nproc)
@@ -107,7 +108,10 @@ files_named = $(sort $(shell find .ci libtrace tools tests examples format-spec 
 TIDY_STAMPS = $(patsubst %.c,$(BUILD)/lint/%.tidy,$(call files_named,*.c))
 
 lint: | $(AFTER_DEPS)
-	@$(MAKE) $(IN_PARALLEL) -k lint-format lint-shell lint-python lint-man $(TIDY_STAMPS)
+	@$(MAKE) $(IN_PARALLEL) -k lint-layers lint-format lint-shell lint-python lint-man $(TIDY_STAMPS)
+
+lint-layers:
+	@tests/check_layers.py .
 
 lint-format:
 	@clang-format --dry-run --Werror $(call files_named,*.c *.h *.cc *.cpp)

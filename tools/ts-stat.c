@@ -3,7 +3,7 @@
 
 int main(int argc, char **argv)
 {
-    enum report report = REPORT_RUNS;
+    enum stat_report report = REPORT_RUNS;
     const struct option_spec options[] = {
         {"by-iteration", NULL, "a row for each iteration: its threshold, visits and growth",
          option_select, &report, .value = REPORT_ITERATIONS},

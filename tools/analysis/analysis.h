@@ -2,7 +2,7 @@
  * pooling or snapshots: the driver decides what it is shown, and when it reports.
  *
  * To add one, define its struct analysis_kind in a file, and give it a line in kinds.def.
- * examples/extending/means.c is a whole one. */
+ * examples/extending/mean.c is a whole one. */
 #ifndef ANALYSIS_ANALYSIS_H
 #define ANALYSIS_ANALYSIS_H
 

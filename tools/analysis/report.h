@@ -12,22 +12,25 @@
 
 enum { REPORT_MAX_COLUMNS = 16, REPORT_MAX_FIELDS = 24 };
 
-/* An analysis's own columns, which follow the run and the part. */
+/* The table's name, and the analysis's own columns. */
 struct table_shape {
     const char *name;
     const tsb_column *columns;
     size_t column_count;
 };
 
+/* How a run is divided into parts, each with its own rows. */
 enum split { SPLIT_NONE, SPLIT_ITERATIONS, SPLIT_SNAPSHOTS };
 
 struct report {
+    /* The same for every table of a tool. */
     struct table_sink sink;
     const struct table_shape *shape;
     enum split split;
     uint64_t every;
     bool pooled;
 
+    /* The runs that this table covers. */
     const char *label;
     const char *recorded_label; /* before it was made unique; NULL if it is no run's */
     const char *method;
@@ -35,6 +38,7 @@ struct report {
     struct slice slice;
     uint64_t visits;
 
+    /* Gathered for report_begin. */
     struct dictionary known_commands;
     struct buffer commands;
     tsb_field fields[REPORT_MAX_FIELDS];

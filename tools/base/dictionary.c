@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A slot is 0, or holds 32 bits of a text's hash above its number plus one. So growing, and
- * passing over other texts, touch no text. */
+/* A slot is 0, or holds 32 bits of a text's hash above its number plus one. So the table can grow,
+ * and a search can pass other entries, without reading any text. */
 static uint64_t make_slot(uint32_t hash, size_t number)
 {
     return (uint64_t)hash << 32 | (number + 1);

@@ -17,9 +17,10 @@ struct dictionary {
     size_t slot_count;
 };
 
-/* The number of the text, which is copied if new; then it is the old `count`. */
+/* Gives the text's number. A new text is copied, and gets the next. Fails when out of memory. */
 MUST_CHECK bool dictionary_add(struct dictionary *dictionary, const char *text, size_t *number);
 
+/* Its number, or NOT_IN_DICTIONARY. */
 size_t dictionary_find(const struct dictionary *dictionary, const char *text);
 
 /* Lasts until the next add. */

@@ -17,7 +17,7 @@ static atomic_bool failed;
 static _Thread_local bool failed_here;
 static char line[LINE_SIZE];
 
-/* Whatever makes a message too long was quoted from the input, and lies in its middle. */
+/* Shortens a long message in its middle, which is where it quotes the input. */
 static void format_shortened(char part[PART_SIZE], const char *format, va_list arguments)
 {
     va_list again;

@@ -23,12 +23,14 @@ static inline bool always_false(void)
     return false;
 }
 
+/* Whether a failure is recorded, and whether it was this thread that recorded it. */
 bool has_failed(void);
 bool failed_on_this_thread(void);
 
 /* The recorded line, with control characters made visible, or "". */
 const char *failure_text(void);
 
+/* For a caller that has another way to go on. */
 void clear_failure(void);
 
 /* Tells the user something that is no failure, unless -q was given. Any thread. */

@@ -8,7 +8,7 @@
 
 enum {
     UPSTREAM_SECONDS = 3,
-    ECHO_MILLISECONDS = 500 /* timeout(1) signals a process and then its group: that is one */
+    ECHO_MILLISECONDS = 500 /* a repeat this soon is the same signal, as timeout(1) sends two */
 };
 
 static atomic_int received;

@@ -8,7 +8,7 @@
  * stream whole. tool_finish then dies of that signal, as shells and make expect. */
 void defer_interrupts(void);
 
-/* Any thread. */
+/* Whether such a signal has come. Any thread. */
 bool interrupted(void);
 
 /* Ctrl-C reaches a whole pipeline, and the search at its head then ends its trace. While this is
@@ -17,15 +17,16 @@ void await_upstream_on_interrupt(bool on);
 
 /* ---- For the frame of a tool ---- */
 
+/* Installs the handlers. Call it once, before any thread starts. */
 void handle_signals(void);
 
-/* Whether a signal came that the tool has undertaken to act on. */
+/* Whether a signal came after defer_interrupts. */
 bool interrupt_was_deferred(void);
 
 /* The file to remove if a signal ends the tool, or NULL. The text stays the caller's. */
 void remove_on_signal(const char *path);
 
-/* Returns only if no signal came. */
+/* If a signal came, ends the process by that signal. */
 void die_if_interrupted(void);
 
 #endif

@@ -48,7 +48,7 @@ struct finding {
 };
 
 /* A visit, or any other event. What is not known is NaN, "" or TSB_NO_VISIT. */
-struct node_event {
+struct checked_event {
     uint64_t visit, parent;
     double g, h;
     const char *state;
@@ -111,7 +111,7 @@ struct states {
 struct checker {
     const tsb_run *run;
     struct search_kind kind;
-    struct precision precision;
+    struct cost_precision precision;
     bool is_graph;
     bool uses_g, uses_h;    /* the rules on them apply */
     bool infers_leaves;     /* the log gave no outcomes, so a leaf is any childless visit */
@@ -172,15 +172,15 @@ struct buffer *count_case(struct checker *checker, enum check check, uint64_t vi
 /* Whether `above` is clearly over `below`, among costs of that size. Counts a doubtful case. */
 bool is_excess(struct checker *checker, enum check check, double above, double below, double size);
 /* Appends `before`, and such as "visit 3 [state] (g 2, h 1)". */
-void describe_event(struct buffer *text, const char *before, const struct node_event *node);
+void describe_event(struct buffer *text, const char *before, const struct checked_event *node);
 /* A node of that store. Its state lasts until the next event is taken. */
-struct node_event event_of_node(const struct checker *checker, const struct node_store *store,
-                                const struct checked_node *node);
+struct checked_event event_of_node(const struct checker *checker, const struct node_store *store,
+                                   const struct checked_node *node);
 
 void judge_edge(struct checker *checker, const struct checked_node *parent,
-                const struct node_event *child);
-void judge_orphan(struct checker *checker, const struct node_event *node);
-void judge_goal(struct checker *checker, const struct node_event *goal);
+                const struct checked_event *child);
+void judge_orphan(struct checker *checker, const struct checked_event *node);
+void judge_goal(struct checker *checker, const struct checked_event *goal);
 /* Judges h along the solution, and counts the nodes before its end whose f is in the last layer. */
 MUST_CHECK bool judge_solution(struct checker *checker, uint64_t *in_last_layer);
 
@@ -188,12 +188,12 @@ MUST_CHECK bool judge_solution(struct checker *checker, uint64_t *in_last_layer)
 
 void begin_iteration(struct checker *checker, double threshold);
 /* Takes any visit. `is_repeat` says that its state was expanded before at no greater g. */
-MUST_CHECK bool judge_visit_order(struct checker *checker, const struct node_event *node,
+MUST_CHECK bool judge_visit_order(struct checker *checker, const struct checked_event *node,
                                   bool is_repeat);
 /* Notes a visit that was taken from the open list. */
 MUST_CHECK bool add_peak(struct expansions *expansions, struct visit_f visit);
 /* Judges a node that has been on the open list from just before the visit `since` until now. */
-void judge_wait(struct checker *checker, const struct node_event *node, uint64_t since);
+void judge_wait(struct checker *checker, const struct checked_event *node, uint64_t since);
 /* Finds missed-cheaper if that node, which was cut off, has an f below the cost. */
 void judge_cutoff(struct checker *checker, struct visit_f cutoff, double cost);
 /* Writes the note. Returns why there can be none, or NULL. */
@@ -205,7 +205,7 @@ const char *judge_last_layer(struct checker *checker, double cost, uint64_t on_p
 bool follows_successors(const struct checker *checker);
 /* Takes any event, and fills in its state_key, and its h if only an earlier event gave it. Sets
  * `is_repeat` if it expands a state again at no lower g. */
-MUST_CHECK bool judge_state(struct checker *checker, struct node_event *node, bool *is_repeat);
+MUST_CHECK bool judge_state(struct checker *checker, struct checked_event *node, bool *is_repeat);
 /* The visit that expanded the state at that g, or TSB_NO_VISIT. */
 uint64_t visit_of_state(const struct checker *checker, const char *state, double g);
 /* Judges the nodes left waiting when the run ended with that cost, which is infinite if it proved

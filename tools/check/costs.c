@@ -29,7 +29,7 @@ bool is_excess(struct checker *checker, enum check check, double above, double b
     return excess == EXCESS_CLEAR;
 }
 
-void describe_event(struct buffer *text, const char *before, const struct node_event *node)
+void describe_event(struct buffer *text, const char *before, const struct checked_event *node)
 {
     buffer_append_text(text, before);
     if (node->visit == TSB_NO_VISIT || !tsb_is_visit(node->outcome))
@@ -43,19 +43,19 @@ void describe_event(struct buffer *text, const char *before, const struct node_e
                       node->h);
 }
 
-struct node_event event_of_node(const struct checker *checker, const struct node_store *store,
-                                const struct checked_node *node)
+struct checked_event event_of_node(const struct checker *checker, const struct node_store *store,
+                                   const struct checked_node *node)
 {
     const char *state = node->state_key
                             ? dictionary_text(&checker->states.names, node->state_key - 1)
                             : node_store_state(store, node);
-    return (struct node_event){
+    return (struct checked_event){
         .visit = node->node.visit, .g = node->g, .h = node->h, .state = state};
 }
 
 /* An edge to a node that was only generated is placed at its parent's visit. */
 static struct buffer *count_edge(struct checker *checker, enum check check,
-                                 const struct node_event *child)
+                                 const struct checked_event *child)
 {
     struct finding *finding = &checker->findings[check];
     return tsb_is_visit(child->outcome)
@@ -64,15 +64,15 @@ static struct buffer *count_edge(struct checker *checker, enum check check,
 }
 
 static void describe_edge(const struct checker *checker, struct buffer *text,
-                          const struct checked_node *parent, const struct node_event *child)
+                          const struct checked_node *parent, const struct checked_event *child)
 {
-    struct node_event from = event_of_node(checker, &checker->nodes, parent);
+    struct checked_event from = event_of_node(checker, &checker->nodes, parent);
     describe_event(text, ": from ", &from);
     describe_event(text, tsb_is_visit(child->outcome) ? " to " : " to the generated ", child);
 }
 
 void judge_edge(struct checker *checker, const struct checked_node *parent,
-                const struct node_event *child)
+                const struct checked_event *child)
 {
     double before = parent->g + parent->h, after = child->g + child->h;
     struct buffer *text;
@@ -104,7 +104,7 @@ void judge_edge(struct checker *checker, const struct checked_node *parent,
     }
 }
 
-void judge_orphan(struct checker *checker, const struct node_event *node)
+void judge_orphan(struct checker *checker, const struct checked_event *node)
 {
     struct buffer *text = count_case(checker, CHECK_MISSING_PARENT, node->visit);
 
@@ -117,7 +117,7 @@ void judge_orphan(struct checker *checker, const struct node_event *node)
     }
 }
 
-void judge_goal(struct checker *checker, const struct node_event *goal)
+void judge_goal(struct checker *checker, const struct checked_event *goal)
 {
     double size = fmax(fabs(goal->g), isinf(checker->root_f) ? 0 : checker->root_f);
     struct buffer *text;
@@ -131,7 +131,7 @@ void judge_goal(struct checker *checker, const struct node_event *goal)
     }
 }
 
-static void judge_waypoint(struct checker *checker, const struct node_event *node, double cost)
+static void judge_waypoint(struct checker *checker, const struct checked_event *node, double cost)
 {
     double remaining = cost - node->g;
     struct buffer *text;
@@ -147,12 +147,12 @@ static void judge_waypoint(struct checker *checker, const struct node_event *nod
 }
 
 /* A reported path has no visit numbers, but is most often the ancestors of the cheapest goal. */
-static struct node_event reported_waypoint(const struct checker *checker,
-                                           const struct node_path *ancestors, size_t i)
+static struct checked_event reported_waypoint(const struct checker *checker,
+                                              const struct node_path *ancestors, size_t i)
 {
     const struct checked_node *steps = checker->solution.levels;
     const struct checked_node *ancestor = i < ancestors->count ? ancestors->nodes[i] : NULL;
-    struct node_event node = event_of_node(checker, &checker->solution, &steps[i]);
+    struct checked_event node = event_of_node(checker, &checker->solution, &steps[i]);
 
     node.visit = ancestor && ancestor->g == node.g && ancestor->h == node.h
                      ? ancestor->node.visit
@@ -176,8 +176,8 @@ bool judge_solution(struct checker *checker, uint64_t *in_last_layer)
     for (size_t i = 0; i < reported; i++)
         precision_study(&checker->precision, steps[i].g, steps[i].h);
     for (size_t i = 0; done && i + 1 < count; i++) {
-        struct node_event node = reported ? reported_waypoint(checker, &ancestors, i)
-                                          : event_of_node(checker, store, ancestors.nodes[i]);
+        struct checked_event node = reported ? reported_waypoint(checker, &ancestors, i)
+                                             : event_of_node(checker, store, ancestors.nodes[i]);
         judge_waypoint(checker, &node, cost);
         *in_last_layer +=
             priority_of_node(checker, node.g, node.h) >= checker->expansions.layer_least;

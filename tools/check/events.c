@@ -82,7 +82,7 @@ void checker_settle_order(struct checker *checker)
 }
 
 /* Looks for signs that the visits are not in depth-first order. */
-static bool watch_order(struct checker *checker, const struct node_event *node, bool has_parent)
+static bool watch_order(struct checker *checker, const struct checked_event *node, bool has_parent)
 {
     bool breaks = node->depth > checker->next_depth;
 
@@ -104,7 +104,7 @@ static bool watch_order(struct checker *checker, const struct node_event *node, 
     return true;
 }
 
-static bool keep_node(struct node_store *store, const struct node_event *node)
+static bool keep_node(struct node_store *store, const struct checked_event *node)
 {
     const char *state = *node->state && !node->state_key ? node->state : NULL;
     struct checked_node *kept =
@@ -123,7 +123,7 @@ static bool copy_path_to_goal(struct checker *checker, uint32_t goal_depth)
         const struct checked_node *node = &levels[depth], *copies = checker->to_goal.levels;
         if (depth < checker->to_goal.level_count && copies[depth].node.visit == node->node.visit)
             break;
-        struct node_event event = event_of_node(checker, &checker->nodes, node);
+        struct checked_event event = event_of_node(checker, &checker->nodes, node);
         event.depth = depth;
         if (!keep_node(&checker->to_goal, &event))
             return false;
@@ -131,7 +131,7 @@ static bool copy_path_to_goal(struct checker *checker, uint32_t goal_depth)
     return true;
 }
 
-static bool meet_goal(struct checker *checker, const struct node_event *goal)
+static bool meet_goal(struct checker *checker, const struct checked_event *goal)
 {
     checker->goals++;
     checker->visits_to_last_goal = checker->visits;
@@ -142,7 +142,7 @@ static bool meet_goal(struct checker *checker, const struct node_event *goal)
     return !checker->nodes.by_depth || copy_path_to_goal(checker, goal->depth);
 }
 
-static bool take_visit(struct checker *checker, const struct node_event *node, bool has_parent)
+static bool take_visit(struct checker *checker, const struct checked_event *node, bool has_parent)
 {
     if (node->depth && !has_parent)
         judge_orphan(checker, node);
@@ -157,14 +157,14 @@ static bool take_visit(struct checker *checker, const struct node_event *node, b
 
 static bool examine(struct checker *checker, const tsb_batch *batch, size_t i)
 {
-    struct node_event node = {batch->visit[i],
-                              batch->parent ? batch->parent[i] : TSB_NO_VISIT,
-                              batch->g ? batch->g[i] : NAN,
-                              batch->h ? batch->h[i] : NAN,
-                              batch->state ? batch->state[i] : "",
-                              batch->depth[i],
-                              batch->outcome[i],
-                              0};
+    struct checked_event node = {batch->visit[i],
+                                 batch->parent ? batch->parent[i] : TSB_NO_VISIT,
+                                 batch->g ? batch->g[i] : NAN,
+                                 batch->h ? batch->h[i] : NAN,
+                                 batch->state ? batch->state[i] : "",
+                                 batch->depth[i],
+                                 batch->outcome[i],
+                                 0};
     const struct checked_node *parent = node_store_parent(&checker->nodes, node.parent, node.depth);
     bool is_repeat = false;
 
@@ -340,7 +340,7 @@ bool checker_solution(struct checker *checker, const tsb_solution *solution)
     for (uint32_t i = 0; i < checker->solution_count; i++) {
         const tsb_waypoint *step = &solution->path[i];
         /* Its place on the path stands for its visit, which is not known. */
-        struct node_event node = {
+        struct checked_event node = {
             .visit = i, .g = step->g, .h = step->h, .state = step->state, .depth = i};
         if (!keep_node(&checker->solution, &node))
             return false;

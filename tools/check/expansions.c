@@ -1,7 +1,6 @@
 /* The rules on which f's a search expands, and when. They need no states. */
 #include "check/checker.h"
 
-#include "analysis/outcomes.h"
 #include "base/memory.h"
 #include "tree/visits.h"
 
@@ -37,7 +36,7 @@ bool add_peak(struct expansions *expansions, struct visit_f visit)
     return true;
 }
 
-void judge_wait(struct checker *checker, const struct node_event *node, uint64_t since)
+void judge_wait(struct checker *checker, const struct checked_event *node, uint64_t since)
 {
     const struct expansions *expansions = &checker->expansions;
     const struct visit_f *peaks = expansions->peaks;
@@ -74,7 +73,7 @@ static void judge_against_cutoff(struct checker *checker, struct visit_f accepte
                       accepted.visit, accepted.f, cutoff.visit, cutoff.f);
 }
 
-static void judge_threshold(struct checker *checker, const struct node_event *node, double f)
+static void judge_threshold(struct checker *checker, const struct checked_event *node, double f)
 {
     double threshold = checker->expansions.threshold;
     struct buffer *text;
@@ -103,7 +102,7 @@ static void take_cutoff(struct checker *checker, struct visit_f cutoff)
         judge_against_cutoff(checker, expansions->greatest, cutoff);
 }
 
-bool judge_visit_order(struct checker *checker, const struct node_event *node, bool is_repeat)
+bool judge_visit_order(struct checker *checker, const struct checked_event *node, bool is_repeat)
 {
     struct expansions *expansions = &checker->expansions;
     struct visit_f visit = {node->visit, priority_of_node(checker, node->g, node->h)};
@@ -151,7 +150,7 @@ const char *judge_last_layer(struct checker *checker, double cost, uint64_t on_p
 {
     const struct expansions *expansions = &checker->expansions;
     struct finding *finding = &checker->findings[CHECK_LAST_LAYER];
-    const struct precision *precision = &checker->precision;
+    const struct cost_precision *precision = &checker->precision;
     double f = expansions->greatest.f;
 
     if (precision_compare(precision, f, cost, cost) != EXCESS_NONE)

@@ -19,7 +19,7 @@ static bool is_whole(double number)
     return fabs(number) >= 0x1p52 || number == (double)(int64_t)number;
 }
 
-static void study_bits(struct precision *precision, double cost)
+static void study_bits(struct cost_precision *precision, double cost)
 {
     if (!isfinite(cost))
         return;
@@ -56,7 +56,7 @@ static void study_form(struct printed_form *form, double cost, double size)
     form->is_inexact |= form->decimals > 0 && !is_whole(cost * 0x1p10);
 }
 
-static void study_digits(struct precision *precision, double g, double h)
+static void study_digits(struct cost_precision *precision, double g, double h)
 {
     double size = fabs(g) + fabs(h);
     study_form(&precision->g, g, size);
@@ -78,7 +78,7 @@ static void study_digits(struct precision *precision, double g, double h)
         precision->form = estimate;
 }
 
-void precision_study(struct precision *precision, double g, double h)
+void precision_study(struct cost_precision *precision, double g, double h)
 {
     bool is_small_and_whole = fabs(g) + fabs(h) < 0x1p12 && is_whole(g) && is_whole(h);
     if (is_small_and_whole)
@@ -97,7 +97,7 @@ struct margins {
     double noise, doubt;
 };
 
-static struct margins arithmetic_margins(const struct precision *precision, double size)
+static struct margins arithmetic_margins(const struct cost_precision *precision, double size)
 {
     bool is_float = !precision->exceeds_float;
 
@@ -111,7 +111,7 @@ static struct margins arithmetic_margins(const struct precision *precision, doub
     return (struct margins){0, 0};
 }
 
-static bool may_be_rounded(const struct precision *precision, double size)
+static bool may_be_rounded(const struct cost_precision *precision, double size)
 {
     if (!precision->is_printed || precision->form.digits >= FULL_DIGITS || size == 0)
         return false;
@@ -120,7 +120,7 @@ static bool may_be_rounded(const struct precision *precision, double size)
                                             size >= (precision->has_fraction ? 1e5 : 1e6));
 }
 
-static struct margins margins_at(const struct precision *precision, double size)
+static struct margins margins_at(const struct cost_precision *precision, double size)
 {
     size = isfinite(size) ? fabs(size) : 0;
     if (!isnan(precision->tolerance))
@@ -148,12 +148,12 @@ static struct margins margins_at(const struct precision *precision, double size)
     return margins;
 }
 
-double precision_noise(const struct precision *precision, double size)
+double precision_noise(const struct cost_precision *precision, double size)
 {
     return margins_at(precision, size).noise;
 }
 
-enum excess precision_compare(const struct precision *precision, double above, double below,
+enum excess precision_compare(const struct cost_precision *precision, double above, double below,
                               double size)
 {
     if (!(above > below))
@@ -164,7 +164,7 @@ enum excess precision_compare(const struct precision *precision, double above, d
                                             : EXCESS_CLEAR;
 }
 
-bool precision_hides_differences(const struct precision *precision, double size)
+bool precision_hides_differences(const struct cost_precision *precision, double size)
 {
     return isnan(precision->tolerance) && may_be_rounded(precision, size);
 }

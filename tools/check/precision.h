@@ -15,7 +15,7 @@ struct printed_form {
 };
 
 /* Set the first two fields, and zero the rest. */
-struct precision {
+struct cost_precision {
     double tolerance; /* relative, from the user; NaN if there is none */
     bool is_printed;  /* the costs were read from text */
 
@@ -33,16 +33,16 @@ enum excess {
 };
 
 /* Either cost may be NaN. */
-void precision_study(struct precision *precision, double g, double h);
+void precision_study(struct cost_precision *precision, double g, double h);
 
 /* The difference that counts for nothing among costs of that size. */
-double precision_noise(const struct precision *precision, double size);
+double precision_noise(const struct cost_precision *precision, double size);
 
 /* Whether `above` exceeds `below`, where both come from costs of that size. Not if one is NaN. */
-enum excess precision_compare(const struct precision *precision, double above, double below,
+enum excess precision_compare(const struct cost_precision *precision, double above, double below,
                               double size);
 
 /* Whether costs of that size that look equal may in truth differ by more than noise. */
-bool precision_hides_differences(const struct precision *precision, double size);
+bool precision_hides_differences(const struct cost_precision *precision, double size);
 
 #endif

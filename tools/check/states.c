@@ -6,10 +6,10 @@
  * it was generated and the least at which it was expanded. */
 #include "check/checker.h"
 
-#include "analysis/outcomes.h"
 #include "base/memory.h"
 #include "base/number.h"
 #include "base/random.h"
+#include "tree/visits.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -45,7 +45,7 @@ bool follows_successors(const struct checker *checker)
 }
 
 /* In a tree, a node without a state is known by its parent and its costs. */
-static const char *name_by_costs(const struct node_event *node, char name[NUMBER_ROOM + 1])
+static const char *name_by_costs(const struct checked_event *node, char name[NUMBER_ROOM + 1])
 {
     uint64_t g, h;
     memcpy(&g, &node->g, sizeof g);
@@ -83,7 +83,8 @@ static struct waiting_node *waiting_at(struct states *states, size_t number)
     return &states->waiting[number];
 }
 
-static void judge_h(struct checker *checker, struct state_record *record, struct node_event *node)
+static void judge_h(struct checker *checker, struct state_record *record,
+                    struct checked_event *node)
 {
     struct buffer *text;
 
@@ -105,7 +106,7 @@ static void judge_h(struct checker *checker, struct state_record *record, struct
 }
 
 static void judge_reexpansion(struct checker *checker, const struct state_record *before,
-                              const struct node_event *node)
+                              const struct checked_event *node)
 {
     bool is_cheaper = node->g < before->g;
     bool is_shallower = checker->kind.limited_depth && node->depth < before->depth;
@@ -130,12 +131,12 @@ static void judge_reexpansion(struct checker *checker, const struct state_record
     }
 }
 
-static struct node_event waiting_event(const struct checker *checker, size_t number)
+static struct checked_event waiting_event(const struct checker *checker, size_t number)
 {
     const struct states *states = &checker->states;
     const struct waiting_node *waiting = &states->waiting[number];
 
-    return (struct node_event){
+    return (struct checked_event){
         .g = waiting->g,
         .h = isnan(waiting->h) ? states->records[number].h : waiting->h,
         .state = checker->has_states ? dictionary_text(&states->names, number) : "",
@@ -162,13 +163,14 @@ static void judge_if_queued(struct checker *checker, size_t number)
     const struct waiting_node *waiting = &checker->states.waiting[number];
 
     if (checker->kind.by_priority && waiting->is_queued && is_waiting(checker, number)) {
-        struct node_event node = waiting_event(checker, number);
+        struct checked_event node = waiting_event(checker, number);
         judge_wait(checker, &node, waiting->since);
     }
 }
 
 /* Takes a successor, or a visit that came to no expansion. */
-static bool take_unexpanded(struct checker *checker, size_t number, const struct node_event *node)
+static bool take_unexpanded(struct checker *checker, size_t number,
+                            const struct checked_event *node)
 {
     struct states *states = &checker->states;
     struct waiting_node *waiting = waiting_at(states, number);
@@ -197,7 +199,7 @@ static bool take_unexpanded(struct checker *checker, size_t number, const struct
 
 /* Notes a visit that no event announced. A goal that is the only one was tested for too soon. */
 static void match_with_successor(struct checker *checker, size_t number,
-                                 const struct node_event *node)
+                                 const struct checked_event *node)
 {
     struct states *states = &checker->states;
     struct waiting_node *waiting = number < states->waiting_count ? &states->waiting[number] : NULL;
@@ -211,7 +213,7 @@ static void match_with_successor(struct checker *checker, size_t number,
 }
 
 static void take_expansion(struct checker *checker, struct state_record *record,
-                           const struct node_event *node, bool *is_repeat)
+                           const struct checked_event *node, bool *is_repeat)
 {
     struct states *states = &checker->states;
 
@@ -233,7 +235,7 @@ static void take_expansion(struct checker *checker, struct state_record *record,
     }
 }
 
-bool judge_state(struct checker *checker, struct node_event *node, bool *is_repeat)
+bool judge_state(struct checker *checker, struct checked_event *node, bool *is_repeat)
 {
     struct states *states = &checker->states;
     bool follows = follows_successors(checker), is_visit = tsb_is_visit(node->outcome);
@@ -286,7 +288,7 @@ uint64_t visit_of_state(const struct checker *checker, const char *state, double
 
 static bool is_missed(struct checker *checker, size_t number, double cost)
 {
-    struct node_event node = waiting_event(checker, number);
+    struct checked_event node = waiting_event(checker, number);
     double f = priority_of_node(checker, node.g, node.h);
 
     /* Where there is no solution, it is enough to have expanded each state once. */
@@ -301,7 +303,7 @@ static void describe_missed(struct checker *checker, size_t number, double cost)
 {
     struct finding *finding = &checker->findings[CHECK_MISSED_CHEAPER];
     const struct state_record *record = &checker->states.records[number];
-    struct node_event node = waiting_event(checker, number);
+    struct checked_event node = waiting_event(checker, number);
 
     /* This is TSB_NO_VISIT for a root that was only queued. */
     finding->first_visit = checker->states.waiting[number].since - 1;

@@ -1,4 +1,5 @@
-/* Applies a table of options to the arguments, and describes the table. */
+/* Parses the command line by a tool's options (options.h), and prints help for them. Only
+ * tool_start needs these. Each records why it failed. */
 #ifndef CLI_COMMAND_LINE_H
 #define CLI_COMMAND_LINE_H
 
@@ -11,7 +12,7 @@ enum { MAX_OPTIONS = 96 };
 MUST_CHECK bool parse_command_line(struct tool *tool, const struct option_spec *options, int argc,
                                    char **argv);
 
-/* Options with no `help` are left out of both. */
+/* Prints --help. Here and below, an option with no `help` is not shown. */
 MUST_CHECK bool print_help(struct tool *tool, const struct option_spec *options);
 /* For shell completion: a line for each spelling, with its argument after a tab. */
 MUST_CHECK bool print_completions(struct tool *tool, const struct option_spec *options);

@@ -1,9 +1,10 @@
-/* Tells a pipe that a job merely inherited from one that an earlier stage left empty. */
+/* Decides whether a tool was given any input. An empty pipe may mean that an earlier stage failed,
+ * which is an error, or only that make or a script passed on its own standard input, which is not.
+ */
 #include "cli/input.h"
 
 #include "base/platform.h"
 #include "base/text.h"
-#include "cli/sink.h"
 
 #include <errno.h>
 #include <poll.h>

@@ -1,4 +1,5 @@
-/* One table a tool declares its options, and yields parsing, --help and completion. */
+/* A tool lists its options in one array of struct option_spec. Parsing, --help and shell completion
+ * all follow from that array. */
 #ifndef CLI_OPTIONS_H
 #define CLI_OPTIONS_H
 

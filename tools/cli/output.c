@@ -119,7 +119,7 @@ static bool check_ending(const struct tool *tool)
     return true;
 }
 
-/* `>> input` would do its harm before the tool came to open that input. */
+/* With `>> input`, output could reach that file before the tool opens it and notices. */
 static bool check_appending(const struct tool *tool)
 {
     struct stat status;
@@ -174,8 +174,8 @@ static bool send_text(struct output *output, size_t size)
     return sent || fail("%s: cannot write: %s", output->sink.name, strerror(errno));
 }
 
-/* Text has no end mark. So the last cell, or closing brace, waits for whatever comes next, and
- * a tool that is killed leaves a row that no reader takes for whole. */
+/* Text has no end mark, so a killed tool's output could pass for whole. To prevent that, the last
+ * cell or closing brace is held back until more follows, which leaves a row that readers refuse. */
 static size_t size_without_last_cell(const struct buffer *text)
 {
     for (size_t at = text->size; at-- > 0 && (text->bytes[at] != '\n' || at + 1 == text->size);)

@@ -43,6 +43,7 @@ struct table_layout {
     } * plain;
 };
 
+/* Fails if the file cannot be made, or its ending names a format that it will not hold. */
 MUST_CHECK bool output_open(struct tool *tool);
 /* Keeps the commands of an input that held nothing, for a stream that ends up with none. */
 MUST_CHECK bool output_note_empty_input(struct output *output, const char *commands);
@@ -50,6 +51,7 @@ MUST_CHECK bool output_note_empty_input(struct output *output, const char *comma
 MUST_CHECK bool output_keep_fresh(struct tool *tool);
 /* What table.c remembers between calls. NULL on failure. */
 MUST_CHECK struct table_layout *output_table_layout(struct tool *tool);
+/* Ends a stream or sends the last text, and puts a file in its place. */
 MUST_CHECK bool output_complete(struct tool *tool);
 /* Passes the recorded failure on to whatever reads the output. */
 void output_abandon(struct tool *tool);

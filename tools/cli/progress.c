@@ -29,7 +29,7 @@ void progress_start(const char *tool_name)
 
 bool progress_may_fall_to_reader(void)
 {
-    /* Counted from when input is seen to flow, since a burst at the end is no long work. */
+    /* Timed from the first input, not from the start: waiting for input is not working. */
     static _Atomic int64_t flowing_since;
     int64_t now = coarse_milliseconds();
     if (!flowing_since && now - started >= FIRST_MILLISECONDS)

@@ -13,9 +13,11 @@ void progress_clear(void);
 
 /* ---- For the rest of cli/ ---- */
 
+/* Allows progress to be shown, under this name. The text stays the caller's. */
 void progress_start(const char *tool_name);
 
-/* Whether a stage that reads a pipe has given the earlier ones time to claim the line. */
+/* For a stage that reads a pipe: whether it has waited long enough to show progress itself. The
+ * wait lets an earlier stage, which knows more, take the line first. */
 bool progress_may_fall_to_reader(void);
 
 #endif

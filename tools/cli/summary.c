@@ -84,7 +84,7 @@ static void *summarise(void *context)
     if (status == TSB_ERR_MEMORY)
         record_failure("out of memory");
     tsb_reader_free(reader);
-    /* The writer must never be left blocked. */
+    /* Drains the pipe even after a failure, or the writer would block on it. */
     for (char rest[4096]; read_back(summary, rest, sizeof rest) > 0;)
         continue;
     return NULL;

@@ -1,4 +1,5 @@
-/* What a terminal is shown in place of a .tsb stream. A thread reads the stream back. */
+/* A few lines that a terminal is shown in place of a binary stream. The tool writes its stream as
+ * usual, but into a pipe, and a thread reads it from there and describes it. */
 #ifndef CLI_SUMMARY_H
 #define CLI_SUMMARY_H
 

@@ -10,6 +10,7 @@
  * all parts must agree. `upstream` is as for output_provenance. */
 MUST_CHECK bool table_begin(struct tool *tool, const tsb_table *table, const char *upstream);
 
+/* A value for each column. Both fail if the output does. */
 MUST_CHECK bool table_row(struct tool *tool, const tsb_value *row);
 
 /* The same two, for code that knows nothing of tools. */

@@ -105,9 +105,9 @@ static void print_failure(const struct tool *tool)
 static void report_failure(struct tool *tool)
 {
     record_failure("failed for an unknown reason");
-    /* A later stage that has gone must not hide this status. */
+    /* If the next stage has gone, SIGPIPE would replace the error and its exit status. */
     signal(SIGPIPE, SIG_IGN);
-    /* After a signal, a broken input is no news. */
+    /* A signal stops the earlier stages too, so a broken input is then not worth reporting. */
     if (!interrupted())
         print_failure(tool);
     output_abandon(tool);

@@ -2,14 +2,14 @@
 #ifndef DIFF_COMPARISON_H
 #define DIFF_COMPARISON_H
 
-#include "analysis/outcomes.h"
-#include "analysis/periodogram.h"
+#include "analysis/signal/periodogram.h"
 #include "base/dictionary.h"
 #include "base/number.h"
 #include "cli/input.h"
 #include "diff/diff.h"
 #include "diff/pipe_buffer.h"
 #include "diff/rounding.h"
+#include "tree/visits.h"
 
 enum { SIDES = 2 };
 

@@ -2,7 +2,7 @@
 #ifndef DIFF_FOURIER_H
 #define DIFF_FOURIER_H
 
-#include "analysis/periodogram.h"
+#include "analysis/signal/periodogram.h"
 
 enum { FOURIER_LENGTH = 512 }; /* twice an even power of 4 */
 

@@ -26,9 +26,17 @@ static bool find_kind(const tsb_table *table, const struct analysis_kind **kind)
         if (strcmp(table->name, kinds[i]->shape.name) == 0)
             return true;
     }
-    return fail("a table of '%s' cannot be merged; those of ts-depthcount, ts-branch, ts-dhgrid, "
-                "ts-intervals and ts-fft can",
-                table->name);
+    struct buffer commands = {0};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        buffer_printf(&commands, "%s%s",
+                      !i                        ? ""
+                      : i + 1 < COUNT_OF(kinds) ? ", "
+                                                : " and ",
+                      kinds[i]->command);
+    record_failure("a table of '%s' cannot be merged; those of %s can", table->name,
+                   buffer_text(&commands));
+    buffer_free(&commands);
+    return false;
 }
 
 /* Release 1.0.0 wrote no method or status, and no width in a grid. */

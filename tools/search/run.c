@@ -80,7 +80,7 @@ bool run_may_continue(struct run *run)
 
 void run_add_details(struct run *run, const void *state)
 {
-    struct pending_events *events = run->events;
+    struct event_batch *events = run->events;
     if (run->settings->record_time)
         events->time[events->count] = clock_seconds() - run->began;
     if (run->settings->record_states) {
@@ -91,7 +91,7 @@ void run_add_details(struct run *run, const void *state)
 
 static void count_pending(struct run *run)
 {
-    const struct pending_events *events = run->events;
+    const struct event_batch *events = run->events;
     uint32_t expanded = 0, deepest = run->result.max_depth;
     for (size_t i = 0; i < events->count; i++) {
         uint32_t depth = tsb_is_visit(events->outcome[i]) ? events->depth[i] : 0;
@@ -104,7 +104,7 @@ static void count_pending(struct run *run)
 
 static bool write_pending(struct run *run)
 {
-    struct pending_events *events = run->events;
+    struct event_batch *events = run->events;
     if (events->texts.failed)
         return written(run, TSB_ERR_MEMORY);
     const char *text = events->texts.bytes;
@@ -126,7 +126,7 @@ static bool write_pending(struct run *run)
 
 bool run_flush(struct run *run)
 {
-    struct pending_events *events = run->events;
+    struct event_batch *events = run->events;
     if (run->settings->record_none)
         count_pending(run);
     else if (events->count > 0 && !write_pending(run))

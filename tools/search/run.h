@@ -15,7 +15,7 @@
 enum { RUN_BATCH = 1000 };
 
 /* Events on their way to the writer. */
-struct pending_events {
+struct event_batch {
     size_t count;
     size_t room; /* at this count, the next visit first passes a checkpoint */
     uint32_t depth[RUN_BATCH], action[RUN_BATCH];
@@ -35,7 +35,7 @@ struct run {
     uint64_t stream; /* of random numbers: its own for each problem, wherever that is solved */
     tsb_writer *writer;
     struct workspace *workspace;
-    struct pending_events *events;
+    struct event_batch *events;
     struct sweep **sweep; /* made by the first pass that is swept, and kept for later runs */
 
     tsb_result result;    /* `expanded` and `max_depth` leave out pending events */
@@ -124,7 +124,7 @@ ALWAYS_INLINE bool run_may_visit(struct run *run)
 
 ALWAYS_INLINE void run_add_event(struct run *run, struct node_event node, tsb_outcome outcome)
 {
-    struct pending_events *events = run->events;
+    struct event_batch *events = run->events;
     if (RARELY(run->detailed))
         run_add_details(run, node.state);
     size_t at = events->count++;

@@ -10,6 +10,7 @@ struct smoothing {
     const char *column;
 };
 
+/* Copies the tool's input to its output, with that column smoothed. */
 MUST_CHECK bool smooth_tables(struct tool *tool, const struct smoothing *smoothing);
 
 #endif

@@ -12,7 +12,7 @@
 struct solver {
     const struct search_settings *settings;
     struct workspace workspace;
-    struct pending_events events;
+    struct event_batch events;
     struct sweep *sweep;
     struct setting_list setting_list;
     tsb_fields recorded_settings;

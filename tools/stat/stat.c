@@ -263,7 +263,7 @@ static bool report_all(struct reporter *reporter, const struct report_kind *kind
     return false;
 }
 
-bool write_report(struct tool *tool, enum report report)
+bool write_report(struct tool *tool, enum stat_report report)
 {
     struct reporter reporter = {.tool = tool};
     struct input *input = input_open(tool, kinds[report].request);

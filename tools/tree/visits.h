@@ -1,12 +1,17 @@
 /* Visit numbers, which rise through a run but may have gaps: a search for one in an array, and a
- * set of them. */
+ * set of them. Also which visits count as expansions. */
 #ifndef TREE_VISITS_H
 #define TREE_VISITS_H
 
 #include "base/error.h"
 
-#include <stddef.h>
-#include <stdint.h>
+#include <tsb.h>
+
+/* A leaf was expanded too, though nothing came of it. */
+static inline bool is_expansion(unsigned outcome)
+{
+    return (outcome == TSB_EXPANDED) | (outcome == TSB_LEAF);
+}
 
 /* How many of the items come before that visit, which is where it is if it is there. Each item
  * takes `size` bytes and begins with a visit number, and the numbers never fall. */

@@ -1,4 +1,5 @@
-/* Cuts the range of h into cells of one width. */
+/* Cuts the range of h into cells of one width: gather a range, take its range_width (or a user's),
+ * make a binning of that, and ask it for each value's cell. Nothing here allocates or fails. */
 #ifndef ANALYSIS_COUNTS_BINNING_H
 #define ANALYSIS_COUNTS_BINNING_H
 
@@ -6,7 +7,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* Of the finite values seen. */
+/* The least and greatest of the finite values seen, and whether all of them were whole. */
 struct range {
     double least, most;
     bool whole;
@@ -14,6 +15,7 @@ struct range {
 
 #define EMPTY_RANGE ((struct range){INFINITY, -INFINITY, true})
 
+/* These widen the range to hold more values, or another range. */
 void range_add(struct range *range, const double *values, size_t count);
 void range_join(struct range *range, struct range other);
 

@@ -1,5 +1,5 @@
-/* What the analyses that count visits share: a group-by, and the writing of a row for each group.
- */
+/* What the analyses that count visits share. Each counts batches into a group-by, and supplies a
+ * function that turns one group into a row. by_depth.c is the shortest example. */
 #ifndef ANALYSIS_COUNTS_COUNTING_H
 #define ANALYSIS_COUNTS_COUNTING_H
 
@@ -21,6 +21,7 @@ static inline struct group_by *group_by_of(struct analysis *analysis)
 MUST_CHECK void *counting_new(size_t size, const struct analysis_kind *kind, unsigned select);
 void counting_free(struct analysis *analysis);
 
+/* What a row is made from. */
 struct row_source {
     const struct analysis *analysis;
     const struct report *report;

@@ -5,6 +5,7 @@
  * that is not open. In depth-first order the open depths are 0 up to the latest one. In other
  * orders they have gaps, so they are kept as a stack of spans. */
 #include "analysis/counts/counting.h"
+#include "base/compiler.h"
 #include "base/memory.h"
 
 #include <stdlib.h>
@@ -69,9 +70,9 @@ static bool make_room(struct intervals *intervals, const tsb_batch *batch)
 /* Lists the interval that ends at each visit, with a tag that says if it is a ghost. The
  * short ones fill the lists from the front and the rest from the back. Returns where they meet.
  * It is inlined twice, so that whole runs, which have no `visits`, pay nothing for gaps. */
-__attribute__((always_inline)) static inline size_t
-measure(struct intervals *intervals, const tsb_batch *batch, const uint64_t *visits,
-        uint64_t longest_short, uint64_t *restrict lengths, uint32_t *restrict tags)
+ALWAYS_INLINE size_t measure(struct intervals *intervals, const tsb_batch *batch,
+                             const uint64_t *visits, uint64_t longest_short,
+                             uint64_t *restrict lengths, uint32_t *restrict tags)
 {
     const uint32_t *depths = batch->depth;
     uint64_t *latest = intervals->latest, position = intervals->position;
@@ -81,7 +82,7 @@ measure(struct intervals *intervals, const tsb_batch *batch, const uint64_t *vis
     size_t front = 0;
     for (size_t left = batch->count; left-- > 0;) {
         uint32_t depth = *depths++;
-        if (__builtin_expect(depth < open.first || depth > open.end, 0))
+        if (RARELY(depth < open.first || depth > open.end))
             open = reach(intervals, open, depth);
         position++;
         if (visits) {

@@ -2,9 +2,9 @@
 #ifndef ANALYSIS_SIGNAL_FFTW_H
 #define ANALYSIS_SIGNAL_FFTW_H
 
-#include "analysis/periodogram.h"
+#include "analysis/signal/periodogram.h"
 
-/* The context: the latest plans, by length. Start from {0}. */
+/* The context of planner_transform: a cache of plans, by length. Start from {0}. */
 struct planner {
     struct plan {
         struct fftw_plan_s *steps;

@@ -1,4 +1,5 @@
-/* Repeated moving means, centred, with mirrored edges. */
+/* The smoothing of ts-smooth: `passes` moving means of `width` values each, centred, with the
+ * values mirrored at both edges. */
 #ifndef ANALYSIS_SIGNAL_KERNEL_H
 #define ANALYSIS_SIGNAL_KERNEL_H
 
@@ -19,7 +20,8 @@ static inline bool kernel_is_midway(struct kernel kernel)
     return kernel.passes * (kernel.width - 1) % 2 == 1;
 }
 
-/* In place, in time proportional to passes times count, whatever the width. */
+/* In place, in time proportional to passes times count, whatever the width. Fails when out of
+ * memory. */
 MUST_CHECK bool kernel_apply(struct kernel kernel, double *values, size_t count);
 
 #endif

@@ -3,7 +3,7 @@
 #define ANALYSIS_SIGNAL_SPECTRUM_H
 
 #include "analysis/analysis.h"
-#include "analysis/periodogram.h"
+#include "analysis/signal/periodogram.h"
 
 struct spectrum_settings {
     const char *field; /* the name of the column */

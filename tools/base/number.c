@@ -1,11 +1,24 @@
 #include "base/number.h"
 
-#include "base/powers.h"
-
 #include <math.h>
+#include <stddef.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum { MAX_POWER_OF_FIVE = 27 };
+
+/* 10^k is 5^k shifted, so these let 128-bit integers convert most reals exactly. */
+/* clang-format off */
+static const uint64_t powers_of_five[MAX_POWER_OF_FIVE + 1] = {
+    1U, 5U, 25U, 125U, 625U, 3125U, 15625U, 78125U, 390625U, 1953125U, 9765625U, 48828125U,
+    244140625U, 1220703125U, 6103515625U, 30517578125U, 152587890625U, 762939453125U,
+    3814697265625U, 19073486328125U, 95367431640625U, 476837158203125U, 2384185791015625U,
+    11920928955078125U, 59604644775390625U, 298023223876953125U, 1490116119384765625U,
+    7450580596923828125U};
+/* clang-format on */
+
+/* ---- Numbers to text ---- */
 
 static const char digit_pairs[] = "00010203040506070809101112131415161718192021222324"
                                   "25262728293031323334353637383940414243444546474849"
@@ -131,4 +144,114 @@ char *put_real(char *out, double value)
     memcpy(&bits, &magnitude, sizeof bits);
     uint64_t significand = (bits & (hidden_bit - 1)) | hidden_bit;
     return put_fraction(out, shortest_decimal(significand, 1075 - (int)(bits >> 52)));
+}
+
+/* ---- Text to numbers ---- */
+
+enum { SAFE_DIGITS = 19 }; /* so many cannot overflow 64 bits */
+enum { LONGEST_WITH_COMMA = 400 };
+
+static const char *past_sign(const char *text)
+{
+    return text + (*text == '-' || *text == '+');
+}
+
+/* Appends the digits at `text` to *value, which may wrap. Returns their end. */
+static const char *add_digits(const char *text, uint64_t *value)
+{
+    uint64_t sum = *value;
+    for (; is_digit(*text); text++)
+        sum = sum * 10 + (uint64_t)(*text - '0');
+    *value = sum;
+    return text;
+}
+
+static bool parse_digits(const char *text, uint64_t *value)
+{
+    uint64_t sum = 0;
+    const char *at = text;
+    for (; is_digit(*at); at++)
+        if (__builtin_mul_overflow(sum, 10U, &sum) ||
+            __builtin_add_overflow(sum, (unsigned)(*at - '0'), &sum))
+            return false;
+    if (at == text || *at)
+        return false;
+    *value = sum;
+    return true;
+}
+
+bool parse_unsigned(const char *text, uint64_t *value)
+{
+    return parse_digits(text + (*text == '+'), value);
+}
+
+bool parse_integer(const char *text, int64_t *value)
+{
+    uint64_t magnitude;
+    bool negative = *text == '-';
+    if (!parse_digits(past_sign(text), &magnitude) || magnitude > (uint64_t)INT64_MAX + negative)
+        return false;
+    *value = (int64_t)(negative ? -magnitude : magnitude);
+    return true;
+}
+
+/* digits / 10^places, correctly rounded, for up to SAFE_DIGITS places. */
+static double divide_exactly(uint64_t digits, int places)
+{
+    uint64_t divisor = powers_of_five[places];
+    if (digits >> 53 == 0)
+        return (double)digits / (double)(divisor << places);
+    /* Divides to 62 or 63 bits, and sets the last bit if there is a remainder. That rounds to the
+     * same double as the exact quotient would. */
+    int shift = 62 + __builtin_clzll(digits) - __builtin_clzll(divisor);
+    __uint128_t dividend = (__uint128_t)digits << shift;
+    uint64_t quotient = (uint64_t)(dividend / divisor);
+    quotient |= (__uint128_t)quotient * divisor != dividend;
+    uint64_t scale_bits = (uint64_t)(1023 - shift - places) << 52;
+    double scale;
+    memcpy(&scale, &scale_bits, sizeof scale);
+    return (double)(int64_t)quotient * scale;
+}
+
+static bool parse_with_library(const char *text, double *value)
+{
+    char *end;
+    double parsed = strtod(text, &end);
+    if (*end || !isfinite(parsed))
+        return false;
+    *value = parsed;
+    return true;
+}
+
+bool parse_real(const char *text, double *value)
+{
+    uint64_t digits = 0;
+    const char *start = past_sign(text), *end = add_digits(start, &digits);
+    ptrdiff_t count = end - start, places = 0;
+    if (*end == '.') {
+        const char *fraction = end + 1;
+        end = add_digits(fraction, &digits);
+        places = end - fraction;
+    }
+    if (count + places == 0 || (*end && *end != 'e' && *end != 'E'))
+        return false;
+    if (*end || count + places > SAFE_DIGITS + (*start == '0'))
+        return parse_with_library(text, value);
+    double magnitude = places ? divide_exactly(digits, (int)places) : (double)digits;
+    *value = *text == '-' ? -magnitude : magnitude;
+    return true;
+}
+
+bool parse_real_either_mark(const char *text, double *value)
+{
+    const char *comma = strchr(text, ',');
+    if (!comma)
+        return parse_real(text, value);
+    char pointed[LONGEST_WITH_COMMA];
+    size_t size = strlen(text) + 1;
+    if (size > sizeof pointed)
+        return false;
+    memcpy(pointed, text, size);
+    pointed[comma - text] = '.';
+    return parse_real(pointed, value);
 }

@@ -1,4 +1,4 @@
-#include "analysis/periodogram.h"
+#include "analysis/signal/periodogram.h"
 
 #include "base/compiler.h"
 #include "base/memory.h"

@@ -1,7 +1,7 @@
 /* The strength of each frequency in signals of any length. Signals are cut into segments, and
  * the powers of all segments are added. The transform itself is the caller's to supply. */
-#ifndef ANALYSIS_PERIODOGRAM_H
-#define ANALYSIS_PERIODOGRAM_H
+#ifndef ANALYSIS_SIGNAL_PERIODOGRAM_H
+#define ANALYSIS_SIGNAL_PERIODOGRAM_H
 
 #include "base/error.h"
 
