@@ -5,7 +5,7 @@
 #include <errno.h>
 #include <inttypes.h>
 
-enum { READ_STEP = 1 << 20, SEARCH_STEP = 1 << 16 };
+enum { SMALL_RECORDS = 4 << 10, READ_STEP = 1 << 20, SEARCH_STEP = 1 << 16 };
 
 static tsb_status fail(struct record_scanner *scanner, tsb_status status, const char *cause)
 {
@@ -35,8 +35,9 @@ static void use(struct record_scanner *scanner, size_t size)
     scanner->offset += size;
 }
 
-/* Reads until `wanted` bytes are available or the input ends. Never reads ahead, since a live
- * writer may have no more; and takes memory only as bytes arrive, whatever size was claimed. */
+/* Reads until `wanted` bytes are available or the input ends. Reads ahead only in a file, since a
+ * live writer may have no more; and takes memory only as bytes arrive, whatever size was claimed.
+ */
 static tsb_status fill(struct record_scanner *scanner, size_t wanted)
 {
     struct bytes *window = &scanner->window;
@@ -48,6 +49,8 @@ static tsb_status fill(struct record_scanner *scanner, size_t wanted)
     while (available(scanner) < wanted && !scanner->at_end) {
         size_t size =
             wanted - available(scanner) < READ_STEP ? wanted - available(scanner) : READ_STEP;
+        if (size < SMALL_RECORDS && scanner->source->can_seek)
+            size = SMALL_RECORDS;
         uint8_t *room = tsb_bytes_room(window, size);
         if (!room)
             return fail(scanner, TSB_ERR_MEMORY, "out of memory");

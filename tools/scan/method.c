@@ -41,7 +41,7 @@ static void describe_search(const tsb_run *run, struct buffer *text)
     append_part(text, run->heuristic);
     for (size_t i = 0; i < run->settings.count; i++) {
         tsb_field setting = run->settings.items[i];
-        if (!changes_search(setting.name) || is_default(run, setting))
+        if (is_default(run, setting) || !changes_search(setting.name))
             continue;
         append_part(text, setting.name);
         if (strcmp(setting.value, "yes") != 0)
