@@ -1,8 +1,13 @@
 /* Writes the trace that a script on standard input spells out, so that tests can make any:
  *
- *     run LABEL [g] [h] [parent] [state]     which columns its events have
+ *     run LABEL [g] [h] [parent] [state]     which columns its events have; also
+ *         [TYPE:NAME...] [changing]          extras, whose type is integer, real or text
+ *     extra POSITION TYPE:NAME               adds or widens one, in a run that is changing
  *     iteration
- *     DEPTH [OUTCOME G H PARENT STATE]       the outcome as a number; -1 for no parent
+ *     flush                                  ends a block
+ *     EVENT: DEPTH [OUTCOME G H PARENT STATE EXTRA...]
+ *                                            the outcome as a number; -1 for no parent; ? if
+ * missing open EVENT, close EVENT                a visit whose h and extras come with its close
  *     solution VISIT [H...]                  h along the path
  *     end [ENDING]                           as a number
  */
@@ -25,6 +30,24 @@ static double number(char **rest)
     return strtod(word(rest), NULL);
 }
 
+static tsb_type types[TSB_MAX_EXTRAS];
+static size_t extra_count;
+
+/* Takes TYPE:NAME, and returns the name. */
+static const char *declare_extra(size_t position, const char *text)
+{
+    types[position] = *text == 'i' ? TSB_INTEGER : *text == 'r' ? TSB_REAL : TSB_TEXT;
+    extra_count += position == extra_count;
+    return strchr(text, ':') + 1;
+}
+
+static void set_extra(tsb_writer *writer, char *rest)
+{
+    size_t position = (size_t)number(&rest);
+    const char *name = declare_extra(position, word(&rest));
+    tsb_set_extra(writer, position, name, types[position]);
+}
+
 static void begin_run(tsb_writer *writer, char *rest)
 {
     static const struct {
@@ -32,23 +55,50 @@ static void begin_run(tsb_writer *writer, char *rest)
         unsigned bit;
     } columns[] = {{"g", TSB_G}, {"h", TSB_H}, {"parent", TSB_PARENT}, {"state", TSB_STATE}};
     tsb_run run = {.label = word(&rest), .columns = TSB_DEPTH | TSB_OUTCOME};
+    const char *extras[TSB_MAX_EXTRAS];
+    extra_count = 0;
     while (rest) {
         const char *name = word(&rest);
+        run.extras_change |= strcmp(name, "changing") == 0;
+        if (strchr(name, ':')) {
+            extras[run.extras.count++] = declare_extra(extra_count, name);
+            run.extras.items = extras;
+            run.extra_types = types;
+        }
         for (size_t i = 0; i < COUNT_OF(columns); i++)
             run.columns |= strcmp(name, columns[i].name) == 0 ? columns[i].bit : 0;
     }
     tsb_begin_run(writer, &run);
 }
 
-static void write_event(tsb_writer *writer, const char *depth, char *rest)
+static tsb_value value_of(tsb_type type, const char *text)
 {
-    tsb_event event = {.depth = (uint32_t)strtoul(depth, NULL, 10)};
+    bool missing = strcmp(text, "?") == 0;
+    if (type == TSB_INTEGER)
+        return (tsb_value){missing, .integer = strtoll(text, NULL, 10)};
+    return type == TSB_REAL ? (tsb_value){missing, .real = strtod(text, NULL)}
+                            : (tsb_value){missing, .text = text};
+}
+
+static void write_event(tsb_writer *writer, const char *first, char *rest)
+{
+    tsb_value values[TSB_MAX_EXTRAS];
+    bool opens = strcmp(first, "open") == 0, closes = strcmp(first, "close") == 0;
+    tsb_event event = {.depth = (uint32_t)strtoul(opens || closes ? word(&rest) : first, NULL, 10),
+                       .values = values};
     event.outcome = (tsb_outcome)number(&rest);
     event.g = number(&rest);
     event.h = number(&rest);
     event.parent = (uint64_t)(int64_t)number(&rest);
     event.state = word(&rest);
-    tsb_write_event(writer, &event);
+    for (size_t i = 0; i < extra_count; i++)
+        values[i] = value_of(types[i], word(&rest));
+    if (opens)
+        tsb_open_visit(writer, &event, TSB_H | TSB_EXTRAS);
+    else if (closes)
+        tsb_close_visit(writer, &event);
+    else
+        tsb_write_event(writer, &event);
 }
 
 static void write_solution(tsb_writer *writer, char *rest)
@@ -72,6 +122,10 @@ int main(void)
             begin_run(writer, rest);
         else if (strcmp(first, "iteration") == 0)
             tsb_begin_iteration(writer, &(tsb_iteration){0});
+        else if (strcmp(first, "extra") == 0)
+            set_extra(writer, rest);
+        else if (strcmp(first, "flush") == 0)
+            tsb_flush(writer);
         else if (strcmp(first, "solution") == 0)
             write_solution(writer, rest);
         else if (strcmp(first, "end") == 0)

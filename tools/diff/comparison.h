@@ -42,9 +42,9 @@ struct field {
 struct visit_copy {
     bool present;
     uint64_t iteration;
-    tsb_event event; /* its state and extras are those below */
-    struct buffer state;
-    double extras[TSB_MAX_EXTRAS];
+    tsb_event event; /* its state and values are those below */
+    struct buffer texts;
+    tsb_value values[TSB_MAX_EXTRAS];
 };
 
 enum { MAX_FIELDS = 8 + TSB_MAX_EXTRAS };
@@ -92,6 +92,8 @@ MUST_CHECK bool match_visits(struct comparison *comparison, size_t count);
 MUST_CHECK bool record_divergence(struct comparison *comparison);
 /* Compares the costs of the results, once both sides are at one. */
 enum likeness compare_costs(const struct comparison *comparison);
+/* A value as text: its own, its digits written in `room`, or NULL if it is missing. */
+const char *value_text(tsb_type type, tsb_value value, char room[NUMBER_ROOM + 1]);
 /* The action's name, or its number written in `room`, or "". */
 const char *action_text(const tsb_run *run, uint32_t action, char room[NUMBER_ROOM + 1]);
 

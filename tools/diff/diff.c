@@ -13,7 +13,7 @@ static bool at(const struct side *side, tsb_item_type type)
 }
 
 /* Reads on to an item of either type. */
-static bool seek(struct side *side, tsb_item_type wanted, tsb_item_type last)
+static bool read_until(struct side *side, tsb_item_type wanted, tsb_item_type last)
 {
     side->used = 0;
     do
@@ -21,6 +21,14 @@ static bool seek(struct side *side, tsb_item_type wanted, tsb_item_type last)
             return false;
     while (!at(side, wanted) && !at(side, last));
     return true;
+}
+
+/* A run that meets its columns as it goes must be read through, to know them all. */
+static bool read_to_next_run(struct side *side)
+{
+    input_select(side->input, 0);
+    return read_until(side, TSB_ITEM_RUN, TSB_ITEM_END) &&
+           (at(side, TSB_ITEM_END) || !side->item.run->extras_change || input_outline(side->input));
 }
 
 static size_t waiting(const struct side *side)
@@ -56,7 +64,7 @@ static bool consume(struct comparison *comparison, size_t which, size_t count)
         return false;
     side->used += count;
     side->visits += count;
-    return waiting(side) || seek(side, TSB_ITEM_EVENTS, TSB_ITEM_RESULT);
+    return waiting(side) || read_until(side, TSB_ITEM_EVENTS, TSB_ITEM_RESULT);
 }
 
 static bool separate_spectra(struct comparison *comparison)
@@ -96,7 +104,7 @@ static bool begin_side(struct side *side, unsigned columns)
     side->visits = 0;
     side->infers_outcomes = tsb_field_value(side->item.run->settings, "outcomes") != NULL;
     periodogram_clear(&side->spectrum);
-    return seek(side, TSB_ITEM_EVENTS, TSB_ITEM_RESULT);
+    return read_until(side, TSB_ITEM_EVENTS, TSB_ITEM_RESULT);
 }
 
 static void forget_states(struct comparison *comparison)
@@ -133,7 +141,7 @@ static bool compare_inputs(struct tool *tool, struct comparison *comparison)
         for (size_t i = 0; i < SIDES; i++) {
             if (at(&sides[i], TSB_ITEM_END))
                 continue;
-            if (!seek(&sides[i], TSB_ITEM_RUN, TSB_ITEM_END))
+            if (!read_to_next_run(&sides[i]))
                 return false;
         }
         bool a = at(&sides[0], TSB_ITEM_RUN), b = at(&sides[1], TSB_ITEM_RUN);
@@ -165,10 +173,10 @@ static void comparison_free(struct comparison *comparison)
         input_close(comparison->sides[i].input);
         pipe_buffer_free(comparison->sides[i].buffer);
         periodogram_free(&comparison->sides[i].spectrum);
-        buffer_free(&comparison->divergence[i].state);
+        buffer_free(&comparison->divergence[i].texts);
     }
     for (size_t i = 0; comparison->recent && i < comparison->settings.context; i++)
-        buffer_free(&comparison->recent[i].state);
+        buffer_free(&comparison->recent[i].texts);
     free(comparison->recent);
     buffer_free(&comparison->omitted);
     forget_states(comparison);

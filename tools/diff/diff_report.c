@@ -23,6 +23,16 @@ static void put_number(struct buffer *out, const char *before, double value)
     buffer_append(out, digits, (size_t)(put_real(digits, value) - digits));
 }
 
+static void put_value(struct buffer *out, const char *before, tsb_type type, tsb_value value)
+{
+    char room[NUMBER_ROOM + 1];
+    const char *text = value_text(type, value, room);
+    if (type == TSB_TEXT && text && *text)
+        put_text(out, before, text);
+    else
+        buffer_printf(out, "%s%s", before, !text ? "NA" : *text ? text : "\"\"");
+}
+
 static void put_field(struct buffer *out, const char *before, const struct comparison *comparison,
                       const struct field *field, size_t side, const tsb_event *event)
 {
@@ -45,7 +55,8 @@ static void put_field(struct buffer *out, const char *before, const struct compa
         put_text(out, before, event->state);
         break;
     case TSB_EXTRAS:
-        put_number(out, before, event->extras[field->extra[side]]);
+        put_value(out, before, tsb_extra_type(comparison->sides[side].item.run, field->extra[side]),
+                  event->values[field->extra[side]]);
         break;
     default:
         put_number(out, before, field->column == TSB_G ? event->g : event->h);
@@ -182,8 +193,12 @@ static void put_totals(struct buffer *out, const struct comparison *comparison)
         buffer_printf(out, "%s\t%s", side_name(side), tsb_ending_name(result->ending));
         put_number(out, "\t", result->cost);
         put_number(out, "\t", result->has_length ? (double)result->length : NAN);
-        buffer_printf(out, "\t%" PRIu64 "\t%" PRIu64 "\t%" PRIu64 "\t%u\n", result->iterations,
-                      result->visits, result->expanded, result->max_depth);
+        buffer_printf(out, "\t%" PRIu64 "\t%" PRIu64 "\t%" PRIu64, result->iterations,
+                      result->visits, result->expanded);
+        put_number(out, "\t",
+                   run_has_depths(comparison->sides[side].item.run) ? (double)result->max_depth
+                                                                    : NAN);
+        buffer_append_char(out, '\n');
     }
 }
 

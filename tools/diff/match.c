@@ -54,14 +54,20 @@ static bool is_guess(const struct side *side, unsigned outcome)
     return side->infers_outcomes && is_expansion(outcome);
 }
 
+static const tsb_vector *vector_of(const struct side *sides, const struct field *field, size_t side)
+{
+    return &sides[side].item.batch->values[field->extra[side]];
+}
+
 /* A side's next values of a field, or NULL if it does not hold reals. */
 static const double *next_reals(const struct side *sides, const struct field *field, size_t side)
 {
     const tsb_batch *batch = sides[side].item.batch;
-    const double *column = field->column == TSB_G        ? batch->g
-                           : field->column == TSB_H      ? batch->h
-                           : field->column == TSB_EXTRAS ? batch->extras[field->extra[side]]
-                                                         : NULL;
+    const double *column = field->column == TSB_G   ? batch->g
+                           : field->column == TSB_H ? batch->h
+                                                    : NULL;
+    if (field->column == TSB_EXTRAS && vector_of(sides, field, side)->type == TSB_REAL)
+        column = vector_of(sides, field, side)->reals;
     return column ? column + sides[side].used : NULL;
 }
 
@@ -90,6 +96,38 @@ static enum likeness alike_if(bool same)
     return same ? ALIKE : UNLIKE;
 }
 
+const char *value_text(tsb_type type, tsb_value value, char room[NUMBER_ROOM + 1])
+{
+    if (value.missing || type == TSB_TEXT)
+        return value.missing ? NULL : value.text;
+    *(type == TSB_INTEGER ? put_integer(room, value.integer) : put_real(room, value.real)) = '\0';
+    return room;
+}
+
+/* Only two reals can have been rounded. Any other pair must be spelt alike, which is exact, since a
+ * whole real is written with all its digits. */
+static enum likeness compare_extra(const struct comparison *comparison, const struct field *field,
+                                   size_t offset)
+{
+    const struct side *sides = comparison->sides;
+    const tsb_vector *of_a = vector_of(sides, field, 0), *of_b = vector_of(sides, field, 1);
+    tsb_value a = tsb_vector_value(of_a, sides[0].used + offset);
+    tsb_value b = tsb_vector_value(of_b, sides[1].used + offset);
+    if (a.missing || b.missing)
+        return alike_if(a.missing == b.missing);
+    if (of_a->type == TSB_INTEGER && of_b->type == TSB_INTEGER)
+        return alike_if(a.integer == b.integer);
+    if (of_a->type == TSB_REAL && of_b->type == TSB_REAL)
+        return compare_values(comparison, a.real, b.real, 0, field->precision);
+    if (comparison->settings.tolerance > 0 && of_a->type != TSB_TEXT && of_b->type != TSB_TEXT)
+        return compare_values(comparison, of_a->type == TSB_REAL ? a.real : (double)a.integer,
+                              of_b->type == TSB_REAL ? b.real : (double)b.integer, 0,
+                              field->precision);
+    char rooms[SIDES][NUMBER_ROOM + 1];
+    return alike_if(
+        strcmp(value_text(of_a->type, a, rooms[0]), value_text(of_b->type, b, rooms[1])) == 0);
+}
+
 /* Compares the sides in one field, `offset` visits ahead. */
 static enum likeness compare_field(const struct comparison *comparison, const struct field *field,
                                    size_t offset)
@@ -114,6 +152,8 @@ static enum likeness compare_field(const struct comparison *comparison, const st
                                action_text(sides[1].item.run, b->action[j], rooms[1])) == 0);
     case TSB_STATE:
         return alike_if(strcmp(a->state[i], b->state[j]) == 0);
+    case TSB_EXTRAS:
+        return compare_extra(comparison, field, offset);
     default:
         return compare_values(comparison, next_reals(sides, field, 0)[offset],
                               next_reals(sides, field, 1)[offset], 0, field->precision);
@@ -153,12 +193,37 @@ static bool identical(const struct side *sides, const struct field *field, size_
         return SAME(action) &&
                actions_named_alike(sides[0].item.run->actions, sides[1].item.run->actions, count);
     case TSB_EXTRAS:
-        return memcmp(next_reals(sides, field, 0), next_reals(sides, field, 1),
+        return next_reals(sides, field, 0) && next_reals(sides, field, 1) &&
+               memcmp(next_reals(sides, field, 0), next_reals(sides, field, 1),
                       count * sizeof(double)) == 0;
     default:
         return false;
     }
 #undef SAME
+}
+
+/* The state comes first among the texts. They are pointed to once the buffer has stopped moving. */
+static bool copy_values(struct visit_copy *copy, const struct side *side, size_t i)
+{
+    const tsb_batch *batch = side->item.batch;
+    const size_t count = batch->values ? side->item.run->extras.count : 0;
+    size_t starts[TSB_MAX_EXTRAS];
+    copy->texts.size = 0;
+    buffer_append_text(&copy->texts, batch->state ? batch->state[i] : "");
+    for (size_t k = 0; k < count; k++) {
+        copy->values[k] = tsb_vector_value(&batch->values[k], i);
+        starts[k] = 0;
+        if (batch->values[k].type == TSB_TEXT && !copy->values[k].missing) {
+            buffer_append_char(&copy->texts, '\0');
+            starts[k] = copy->texts.size;
+            buffer_append_text(&copy->texts, copy->values[k].text);
+        }
+    }
+    const char *texts = buffer_text(&copy->texts);
+    for (size_t k = 0; k < count && !copy->texts.failed; k++)
+        if (starts[k])
+            copy->values[k].text = texts + starts[k];
+    return !copy->texts.failed;
 }
 
 static bool copy_visit(struct visit_copy *visit_copy, const struct side *side, size_t offset)
@@ -169,10 +234,8 @@ static bool copy_visit(struct visit_copy *visit_copy, const struct side *side, s
     visit_copy->present = side->item.type == TSB_ITEM_EVENTS;
     if (!visit_copy->present)
         return true;
-    visit_copy->state.size = 0;
-    buffer_append_text(&visit_copy->state, batch->state ? batch->state[i] : "");
-    for (size_t k = 0; batch->extras && k < side->item.run->extras.count; k++)
-        visit_copy->extras[k] = batch->extras[k][i];
+    if (!copy_values(visit_copy, side, i))
+        return false;
     visit_copy->iteration = side->item.iteration->index;
     visit_copy->event =
         (tsb_event){.depth = batch->depth[i],
@@ -181,10 +244,10 @@ static bool copy_visit(struct visit_copy *visit_copy, const struct side *side, s
                     .h = batch->h ? batch->h[i] : NAN,
                     .action = batch->action ? batch->action[i] : TSB_NO_ACTION,
                     .parent = batch->parent ? batch->parent[i] : TSB_NO_VISIT,
-                    .state = buffer_text(&visit_copy->state),
-                    .extras = visit_copy->extras,
+                    .state = buffer_text(&visit_copy->texts),
+                    .values = visit_copy->values,
                     .visit = batch->visit ? batch->visit[i] : side->visits + offset};
-    return !visit_copy->state.failed;
+    return true;
 }
 
 static bool diverge_at(struct comparison *comparison, size_t offset)

@@ -2,6 +2,7 @@
 
 #include "base/interrupt.h"
 
+#include <errno.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -27,25 +28,41 @@ static ptrdiff_t read_ahead(void *context, void *buffer, size_t wanted)
     return (ptrdiff_t)size;
 }
 
-/* Damage only ends the preview. It is reported when the reading proper gets there. */
-static bool prescan_source(struct event_printer *printer, struct source *source)
+/* Damage only ends the prescan. It is reported when the reading proper gets there. */
+static bool prescan(struct event_printer *printer, tsb_reader *reader, unsigned selection)
 {
-    struct preview preview = {source, 0};
-    tsb_reader *reader = tsb_reader_from(read_ahead, &preview);
     if (!reader)
         return fail("out of memory");
-    tsb_reader_select(reader, source_is_pipe(source) ? TSB_DEPTH : 0);
+    tsb_reader_select(reader, selection);
     tsb_item item;
-    tsb_status status = TSB_OK;
-    for (size_t events = 0; events < MOST_PIPED_EVENTS;) {
-        status = tsb_read(reader, &item);
-        if (status != TSB_OK || item.type == TSB_ITEM_END || item.kind != TSB_TRACES ||
-            (item.type == TSB_ITEM_RUN && !events_reserve_columns(printer, item.run)))
+    tsb_status status;
+    uint64_t events = 0, bytes_not_read = 0;
+    while ((status = tsb_read(reader, &item)) == TSB_OK && item.type != TSB_ITEM_END &&
+           item.kind == TSB_TRACES) {
+        const tsb_outline *outline;
+        if (item.type == TSB_ITEM_RUN &&
+            ((item.run->extras_change && (status = tsb_outline_run(reader, &outline)) != TSB_OK) ||
+             !events_reserve_columns(printer, item.run)))
             break;
-        events += item.type == TSB_ITEM_EVENTS ? item.batch->count : 0;
+        events += item.batch ? item.batch->count : 0;
+        bytes_not_read += item.block && !item.block->bytes ? item.block->size : 0;
+        if (events >= MOST_PIPED_EVENTS || item.offset > MOST_BYTES + bytes_not_read)
+            break;
     }
     tsb_reader_free(reader);
     return status == TSB_ERR_MEMORY ? fail("out of memory") : !has_failed();
+}
+
+static bool prescan_source(struct event_printer *printer, struct source *source)
+{
+    FILE *file = source_is_tsb(source) ? source_file(source) : NULL;
+    if (!file)
+        return prescan(printer, tsb_reader_from(read_ahead, &(struct preview){source, 0}),
+                       source_is_pipe(source) ? TSB_DEPTH : 0);
+    off_t start = ftello(file);
+    return prescan(printer, tsb_reader_new(file), TSB_SEEK | TSB_BLOCKS) &&
+           (fseeko(file, start, SEEK_SET) == 0 ||
+            fail("%s: %s", source_name(source), strerror(errno)));
 }
 
 bool prescan_columns(struct event_printer *printer, const struct tool *tool, struct input *input)

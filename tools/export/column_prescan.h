@@ -5,7 +5,8 @@
 #include "cli/input.h"
 #include "export/event_rows.h"
 
-/* Shows the printer the runs that begin early in each file. The input is left unread. */
+/* Shows the printer the runs that can be found by reading a little of each file. The input is left
+ * unread. */
 MUST_CHECK bool prescan_columns(struct event_printer *printer, const struct tool *tool,
                                 struct input *input);
 

@@ -126,6 +126,8 @@ ALWAYS_INLINE char *put_position(char *out, struct event_printer *printer, const
     const struct digits *digits = &printer->digits;
     out = put_count(PUT_LEAD(out, "visit", json), digits, &printer->visit, batch->visit[i]);
     out = PUT_LEAD(out, "parent", json);
+    if (!printer->layout.has_depths)
+        return put_missing_cell(PUT_LEAD(put_missing_cell(out, json), "depth", json), json);
     out = batch->parent[i] == TSB_NO_VISIT
               ? put_missing_cell(out, json)
               : put_count(out, digits, &printer->parent, batch->parent[i]);
@@ -152,18 +154,42 @@ ALWAYS_INLINE char *put_action(char *out, const struct layout *layout, uint32_t 
     return json ? PUT_LITERAL(out, "\"") : out;
 }
 
+static char *put_extra(char *out, struct event_printer *printer, const tsb_vector *vector, size_t i)
+{
+    const bool json = printer->layout.json;
+    if (vector->type == TSB_REAL)
+        return put_cost(out, &printer->digits, vector->reals[i], json);
+    if (vector->type == TSB_TEXT)
+        return put_own_text_cell(out, vector->texts[i], json);
+    tsb_value value = tsb_vector_value(vector, i);
+    return value.missing ? put_missing_cell(out, json) : put_integer(out, value.integer);
+}
+
 static char *put_tail(char *out, struct event_printer *printer, const tsb_batch *batch, size_t i)
 {
     const struct layout *layout = &printer->layout;
     for (size_t column = 0; column < layout->tail_names.count; column++) {
         size_t source = layout->tail[column].source;
-        double value = source == FROM_NOWHERE ? NAN
-                       : source == FROM_TIME  ? batch->time[i]
-                                              : batch->extras[source][i];
         out = put_snippet(out, layout->text.bytes, layout->tail[column].lead);
-        out = put_cost(out, &printer->digits, value, layout->json);
+        if (source == FROM_NOWHERE)
+            out = put_missing_cell(out, layout->json);
+        else if (source == FROM_TIME)
+            out = put_cost(out, &printer->digits, batch->time[i], layout->json);
+        else
+            out = put_extra(out, printer, &batch->values[source], i);
     }
     return out;
+}
+
+ALWAYS_INLINE size_t room_for_texts(const tsb_batch *batch, size_t i, uint64_t text_extras,
+                                    bool json)
+{
+    size_t room = batch->state ? text_cell_room(batch->state[i], json) : 0;
+    for (; text_extras; text_extras &= text_extras - 1) {
+        const char *text = batch->values[__builtin_ctzll(text_extras)].texts[i];
+        room += text ? text_cell_room(text, json) : 0;
+    }
+    return room;
 }
 
 ALWAYS_INLINE char *put_row(char *out, struct event_printer *printer, const tsb_batch *batch,
@@ -199,20 +225,17 @@ ALWAYS_INLINE bool print_rows(struct event_printer *printer, const tsb_item *ite
                               enum view_format format)
 {
     const tsb_batch batch = *item->batch;
-    uint64_t iteration = item->iteration->index;
+    const uint64_t iteration = item->iteration->index, text_extras = printer->layout.text_extras;
+    const bool json = format != VIEW_TSV;
     size_t row_room =
         STANDARD_ROOM + printer->layout.room + NUMBER_ROOM * printer->layout.tail_names.count;
     for (size_t i = 0; i < batch.count;) {
-        size_t room = ROWS_ROOM + row_room;
-        if (batch.state)
-            room += text_cell_room(batch.state[i], format != VIEW_TSV);
+        size_t room = ROWS_ROOM + row_room + room_for_texts(&batch, i, text_extras, json);
         char *out = output_room(printer->tool, room);
         if (!out)
             return false;
         for (const char *end = out + room; i < batch.count; i++) {
-            size_t state_room =
-                batch.state ? text_cell_room(batch.state[i], format != VIEW_TSV) : 0;
-            if ((size_t)(end - out) < row_room + state_room)
+            if ((size_t)(end - out) < row_room + room_for_texts(&batch, i, text_extras, json))
                 break;
             out = put_row(out, printer, &batch, i, iteration, format);
         }

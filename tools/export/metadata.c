@@ -79,6 +79,11 @@ static void describe_run(struct description *about, const tsb_run *run)
     say_count(about, "seed", run->seed);
     say(about, "search", tsb_search_name(run->search));
     say(about, "filtered", run->filtered ? "yes" : "no");
+}
+
+static void describe_columns(struct description *about, const tsb_run *run)
+{
+    static const char *const types[] = {"integer", "real", "text"};
     about->scratch.size = 0;
     for (size_t i = 0; i < COUNT_OF(event_columns); i++)
         if (run->columns >> i & 1)
@@ -86,6 +91,10 @@ static void describe_run(struct description *about, const tsb_run *run)
     for (size_t i = 0; i < run->extras.count; i++)
         list_word(&about->scratch, run->extras.items[i]);
     say(about, "columns", run->totals_only ? "none" : buffer_text(&about->scratch));
+    for (size_t i = 0; i < run->extras.count; i++)
+        say_fields(
+            about, "type",
+            (tsb_fields){&(tsb_field){run->extras.items[i], types[tsb_extra_type(run, i)]}, 1});
 }
 
 static void describe_result(struct description *about, const tsb_result *result)
@@ -125,8 +134,12 @@ bool metadata_add(struct table_printer *tables, const tsb_item *item)
     } else if (item->type == TSB_ITEM_RUN) {
         introduce(&about, item->run->label, item);
         describe_run(&about, item->run);
+        if (!item->run->extras_change)
+            describe_columns(&about, item->run);
     } else if (item->type == TSB_ITEM_RESULT) {
         about.subject = item->run->label;
+        if (item->run->extras_change)
+            describe_columns(&about, item->run);
         describe_result(&about, item->result);
     } else if (item->type == TSB_ITEM_TABLE) {
         introduce(&about, item->table->name, item);

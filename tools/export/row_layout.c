@@ -1,6 +1,7 @@
 #include "export/row_layout.h"
 
 #include "base/memory.h"
+#include "cli/input.h"
 #include "export/text_cell.h"
 #include "scan/roles.h"
 
@@ -80,6 +81,10 @@ bool layout_begin_run(struct layout *layout, const tsb_run *run)
 {
     if (!layout_place_columns(layout, run))
         return false;
+    layout->has_depths = run_has_depths(run);
+    layout->text_extras = 0;
+    for (size_t i = 0; i < run->extras.count; i++)
+        layout->text_extras |= (uint64_t)(tsb_extra_type(run, i) == TSB_TEXT) << i;
     layout->text.size = layout->action_count = 0;
     layout->run = text_snippet(layout, run->label);
     for (unsigned outcome = 0; outcome < TSB_OUTCOME_COUNT; outcome++)

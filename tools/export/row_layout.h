@@ -28,7 +28,9 @@ struct layout {
     struct buffer text;
     struct snippet run, outcomes[TSB_OUTCOME_COUNT], *actions;
     size_t action_count, action_capacity;
-    size_t room; /* enough for the snippets of any one row */
+    bool has_depths;
+    uint64_t text_extras; /* a bit for each of the run's extras that is text */
+    size_t room;          /* enough for the snippets of any one row */
 };
 
 /* TSV gathers the columns of every run until it has a header, and then fails on any others. */

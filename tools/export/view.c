@@ -92,7 +92,8 @@ static bool view_contents(struct table_printer *tables, struct input *input,
 static struct input_request request_for(const struct view_settings *settings)
 {
     struct input_request request = {.accept = ACCEPT_TRACES, .text_reader = &text_table_reader};
-    if (settings->format == VIEW_TSV || settings->format == VIEW_JSONL)
+    request.needs_depths = settings->format == VIEW_DOT || settings->format == VIEW_POSTHOC;
+    if (!request.needs_depths)
         request.accept |= ACCEPT_PROBLEMS | ACCEPT_TABLES;
     if (settings->header)
         return request;
