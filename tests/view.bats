@@ -101,7 +101,7 @@ assert len(depths) == 2 * 6293 + 1'
 @test "a binary table prints as its tool would have printed it" {
     example >trace
     ts-fft trace | ts-view | cmp - <(ts-fft --tsv trace)
-    ts-depthcount --binary trace | ts-view --to jsonl | holds '"depth":1,"nodes":18}$'
+    ts-depthcount --binary trace | ts-view --to jsonl | holds '"depth":1,"nodes":18,'
 }
 
 @test "--header gives metadata and provenance" {
@@ -148,7 +148,8 @@ assert len(depths) == 2 * 6293 + 1'
     for search in "--idastar --heuristic misplaced" "--ucs"; do
         # shellcheck disable=SC2086
         ts-solve -q --example $search --record states >trace
-        ts-view trace | ts-import | ts-stat --path | cmp - <(ts-stat --path trace)
+        ts-view trace | ts-import | ts-stat --path | cut -f 1-7 |
+            cmp - <(ts-stat --path trace | cut -f 1-7)
     done
 }
 

@@ -45,6 +45,21 @@ def bench_filter():
         yield rate(f"ts-filter {options}", idastar(), "IDA*", 200)
 
 
+def bench_random_access():
+    trace = cached("six-billion.tsb", "ts-gen tiles '15 2 12 11 14 13 9 5 1 3 8 7 0 10 6 4' | "
+                   "ts-solve -q --idastar")
+    visits = [total(trace) * sevenths // 7 for sevenths in range(1, 7)]
+    paths = [shell(f"ts-filter --ancestors {visit} {trace} | ts-view | cut -f 3").split()
+             for visit in visits]
+    works = {"one visit": [f"--visits {visit}" for visit in visits],
+             "its ancestors": [f"--ancestors {visit}" for visit in visits],
+             "a small subtree": [f"--subtree {path[-4]}" for path in paths],
+             "the solution path": ["--solution-path"]}
+    for work, choices in works.items():
+        slowest = max(measure(f"ts-filter {options} {trace}").wall for options in choices)
+        yield figure(f"ts-filter, {work}, among six billion", slowest, "s", at_most=0.1)
+
+
 def bench_other_traces():
     traces = {
         "A*": cached("korf2-astar.tsb", f"ts-solve --astar {korf_problem(2)}"),
