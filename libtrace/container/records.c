@@ -3,25 +3,16 @@
 enum { RUN_FILTERED = 1, RUN_TOTALS_ONLY = 2, RUN_TYPED = 4, RUN_EXTRAS_CHANGE = 8 };
 enum { HAS_GENERATED = 1, HAS_REEXPANDED = 2, HAS_SECONDS = 4, HAS_LENGTH = 8 };
 
-/* Reads a count and makes room for that many items. */
-static void *get_list(struct cursor *cursor, struct bytes *list, size_t size, size_t *count)
+/* Reads a count of at most `most`, and makes room for that many items. */
+static void *get_list(struct cursor *cursor, struct bytes *list, size_t size, size_t most,
+                      size_t *count)
 {
     uint64_t claimed = tsb_get_uint(cursor);
-    if (claimed > TSB_MAX_LIST)
+    if (claimed > most)
         cursor_fail(cursor, TSB_ERR_LIMIT);
-    *count = (size_t)claimed;
-    void *items = tsb_get_scratch(cursor, list, *count, size);
-    if (!items)
-        *count = 0;
+    void *items = tsb_get_scratch(cursor, list, (size_t)claimed, size);
+    *count = items ? (size_t)claimed : 0;
     return items;
-}
-
-/* For a list with a limit of its own, which is refused before it takes any memory. */
-static void limit_list(struct cursor *cursor, uint64_t most)
-{
-    struct cursor ahead = *cursor;
-    if (tsb_get_at_most(&ahead, cursor_left(&ahead)) > most)
-        cursor_fail(cursor, TSB_ERR_LIMIT);
 }
 
 static void put_fields(struct bytes *out, tsb_fields fields)
@@ -36,7 +27,7 @@ static void put_fields(struct bytes *out, tsb_fields fields)
 static tsb_fields get_fields(struct cursor *cursor, struct bytes *list)
 {
     size_t count;
-    tsb_field *items = get_list(cursor, list, sizeof *items, &count);
+    tsb_field *items = get_list(cursor, list, sizeof *items, TSB_MAX_LIST, &count);
     for (size_t i = 0; i < count; i++) {
         items[i].name = tsb_get_text(cursor);
         items[i].value = tsb_get_text(cursor);
@@ -51,10 +42,10 @@ static void put_names(struct bytes *out, tsb_names names)
         tsb_put_text(out, names.items[i]);
 }
 
-static tsb_names get_names(struct cursor *cursor, struct bytes *list)
+static tsb_names get_names(struct cursor *cursor, struct bytes *list, size_t most)
 {
     size_t count;
-    const char **items = get_list(cursor, list, sizeof *items, &count);
+    const char **items = get_list(cursor, list, sizeof *items, most, &count);
     for (size_t i = 0; i < count; i++)
         items[i] = tsb_get_text(cursor);
     list->size = count * sizeof *items;
@@ -113,10 +104,9 @@ void tsb_get_run(struct cursor *cursor, tsb_run *run, struct run_lists *lists)
     uint64_t flags = tsb_get_uint(cursor);
     run->filtered = flags & RUN_FILTERED;
     run->totals_only = flags & RUN_TOTALS_ONLY;
-    run->actions = get_names(cursor, &lists->actions);
+    run->actions = get_names(cursor, &lists->actions, TSB_MAX_LIST);
     run->extras_change = flags & RUN_EXTRAS_CHANGE;
-    limit_list(cursor, TSB_MAX_EXTRAS);
-    run->extras = get_names(cursor, &lists->extras);
+    run->extras = get_names(cursor, &lists->extras, TSB_MAX_EXTRAS);
     for (size_t i = 0; i < run->extras.count; i++)
         lists->extra_types[i] = flags & RUN_TYPED ? tsb_get_choice(cursor, TSB_TEXT) : TSB_REAL;
     run->extra_types = flags & (RUN_TYPED | RUN_EXTRAS_CHANGE) ? lists->extra_types : NULL;
@@ -247,8 +237,8 @@ void tsb_put_table(struct bytes *out, const tsb_table *table)
 void tsb_get_table(struct cursor *cursor, tsb_table *table, struct table_lists *lists)
 {
     table->name = tsb_get_text(cursor);
-    limit_list(cursor, TSB_MAX_TABLE_COLUMNS);
-    tsb_column *columns = get_list(cursor, &lists->columns, sizeof *columns, &table->column_count);
+    tsb_column *columns = get_list(cursor, &lists->columns, sizeof *columns, TSB_MAX_TABLE_COLUMNS,
+                                   &table->column_count);
     for (size_t i = 0; i < table->column_count; i++) {
         columns[i].name = tsb_get_text(cursor);
         columns[i].type = tsb_get_choice(cursor, TSB_TEXT);
