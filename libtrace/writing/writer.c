@@ -11,7 +11,9 @@ bool tsb_writer_fail(tsb_writer *writer, tsb_status status, const char *format, 
 {
     if (writer->status != TSB_OK)
         return false;
-    if (status != TSB_ERR_IO && status != TSB_ERR_MEMORY && !writer->is_failing) {
+    /* After the stream's end, the caller may have closed the file. */
+    if (status != TSB_ERR_IO && status != TSB_ERR_MEMORY && writer->place != AFTER_END &&
+        !writer->is_failing) {
         writer->is_failing = true;
         tsb_flush(writer);
     }
@@ -169,8 +171,9 @@ static bool misplaced(tsb_writer *writer, const char *call, const char *where)
 
 static bool post_rows(tsb_writer *writer)
 {
-    bool posted = !writer->row_count || tsb_post_packed(writer, RECORD_ROWS, &writer->rows);
-    writer->rows.size = writer->row_count = 0;
+    struct bytes *rows = &writer->rows;
+    bool posted = (!rows->size && !rows->failed) || tsb_post_packed(writer, RECORD_ROWS, rows);
+    rows->size = 0;
     return posted;
 }
 
@@ -285,10 +288,17 @@ tsb_status tsb_write_row(tsb_writer *writer, const tsb_value *row)
         misplaced(writer, __func__, "outside a table");
     if (writer->status != TSB_OK)
         return writer->status;
+    struct bytes *rows = &writer->rows;
+    size_t before = rows->size;
     for (size_t i = 0; i < writer->column_count; i++)
-        tsb_put_value(&writer->rows, writer->column_types[i], &row[i]);
-    writer->row_count++;
-    if (writer->rows.size >= ROWS_BYTES || writer->rows.failed)
+        tsb_put_value(rows, writer->column_types[i], &row[i]);
+    /* A row that is refused must not take the earlier ones with it. */
+    size_t size = rows->size;
+    rows->size = before;
+    if (!fits(writer, RECORD_ROWS, size))
+        return writer->status;
+    rows->size = size;
+    if (size >= ROWS_BYTES || rows->failed)
         post_rows(writer);
     return writer->status;
 }
@@ -322,7 +332,7 @@ tsb_status tsb_abort(tsb_writer *writer, const char *message)
     tsb_queue_drain(&writer->queue);
     tsb_output_abort(output, message ? message : "");
     writer->place = AFTER_END;
-    writer->stage.room = writer->row_count = 0;
+    writer->stage.room = writer->rows.size = 0;
     tsb_writer_status(writer);
     return output->status;
 }

@@ -67,7 +67,7 @@ struct tsb_writer {
     struct bytes open_visits, late_values;
     uint64_t late_block; /* the first visit of the block that the late values are for */
 
-    size_t column_count, row_count;
+    size_t column_count;
     tsb_type column_types[TSB_MAX_TABLE_COLUMNS];
     struct bytes rows;
 };

@@ -65,13 +65,20 @@ static bool accept_event(tsb_writer *writer, const tsb_event *event)
     return tsb_accept_values(writer, event, columns);
 }
 
-/* A program that knows only `extras` gives reals, whatever the types. */
-static tsb_value value_from_real(tsb_type type, double real)
+/* A program that knows only `extras` gives reals, whatever the types. NaN is missing. */
+static bool value_from_real(tsb_writer *writer, size_t extra, double real, tsb_value *value)
 {
+    tsb_type type = extra_type(&writer->run.extras, extra);
     if (type == TSB_REAL)
-        return (tsb_value){.real = real};
-    bool fits = type == TSB_INTEGER && real >= -0x1p63 && real < 0x1p63;
-    return (tsb_value){.missing = !fits, .integer = fits ? (int64_t)real : 0};
+        *value = (tsb_value){.real = real};
+    else if (isnan(real))
+        *value = (tsb_value){.missing = true};
+    else if (type == TSB_INTEGER && real >= -0x1p63 && real < 0x1p63 && real == trunc(real))
+        *value = (tsb_value){.integer = (int64_t)real};
+    else
+        return tsb_writer_fail(writer, TSB_ERR_USAGE, "extra %zu holds %s, and cannot take %g",
+                               extra, type == TSB_TEXT ? "text" : "integers", real);
+    return true;
 }
 
 bool tsb_complete_event(tsb_writer *writer, const tsb_event *given, unsigned columns,
@@ -85,7 +92,8 @@ bool tsb_complete_event(tsb_writer *writer, const tsb_event *given, unsigned col
     if (!given->extras)
         return tsb_writer_fail(writer, TSB_ERR_USAGE, "an event lacks the run's extra columns");
     for (size_t i = 0; i < run->extras.count; i++)
-        complete->values[i] = value_from_real(extra_type(&run->extras, i), given->extras[i]);
+        if (!value_from_real(writer, i, given->extras[i], &complete->values[i]))
+            return false;
     complete->event.values = complete->values;
     return true;
 }
@@ -335,18 +343,26 @@ static bool take_one_by_one(tsb_writer *writer, const tsb_batch *in)
     const struct run_progress *run = &writer->run;
     tsb_value values[TSB_MAX_EXTRAS];
     double reals[TSB_MAX_EXTRAS];
+    bool are_reals = true;
+    for (size_t extra = 0; extra < run->extras.count; extra++)
+        are_reals &= in->values[extra].type == TSB_REAL;
     for (size_t i = 0; i < in->count && writer->status == TSB_OK; i++) {
-        tsb_event event = {in->depth[i], in->outcome[i], .extras = reals, .values = values};
-#define TAKE(bit, column) (run->columns & (bit) && (event.column = in->column[i], 1))
-        (void)TAKE(TSB_VISIT, visit), (void)TAKE(TSB_PARENT, parent), (void)TAKE(TSB_G, g);
-        (void)TAKE(TSB_H, h), (void)TAKE(TSB_ACTION, action), (void)TAKE(TSB_STATE, state);
-        (void)TAKE(TSB_TIME, time);
+        const tsb_event event = {
+            .depth = in->depth[i],
+            .outcome = in->outcome[i],
+            .visit = run->columns & TSB_VISIT ? in->visit[i] : 0,
+            .parent = run->columns & TSB_PARENT ? in->parent[i] : 0,
+            .g = run->columns & TSB_G ? in->g[i] : 0,
+            .h = run->columns & TSB_H ? in->h[i] : 0,
+            .action = run->columns & TSB_ACTION ? in->action[i] : 0,
+            .state = run->columns & TSB_STATE ? in->state[i] : NULL,
+            .time = run->columns & TSB_TIME ? in->time[i] : 0,
+            .extras = reals,
+            .values = are_reals ? NULL : values,
+        };
         for (size_t extra = 0; extra < run->extras.count; extra++) {
-            const tsb_vector *vector = &in->values[extra];
-            tsb_type type = extra_type(&run->extras, extra);
-            reals[extra] = vector->type == TSB_REAL ? vector->reals[i] : (double)NAN;
-            values[extra] = vector->type == type ? tsb_vector_value(vector, i)
-                                                 : value_from_real(type, reals[extra]);
+            values[extra] = tsb_vector_value(&in->values[extra], i);
+            reals[extra] = values[extra].real;
         }
         stage_any_event(writer, &event);
     }

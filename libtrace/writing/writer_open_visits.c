@@ -153,6 +153,7 @@ tsb_status tsb_close_visit(tsb_writer *writer, const tsb_event *event)
         !tsb_accept_values(writer, &complete.event, visit.later))
         return writer->status;
     open->size -= sizeof visit;
-    set_values(writer, &visit, &complete.event);
+    if (visit.later)
+        set_values(writer, &visit, &complete.event);
     return writer->status;
 }

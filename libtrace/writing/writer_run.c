@@ -100,14 +100,19 @@ tsb_status tsb_name_action(tsb_writer *writer, const char *name)
     enum { NAMES_BYTES = 256 << 10 };
     if (!tsb_within_run(writer, __func__))
         return writer->status;
+    /* It is checked first, so that a name that is refused is not written with the events. */
+    size_t cost = action_name_cost(name ? name : "");
+    if (cost > largest_record(RECORD_ACTIONS) - 2 * NAMES_BYTES ||
+        (writer->run.action_bytes += cost) > MOST_ACTION_BYTES) {
+        tsb_writer_fail(writer, TSB_ERR_LIMIT,
+                        "an action's name is too long, or a run's take more than %d MiB",
+                        MOST_ACTION_BYTES >> 20);
+        return writer->status;
+    }
     tsb_put_text(&writer->action_names, name);
     writer->run.unposted_actions++;
-    writer->run.action_bytes += action_name_cost(name ? name : "");
     if (writer->action_names.failed)
         tsb_writer_out_of_memory(writer);
-    else if (writer->run.action_bytes > MOST_ACTION_BYTES)
-        tsb_writer_fail(writer, TSB_ERR_LIMIT, "a run's action names take more than %d MiB",
-                        MOST_ACTION_BYTES >> 20);
     else if (writer->action_names.size >= NAMES_BYTES)
         tsb_post_action_names(writer);
     return writer->status;

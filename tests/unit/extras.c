@@ -294,6 +294,37 @@ static void misuse_is_refused(void **state)
     tape_free(tape);
 }
 
+static tsb_status write_reals(struct tape *tape, bool as_batch, const double *reals)
+{
+    const double *const columns[EXTRAS] = {&reals[COUNT], &reals[SCORE], &reals[REASON]};
+    const tsb_batch batch = {1,
+                             (uint32_t[]){0},
+                             (uint8_t[]){0},
+                             .h = (double[]){0},
+                             .state = (const char *[]){""},
+                             .extras = columns};
+    return as_batch ? tsb_write_batch(begin(tape), &batch)
+                    : tsb_write_event(begin(tape), &(tsb_event){.extras = reals});
+}
+
+static void a_real_is_never_cut_to_fit_another_type(void **state)
+{
+    (void)state;
+    static const double misfits[][EXTRAS] = {{2.5, 0, NAN}, {0x1p63, 0, NAN}, {1, 0, 7}};
+    for (int as_batch = 0; as_batch <= 1; as_batch++) {
+        struct tape *tape = tape_new();
+        write_reals(tape, as_batch, (double[]){-3, 2.5, NAN});
+        end(tape);
+        tape_play(tape);
+        const tsb_vector *values = tape_find(tape, TSB_ITEM_EVENTS).batch->values;
+        assert_true(values[COUNT].integers[0] == -3 && values[SCORE].reals[0] == 2.5);
+        assert_null(values[REASON].texts[0]);
+        for (size_t i = 0; i < LENGTH(misfits); i++)
+            assert_int_equal(write_reals(tape, as_batch, misfits[i]), TSB_ERR_USAGE);
+        tape_free(tape);
+    }
+}
+
 /* A program built with the header of release 1.0.0 calls the function, not the macro, and its
  * structs end before the types and values. */
 static void shorter_structs_are_not_read_past_their_end(void **state)
@@ -326,6 +357,7 @@ int main(void)
         cmocka_unit_test(a_block_is_completed_on_another_thread_but_never_copied),
         cmocka_unit_test(extras_that_change_are_final_from_the_start),
         cmocka_unit_test(misuse_is_refused),
+        cmocka_unit_test(a_real_is_never_cut_to_fit_another_type),
         cmocka_unit_test(shorter_structs_are_not_read_past_their_end),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

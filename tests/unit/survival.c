@@ -168,12 +168,55 @@ static void every_accepted_event_can_be_salvaged(void **state)
     }
 }
 
+/* Salvage would stop at a record that is over a limit, so none may be written. */
+static void a_refused_name_or_row_takes_nothing_with_it(void **state)
+{
+    (void)state;
+    enum { HUGE_TEXT = 17 << 20 };
+    char *text = memset(calloc(HUGE_TEXT + 1, 1), 'x', HUGE_TEXT);
+    struct tape *tape = tape_new();
+    size_t events;
+    tsb_begin_run(tape_record(tape, TSB_TRACES), &(tsb_run){0});
+    write_events(tape->writer, 10);
+    assert_int_equal(tsb_name_action(tape->writer, text), TSB_ERR_LIMIT);
+    tape_play(tape);
+    assert_int_equal(tape_drain(tape, &events), TSB_ERR_TRUNCATED);
+    assert_int_equal(events, 10);
+    tape_free(tape);
+
+    tape = tape_new();
+    tsb_begin_table(tape_record(tape, TSB_TABLES),
+                    &(tsb_table){"t", &(tsb_column){"name", TSB_TEXT}, .column_count = 1});
+    tsb_write_row(tape->writer, &(tsb_value){.text = "kept"});
+    assert_int_equal(tsb_write_row(tape->writer, &(tsb_value){.text = text}), TSB_ERR_LIMIT);
+    tape_play(tape);
+    assert_string_equal(tape_find(tape, TSB_ITEM_ROW).row->text, "kept");
+    tape_free(tape);
+    free(text);
+}
+
+/* The caller may have closed it. A flush would show here, as a change in the tape's size. */
+static void a_call_refused_after_the_end_leaves_the_file_alone(void **state)
+{
+    (void)state;
+    struct tape *tape = tape_new();
+    tape_record(tape, TSB_TRACES);
+    tape_finish(tape);
+    size_t size = tape->size;
+    fputc('x', tape->out);
+    assert_int_equal(tsb_abort(tape->writer, "too late"), TSB_ERR_USAGE);
+    assert_int_equal(tape->size, size);
+    tape_free(tape);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(signals_lose_nothing_in_a_pipe),
         cmocka_unit_test(a_forked_child_leaves_the_stream_alone),
         cmocka_unit_test(every_accepted_event_can_be_salvaged),
+        cmocka_unit_test(a_refused_name_or_row_takes_nothing_with_it),
+        cmocka_unit_test(a_call_refused_after_the_end_leaves_the_file_alone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
