@@ -146,6 +146,8 @@ static void choose_block(tsb_reader *reader, const tsb_item *item, unsigned sele
         tsb_decode(decoder, &batch) == TSB_OK && batch)
         check_batch(batch, item->run->extras.count, selection);
     tsb_decoder_free(decoder);
+    if (tsb_load_block(reader) == TSB_OK)
+        touch_end(item->block->bytes, item->block->size);
 }
 
 enum { SALVAGING = 1, AS_A_FILE = 2 };
@@ -184,7 +186,8 @@ static void read_everything(const uint8_t *data, size_t size)
     struct bytes bytes = {data, size};
     unsigned chosen = size < 2 ? 0 : data[size - 1] * 0x101U + data[size - 2] * 0x10004U;
     read_once(bytes, TSB_EVERYTHING, 0);
-    read_once(bytes, TSB_EVERYTHING, SALVAGING | (size % 2 ? AS_A_FILE : 0));
+    read_once(bytes, TSB_EVERYTHING | (size % 3 ? 0 : TSB_SEEK),
+              SALVAGING | (size % 2 ? AS_A_FILE : 0));
     read_once(bytes, TSB_EVERYTHING | TSB_SEEK | TSB_BLOCKS, size % 4 ? AS_A_FILE : 0);
     read_once(bytes, chosen & TSB_EVERYTHING, AS_A_FILE);
 }
