@@ -131,6 +131,7 @@ def limit() -> Faults:
     yield "states", in_block(ROOT + packed(text(*[b"s" * (MIB - 1)] * 8, b"")), STATE, 9)
     yield "text value", with_extra(e.TEXT, e.text_values([b"s" * MIB]))
     yield "extras", in_run(run=e.Run(BASIC | EXTRAS, extras=[b"x"] * 65))
+    yield "extras claimed", of_kind(e.TRACES, ("R", packed(e.Run().encode()[:-1] + uint(65536))))
     yield "names", in_run(run=e.Run(actions=[b""] * 65537))
     yield "action names", in_run(*(("N", packed(uint(n) + text(b"n" * (16 * MIB - 16 + n // 7))))
                                    for n in range(8)))
@@ -266,6 +267,12 @@ def bad_blocks() -> Faults:
                              ("parent", PARENT, -1), ("action", ACTION, -1),
                              ("action", ACTION, 2**32)):
         yield f"{name} {value}", in_block(ROOT + series([value]), bit)
+    # If these were accepted, each of the two last visits would be the other's parent.
+    linked = BASIC | VISIT | PARENT
+    yield "numbers run into the next block", in_run(
+        e.Block(series([0, 0]) + series([0, 0]) + series([0, 8]) + series([0, 4]), 2,
+                columns=linked).record(),
+        e.Block(series([1]) + series([0]), first_visit=5).record(), run=e.Run(linked), visits=3)
     yield "number too high", in_block(ROOT + series([2**62, 0]), VISIT, 2)
     for name, states in ("few", b""), ("many", b"a\0b\0"), ("ragged", b"a\0b"):
         yield f"states too {name}", in_block(ROOT + packed(states), STATE)

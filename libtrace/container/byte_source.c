@@ -14,7 +14,7 @@ static ptrdiff_t fail(struct byte_source *source, const char *doing)
     int error = errno;
     snprintf(source->cause, sizeof source->cause, "%s%s", error == ENOMEM ? "" : doing,
              error == ENOMEM ? "out of memory" : strerror(error));
-    errno = error;
+    source->status = error == ENOMEM ? TSB_ERR_MEMORY : TSB_ERR_IO;
     return -1;
 }
 

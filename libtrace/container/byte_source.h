@@ -19,14 +19,16 @@ struct byte_source {
     struct bytes kept;
     int overflow; /* or -1 */
 
-    char cause[160]; /* of the latest failure */
+    /* The latest failure. */
+    tsb_status status;
+    char cause[160];
 };
 
 /* The file or context stays the caller's. Offset 0 is where the file stands now. */
 void tsb_source_of_file(struct byte_source *source, FILE *file);
 void tsb_source_of_function(struct byte_source *source, tsb_read_function *read, void *context);
 
-/* As read(2), but never interrupted by a signal. A failure leaves errno and `cause`. */
+/* As read(2), but never interrupted by a signal. A failure sets `status` and `cause`. */
 ptrdiff_t tsb_source_read(struct byte_source *source, uint64_t offset, void *buffer, size_t size);
 
 /* Of a source that can seek. False on failure. */

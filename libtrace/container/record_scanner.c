@@ -2,7 +2,6 @@
 
 #include "container/deflate.h"
 
-#include <errno.h>
 #include <inttypes.h>
 
 enum { SMALL_RECORDS = 4 << 10, READ_STEP = 1 << 20, SEARCH_STEP = 1 << 16 };
@@ -57,8 +56,7 @@ static tsb_status fill(struct record_scanner *scanner, size_t wanted)
         ptrdiff_t got =
             tsb_source_read(scanner->source, scanner->offset + available(scanner), room, size);
         if (got < 0)
-            return fail(scanner, errno == ENOMEM ? TSB_ERR_MEMORY : TSB_ERR_IO,
-                        scanner->source->cause);
+            return fail(scanner, scanner->source->status, scanner->source->cause);
         window->size += (size_t)got;
         scanner->at_end = got == 0;
     }
@@ -222,6 +220,14 @@ void tsb_scanner_move(struct record_scanner *scanner, struct record_place place)
     scanner->successor = place;
     scanner->in_stream = true;
     scanner->at_end = false;
+}
+
+void tsb_scanner_take_memory(struct record_scanner *scanner, struct record_scanner *other)
+{
+    struct bytes memory = other->window;
+    other->window = scanner->window;
+    scanner->window = memory;
+    scanner->window.size = scanner->used = other->window.size = other->used = 0;
 }
 
 void tsb_scan_past(struct record_scanner *scanner, struct frame frame, struct record *record)

@@ -43,6 +43,10 @@ void tsb_scan_past(struct record_scanner *scanner, struct frame frame, struct re
 /* Makes the record at that place the next. The totals' chain then means nothing. */
 void tsb_scanner_move(struct record_scanner *scanner, struct record_place place);
 
+/* Makes the other's latest payload last until this one's next scan. Both drop what they have read
+ * ahead, so the source must be able to give it again. */
+void tsb_scanner_take_memory(struct record_scanner *scanner, struct record_scanner *other);
+
 static inline struct record_place next_place(const struct record_scanner *scanner)
 {
     return (struct record_place){scanner->offset, (uint32_t)scanner->totals.records};

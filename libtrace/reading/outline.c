@@ -74,7 +74,8 @@ static const struct index_entry *entry_from(tsb_reader *reader, uint64_t offset)
         index->has_entry = cursor_left(&index->entries) > 0;
         if (index->has_entry) {
             if (!tsb_get_index_entry(&index->entries, &index->entry)) {
-                tsb_reader_fail(reader, offset, TSB_ERR_CORRUPT, "corrupt: the index is malformed");
+                const struct record page = {.offset = offset, .frame.type = RECORD_INDEX};
+                tsb_reject_record(reader, &page, index->entries.status);
                 return NULL;
             }
             index->entry.offset += index->stream_start;
@@ -109,7 +110,7 @@ static bool add_block(tsb_reader *reader, const struct index_entry *entry, uint3
             before->last_visit = header->first_visit;
     }
     const struct outlined_block block = {*entry, sequence, outline->after_damage,
-                                         last_visit_of(header)};
+                                         last_visit_of(header), entry->bounds};
     tsb_put_bytes(&outline->blocks, &block, sizeof block);
     outline->summary.last_iteration = header->iteration;
     outline->after_damage = false;
@@ -231,6 +232,9 @@ bool tsb_make_outline(tsb_reader *reader)
         tsb_is_at_start_of_run(reader) || (source->can_seek && !reader->salvaging);
     struct record_place start =
         outline->from_start ? reader->run.start : next_place(&reader->scanner);
+    /* When salvaging, a run may be outlined again, and whatever pointed into the last is void. */
+    reader->seeking.has_sought = false;
+    reader->seeking.links.block = NULL;
     outline->made = true;
     outline->after_damage = false;
     outline->end = start.offset;
@@ -238,7 +242,7 @@ bool tsb_make_outline(tsb_reader *reader)
     outline->summary = (tsb_outline){0};
     if (!source->can_seek &&
         !tsb_source_keep(source, start.offset, bytes_from(&reader->scanner, start.offset)))
-        return tsb_reader_fail(reader, start.offset, TSB_ERR_IO, "%s", source->cause);
+        return tsb_reader_fail(reader, start.offset, source->status, "%s", source->cause);
     if (reader->salvaging)
         read_ahead_past_damage(reader, start);
     else

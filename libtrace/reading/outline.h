@@ -13,6 +13,7 @@ struct outlined_block {
     uint32_t sequence;
     bool follows_damage; /* so the parents that earlier blocks would imply are unknown */
     uint64_t last_visit; /* no event's number is greater */
+    struct block_bounds visit_depths; /* the entry's, until a search for parents has decoded it */
 };
 
 /* Start from {0}. */

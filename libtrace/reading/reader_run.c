@@ -24,7 +24,6 @@ static int open_run(tsb_reader *reader, uint32_t owner)
     reading->extras_changed = false;
     reading->extras = tsb_extra_types_of(&reading->run);
     reader->outline.made = reader->seeking.has_sought = false;
-    reader->seeking.links.block = NULL;
     reader->owner = owner;
     reader->decoder.next_visit = 0;
     tsb_block_decoder_reset(&reader->decoder);
@@ -224,10 +223,15 @@ tsb_status tsb_load_block(tsb_reader *reader)
     if (!reader->run.announced)
         tsb_reader_fail(reader, reader->record.offset, TSB_ERR_USAGE,
                         "the latest item is no block");
-    if (reader->status == TSB_OK && reader->unread &&
-        tsb_fetch_block(reader, reader->unread, &payload))
-        reader->run.block.bytes = payload.at;
-    return reader->status;
+    if (reader->status != TSB_OK || !reader->unread ||
+        !tsb_fetch_block(reader, reader->unread, &payload))
+        return reader->status;
+    /* It becomes the reader's own record, so that seeking does not overwrite it. */
+    tsb_scanner_take_memory(&reader->scanner, &reader->side_scanner);
+    reader->record.payload = payload;
+    reader->run.block.bytes = payload.at;
+    reader->unread = NULL;
+    return TSB_OK;
 }
 
 /* The payload stands after the header, unless the block is still to be read. */

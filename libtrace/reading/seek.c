@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-static const struct outlined_block *block_at(const tsb_reader *reader, size_t number)
+static struct outlined_block *block_at(const tsb_reader *reader, size_t number)
 {
     return &ITEMS(struct outlined_block, reader->outline.blocks)[number];
 }
@@ -31,10 +31,16 @@ static bool open_block(tsb_reader *reader, const struct outlined_block *block,
 {
     struct cursor payload;
     struct block_header header;
-    return tsb_fetch_block(reader, block, &payload) &&
-           ((tsb_get_block_header(&payload, &header) &&
-             tsb_open_block(&payload, decoder, &header, request)) ||
-            reject_block(reader, block, payload.status));
+    if (!tsb_fetch_block(reader, block, &payload))
+        return false;
+    /* Only now is it known where gaps in its numbers lead. Visits that ran on into the next block's
+     * could be their own ancestors. */
+    bool is_last = block == block_at(reader, block_count(reader) - 1);
+    if (tsb_get_block_header(&payload, &header) &&
+        tsb_open_block(&payload, decoder, &header, request))
+        cursor_require(&payload,
+                       is_last || decoder->next_visit <= block[1].entry.header.first_visit);
+    return payload.status == TSB_OK || reject_block(reader, block, payload.status);
 }
 
 /* ---- The outline ---- */
@@ -50,14 +56,19 @@ bool tsb_can_seek(const tsb_reader *reader)
     return !reader->salvaging && can_go_back(reader);
 }
 
-/* Reads on to the failure that a whole pass would meet. */
-static bool refuse_cut_file(tsb_reader *reader)
+/* For a file in whose last bytes no end record was found. It is nearly always cut or aborted, and
+ * scanning its frames gives the failure that a whole pass would meet. */
+static bool scan_to_file_end(tsb_reader *reader)
 {
-    tsb_reader_select(reader, 0);
-    for (tsb_item item; tsb_read(reader, &item) == TSB_OK && item.type != TSB_ITEM_END;)
-        continue;
-    return tsb_reader_fail(reader, reader->scanner.offset, TSB_ERR_TRUNCATED,
-                           "the stream is truncated: it had no end record");
+    struct record_scanner *scanner = &reader->side_scanner;
+    struct record record;
+    tsb_scanner_move(scanner, next_place(&reader->scanner));
+    do {
+        tsb_status status = tsb_scan(scanner, &record);
+        if (status != TSB_OK)
+            return tsb_reader_fail(reader, record.offset, status, "%s", scanner->cause);
+    } while (record.exists && !tsb_refuse_abort(reader, &record));
+    return reader->streams.ends_whole = !record.exists;
 }
 
 static bool prepare_to_seek(tsb_reader *reader)
@@ -70,7 +81,7 @@ static bool prepare_to_seek(tsb_reader *reader)
     tsb_current_stream(reader);
     if (reader->status == TSB_OK && reader->source.can_seek && !reader->streams.ends_whole &&
         !reader->salvaging)
-        return refuse_cut_file(reader);
+        scan_to_file_end(reader);
     return reader->status == TSB_OK && tsb_make_outline(reader);
 }
 
@@ -87,7 +98,7 @@ static bool stores_links(const struct outlined_block *block)
     return block->entry.header.columns & IMPLIED_COLUMNS;
 }
 
-static bool load_links(tsb_reader *reader, const struct outlined_block *block)
+static bool load_links(tsb_reader *reader, struct outlined_block *block)
 {
     struct block_links *links = &reader->seeking.links;
     if (links->block == block)
@@ -111,6 +122,12 @@ static bool load_links(tsb_reader *reader, const struct outlined_block *block)
     if (links->depths.failed || links->visits.failed || links->parents.failed)
         status = TSB_ERR_MEMORY;
     links->count = ITEM_COUNT(uint32_t, links->depths);
+    /* A block that no index lists would otherwise be decoded again by every search. */
+    block->visit_depths = EMPTY_BOUNDS;
+    for (size_t i = 0; i < links->count; i++) {
+        uint32_t depth = ITEMS(uint32_t, links->depths)[i];
+        widen_bounds(&block->visit_depths, (struct block_bounds){depth, depth, TSB_NO_VISIT});
+    }
     links->block = status == TSB_OK ? block : NULL;
     return status == TSB_OK || reject_block(reader, block, status);
 }
@@ -142,11 +159,11 @@ bool tsb_find_parents(void *context, uint64_t *parents, size_t count, uint32_t d
     count = search->settled_slots;
     struct block_bounds undecoded = EMPTY_BOUNDS;
     for (size_t number = search->settled_from; parents[depth] == PARENT_NOT_READ && number-- > 0;) {
-        const struct outlined_block *block = block_at(reader, number);
+        struct outlined_block *block = block_at(reader, number);
         if (number + 1 < block_count(reader) && block[1].follows_damage)
             break;
-        if (!may_have_depth(block->entry.bounds, depth - 1)) {
-            widen_bounds(&undecoded, block->entry.bounds);
+        if (!may_have_depth(block->visit_depths, depth - 1)) {
+            widen_bounds(&undecoded, block->visit_depths);
             continue;
         }
         if (!load_links(reader, block))
@@ -173,7 +190,7 @@ static size_t find_by_number(tsb_reader *reader, uint64_t visit)
 {
     const struct block_links *links = &reader->seeking.links;
     for (size_t number = first_block_from(reader, visit); number < block_count(reader); number++) {
-        const struct outlined_block *block = block_at(reader, number);
+        struct outlined_block *block = block_at(reader, number);
         const struct block_header *header = &block->entry.header;
         if (header->first_visit > visit)
             break;
@@ -193,14 +210,14 @@ static size_t find_by_number(tsb_reader *reader, uint64_t visit)
 static size_t find_by_depth(tsb_reader *reader, size_t position, uint32_t depth)
 {
     const struct block_links *links = &reader->seeking.links;
-    for (const struct outlined_block *block = links->block;; position = links->count) {
+    for (struct outlined_block *block = links->block;; position = links->count) {
         for (const uint32_t *depths = ITEMS(uint32_t, links->depths); position-- > 0;)
             if (depths[position] == depth)
                 return position;
         do
             if (block->follows_damage || block-- == block_at(reader, 0))
                 return SIZE_MAX;
-        while (!may_have_depth(block->entry.bounds, depth));
+        while (!may_have_depth(block->visit_depths, depth));
         if (!load_links(reader, block))
             return SIZE_MAX;
     }

@@ -16,7 +16,7 @@ parent_finder tsb_find_parents;
 
 /* The visits of one block, with what links each to its parent. */
 struct block_links {
-    const struct outlined_block *block; /* or NULL */
+    struct outlined_block *block; /* or NULL */
     size_t count;
     struct bytes depths, visits, parents; /* the last two only if the block stores either */
     struct block_decoder decoder;

@@ -1,5 +1,5 @@
 /* tsb_listing [--seek] [--verdicts] FILE...: what libtsb reads, in the words of
- * format-spec/decode.py. With --seek it goes by the index. */
+ * format-spec/decode.py. With --seek it goes by the index, and seeks in each run first. */
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
@@ -221,6 +221,15 @@ static void show_item(const tsb_item *item)
     putchar('\n');
 }
 
+/* They are not shown, but a failure sticks, and nothing else that is read may change. */
+static void find_some_ancestors(tsb_reader *reader)
+{
+    const uint64_t *path;
+    size_t count;
+    for (uint64_t visit = 0; visit < 8; visit++)
+        tsb_find_ancestors(reader, visit, &path, &count);
+}
+
 static tsb_status list_file(const char *path, bool seeks, bool verdict_only)
 {
     FILE *file = fopen(path, "rb");
@@ -231,9 +240,12 @@ static tsb_status list_file(const char *path, bool seeks, bool verdict_only)
     if (reader && seeks)
         tsb_reader_select(reader, TSB_EVERYTHING | TSB_SEEK);
     tsb_item item;
-    while (reader && (status = tsb_read(reader, &item)) == TSB_OK && item.type != TSB_ITEM_END)
+    while (reader && (status = tsb_read(reader, &item)) == TSB_OK && item.type != TSB_ITEM_END) {
         if (!verdict_only)
             show_item(&item);
+        if (seeks && item.type == TSB_ITEM_RUN)
+            find_some_ancestors(reader);
+    }
     tsb_reader_free(reader);
     fclose(file);
     return status;

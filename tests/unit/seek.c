@@ -275,6 +275,20 @@ static int seek_counted(void *cookie, off64_t *offset, int whence)
                : -1;
 }
 
+/* Reads as far as the first run. The file is the caller's to close. */
+static FILE *play_counted(struct tape *tape, struct counted_file *counted, unsigned selection)
+{
+    tsb_reader_free(tape_play(tape));
+    *counted = (struct counted_file){tape->in, 0};
+    FILE *file = fopencookie(counted, "r",
+                             (cookie_io_functions_t){.read = read_counted, .seek = seek_counted});
+    static char buffer[512];
+    setvbuf(file, buffer, _IOFBF, sizeof buffer);
+    tsb_reader_select(tape->reader = tsb_reader_new(file), selection);
+    tape_find(tape, TSB_ITEM_RUN);
+    return file;
+}
+
 static void an_index_of_several_pages_spares_reading(void **state)
 {
     (void)state;
@@ -293,12 +307,8 @@ static void an_index_of_several_pages_spares_reading(void **state)
     }
     tsb_end_run(tape->writer, &(tsb_result){0});
     tape_finish(tape);
-    tsb_reader_free(tape_play(tape));
-    struct counted_file counted = {tape->in, 0};
-    FILE *file = fopencookie(&counted, "r",
-                             (cookie_io_functions_t){.read = read_counted, .seek = seek_counted});
-    tsb_reader_select(tape->reader = tsb_reader_new(file), TSB_SEEK);
-    tape_find(tape, TSB_ITEM_RUN);
+    struct counted_file counted;
+    FILE *file = play_counted(tape, &counted, TSB_SEEK);
     const uint64_t *path;
     size_t count;
     assert_int_equal(tsb_find_ancestors(tape->reader, WANTED, &path, &count), TSB_OK);
@@ -307,6 +317,59 @@ static void an_index_of_several_pages_spares_reading(void **state)
     assert_int_equal(tape_next(tape).type, TSB_ITEM_END);
     assert_true(counted.bytes_read < tape->size / 20);
     fclose(file);
+    tape_free(tape);
+}
+
+/* Blocks too small for the index, under a root that each of them needs. */
+static void a_block_is_not_searched_for_parents_again_and_again(void **state)
+{
+    (void)state;
+    enum { BLOCKS = 600 };
+    struct tape *tape = tape_new();
+    tsb_begin_run(tape_record(tape, TSB_TRACES), &(tsb_run){0});
+    for (uint32_t i = 0; i < BLOCKS; i++) {
+        tsb_write_event(tape->writer, &(tsb_event){.depth = i > 0});
+        tsb_flush(tape->writer);
+    }
+    tsb_end_run(tape->writer, &(tsb_result){0});
+    tape_finish(tape);
+    struct counted_file counted;
+    FILE *file = play_counted(tape, &counted, TSB_PARENT);
+    size_t first_cost = 0;
+    for (uint64_t visit = BLOCKS - 1; visit > BLOCKS - 10; visit--) {
+        const tsb_batch *batch;
+        counted.bytes_read = 0;
+        tsb_seek(tape->reader, visit);
+        assert_int_equal(tsb_read_events(tape->reader, &batch, NULL), TSB_OK);
+        assert_int_equal(batch->parent[0], 0);
+        assert_true(!first_cost || counted.bytes_read < first_cost / 20);
+        first_cost = first_cost ? first_cost : counted.bytes_read;
+    }
+    fclose(file);
+    tape_free(tape);
+}
+
+static void a_loaded_block_outlasts_seeking(void **state)
+{
+    (void)state;
+    struct tape *tape = tape_new();
+    write_run(tape_record(tape, TSB_TRACES), PLAIN, 1, 60000);
+    tape_finish(tape);
+    tsb_reader_select(tape_play(tape), TSB_BLOCKS | TSB_SEEK);
+    tsb_item item;
+    do
+        item = tape_find(tape, TSB_ITEM_BLOCK);
+    while (item.block->bytes);
+    assert_int_equal(tsb_load_block(tape->reader), TSB_OK);
+    const uint64_t *path;
+    size_t count;
+    assert_int_equal(tsb_find_ancestors(tape->reader, 40000, &path, &count), TSB_OK);
+    enum { FRAME_SIZE = 24 };
+    assert_memory_equal(item.block->bytes, tape->bytes + item.offset + FRAME_SIZE,
+                        item.block->size);
+    tsb_reader_select(tape->reader, TSB_VISIT | TSB_SEEK);
+    assert_int_equal(tape_next(tape).batch->visit[0], item.block->first_visit);
+    assert_int_equal(tape_drain(tape, &count), TSB_OK);
     tape_free(tape);
 }
 
@@ -357,6 +420,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(seeking_agrees_with_the_full_pass),
         cmocka_unit_test(an_index_of_several_pages_spares_reading),
+        cmocka_unit_test(a_block_is_not_searched_for_parents_again_and_again),
+        cmocka_unit_test(a_loaded_block_outlasts_seeking),
         cmocka_unit_test(damage_is_an_error_and_never_another_answer),
         cmocka_unit_test(a_pipe_cannot_go_back_to_what_it_has_passed),
     };
