@@ -49,7 +49,8 @@ int main(int argc, char **argv)
         {"raw", NULL, "do not divide the strengths by the largest", option_flag,
          .target = &settings.spectrum.raw},
         POOL_OPTION(settings.common),
-        THREADS_OPTION(settings.common),
+        {"threads", "N", "with 1, use no second thread; with more, decode on that many too",
+         option_count, .target = &settings.common.threads, .least = 1, .unrecorded = true},
         {0},
     };
     struct tool tool = {

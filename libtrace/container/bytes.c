@@ -77,6 +77,8 @@ const uint8_t *tsb_get_bytes(struct cursor *cursor, uint64_t size)
 
 uint64_t tsb_get_uint(struct cursor *cursor)
 {
+    if (cursor->at < cursor->end && *cursor->at < 0x80) /* as most are */
+        return *cursor->at++;
     uint64_t value = 0;
     for (unsigned shift = 0; cursor->at < cursor->end; shift += 7) {
         uint8_t byte = *cursor->at++;

@@ -171,9 +171,9 @@ bool analyse(struct tool *tool, const struct analysis_kind *kind, const void *se
     };
     if (common.every && !(driver.subset = tsb_subset_new()))
         return fail("out of memory");
-    driver.input = input_open(tool, (struct input_request){ACCEPT_TRACES, .needs_visits = true,
-                                                           .notes_filtered = true,
-                                                           .threads = (unsigned)common.threads});
+    driver.input =
+        input_open(tool, (struct input_request){ACCEPT_TRACES, .needs_visits = true,
+                                                .notes_filtered = true, .threads = common.threads});
     bool done = driver.input && drive(&driver);
     input_close(driver.input);
     tsb_subset_free(driver.subset);

@@ -9,7 +9,7 @@
 struct analysis_options {
     bool pool, by_iteration;
     uint64_t every;   /* visits between snapshots, or 0 */
-    uint64_t threads; /* 0 for one on each usable core */
+    uint64_t threads; /* 0 unless the option is given */
 };
 
 /* Entries for a tool's option table. */
@@ -27,11 +27,10 @@ struct analysis_options {
         "every", "N", "give the counts so far after each N visits", option_count, \
             .target = &(common).every, .least = 1                                 \
     }
-#define THREADS_OPTION(common)                                                           \
-    {                                                                                    \
-        "threads", "N", "the most threads that decode a large file (one for each core)", \
-            option_count, .target = &(common).threads, .least = 1, .most = UINT16_MAX,   \
-                          .unrecorded = true                                             \
+#define THREADS_OPTION(common)                                                  \
+    {                                                                           \
+        "threads", "N", "decode a large file on up to N threads", option_count, \
+            .target = &(common).threads, .least = 1, .unrecorded = true         \
     }
 
 /* Reads the tool's traces and writes its table. kinds.def gives the type of the settings. */

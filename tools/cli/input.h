@@ -23,7 +23,7 @@ struct input_request {
     bool takes_totals;   /* even so, a run with totals only is let through */
     bool needs_depths;   /* a run whose tree is unknown fails */
     bool notes_filtered; /* a filtered run gets a notice */
-    unsigned threads;    /* for input_scan, as for scan_new */
+    uint64_t threads;    /* for input_scan, as for scan_new */
     /* With ACCEPT_TABLES, &text_table_reader. The tool names it so that no other links libcsv. */
     const struct text_table_reader *text_reader;
 };

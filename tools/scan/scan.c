@@ -6,7 +6,6 @@
 
 #include "base/memory.h"
 #include "base/ordered_jobs.h"
-#include "base/platform.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -47,12 +46,12 @@ struct scan {
     char error[96];
 };
 
-struct scan *scan_new(tsb_reader *reader, unsigned threads)
+struct scan *scan_new(tsb_reader *reader, uint64_t threads)
 {
     struct scan *scan = allocate(1, sizeof *scan);
     if (scan) {
         scan->reader = reader;
-        scan->threads = threads;
+        scan->threads = threads < MOST_THREADS ? (unsigned)threads : MOST_THREADS;
     }
     return scan;
 }
@@ -61,7 +60,7 @@ struct scan *scan_new(tsb_reader *reader, unsigned threads)
 static bool may_use_threads(const struct scan *scan)
 {
     unsigned columns = scan->request.select & TSB_ALL_COLUMNS;
-    return scan->threads != 1 && columns && !(columns & TSB_PARENT) && tsb_can_seek(scan->reader);
+    return scan->threads > 1 && columns && !(columns & TSB_PARENT) && tsb_can_seek(scan->reader);
 }
 
 static void select_in_reader(struct scan *scan, bool decodes)
@@ -100,11 +99,9 @@ static bool is_costly(const tsb_stored_block *block)
 /* If no thread is to be had, the reader goes on doing the work. */
 static bool start_threads(struct scan *scan)
 {
-    unsigned threads = scan->threads ? scan->threads : usable_cores(SYSTEM_ROOT);
-    threads = threads < MOST_THREADS ? threads : MOST_THREADS;
-    scan->slot_count = threads + SPARE_SLOTS;
-    scan->jobs = threads > 1 ? jobs_start(threads, decode_first_batch, scan) : NULL;
-    scan->threads = scan->jobs ? threads : 1;
+    scan->slot_count = scan->threads + SPARE_SLOTS;
+    if (!(scan->jobs = jobs_start(scan->threads, decode_first_batch, scan)))
+        scan->threads = 1;
     return scan->jobs;
 }
 

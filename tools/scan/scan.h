@@ -1,7 +1,7 @@
 /* Reads a trace as batches of the chosen columns, passing over unwanted blocks and decoding ahead
  * on other threads. The items are those of tsb_read, in the same order, on any number of threads.
  *
- *     scan = scan_new(reader, 0);
+ *     scan = scan_new(reader, threads);
  *     while (scan_read(scan, &item) == TSB_OK && item.type != TSB_ITEM_END)
  *         if (item.type == TSB_ITEM_RUN)
  *             scan_select(scan, &item, &(struct scan_request){TSB_DEPTH | TSB_H});
@@ -30,10 +30,12 @@ struct scan_request {
 
 struct scan;
 
-/* The reader stays the caller's, and must outlast the scan. `threads` is the most that may decode
- * at once, or 0 for one on each usable core. They start only when a run proves large and slow to
- * decode; never for a pipe, whose items must not wait for later ones. NULL when out of memory. */
-MUST_CHECK struct scan *scan_new(tsb_reader *reader, unsigned threads);
+/* The reader stays the caller's, and must outlast the scan. NULL when out of memory.
+ *
+ * With `threads` above 1, up to that many start once a run proves large and slow to decode. They
+ * shorten the wait if cores are free, but add a tenth or more to the CPU time. A pipe gets none,
+ * since its items must not wait for later ones, and nor does a scan that selects parents. */
+MUST_CHECK struct scan *scan_new(tsb_reader *reader, uint64_t threads);
 
 /* Call it with each RUN item. */
 void scan_select(struct scan *scan, const tsb_item *run, const struct scan_request *request);

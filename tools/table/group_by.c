@@ -11,7 +11,7 @@
 
 /* ---- The hash table ---- */
 
-enum { LEAST_SLOTS = 1024 };
+enum { LEAST_SLOTS = 256 };
 
 /* Where the search for that place begins. */
 static inline size_t home_slot(const struct groups *groups, const struct group *place)
