@@ -57,7 +57,8 @@ every_tool() {
     refuses "ts-filter --salvage" ts-stat run.tsb.*.part
     ts-filter -q --salvage run.tsb.*.part -o saved.tsb
     visits=$(ts-stat saved.tsb | cells visits)
-    cmp <(ts-solve -q --dfs --max-nodes "$visits" tree.tsb | ts-depthcount -q) <(ts-depthcount -q saved.tsb)
+    cmp <(ts-solve -q --dfs --max-nodes "$visits" tree.tsb | ts-depthcount -q | cells run,depth,nodes) \
+        <(ts-depthcount -q saved.tsb | cells run,depth,nodes)
 }
 
 # killed_while_waiting FILE COMMAND...: what it had written when FILE, an unended stream, ran dry.
@@ -78,8 +79,8 @@ killed_while_waiting() {
     ts-solve --example --idastar -o run.tsb
     cat run.tsb run.tsb run.tsb >runs.tsb
     killed_while_waiting runs.tsb ts-fft --tsv >spectrum.tsv
-    refuses "4 cells, but the header has 5" ts-smooth spectrum.tsv
-    refuses "4 cells, but the header has 5" ts-plot --script spectrum.tsv
+    refuses "6 cells where 7 are expected" ts-smooth spectrum.tsv
+    refuses "6 cells where 7 are expected" ts-plot --script spectrum.tsv
     killed_while_waiting runs.tsb ts-view --to jsonl >rows.jsonl
     refuses rows.jsonl ts-import rows.jsonl
 }

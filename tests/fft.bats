@@ -131,3 +131,11 @@ load analysis
     printf 'depth,b,a\n0,7,1\n1,7,2\n1,7,1\n1,7,2\n' | ts-import -q -o second.tsb
     same "0 1 0 1" "$(ts-fft --field a --tsv first.tsb second.tsb | cells strength)"
 }
+
+@test "--field finds a column that the run declared after it began" {
+    printf '%s\n' "run r changing" "extra 0 text:why" "extra 1 integer:score" \
+        "0 0 0 0 -1 s x 1" "1 0 0 0 0 s x 2" "1 0 0 0 0 s x 1" "1 0 0 0 0 s x 2" end >script
+    same "0 1" "$(script_trace <script | ts-fft --field score --tsv | cells strength)"
+    script_trace <script >late.tsb
+    refuses "why is text; the columns of numbers are depth, visit, parent, score" ts-fft --field why late.tsb
+}

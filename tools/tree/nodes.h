@@ -42,7 +42,7 @@ struct node_page {
 struct node_store {
     size_t node_size;
     bool by_depth;
-    bool failed;         /* a lookup could not read a page back, and recorded why; adds then fail */
+    bool failed; /* a lookup could not read a page back, and recorded why; adds then fail */
 
     /* By depth: an array of the latest node at each, whose visit is TSB_NO_VISIT if there has been
      * none. A hot loop may overwrite any of these directly, if the run has no states. */
