@@ -9,27 +9,47 @@
 
 struct text_page {
     struct text_page *previous;
-    size_t used, capacity;
+    size_t capacity;
     char bytes[];
 };
 
-static const char *copy_text(struct event_store *store, const char *text)
+__attribute__((noinline)) static bool add_page(struct event_store *store, size_t size)
 {
     enum { PAGE_BYTES = 32 << 10 };
-    size_t size = strlen(text) + 1;
-    struct text_page *page = store->texts.pages;
-    if (!page || size > page->capacity - page->used) {
-        size_t capacity = size > PAGE_BYTES ? size : PAGE_BYTES;
-        if (!(page = malloc(sizeof *page + capacity))) {
-            store->failed = true;
-            return "";
-        }
-        *page = (struct text_page){store->texts.pages, 0, capacity};
-        store->texts.pages = page;
+    size_t capacity = size > PAGE_BYTES ? size : PAGE_BYTES;
+    struct text_page *page = malloc(sizeof *page + capacity);
+    if (!page) {
+        store->failed = true;
+        return false;
     }
-    store->texts.size += size;
-    page->used += size;
-    return memcpy(page->bytes + page->used - size, text, size);
+    *page = (struct text_page){store->texts.pages, capacity};
+    store->texts.pages = page;
+    store->texts.room = capacity;
+    store->texts.next = page->bytes;
+    return true;
+}
+
+static inline const char *copy_sized(struct event_store *store, const char *text, size_t length)
+{
+    struct text_pool *pool = &store->texts;
+    size_t size = length + 1;
+    if (size > pool->room && !add_page(store, size))
+        return "";
+    char *copy = pool->next;
+    pool->next += size;
+    pool->room -= size;
+    pool->size += size;
+    return memcpy(copy, text, size);
+}
+
+static inline const char *copy_text(struct event_store *store, const char *text)
+{
+    return copy_sized(store, text, strlen(text));
+}
+
+const char *tsb_store_copy_text(struct event_store *store, const char *text, size_t length)
+{
+    return copy_sized(store, text, length);
 }
 
 static void free_pages(struct text_page *page)
@@ -90,7 +110,9 @@ void tsb_store_clear(struct event_store *store)
     struct text_page *page = store->texts.pages;
     if (page) {
         free_pages(page->previous);
-        *page = (struct text_page){.capacity = page->capacity};
+        page->previous = NULL;
+        store->texts.next = page->bytes;
+        store->texts.room = page->capacity;
     }
     store->count = store->texts.size = 0;
 }
@@ -170,17 +192,10 @@ void tsb_store_set(struct event_store *store, size_t position, const tsb_event *
                    unsigned columns)
 {
     columns &= store->columns;
-#define SET(name, type, value) \
-    (columns & TSB_##name && (((type *)store_column(store, COLUMN_##name))[position] = (value), 1))
-    (void)SET(DEPTH, uint32_t, event->depth);
-    (void)SET(OUTCOME, uint8_t, (uint8_t)event->outcome);
-    (void)SET(VISIT, uint64_t, event->visit);
-    (void)SET(PARENT, uint64_t, event->parent);
-    (void)SET(G, double, event->g);
-    (void)SET(H, double, event->h);
-    (void)SET(ACTION, uint32_t, event->action);
-    (void)SET(STATE, const char *, event->state ? copy_text(store, event->state) : NULL);
-    (void)SET(TIME, double, event->time);
+    store_set_numbers(store, position, event, columns);
+    if (columns & TSB_STATE)
+        ((const char **)store_column(store, COLUMN_STATE))[position] =
+            event->state ? copy_text(store, event->state) : NULL;
     for (size_t i = 0; columns & TSB_EXTRAS && i < store->extras.count; i++)
         tsb_store_set_extra(store, position, i, extra_type(&store->extras, i), event->values[i]);
 }

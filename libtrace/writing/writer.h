@@ -15,6 +15,7 @@ struct stage {
     uint64_t visits; /* how far they move the run's next visit */
     bool uses_store; /* otherwise the run has only the columns of the arrays, which are quicker */
     size_t room; /* in the arrays; 0 if they are not to be used, so the quick way has one test */
+    size_t store_room; /* the same for the store */
     uint32_t depth[CHUNK_EVENTS], action[CHUNK_EVENTS];
     uint8_t outcome[CHUNK_EVENTS];
     double g[CHUNK_EVENTS], h[CHUNK_EVENTS];

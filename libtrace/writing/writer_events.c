@@ -220,6 +220,7 @@ bool tsb_open_stage(tsb_writer *writer)
     struct stage *stage = &writer->stage;
     stage->uses_store = run->columns & ~(unsigned)STEP_COLUMNS || run->opens_visits;
     stage->room = run->totals_only || stage->uses_store ? 0 : CHUNK_EVENTS;
+    stage->store_room = run->totals_only || stage->room || run->extras.texts ? 0 : CHUNK_EVENTS;
     return !stage->uses_store ||
            tsb_store_reset(&stage->store, run->columns, &run->extras, ALL_EXTRAS, CHUNK_EVENTS) ||
            tsb_writer_out_of_memory(writer);
@@ -287,12 +288,49 @@ __attribute__((noinline)) static tsb_status stage_any_event(tsb_writer *writer,
     return TSB_OK;
 }
 
+/* The quick way for a run with further columns. It leaves to stage_any_event whatever must be
+ * converted or refused, or needs room made. */
+__attribute__((noinline)) static tsb_status stage_stored_event(tsb_writer *writer,
+                                                               const tsb_event *event)
+{
+    const struct run_progress *run = &writer->run;
+    struct stage *stage = &writer->stage;
+    struct event_store *store = &stage->store;
+    const unsigned columns = run->columns | TSB_DEPTH | TSB_OUTCOME;
+    uint64_t next = tsb_next_visit(writer), visit = columns & TSB_VISIT ? event->visit : next;
+    const size_t at = stage->count;
+    if (at >= stage->store_room || event->depth > TSB_MAX_DEPTH ||
+        (unsigned)event->outcome >= TSB_OUTCOME_COUNT || visit < next || visit > TSB_MAX_COUNT ||
+        (columns & TSB_PARENT && event->parent + 1 > visit))
+        return stage_any_event(writer, event);
+    if (columns & TSB_EXTRAS) {
+        if (run->is_typed ? !event->values : !event->extras)
+            return stage_any_event(writer, event);
+        for (size_t i = 0; i < run->extras.count; i++)
+            if (run->is_typed)
+                tsb_store_set_extra(store, at, i, extra_type(&run->extras, i), event->values[i]);
+            else
+                ((double *)store_column(store, COLUMN_EXTRAS + i))[at] = event->extras[i];
+    }
+    if (columns & TSB_STATE) {
+        size_t length = text_bytes(event->state);
+        if (length > TSB_MAX_STATE || store->texts.size > BLOCK_TEXT_BYTES)
+            return stage_any_event(writer, event);
+        ((const char **)store_column(store, COLUMN_STATE))[at] =
+            length ? tsb_store_copy_text(store, event->state, length) : NULL;
+    }
+    stage->count++;
+    stage->visits = visit - run->next_visit + tsb_is_visit(event->outcome);
+    store_set_numbers(store, at, event, columns);
+    return TSB_OK;
+}
+
 tsb_status tsb_write_event(tsb_writer *writer, const tsb_event *event)
 {
     struct stage *stage = &writer->stage;
     if (stage->count >= stage->room || event->depth > TSB_MAX_DEPTH ||
         (unsigned)event->outcome >= TSB_OUTCOME_COUNT)
-        return stage_any_event(writer, event);
+        return stage_stored_event(writer, event);
     stage_usual_event(stage, event);
     return TSB_OK;
 }
