@@ -146,14 +146,10 @@ rejected() {
     same "s a y" "$(ts-import log | ts-stat --path | cells state)"
 }
 
-@test "numeric columns are kept, and others are named as left out" {
+@test "the time and the user's own columns are kept, unless they are ignored" {
     printf 'note,depth,time,open\nNA,0,0.5,NA\nhello,1,0.75,12\n' >log
-    ts-import log 2>said | ts-view >rows
-    same "time open 0.5 NA 0.75 12" "$(cut -f12- rows | xargs)"
-    grep -q "'note' is left out" said
-    same "0 1" "$(imported seen 'depth,seen\n0,False\n1,TRUE\n')"
-    rejected "log:3: open is 'many'" 'depth,open\n0,1\n1,many\n'
-    same "0 1" "$(imported depth 'depth,open\n0,1\n1,many\n' --ignore open)"
+    same "time open 0.5 NA 0.75 12" "$(ts-import --ignore note log | ts-view | cut -f12- | xargs)"
+    rejected "log:3: time is 'late'" 'depth,time\n0,1\n1,late\n'
 }
 
 @test "a log as people save it gives the same trace as a clean one" {
@@ -195,7 +191,7 @@ for i in range(90000):
     state = ["NaN", "say \"Infinity\", -Infinity", "\\", ": NaN,"][i % 4] + "x" * (i % 11)
     print(json.dumps({"depth": 0, "state": state, "g": -math.inf, "x": math.nan, "y": math.inf}))
 ' >bare
-    sed -E 's/("[gxy]": )([-A-Za-z]+)/\1"\2"/g' bare | ts-import | ts-view >expected
+    sed -E 's/("[gy]": )([-A-Za-z]+)/\1"\2"/g; s/"x": NaN/"x": null/' bare | ts-import | ts-view >expected
     ts-import <bare | ts-view | cmp - expected
     same "-Inf:NA:Inf:NaN" "$(head -2 expected | cells g,x,y,state | sed 's/\\x4e/N/')"
 }
@@ -246,14 +242,6 @@ for i in range(90000):
     same "0:NA 1:NA" "$(imported depth,parent 'id,parent,depth\na,,0\nb,c,1\n')"
     printf 'id,parent,depth\na,,0\nb,c,1\n' | ts-import 2>found >trace
     says "kept without one: 1 in all"
-}
-
-@test "a standard key may start late in a long run, but a key of the user's may not" {
-    copies 70000 '{"depth":1}' >start
-    cat start <(echo '{"depth":1,"h":4}') >log
-    same 4 "$(ts-import log | ts-view | tail -1 | cut -f8)"
-    cat start <(echo '{"depth":1,"open":4}') >log
-    refuses "log:70001: the column 'open' starts after" ts-import log
 }
 
 @test "each file is a run, named after it" {

@@ -6,7 +6,8 @@ load common
 as_json() {
     awk -F, 'NR == 1 { split($0, names); next }
         { row = ""
-          for (i = 1; i <= NF; i++) if ($i != "") row = row ",\"" names[i] "\":\"" $i "\""
+          for (i = 1; i <= NF; i++) if ($i != "")
+              row = row ",\"" names[i] "\":" ($i ~ /^-?[0-9.]+$/ ? $i : "\"" $i "\"")
           print "{" substr(row, 2) "}" }'
 }
 
@@ -128,9 +129,10 @@ rejects() {
 }
 
 @test "a log with neither depths nor parents gives visits in order, and no tree" {
-    reads ts-view iteration,parent,depth,state,outcome "0:NA:0:A:expanded 0:NA:0:B:expanded 0:NA:0:C:goal" \
+    reads ts-view iteration,parent,depth,state,outcome "0:NA:NA:A:expanded 0:NA:NA:B:expanded 0:NA:NA:C:goal" \
         node,g,outcome/A,0,/B,1,/C,2,goal
     ts-view --header trace | holds -P 'tree\tunknown'
+    ts-view trace | ts-import -q | ts-view | cmp - <(ts-view trace)
     same 2:NA "$(ts-stat trace | cells cost,length)"
 }
 
@@ -156,7 +158,7 @@ rejects() {
     for word in 'plain ' 'a NaN '; do
         { printf '{"depth":0,"note":"' && awk -v word="$word" \
             'BEGIN { for (i = 0; i < 2500000; i++) printf "%s", word }' && echo '","h":NaN,"g":4}'; } >log
-        (ulimit -t 2 && ts-import -q log >trace)
+        (ulimit -t 2 && ts-import -q --ignore note log >trace)
         same 4 "$(ts-view trace | cells g)"
     done
 }

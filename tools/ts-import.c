@@ -15,6 +15,8 @@ int main(int argc, char **argv)
          .target = &settings.heuristic},
         {"search", "unknown|tree|graph|local|learning", "the kind of search, for ts-check",
          option_choice, .target = &settings.search},
+        {"order", "pre|post", "whether a row is printed on entry (pre) or on return", option_choice,
+         .target = &settings.order},
         {"map", "ROLE=COLUMN,...", "what columns of other names mean, such as parent=via",
          option_text, .target = &settings.map},
         {"state", "LIST", "the columns that make up a state, such as x,y; or none", option_text,
@@ -28,7 +30,7 @@ int main(int argc, char **argv)
         .summary = "Turn another program's search log into a trace.",
         .details =
             "TSV, CSV and JSON Lines have a visit a row, with a depth, or an id and a parent.\n"
-            "Optional columns: run iteration outcome g h f action state time, and any numbers.",
+            "Optional columns: run iteration outcome g h f action state time, and your own.",
         .example = "python3 my_search.py | ts-import | ts-check",
         .options = options,
         .product = PRODUCT_TRACES,

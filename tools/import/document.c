@@ -13,7 +13,7 @@ struct document *document_new(const struct import_settings *settings, struct run
     if (document && (document->records = records_new(settings, builder))) {
         document->only_posthoc = only_posthoc;
         /* No header says what later records will hold. */
-        builder->to_come = TSB_G | TSB_H | TSB_ACTION | TSB_STATE;
+        builder->to_come = TSB_G | TSB_H | TSB_ACTION | TSB_STATE | TSB_EXTRAS;
         return document;
     }
     free(document);
@@ -47,7 +47,7 @@ static void forget_record(struct document *document)
 {
     for (size_t i = 0; i < document->member_count; i++) {
         document->members[i].field->text = NULL;
-        document->members[i].field->present = false;
+        document->members[i].field->present = document->members[i].field->is_text = false;
     }
     document->member_count = document->texts.size = 0;
     document->field = NULL;
@@ -85,14 +85,16 @@ static bool end_record(struct document *document)
     return ok;
 }
 
-static void begin_events(struct document *document)
+static bool begin_events(struct document *document)
 {
     forget_record(document);
-    records_restart(document->records);
+    if (!records_restart(document->records))
+        return false;
     fields_reset(&document->records->fields, true);
     document->remembered = 0;
     document->in_events = document->only_posthoc = true;
     document->record_depth = document->depth + 1;
+    return true;
 }
 
 static bool refuse_stray(void)
@@ -100,16 +102,10 @@ static bool refuse_stray(void)
     return fail("expected an object, with a name for each value");
 }
 
-static bool holds_text(const struct log_field *field)
-{
-    return field->role < ROLE_COUNT || field->in_state;
-}
-
 /* Whether the parser is within a list or an object that is kept as a field's text. */
 static bool in_compound(const struct document *document)
 {
-    return document->field && document->depth > document->record_depth &&
-           holds_text(document->field);
+    return document->field && document->depth > document->record_depth;
 }
 
 static void add_part(struct document *document, const char *text, size_t length, bool is_whole)
@@ -130,14 +126,13 @@ bool document_open(struct document *document, bool is_list)
     if (++document->depth > MOST_NESTING)
         return fail("lists and objects are nested over %d deep", MOST_NESTING);
     if (starts_events)
-        begin_events(document);
-    else if (document->depth == 1)
+        return begin_events(document);
+    if (document->depth == 1)
         document->record_depth = is_list ? 2 : document->only_posthoc ? 0 : 1;
     else if (document->depth == document->record_depth && is_list)
         return refuse_stray();
-    else if (document->field && document->depth == document->record_depth + 1 &&
-             !holds_text(document->field))
-        buffer_append_text(&document->texts, "[...]");
+    else if (in_compound(document))
+        document->field->is_text = true;
     return true;
 }
 
@@ -206,7 +201,7 @@ bool document_key(struct document *document, const char *text, size_t length)
     return true;
 }
 
-bool document_scalar(struct document *document, const char *text, size_t length)
+bool document_scalar(struct document *document, const char *text, size_t length, bool is_text)
 {
     document->events_follow = false;
     document->bytes_unheard = 0;
@@ -214,7 +209,17 @@ bool document_scalar(struct document *document, const char *text, size_t length)
         return (document->depth > 0 && !document->record_depth) || length == 0 || refuse_stray();
     if (in_compound(document))
         add_part(document, length ? text : "_", length ? length : 1, true);
-    else if (length && document->field && document->depth == document->record_depth)
+    else if (document->field && document->depth == document->record_depth) {
         buffer_append(&document->texts, text, length);
+        document->field->is_text = is_text;
+    }
     return !document->texts.failed;
+}
+
+bool document_truth(struct document *document, bool truth)
+{
+    const struct log_field *field = document->field;
+    bool is_own = field && field->role == ROLE_EXTRA && !field->in_state;
+    const char *text = is_own ? (truth ? "true" : "false") : (truth ? "1" : "0");
+    return document_scalar(document, text, strlen(text), false);
 }

@@ -36,8 +36,11 @@ void document_free(struct document *document);
 MUST_CHECK bool document_open(struct document *document, bool is_list);
 MUST_CHECK bool document_close(struct document *document);
 MUST_CHECK bool document_key(struct document *document, const char *text, size_t length);
-/* Null has no length. */
-MUST_CHECK bool document_scalar(struct document *document, const char *text, size_t length);
+/* Null has no length. `is_text` says that the value was in quotes. */
+MUST_CHECK bool document_scalar(struct document *document, const char *text, size_t length,
+                                bool is_text);
+/* A word in a column of the user's own, and 1 or 0 elsewhere. */
+MUST_CHECK bool document_truth(struct document *document, bool truth);
 
 /* Call it with what the parser is given, so that one endless token cannot fill memory. */
 MUST_CHECK bool document_allow(struct document *document, size_t bytes);

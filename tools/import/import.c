@@ -47,6 +47,8 @@ static bool read_log(struct source *source, const struct import_settings *settin
     for (size_t i = 0; !format && i < COUNT_OF(formats); i++)
         if (formats[i]->recognises && formats[i]->recognises(sample))
             format = formats[i];
+    if (settings->order == ORDER_POST && (format == &vbc_format || format == &bak_format))
+        return source_fail(source, "--order post is for rows of TSV, CSV or JSON Lines");
     return format && format->read(source, sample, settings, builder);
 }
 
@@ -93,6 +95,7 @@ bool import_source(struct tool *tool, const struct import_settings *settings, st
         return false;
     struct run_builder builder = {.tool = tool,
                                   .method = settings->label,
+                                  .is_depth_first = settings->order == ORDER_POST,
                                   .model = {.label = settings->label ? settings->label : name,
                                             .algorithm = settings->algorithm,
                                             .heuristic = settings->heuristic,

@@ -11,9 +11,13 @@
 /* What --from takes, as "auto|jsonl|...". */
 extern const char import_format_names[];
 
+/* Whether a row is printed as its call begins, or as it returns. */
+enum row_order { ORDER_PRE, ORDER_POST };
+
 /* Each text may be NULL. */
 struct import_settings {
     int format; /* its place among import_format_names, so 0 lets the content decide */
+    enum row_order order;
     tsb_search search;
     const char *label, *algorithm, *heuristic;
     const char *state, *ignore; /* column names between commas */

@@ -256,7 +256,8 @@ static void adopt_ply(struct log_fields *fields)
     if (fields_have(fields, ROLE_DEPTH)) {
         if (strcasecmp(field_name(fields, ply), "ply") != 0 ||
             (fields_have(fields, ROLE_VISIT) && fields_have(fields, ROLE_OUTCOME)) ||
-            (number_in(fields, fields->of_role[ROLE_DEPTH]) == 0 && number_in(fields, ply) != 0))
+            (fields->settings->order == ORDER_PRE &&
+             number_in(fields, fields->of_role[ROLE_DEPTH]) == 0 && number_in(fields, ply) != 0))
             return;
         fields_free_role(fields, ROLE_DEPTH);
     }
@@ -326,6 +327,15 @@ static void adopt_cost(struct log_fields *fields, enum role role)
         adopt_with_notice(fields, likely, role);
 }
 
+void fields_adopt_costs(struct log_fields *fields, size_t first)
+{
+    size_t adopted = fields->adopted;
+    fields->adopted = first;
+    for (enum role role = ROLE_G; role <= ROLE_F; role++)
+        adopt_cost(fields, role);
+    fields->adopted = adopted;
+}
+
 static void adopt_outcome(struct log_fields *fields)
 {
     struct log_field *field = NULL;
@@ -344,13 +354,26 @@ void fields_adopt(struct log_fields *fields)
     adopt_ply(fields);
     adopt_id_and_parent(fields);
     adopt_outcome(fields);
-    for (enum role role = ROLE_G; role <= ROLE_F; role++)
-        adopt_cost(fields, role);
+    if (fields->settings->order == ORDER_PRE)
+        fields_adopt_costs(fields, fields->adopted);
     if (!fields->adopted) {
         adopt_if_free(fields, candidate(fields, ROLE_RUN, NULL), ROLE_RUN);
         fields->thread = candidate(fields, THREAD, NULL);
     }
     fields->adopted = fields->names.count;
+}
+
+unsigned fields_promise(const struct log_fields *fields)
+{
+    static const unsigned column_of_role[ROLE_COUNT] = {
+        [ROLE_VISIT] = TSB_VISIT, [ROLE_G] = TSB_G,           [ROLE_H] = TSB_H,
+        [ROLE_F] = TSB_G | TSB_H, [ROLE_ACTION] = TSB_ACTION, [ROLE_STATE] = TSB_STATE};
+    unsigned columns = fields->state_part_count ? TSB_STATE : 0;
+    for (enum role role = 0; role < ROLE_COUNT; role++)
+        columns |= fields_have(fields, role) ? column_of_role[role] : 0;
+    /* An f may stop being g + h at any row. */
+    bool has_costs = fields_have(fields, ROLE_G) || fields_have(fields, ROLE_H);
+    return columns | (fields_have(fields, ROLE_F) && has_costs ? TSB_EXTRAS : 0);
 }
 
 /* ---- States ---- */

@@ -14,6 +14,7 @@ enum { MOST_FIELDS = 1024, MOST_STATE_PARTS = 64, MOST_COORDINATES = 8 };
 struct log_field {
     const char *text; /* NULL when missing */
     bool present;     /* in this record, if only as missing */
+    bool is_text;     /* the log marks it so, as JSON does with quotes */
     enum role role;
     bool in_state;
     /* For the time and the user's own columns. */
@@ -65,6 +66,9 @@ const char *field_name(const struct log_fields *fields, const struct log_field *
 /* Lets new fields such as "node", "prev" or "g_cost" take roles that are free, if their values in
  * the current record suit them. */
 void fields_adopt(struct log_fields *fields);
+/* The part of that which needs the root's record, for the fields from `first` on. Where the root
+ * comes last, fields_adopt leaves it to the caller. */
+void fields_adopt_costs(struct log_fields *fields, size_t first);
 /* Gives a free role to one of the user's own columns. */
 void fields_give_role(struct log_fields *fields, struct log_field *field, enum role role);
 /* Leaves the role free, and keeps its field as one of the user's own columns. */
@@ -79,6 +83,9 @@ static inline const char *fields_text(const struct log_fields *fields, enum role
 {
     return fields->of_role[role]->text;
 }
+
+/* The columns that the fields promise, whether or not the first rows have values in them. */
+unsigned fields_promise(const struct log_fields *fields);
 
 /* The state as --state says, or else `usual`. It lasts until the next call. */
 MUST_CHECK bool fields_state(struct log_fields *fields, const char *usual, const char **state);

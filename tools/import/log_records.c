@@ -18,13 +18,16 @@ struct log_records *records_new(const struct import_settings *settings, struct r
     return records;
 }
 
-void records_restart(struct log_records *records)
+bool records_restart(struct log_records *records)
 {
+    if (!post_order_end_run(&records->post, &records->rows, &records->fields, records->builder))
+        return false;
     if (records->builder->runs)
         posthoc_report(&records->posthoc);
     rows_free(&records->rows);
     posthoc_free(&records->posthoc);
     records->count = 0;
+    return true;
 }
 
 /* A "type" may also be an ordinary log's outcome. It is so read if the log places its rows by a
@@ -67,6 +70,9 @@ bool records_add(struct log_records *records)
         return false;
     if (!fields->posthoc && fields->adopted < fields->names.count)
         fields_adopt(fields);
+    if (fields->settings->order == ORDER_POST)
+        return post_order_add(&records->post, &records->rows, fields, records->builder,
+                              records->line);
     return records->as_rows ? rows_add(&records->rows, fields, records->builder)
                             : posthoc_add(&records->posthoc, fields, records->builder);
 }
@@ -75,8 +81,7 @@ bool records_finish(struct log_records *records, const struct source *source)
 {
     if (records->count && !interrupted() && !fields_check_options(&records->fields))
         return fail_in("%s", source_name(source));
-    records_restart(records);
-    return true;
+    return records_restart(records) || fail_in("%s", source_name(source));
 }
 
 void records_free(struct log_records *records)
@@ -85,6 +90,7 @@ void records_free(struct log_records *records)
         return;
     rows_free(&records->rows);
     posthoc_free(&records->posthoc);
+    post_order_free(&records->post);
     fields_free(&records->fields);
     free(records);
 }

@@ -3,15 +3,17 @@
 #ifndef IMPORT_LOG_RECORDS_H
 #define IMPORT_LOG_RECORDS_H
 
-#include "import/log_rows.h"
+#include "import/post_order.h"
 #include "import/posthoc.h"
 
 struct log_records {
     struct run_builder *builder;
     struct log_fields fields; /* the reader fills these in before each records_add */
+    uint64_t line;            /* and this, for --order post */
     uint64_t count;
     bool as_rows;
     struct log_rows rows;
+    struct post_order post;
     struct posthoc posthoc;
 };
 
@@ -19,8 +21,8 @@ struct log_records {
 MUST_CHECK struct log_records *records_new(const struct import_settings *settings,
                                            struct run_builder *builder);
 
-/* What follows is another log, with the same fields. */
-void records_restart(struct log_records *records);
+/* What follows is another log, with the same fields. Fails if rows that waited are bad. */
+MUST_CHECK bool records_restart(struct log_records *records);
 
 /* The first record of a log decides what kind it is. */
 MUST_CHECK bool records_add(struct log_records *records);

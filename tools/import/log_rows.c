@@ -115,7 +115,7 @@ static bool begin_run(struct log_rows *rows, const struct log_fields *fields,
     rows->run = dictionary_text(&rows->runs, number);
     rows->iteration = 0;
     rows->label.size = 0;
-    builder->counts_plies = fields->counts_plies;
+    builder->counts_plies = fields->counts_plies && !rows->is_reordered;
     buffer_printf(&rows->label, "%s%s%s", prefix ? prefix : "", prefix ? "-" : "", name);
     return !rows->label.failed &&
            builder_begin_run(builder, *name ? buffer_text(&rows->label) : NULL);
@@ -145,13 +145,28 @@ static bool is_first_child(struct run_builder *builder, const struct log_event *
                : builder_knows(builder, place->parent_id) && !builder_visit_of(builder, place->id);
 }
 
-static bool enter_iteration(struct log_rows *rows, const struct log_fields *fields,
+/* Makes the iterations a column of the user's own. Every event so far had the same one. */
+static bool keep_steps(struct log_rows *rows, struct log_fields *fields,
+                       struct run_builder *builder)
+{
+    struct pending_events *pending = &builder->run.pending;
+    struct log_field *field = fields->of_role[ROLE_ITERATION];
+    struct own_value step = {.integer = (int64_t)rows->iteration, .form = FORM_INTEGER};
+    notice("the column 'iteration' counts steps, not restarts, so it is kept as your own");
+    fields_free_role(fields, ROLE_ITERATION);
+    bool ok = find_own_column(fields, builder, field);
+    for (size_t at = 0; ok && at < pending->count; at++)
+        ok = own_set(&pending->own, field->column, at, step);
+    return ok;
+}
+
+static bool enter_iteration(struct log_rows *rows, struct log_fields *fields,
                             struct run_builder *builder, struct log_event *event)
 {
     uint64_t index;
     if (event->place.link == LINK_NONE)
         return true;
-    event->may_restart = !fields_have(fields, ROLE_ITERATION) || rows->iteration_counts_steps;
+    event->may_restart = !fields_have(fields, ROLE_ITERATION);
     if (event->may_restart)
         return true;
     if (!read_count_field(fields, ROLE_ITERATION, &index))
@@ -163,10 +178,8 @@ static bool enter_iteration(struct log_rows *rows, const struct log_fields *fiel
                     "; sort the rows, or add a run column",
                     index, rows->iteration);
     /* No iteration of a search begins below its root, but each turn of its main loop does. */
-    if (is_first_child(builder, event)) {
-        notice("the column 'iteration' is left out, since it counts steps, not restarts");
-        return rows->iteration_counts_steps = true;
-    }
+    if (is_first_child(builder, event))
+        return keep_steps(rows, fields, builder);
     rows->iteration = index;
     builder_begin_iteration(builder, index, NAN);
     return true;
@@ -190,6 +203,18 @@ bool rows_have_enough(const struct log_fields *fields)
 {
     return fields_have(fields, ROLE_DEPTH) || fields_have(fields, identity(fields)) ||
            fields->state_part_count;
+}
+
+bool rows_read_ids(struct log_rows *rows, struct log_fields *fields, struct run_builder *builder,
+                   const char **id, const char **parent)
+{
+    if (fields->joined_id.count && !join_coordinates(fields, builder))
+        return false;
+    *id = fields_text(fields, identity(fields));
+    *parent = fields_have(fields, identity(fields)) ? fields_text(fields, ROLE_PARENT) : NULL;
+    *id = *id ? id_as_whole(*id, rows->id) : "";
+    *parent = *parent ? id_as_whole(*parent, rows->parent_id) : "";
+    return true;
 }
 
 /* As with ids, a root may name itself as its parent, or a 0 that no visit has. */
@@ -244,6 +269,9 @@ static bool read_place(struct log_rows *rows, const struct log_fields *fields,
 {
     struct log_place *place = &event->place;
     uint64_t depth;
+    place->depth = rows->depth;
+    if (rows->is_reordered)
+        return true;
     if (!read_count_field(fields, ROLE_DEPTH, &depth))
         return false;
     place->depth = depth_for_place(depth);
@@ -252,6 +280,13 @@ static bool read_place(struct log_rows *rows, const struct log_fields *fields,
     if (parent && !fields_have(fields, role))
         return fail("there is no id for the parent to refer to; say which column it is with --map "
                     "id=COLUMN, or use --ignore parent");
+    /* So ts-view prints a run that has no tree. */
+    if (depth == NO_COUNT && !parent && role == ROLE_VISIT && id &&
+        fields_have(fields, ROLE_DEPTH) && fields_have(fields, ROLE_ITERATION) &&
+        fields_have(fields, ROLE_OUTCOME)) {
+        *place = (struct log_place){LINK_NONE, 0, .parent = TSB_NO_VISIT};
+        return true;
+    }
     if (!fields_have(fields, ROLE_PARENT) || !fields_have(fields, role)) {
         if (!fields_have(fields, ROLE_DEPTH))
             return read_no_place(rows, fields, builder, place);
@@ -383,7 +418,7 @@ bool rows_add(struct log_rows *rows, struct log_fields *fields, struct run_build
         return read_cost_fields(fields, builder, &event) &&
                builder_solve_here(builder, builder->run.only_bounds ? event.h : event.g);
     return add_with_costs(fields, builder, &event) &&
-           (!fields->has_extras || add_extras(fields, builder)) &&
+           (!fields->has_extras || add_extras(fields, builder, 0)) &&
            (!is_goal || builder_solve_here(builder, NAN));
 }
 

@@ -3,23 +3,12 @@
 #include "table/tsv.h"
 
 #include <float.h>
-#include <stdio.h>
 #include <string.h>
-#include <strings.h>
-
-static bool parse_word(const char *text, double *value)
-{
-    const char *word = text + (*text == '-' || *text == '+');
-    word += *word == '.';
-    bool infinite = !strcasecmp(word, "inf") || !strcasecmp(word, "infinity") || !strcmp(word, "∞");
-    *value = !infinite ? NAN : *text == '-' ? -INFINITY : INFINITY;
-    return infinite || tsv_is_missing(text) || !strcasecmp(word, "nan") || !strcmp(text, "-");
-}
 
 bool parse_value(struct delimited *delimited, const char *text, double *value)
 {
     return (delimited ? delimited_real(delimited, text, value) : parse_real(text, value)) ||
-           parse_word(text, value);
+           parse_number_word(text, value);
 }
 
 static bool refuse(const struct log_fields *fields, const struct log_field *field,
@@ -95,25 +84,32 @@ bool read_cost_fields(const struct log_fields *fields, struct run_builder *build
     return true;
 }
 
-static bool refuse_late(const char *name)
+/* Names a column that must not share its name with any of the log's. */
+static bool rename_column(const struct log_fields *fields, struct run_builder *builder,
+                          const char *name, size_t *column)
 {
-    return fail("the column '%.60s' starts after the run's first %d rows; give it, as null, in the "
-                "first row, or use --ignore",
-                name, BUILDER_LOOKAHEAD);
+    struct buffer unused = {0};
+    buffer_printf(&unused, "logged_%s", name);
+    while (!unused.failed &&
+           dictionary_find(&fields->names, buffer_text(&unused)) != NOT_IN_DICTIONARY)
+        buffer_append_char(&unused, '_');
+    bool ok =
+        !unused.failed && own_column_named(&builder->run.pending.own, buffer_text(&unused), column);
+    buffer_free(&unused);
+    return ok;
 }
 
 static bool keep_priority(const struct log_fields *fields, struct run_builder *builder,
                           double priority)
 {
-    size_t column;
-    const char *name =
-        dictionary_find(&fields->names, "priority") == NOT_IN_DICTIONARY ? "priority" : "logged_f";
-    if (!builder_column(builder, name, &column))
+    struct run_in_progress *run = &builder->run;
+    if (!run->has_priority &&
+        !(dictionary_find(&fields->names, "priority") == NOT_IN_DICTIONARY
+              ? own_column_named(&run->pending.own, "priority", &run->priority_column)
+              : rename_column(fields, builder, "f", &run->priority_column)))
         return false;
-    return column != COLUMN_TOO_LATE
-               ? builder_set(builder, column, priority)
-               : fail("f stops being g + h late in the run; rename the column to "
-                      "keep it, or use --ignore f");
+    run->has_priority = true;
+    return builder_set(builder, run->priority_column, priority);
 }
 
 bool add_with_known_costs(struct log_fields *fields, struct run_builder *builder,
@@ -133,69 +129,70 @@ bool add_with_costs(struct log_fields *fields, struct run_builder *builder, stru
 
 void withdraw_extra(struct run_builder *builder, const struct log_field *field)
 {
-    if (field->column_run == builder->runs && field->column != COLUMN_TOO_LATE)
-        builder_withdraw_column(builder, field->column);
+    if (field->column_run == builder->runs)
+        builder->run.pending.own.columns[field->column].is_withdrawn = true;
 }
 
-static bool leave_out(struct log_fields *fields, struct run_builder *builder,
-                      struct log_field *field)
+bool find_own_column(const struct log_fields *fields, struct run_builder *builder,
+                     struct log_field *field)
 {
     const char *name = field_name(fields, field);
-    if (field->holds == HOLDS_NUMBERS)
-        return fail(
-            "%.60s is '%.60s', but earlier rows have numbers there; mend it, or use --ignore", name,
-            field->text);
-    withdraw_extra(builder, field);
-    field->holds = HOLDS_TEXT;
-    if (!field->in_state)
-        notice("the column '%.60s' is left out, since it does not hold numbers", name);
+    bool is_taken = role_of(name, false) != ROLE_EXTRA ||
+                    (builder->run.has_priority && strcmp(name, "priority") == 0);
+    field->column_run = builder->runs;
+    return is_taken ? rename_column(fields, builder, name, &field->column)
+                    : own_column_named(&builder->run.pending.own, name, &field->column);
+}
+
+static inline bool add_extra(struct log_fields *fields, struct run_builder *builder,
+                             struct log_field *field)
+{
+    struct pending_events *pending = &builder->run.pending;
+    const char *text = field->text;
+    uint64_t whole;
+    if (field->column_run != builder->runs && !find_own_column(fields, builder, field))
+        return false;
+    if (!text && !field->is_text)
+        return true;
+    if (text && parse_short_whole(text, &whole) && (*text != '0' || !text[1]) && !field->is_text) {
+        field->holds = field->holds ? field->holds : HOLDS_NUMBERS;
+        return own_set(&pending->own, field->column, pending->count - 1,
+                       (struct own_value){.integer = (int64_t)whole, .form = FORM_INTEGER});
+    }
+    if (!own_set_spelled(&pending->own, field->column, pending->count - 1, text ? text : "",
+                         field->is_text, fields->delimited))
+        return false;
+    unsigned forms = pending->own.columns[field->column].forms;
+    if (forms & ~(unsigned)FORM_NO_NUMBER)
+        field->holds = forms & FORM_TEXT ? HOLDS_TEXT : HOLDS_NUMBERS;
     return true;
 }
 
-/* A column that has a role's name but not the role, as "depth" does beside "ply", needs another. */
-static bool find_column(const struct log_fields *fields, struct run_builder *builder,
-                        struct log_field *field)
+/* A time that is no number from the start, such as 12:30:05, is a column of the user's own. */
+static bool add_time(struct log_fields *fields, struct run_builder *builder,
+                     struct log_field *field)
 {
-    const char *name = field->role == ROLE_TIME ? "time" : field_name(fields, field);
-    char renamed[32];
-    if (field->role == ROLE_EXTRA && role_of(name, false) != ROLE_EXTRA) {
-        snprintf(renamed, sizeof renamed, "logged_%s", name);
-        name = renamed;
+    struct pending_events *pending = &builder->run.pending;
+    double time = NAN;
+    if (!field->text || parse_value(fields->delimited, field->text, &time)) {
+        field->holds = isnan(time) ? field->holds : HOLDS_NUMBERS;
+        return builder_set_time(builder, time);
     }
-    field->column_run = builder->runs;
-    return builder_column(builder, name, &field->column);
+    if (field->holds == HOLDS_NUMBERS || pending->writer)
+        return refuse(fields, field, "a number of seconds");
+    pending->own.has_time = false;
+    fields_free_role(fields, ROLE_TIME);
+    return add_extra(fields, builder, field);
 }
 
-static bool parse_truth(const char *text, double *value)
+bool add_extras(struct log_fields *fields, struct run_builder *builder, unsigned unused)
 {
-    *value = strcasecmp(text, "true") == 0;
-    return *value == 1 || strcasecmp(text, "false") == 0;
-}
-
-static bool add_extra(struct log_fields *fields, struct run_builder *builder,
-                      struct log_field *field)
-{
-    double value = NAN;
-    if (field->text && !parse_value(fields->delimited, field->text, &value) &&
-        !parse_truth(field->text, &value))
-        return leave_out(fields, builder, field);
-    if (field->column_run != builder->runs && !find_column(fields, builder, field))
-        return false;
-    if (isnan(value))
-        return true;
-    field->holds = HOLDS_NUMBERS;
-    return field->column == COLUMN_TOO_LATE ? refuse_late(field_name(fields, field))
-                                            : builder_set(builder, field->column, value);
-}
-
-bool add_extras(struct log_fields *fields, struct run_builder *builder)
-{
-    for (size_t i = 0; fields->has_extras && i < fields->names.count; i++) {
-        struct log_field *field = &fields->items[i];
-        bool wanted = field->role == ROLE_EXTRA || field->role == ROLE_TIME;
-        if (wanted && field->present && field->holds != HOLDS_TEXT &&
-            !add_extra(fields, builder, field))
+    unsigned wanted = unused | 1U << ROLE_EXTRA | 1U << ROLE_TIME;
+    struct log_field *end = fields->items + fields->names.count;
+    for (struct log_field *field = fields->items; field < end; field++)
+        if (wanted >> field->role & 1 && field->present &&
+            !(field->role == ROLE_TIME ? add_time(fields, builder, field)
+                                       : add_extra(fields, builder, field)))
             return false;
-    }
     return true;
 }

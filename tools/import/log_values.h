@@ -54,10 +54,15 @@ MUST_CHECK bool add_with_known_costs(struct log_fields *fields, struct run_build
 MUST_CHECK bool read_cost_fields(const struct log_fields *fields, struct run_builder *builder,
                                  struct log_event *event);
 
-/* Gives the latest event its time and the user's own numbers. */
-MUST_CHECK bool add_extras(struct log_fields *fields, struct run_builder *builder);
+/* The run's own column for a field, under another name if its own is a role's. */
+MUST_CHECK bool find_own_column(const struct log_fields *fields, struct run_builder *builder,
+                                struct log_field *field);
 
-/* Takes back the column of a field that has had no number in it. */
+/* Gives the latest event its time and the values of the user's own columns. So that nothing is
+ * lost, these include the fields whose roles, one bit each, the reader has left `unused`. */
+MUST_CHECK bool add_extras(struct log_fields *fields, struct run_builder *builder, unsigned unused);
+
+/* Takes back the column of a field that has had no value in it. */
 void withdraw_extra(struct run_builder *builder, const struct log_field *field);
 
 #endif

@@ -3,7 +3,6 @@
 #include "base/memory.h"
 #include "cli/output.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -30,53 +29,16 @@ struct pending_marker *pending_mark(struct pending_events *pending)
     return marker;
 }
 
-bool pending_set(struct pending_events *pending, size_t number, double value)
-{
-    struct pending_column *column = &pending->columns[number];
-    if (!RESERVE_UNCLEARED(column->values, column->capacity, pending->count))
-        return false;
-    while (column->count < pending->count)
-        column->values[column->count++] = NAN;
-    column->values[pending->count - 1] = value;
-    return true;
-}
-
-/* The user's columns, in the order in which the run holds them. */
-struct own_columns {
-    const struct pending_column *time, *extras[MOST_OWN_COLUMNS];
-    const char *names[MOST_OWN_COLUMNS];
-    size_t count;
-};
-
-static void arrange_columns(const struct pending_events *pending, struct own_columns *own)
-{
-    for (size_t i = 0; i < pending->column_names.count; i++) {
-        const char *name = dictionary_text(&pending->column_names, i);
-        if (pending->columns[i].withdrawn)
-            continue;
-        if (strcmp(name, "time") == 0) {
-            own->time = &pending->columns[i];
-        } else {
-            own->names[own->count] = name;
-            own->extras[own->count++] = &pending->columns[i];
-        }
-    }
-}
-
-static double value_at(const struct pending_column *column, size_t position)
-{
-    return column && position < column->count ? column->values[position] : NAN;
-}
-
-static bool declare_run(struct pending_events *pending, const struct own_columns *own,
-                        unsigned to_come)
+static bool declare_run(struct pending_events *pending, bool more_to_come, unsigned to_come)
 {
     tsb_run run = pending->run;
-    run.columns |= TSB_DEPTH | TSB_OUTCOME | to_come | (own->time ? TSB_TIME : 0);
-    run.extras = (tsb_names){own->names, own->count};
+    run.columns |= TSB_DEPTH | TSB_OUTCOME | to_come;
+    run.extras_change = to_come & TSB_EXTRAS;
     pending->declared = run.columns;
     pending->writer = output_writer(pending->tool);
-    return pending->writer && output_check(pending->tool, tsb_begin_run(pending->writer, &run));
+    return pending->writer &&
+           output_check(pending->tool,
+                        own_begin_run(&pending->own, pending->writer, run, more_to_come));
 }
 
 /* Leaves the solution without a path if that does not reach back to a root. */
@@ -114,29 +76,38 @@ static bool write_solution(struct pending_events *pending, const struct pending_
     return output_check(pending->tool, status);
 }
 
-static bool write_events(struct pending_events *pending, const struct own_columns *own,
-                         size_t start, size_t end)
+static bool write_batch(struct pending_events *pending, size_t first, size_t count)
 {
-    double extras[MOST_OWN_COLUMNS];
-    tsb_status status = TSB_OK;
-    for (size_t at = start; status == TSB_OK && at < end; at++) {
-        const struct pending_event *waiting = &pending->events[at];
-        for (size_t i = 0; i < own->count; i++)
-            extras[i] = value_at(own->extras[i], at);
-        tsb_event event = {.depth = waiting->depth - pending->root_depth,
-                           .outcome = waiting->outcome,
-                           .g = waiting->g,
-                           .h = waiting->h,
-                           .action = waiting->action,
-                           .parent = waiting->parent,
-                           .state = pending_state(&pending->states, waiting),
-                           .time = value_at(own->time, at),
-                           .extras = extras,
-                           .visit = waiting->visit};
-        status = tsb_write_event(pending->writer, &event);
+    uint32_t depth[BATCH_EVENTS], action[BATCH_EVENTS];
+    uint8_t outcome[BATCH_EVENTS];
+    uint64_t visit[BATCH_EVENTS], parent[BATCH_EVENTS];
+    double g[BATCH_EVENTS], h[BATCH_EVENTS];
+    const char *state[BATCH_EVENTS];
+    const struct pending_event *events = pending->events + first;
+    const uint32_t root_depth = pending->root_depth;
+    for (size_t i = 0; i < count; i++) {
+        depth[i] = events[i].depth - root_depth;
+        outcome[i] = events[i].outcome;
+        visit[i] = events[i].visit;
+        parent[i] = events[i].parent;
+        g[i] = events[i].g;
+        h[i] = events[i].h;
+        action[i] = events[i].action;
     }
+    for (size_t i = 0; pending->declared & TSB_STATE && i < count; i++)
+        state[i] = events[i].state ? pending_state(&pending->states, &events[i]) : NULL;
+    tsb_batch batch = {count, depth, outcome, visit, parent, g, h, action, .state = state};
+    return own_fill_batch(&pending->own, first, &batch) &&
+           output_check(pending->tool, tsb_write_batch(pending->writer, &batch));
+}
+
+static bool write_events(struct pending_events *pending, size_t start, size_t end)
+{
     pending->events_written += end - start;
-    return output_check(pending->tool, status);
+    for (; start < end; start += BATCH_EVENTS)
+        if (!write_batch(pending, start, end - start < BATCH_EVENTS ? end - start : BATCH_EVENTS))
+            return false;
+    return true;
 }
 
 static bool write_actions(struct pending_events *pending)
@@ -148,40 +119,37 @@ static bool write_actions(struct pending_events *pending)
     return output_check(pending->tool, status);
 }
 
-bool pending_write(struct pending_events *pending, unsigned to_come)
+bool pending_write(struct pending_events *pending, bool more_to_come, unsigned to_come)
 {
-    struct own_columns own = {0};
-    arrange_columns(pending, &own);
-    bool ok = (pending->writer || declare_run(pending, &own, to_come)) && write_actions(pending);
+    bool ok = (pending->writer || declare_run(pending, more_to_come, to_come)) &&
+              output_check(pending->tool, own_update_run(&pending->own, pending->writer)) &&
+              write_actions(pending);
     size_t written = 0, solutions_end = pending->marker_count;
     while (solutions_end && !pending->markers[solutions_end - 1].is_solution)
         solutions_end--;
     for (size_t i = 0; ok && i < pending->marker_count; i++) {
         const struct pending_marker *marker = &pending->markers[i];
-        ok = write_events(pending, &own, written, marker->position) &&
+        ok = write_events(pending, written, marker->position) &&
              (marker->is_solution
                   ? write_solution(pending, marker, i + 1 == solutions_end)
                   : output_check(pending->tool,
                                  tsb_begin_iteration(pending->writer, &marker->iteration)));
         written = marker->position;
     }
-    ok = ok && write_events(pending, &own, written, pending->count);
+    ok = ok && write_events(pending, written, pending->count);
 
     pending->count = pending->marker_count = pending->states.size = 0;
-    for (size_t i = 0; i < pending->column_names.count; i++)
-        pending->columns[i].count = 0;
+    own_clear(&pending->own);
     return ok;
 }
 
 void pending_free(struct pending_events *pending)
 {
-    for (size_t i = 0; i < pending->column_names.count; i++)
-        free(pending->columns[i].values);
+    own_free(&pending->own);
     free(pending->events);
     free(pending->markers);
     free(pending->path_nodes);
     buffer_free(&pending->states);
     buffer_free(&pending->path_states);
     dictionary_free(&pending->actions);
-    dictionary_free(&pending->column_names);
 }

@@ -4,13 +4,13 @@
 #ifndef IMPORT_PENDING_EVENTS_H
 #define IMPORT_PENDING_EVENTS_H
 
-#include "base/dictionary.h"
 #include "cli/tool.h"
+#include "import/own_columns.h"
 
 #include <tsb.h>
 
-/* The time, and the user's own columns. */
-enum { MOST_OWN_COLUMNS = TSB_MAX_EXTRAS + 1 };
+/* Once a run is declared, events go out in batches that stay in the processor's cache. */
+enum { BATCH_EVENTS = 512 };
 
 struct pending_event {
     double g, h;
@@ -18,12 +18,6 @@ struct pending_event {
     size_t state; /* 0 for none, or one more than its offset in a buffer of states */
     uint32_t action;
     uint32_t depth : 24, outcome : 8;
-};
-
-struct pending_column {
-    double *values; /* for the waiting events, up to the last that has one */
-    size_t count, capacity;
-    bool withdrawn;
 };
 
 /* A node on the path to some solution. Paths share the nodes that they have in common. */
@@ -62,9 +56,9 @@ struct pending_events {
     struct buffer path_states;
     uint64_t events_written, waypoints_written;
 
-    struct dictionary actions, column_names;
+    struct dictionary actions;
     size_t actions_written;
-    struct pending_column columns[MOST_OWN_COLUMNS];
+    struct own_columns own;
 };
 
 /* Copies `state`, which may be NULL, to `states` and notes its place in the event. Fails if it is
@@ -81,15 +75,13 @@ static inline const char *pending_state(const struct buffer *states,
 /* A zeroed marker after the events that are waiting now. NULL when out of memory. */
 MUST_CHECK struct pending_marker *pending_mark(struct pending_events *pending);
 
-/* Gives the latest event a value in one of the user's columns. */
-MUST_CHECK bool pending_set(struct pending_events *pending, size_t column, double value);
-
-/* Writes all that waits. If that declares the run, it declares the columns `to_come` too.
+/* Writes all that waits. If that declares the run, it declares the columns `to_come` too,
+ * among which TSB_EXTRAS means that columns of the user's own may yet appear.
  *
  * The last solution gets its path. So do earlier ones, while the paths written are together no
  * longer than the events written: a long series of ever better goals must not make a trace that
  * is quadratic in its log. */
-MUST_CHECK bool pending_write(struct pending_events *pending, unsigned to_come);
+MUST_CHECK bool pending_write(struct pending_events *pending, bool more_to_come, unsigned to_come);
 
 void pending_free(struct pending_events *pending);
 

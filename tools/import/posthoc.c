@@ -47,10 +47,15 @@ static bool add_node(struct posthoc *posthoc, struct log_fields *fields,
 {
     struct log_event event = log_event(LINK_BY_QUEUE, type->outcome);
     event.unless_parent = type->meaning == MEANS_VISIT;
+    unsigned unused = 1U << ROLE_RUN | 1U << ROLE_ITERATION | 1U << ROLE_VISIT | 1U << ROLE_DEPTH |
+                      1U << ROLE_OUTCOME | 1U << ROLE_THRESHOLD |
+                      (unsigned)fields_have(fields, ROLE_STATE) << ROLE_BOARD |
+                      (unsigned)fields_have(fields, ROLE_PID) << ROLE_PARENT;
     if (!fields_text(fields, ROLE_ID))
         return fail("the %s event has no id", type->word);
     return (posthoc->in_search || begin_search(posthoc, builder)) &&
-           describe_node(fields, &event) && add_with_costs(fields, builder, &event);
+           describe_node(fields, &event) && add_with_costs(fields, builder, &event) &&
+           add_extras(fields, builder, unused);
 }
 
 /* A later start is a new search if the last one finished or began elsewhere, and a new

@@ -8,8 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Once a run is declared, events go out in batches that stay in the processor's cache. */
-enum { BATCH_EVENTS = 512, MOST_WAITING_BYTES = 16 << 20 };
+enum { MOST_WAITING_BYTES = 16 << 20 };
 
 bool builder_begin_run(struct run_builder *builder, const char *label)
 {
@@ -51,7 +50,7 @@ struct logged_visit *builder_visit_of(struct run_builder *builder, const char *i
 }
 
 /* The settings tell other tools what the log left out. */
-static bool write_pending(struct run_builder *builder, unsigned to_come)
+static bool write_pending(struct run_builder *builder, bool more_to_come)
 {
     struct run_in_progress *run = &builder->run;
     size_t count = 0;
@@ -66,7 +65,7 @@ static bool write_pending(struct run_builder *builder, unsigned to_come)
     run->pending.run.settings = (tsb_fields){run->settings, count};
     run->pending.root_depth = run->links.root_depth;
     run->waiting_path = 0;
-    return pending_write(&run->pending, to_come);
+    return pending_write(&run->pending, more_to_come, more_to_come ? builder->to_come : 0);
 }
 
 /* ---- Events ---- */
@@ -193,6 +192,12 @@ static inline bool place_event(struct run_builder *builder, const struct log_eve
     return links_find_parent(&run->links, place, placed, parent);
 }
 
+static bool refuse_late(const char *name)
+{
+    return fail("the column '%s' starts too late in its run; give it, as null, in the first row",
+                name);
+}
+
 static bool note_columns(struct run_in_progress *run, const struct log_event *event,
                          const struct pending_event *placed)
 {
@@ -204,8 +209,10 @@ static bool note_columns(struct run_in_progress *run, const struct log_event *ev
     described->columns |= (isnan(event->g) ? 0U : TSB_G) | (isnan(event->h) ? 0U : TSB_H) |
                           (event->action ? TSB_ACTION : 0U) | (event->state ? TSB_STATE : 0U) |
                           (run->states_parents ? TSB_PARENT : 0U) | (gap ? TSB_VISIT : 0U);
-    return !run->pending.writer || !(described->columns & ~run->pending.declared) ||
-           fail("a column starts too late in its run; give it, as null, in the first row");
+    unsigned late = run->pending.writer ? described->columns & ~run->pending.declared : 0;
+    return !late || refuse_late(late & TSB_VISIT    ? "visit"
+                                : late & TSB_PARENT ? "parent"
+                                                    : "state");
 }
 
 static void mark_expanded(struct run_in_progress *run, struct logged_visit *parent)
@@ -227,13 +234,14 @@ static bool make_room(struct run_builder *builder)
     struct run_in_progress *run = &builder->run;
     const struct pending_events *pending = &run->pending;
     size_t enough = pending->writer ? BATCH_EVENTS : BUILDER_LOOKAHEAD;
-    if ((pending->count < enough && pending->states.size < MOST_WAITING_BYTES) ||
+    if ((pending->count < enough &&
+         pending->states.size + pending->own.texts.size < MOST_WAITING_BYTES) ||
         pending->count < run->waiting_path || run->awaits_children)
         return true;
     progress("%s: %" PRIu64 " visits", run->label, run->next_visit);
     if (run->needs_every_visit && run->links.visits.by_depth && !keep_every_visit(run))
         return false;
-    return write_pending(builder, builder->to_come);
+    return write_pending(builder, true);
 }
 
 /* A root begins an iteration when it is visited again. One with a new id and a new state is the
@@ -368,24 +376,13 @@ bool builder_add(struct run_builder *builder, const struct log_event *event)
                                    event->unless_parent || event->outcome == TSB_EXPANDED));
 }
 
-bool builder_column(struct run_builder *builder, const char *name, size_t *column)
+bool builder_set_time(struct run_builder *builder, double time)
 {
     struct pending_events *pending = &builder->run.pending;
-    *column = dictionary_find(&pending->column_names, name);
-    if (*column != COLUMN_TOO_LATE || pending->writer)
-        return true;
-    bool has_time = strcmp(name, "time") == 0 ||
-                    dictionary_find(&pending->column_names, "time") != NOT_IN_DICTIONARY;
-    if (pending->column_names.count >= TSB_MAX_EXTRAS + has_time)
-        return fail("there are over %u numeric columns of your own; leave some out with --ignore",
-                    TSB_MAX_EXTRAS);
-    return dictionary_add(&pending->column_names, name, column);
-}
-
-void builder_withdraw_column(struct run_builder *builder, size_t column)
-{
-    if (!builder->run.pending.writer)
-        builder->run.pending.columns[column].withdrawn = true;
+    if (pending->writer && !pending->own.has_time)
+        return isnan(time) || refuse_late("time");
+    pending->own.has_time = true;
+    return builder_set(builder, TIME_COLUMN, time);
 }
 
 /* ---- Solutions ---- */
@@ -535,9 +532,10 @@ static bool counts_depths_from_one(const struct run_in_progress *run)
     return true;
 }
 
-static void report_doubts(const struct run_in_progress *run)
+static void report_doubts(const struct run_builder *builder)
 {
-    bool by_depth = !run->states_parents;
+    const struct run_in_progress *run = &builder->run;
+    bool by_depth = !run->states_parents && !builder->is_depth_first;
     if (run->has_no_tree)
         notice("%s: no column gives depths or parents, so the visits have no tree; if one does, "
                "name it with --map depth=COLUMN or --map parent=COLUMN",
@@ -577,8 +575,8 @@ bool builder_end_run(struct run_builder *builder)
         run->links.root_depth = 1;
         run->links.lost = 0;
     }
-    report_doubts(run);
-    bool ok = !run->links.visits.failed && write_pending(builder, 0) &&
+    report_doubts(builder);
+    bool ok = !run->links.visits.failed && write_pending(builder, false) &&
               output_check(builder->tool, tsb_end_run(run->pending.writer, &run->result));
     builder_free(builder);
     return ok;

@@ -12,8 +12,6 @@
 /* A run's columns are chosen from this many events. */
 enum { BUILDER_LOOKAHEAD = 65536 };
 
-#define COLUMN_TOO_LATE SIZE_MAX
-
 struct log_event {
     struct log_place place;
     uint64_t visit; /* or TSB_NO_VISIT, for the next */
@@ -59,6 +57,8 @@ struct run_in_progress {
     struct buffer root_state;
     uint32_t action_by_initial[32];
     struct depth_pattern depths;
+    bool has_priority; /* an own column for an f that is not g + h */
+    size_t priority_column;
     /* The latest solution. */
     double best_cost;
     uint64_t solved_iteration;
@@ -68,12 +68,13 @@ struct run_in_progress {
 /* Start from {0}, with `tool`, `model` and `method` set. */
 struct run_builder {
     struct tool *tool;
-    tsb_run model;      /* what every run starts from */
-    const char *method; /* or NULL */
-    unsigned to_come;   /* columns that may first show a value late in a run */
-    bool counts_plies;  /* a run's first row is its root, whatever depth it gives */
-    bool looks_back;    /* the reader will call builder_solve_at */
-    bool maximises;     /* a greater cost is the better */
+    tsb_run model;       /* what every run starts from */
+    const char *method;  /* or NULL */
+    unsigned to_come;    /* columns that may first show a value late in a run */
+    bool counts_plies;   /* a run's first row is its root, whatever depth it gives */
+    bool is_depth_first; /* the reader has made sure of it */
+    bool looks_back;     /* the reader will call builder_solve_at */
+    bool maximises;      /* a greater cost is the better */
     uint64_t runs;
     struct run_in_progress run;
 };
@@ -109,15 +110,16 @@ MUST_CHECK bool builder_add(struct run_builder *builder, const struct log_event 
 /* For logs that give f alone: it becomes h, with a g of 0, and the run's settings say so. */
 void builder_use_bound(struct run_builder *builder, struct log_event *event, double f);
 
-/* Finds or adds a column of the user's own in this run, or gives COLUMN_TOO_LATE. */
-MUST_CHECK bool builder_column(struct run_builder *builder, const char *name, size_t *column);
-/* Leaves out a column that has had no value, unless the run is declared already. */
-void builder_withdraw_column(struct run_builder *builder, size_t column);
-/* Gives the latest event its value in the column. */
+/* Gives the latest event a number in one of the run's own columns. NaN is none. */
 MUST_CHECK static inline bool builder_set(struct run_builder *builder, size_t column, double value)
 {
-    return pending_set(&builder->run.pending, column, value);
+    struct pending_events *pending = &builder->run.pending;
+    return isnan(value) || own_set(&pending->own, column, pending->count - 1,
+                                   (struct own_value){.real = value, .form = FORM_REAL});
 }
+
+/* Gives the latest event its time, which may be NaN. Fails if the run was declared without one. */
+MUST_CHECK bool builder_set_time(struct run_builder *builder, double time);
 
 /* Each of these reports a solution, and does nothing if the iteration has had one as good. */
 

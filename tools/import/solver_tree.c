@@ -62,11 +62,35 @@ bool solver_make_node(struct solver_tree *tree, size_t node, const char *parent_
     return true;
 }
 
+static const char *text_after(const char *text)
+{
+    return text + strlen(text) + 1;
+}
+
+/* The history refers to the node's old list, so this makes a new one. */
+bool solver_note(struct solver_tree *tree, size_t node, const char *name, const char *text)
+{
+    struct buffer list = {0};
+    size_t *notes = &tree->nodes[node].notes;
+    for (const char *old = *notes ? tree->notes.bytes + *notes - 1 : ""; *old;
+         old = text_after(text_after(old)))
+        if (strcmp(old, name) != 0)
+            buffer_append(&list, old, (size_t)(text_after(text_after(old)) - old));
+    buffer_printf(&list, "%s%c%s%c%c", name, 0, text, 0, 0);
+    *notes = tree->notes.size + 1;
+    if (!list.failed)
+        buffer_append(&tree->notes, list.bytes, list.size);
+    bool ok = !list.failed && !tree->notes.failed;
+    buffer_free(&list);
+    return ok;
+}
+
 static bool add_entry(struct solver_tree *tree, enum history_kind kind, size_t node, double value)
 {
     if (!RESERVE_UNCLEARED(tree->history, tree->history_capacity, tree->history_count + 1))
         return false;
-    tree->history[tree->history_count++] = (struct history_entry){kind, node, tree->time, value};
+    tree->history[tree->history_count++] = (struct history_entry){
+        kind, node, tree->time, value, node == NO_NODE ? 0 : tree->nodes[node].notes};
     return true;
 }
 
@@ -187,20 +211,32 @@ static tsb_outcome outcome_of(const struct solver_node *node)
                                         : TSB_LEAF;
 }
 
+static bool add_notes(struct pending_events *pending, const char *name)
+{
+    for (; *name; name = text_after(text_after(name))) {
+        size_t column;
+        if (!own_column_named(&pending->own, name, &column) ||
+            !own_set_spelled(&pending->own, column, pending->count - 1, text_after(name), false,
+                             NULL))
+            return false;
+    }
+    return true;
+}
+
 static bool add_event(const struct solver_tree *tree, struct run_builder *builder,
                       const struct history_entry *entry, tsb_outcome outcome)
 {
     const struct solver_node *node = &tree->nodes[entry->node];
     struct log_event event = log_event(LINK_BY_NUMBER, outcome);
-    size_t time;
     event.place.depth = node->depth;
     if (node->parent != NO_NODE)
         event.place.parent = tree->nodes[node->parent].visit;
     if (node->action != NOT_IN_DICTIONARY)
         event.action = dictionary_text(&tree->actions, node->action);
     builder_use_bound(builder, &event, entry->value);
-    return builder_column(builder, "time", &time) && builder_add(builder, &event) &&
-           builder_set(builder, time, entry->time);
+    return builder_add(builder, &event) && builder_set_time(builder, entry->time) &&
+           (!entry->notes ||
+            add_notes(&builder->run.pending, tree->notes.bytes + entry->notes - 1));
 }
 
 /* A solution has a path if it was found at a node that proved to be a goal. VBC reports it before
@@ -257,7 +293,7 @@ static bool add_unvisited(struct solver_tree *tree, struct run_builder *builder)
     bool ok = true;
     for (size_t i = 0; ok && i < tree->ids.count; i++) {
         const struct solver_node *node = &tree->nodes[i];
-        struct history_entry entry = {NODE_QUEUED, i, tree->time, node->bound};
+        struct history_entry entry = {NODE_QUEUED, i, tree->time, node->bound, node->notes};
         builder->run.result.generated += node->parent != NO_NODE;
         ok = (node->is_queued || node->parent == NO_NODE ||
               add_event(tree, builder, &entry, TSB_QUEUED)) &&
@@ -277,7 +313,8 @@ static bool make_run(struct solver_tree *tree, const char *name, struct run_buil
         return true;
     builder->maximises = maximises(tree, name);
     builder->looks_back = true;
-    builder->to_come = TSB_G | TSB_H | TSB_ACTION | TSB_PARENT;
+    builder->to_come =
+        TSB_G | TSB_H | TSB_ACTION | TSB_PARENT | (tree->notes.size ? TSB_EXTRAS : 0);
     if (!builder_begin_run(builder, NULL) || !add_history(tree, builder) ||
         !add_unvisited(tree, builder))
         return false;
@@ -306,6 +343,7 @@ bool solver_tree_read(struct solver_tree *tree, struct source *source, solver_li
     ok = ok && !has_failed() && make_run(tree, source_name(source), builder);
     dictionary_free(&tree->ids);
     dictionary_free(&tree->actions);
+    buffer_free(&tree->notes);
     free(tree->nodes);
     free(tree->history);
     return ok;

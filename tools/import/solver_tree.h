@@ -11,6 +11,7 @@
 struct solver_node {
     size_t parent, first_child, last_child, next_sibling; /* or NO_NODE */
     size_t action;                                        /* or NOT_IN_DICTIONARY */
+    size_t notes;                                         /* its latest */
     size_t visit_entry; /* its visit's place in the history, if it was visited */
     uint64_t visit;     /* its number, once written */
     uint64_t line;      /* where it was first mentioned */
@@ -35,6 +36,7 @@ struct history_entry {
     enum history_kind kind;
     size_t node; /* or NO_NODE */
     double time, value;
+    size_t notes;
 };
 
 /* Start from {0}. */
@@ -44,6 +46,9 @@ struct solver_tree {
     size_t node_capacity;
     struct history_entry *history;
     size_t history_count, history_capacity;
+    /* Values for the run's own columns: lists of a name and a text, which each end with an empty
+     * name. A list is known by one more than its offset, so that 0 is none. */
+    struct buffer notes;
     uint64_t line;
     double time; /* of the current line: the reader's to set */
     int sense;   /* 1 to minimise or -1 to maximise, if the reader has proof */
@@ -69,8 +74,12 @@ MUST_CHECK bool solver_node(struct solver_tree *tree, const char *id, size_t *no
  * parent has not been made. */
 MUST_CHECK bool solver_make_node(struct solver_tree *tree, size_t node, const char *parent_id);
 
-/* These add to the history, with the node's bound as it is now. A node is queued only once, and
- * visited only once. */
+/* Gives the node a value in one of the run's own columns, in place of any that it had there. */
+MUST_CHECK bool solver_note(struct solver_tree *tree, size_t node, const char *name,
+                            const char *text);
+
+/* These add to the history, with the node's bound and notes as they are now. A node is queued only
+ * once, and visited only once. */
 MUST_CHECK bool solver_queue(struct solver_tree *tree, size_t node);
 MUST_CHECK bool solver_visit(struct solver_tree *tree, size_t node);
 /* A solution or a global bound. An infinite value is none. */

@@ -32,7 +32,30 @@ static bool update_node(struct solver_tree *tree, size_t number, enum line_type 
     if (!solver_visit(tree, number))
         return false;
     tree->history[node->visit_entry].value = node->bound;
+    tree->history[node->visit_entry].notes = node->notes;
     return type != INTEGER || solver_report(tree, SOLUTION_FOUND, number, value);
+}
+
+/* After the bound come the sum and the number of the integer infeasibilities. What follows those
+ * differs between solvers. */
+static bool take_further_columns(struct solver_tree *tree, size_t node, char *line)
+{
+    enum { FIRST = 7 };
+    const char *word;
+    if (!tree->nodes[node].is_visited)
+        tree->nodes[node].notes = 0;
+    for (unsigned column = FIRST; *(word = next_word(&line)); column++) {
+        if (column == FIRST + TSB_MAX_EXTRAS)
+            return fail("the line has over %u columns after the bound", TSB_MAX_EXTRAS);
+        char numbered[32];
+        snprintf(numbered, sizeof numbered, "column_%u", column);
+        const char *name = column == FIRST       ? "infeasibility"
+                           : column == FIRST + 1 ? "fractional"
+                                                 : numbered;
+        if (!solver_note(tree, node, name, word))
+            return false;
+    }
+    return true;
 }
 
 static bool take_line(struct solver_tree *tree, char *line)
@@ -60,7 +83,7 @@ static bool take_line(struct solver_tree *tree, char *line)
         (!solver_make_node(tree, number, parent_id) ||
          (node->parent != NO_NODE && !dictionary_add(&tree->actions, side, &node->action))))
         return false;
-    return update_node(tree, number, type, value);
+    return take_further_columns(tree, number, line) && update_node(tree, number, type, value);
 }
 
 static bool recognises_bak(const char *line)

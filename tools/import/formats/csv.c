@@ -41,7 +41,8 @@ static bool is_comment(void *context, const struct row *row)
     const struct header *header = &reader->table.header;
     static const enum role texts[] = {ROLE_RUN, ROLE_ID, ROLE_PARENT, ROLE_ACTION, ROLE_STATE};
     bool may_be_value = tsv_is_missing(row->cells[0].text) ||
-                        (fields->names.count && fields->items[0].holds == HOLDS_TEXT);
+                        (fields->names.count && fields->items[0].role == ROLE_EXTRA &&
+                         fields->items[0].holds != HOLDS_NUMBERS);
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         may_be_value |= header->columns[texts[i]] == 0;
     return *row->cells[0].text == '#' && (!may_be_value || row->width != header->names.count);
@@ -73,8 +74,9 @@ static bool take_header(struct csv_reader *reader)
     const struct header *header = &reader->table.header;
     struct log_fields *fields = &reader->records->fields;
     struct buffer name = {0};
+    if (!records_restart(reader->records))
+        return fail_in("%s", source_name(reader->table.source));
     bool ok = true;
-    records_restart(reader->records);
     fields_reset(fields, false);
     for (size_t i = 0; ok && i < header->names.count; i++) {
         name.size = 0;
@@ -88,18 +90,6 @@ static bool take_header(struct csv_reader *reader)
            fail_in("%s:%" PRIu64, source_name(reader->table.source), header->line);
 }
 
-/* The columns that the header promises, whether or not the first rows have values in them. */
-static unsigned promised_columns(const struct log_fields *fields)
-{
-    static const unsigned column_of_role[ROLE_COUNT] = {
-        [ROLE_VISIT] = TSB_VISIT, [ROLE_G] = TSB_G,           [ROLE_H] = TSB_H,
-        [ROLE_F] = TSB_G | TSB_H, [ROLE_ACTION] = TSB_ACTION, [ROLE_STATE] = TSB_STATE};
-    unsigned columns = fields->state_part_count ? TSB_STATE : 0;
-    for (enum role role = 0; role < ROLE_COUNT; role++)
-        columns |= fields_have(fields, role) ? column_of_role[role] : 0;
-    return columns;
-}
-
 /* ---- The quick way through a log of depths and costs alone ---- */
 
 static bool has_only_numbers(const struct log_fields *fields)
@@ -110,7 +100,7 @@ static bool has_only_numbers(const struct log_fields *fields)
         if (!(suitable >> fields->items[i].role & 1))
             return false;
     return fields_have(fields, ROLE_DEPTH) && fields->names.count <= MOST_NUMBER_COLUMNS &&
-           !fields->state_part_count;
+           !fields->state_part_count && fields->settings->order == ORDER_PRE;
 }
 
 static size_t column_of(const struct log_fields *fields, enum role role)
@@ -140,16 +130,20 @@ static bool take_number_rows(struct csv_reader *reader)
 
 /* ---- Rows ---- */
 
-static const char *cell_text(const struct csv_reader *reader, const struct log_field *field,
-                             struct cell *cell)
+/* Quotes do not make a number text, since some programs quote every cell. An escape does. */
+static inline void take_cell(const struct csv_reader *reader, struct log_field *field,
+                             const struct cell *cell)
 {
     char *text = cell->text;
-    if (!*text || (text[0] == 'N' && text[1] == 'A' && !text[2] && !cell->quoted))
-        return NULL;
-    unsigned texts = 1U << ROLE_RUN | 1U << ROLE_ACTION | 1U << ROLE_STATE;
-    if (reader->escaped && (texts >> field->role & 1) && !cell->quoted)
+    bool is_missing = !*text || (text[0] == 'N' && text[1] == 'A' && !text[2] && !cell->quoted);
+    unsigned texts = 1U << ROLE_RUN | 1U << ROLE_ACTION | 1U << ROLE_STATE | 1U << ROLE_EXTRA;
+    field->text = is_missing ? NULL : text;
+    if (!(texts >> field->role & 1))
+        return;
+    field->is_text = !is_missing &&
+                     (cell->quoted ? tsv_is_missing(text) : reader->escaped && strchr(text, '\\'));
+    if (field->is_text && !cell->quoted)
         tsv_restore_text(text);
-    return text;
 }
 
 static bool take_row(struct csv_reader *reader, const struct row *row)
@@ -159,12 +153,14 @@ static bool take_row(struct csv_reader *reader, const struct row *row)
     if (row->count > fields->names.count)
         return fail("the row has %zu cells where %zu is expected", row->count, fields->names.count);
     for (size_t i = 0; i < fields->names.count; i++)
-        fields->items[i].text = cell_text(reader, &fields->items[i], &row->cells[i]);
+        take_cell(reader, &fields->items[i], &row->cells[i]);
+    if (fields->settings->order == ORDER_POST)
+        records->line = source_line_number(reader->table.source);
     if (!records_add(records))
         return false;
     if (records->count == 1) {
         reader->only_numbers = has_only_numbers(fields);
-        records->builder->to_come |= promised_columns(fields);
+        records->builder->to_come |= fields_promise(fields);
     }
     return !reader->only_numbers || take_number_rows(reader);
 }
@@ -217,7 +213,10 @@ static bool read_rows(struct csv_reader *reader)
             return false;
     }
     report_omissions(reader);
+    /* With --order post, some numbers are read only now. */
     return records_finish(reader->records, table->source) &&
+           (interrupted() || decimal_check(delimited_marks(table->file), table->source,
+                                           delimited_separator(table->file))) &&
            (builder->runs || builder_begin_run(builder, NULL));
 }
 

@@ -27,7 +27,8 @@ struct json_reader {
     struct document *document;
     yajl_handle parser;
     uint64_t line;
-    bool in_text; /* the last quote that the parser was given ended no text */
+    bool in_text;      /* the last quote that the parser was given ended no text */
+    bool in_bare_word; /* the quotes are not the log's own */
     struct buffer chunk;
     /* yajl has no way to report that memory ran out, so control then jumps to `exhausted`. Its
      * blocks are kept in a ring, so that they can be freed without it. */
@@ -73,17 +74,17 @@ static struct document *document_of(void *reader)
 
 static int on_null(void *reader)
 {
-    return document_scalar(document_of(reader), "", 0);
+    return document_scalar(document_of(reader), "", 0, false);
 }
 
 static int on_boolean(void *reader, int value)
 {
-    return document_scalar(document_of(reader), value ? "1" : "0", 1);
+    return document_truth(document_of(reader), value);
 }
 
 static int on_number(void *reader, const char *text, size_t length)
 {
-    return document_scalar(document_of(reader), text, length);
+    return document_scalar(document_of(reader), text, length, false);
 }
 
 static int on_string(void *reader, const unsigned char *text, size_t length)
@@ -91,7 +92,8 @@ static int on_string(void *reader, const unsigned char *text, size_t length)
     ((struct json_reader *)reader)->in_text = false;
     return memchr(text, '\0', length)
                ? fail("a text holds a NUL character")
-               : document_scalar(document_of(reader), (const char *)text, length);
+               : document_scalar(document_of(reader), (const char *)text, length,
+                                 !((struct json_reader *)reader)->in_bare_word);
 }
 
 static int on_key(void *reader, const unsigned char *text, size_t length)
@@ -147,13 +149,25 @@ static bool refuse(const struct json_reader *reader)
     return fail_in("%s:%" PRIu64, source_name(reader->source), reader->line);
 }
 
-static bool feed(struct json_reader *reader, const char *text, const char *end)
+static bool feed_at_once(struct json_reader *reader, const char *text, const char *end)
 {
+    reader->document->records->line = reader->line;
     size_t size = (size_t)(end - text);
     bool ok = yajl_parse(reader->parser, (const unsigned char *)text, size) == yajl_status_ok;
     size_t consumed = ok ? size : yajl_get_bytes_consumed(reader->parser);
     reader->line += count_lines(text, consumed < size ? consumed : size);
     return ok;
+}
+
+/* Rows that wait to be put in order must know their lines. */
+static bool feed(struct json_reader *reader, const char *text, const char *end)
+{
+    bool by_line = reader->document->records->fields.settings->order == ORDER_POST;
+    for (const char *last; by_line && (last = memchr(text, '\n', (size_t)(end - text)));
+         text = last + 1)
+        if (!feed_at_once(reader, text, last + 1))
+            return false;
+    return feed_at_once(reader, text, end);
 }
 
 /* The last quote goes in by itself, since whether it ends a text shows in what the parser says. */
@@ -193,9 +207,11 @@ static bool feed_chunk(struct json_reader *reader, const char *text, const char 
             at = end_of_text(at, end) - 1;
             continue;
         }
+        reader->in_bare_word = true;
         if (!feed(reader, quote, quote + 1) || !feed(reader, start, after) ||
             !feed(reader, quote, quote + 1))
             return false;
+        reader->in_bare_word = false;
         text = after;
         at = after - 1;
     }

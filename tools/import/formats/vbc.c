@@ -133,6 +133,17 @@ static bool take_bound(struct solver_tree *tree, struct solver_node *node, const
     return true;
 }
 
+/* A node may be described after its visit too. */
+static bool add_note(struct solver_tree *tree, size_t number, const char *name, const char *text)
+{
+    const struct solver_node *node = &tree->nodes[number];
+    if (!solver_note(tree, number, name, text))
+        return false;
+    if (node->is_visited)
+        tree->history[node->visit_entry].notes = node->notes;
+    return true;
+}
+
 static bool take_text(struct solver_tree *tree, size_t number, const char *text)
 {
     struct solver_node *node = &tree->nodes[number];
@@ -141,7 +152,11 @@ static bool take_text(struct solver_tree *tree, size_t number, const char *text)
     if (find_part(text, "found better solution:", part))
         return read_solver_number(part, "solution", &cost) &&
                solver_report(tree, SOLUTION_FOUND, number, cost);
-    return (!find_part(text, "bound:", part) || take_bound(tree, node, part)) &&
+    /* SCIP's text adds only `nr` to the tree and the bound. Any other text is kept whole. */
+    bool has_bound = find_part(text, "bound:", part);
+    return (has_bound ? take_bound(tree, node, part)
+                      : !*text || add_note(tree, number, "info", text)) &&
+           (!find_part(text, "nr:", part) || add_note(tree, number, "nr", part)) &&
            (!find_part(text, "var:", part) || name_branching(tree, node, part));
 }
 

@@ -73,10 +73,9 @@ static bool take_alias(struct yaml_reader *reader, const char *anchor)
     size_t number = dictionary_find(&reader->anchors, anchor);
     if (number != NOT_IN_DICTIONARY && !reader->recording) {
         const char *text = reader->anchored.bytes + reader->starts[number];
-        return document_scalar(document, text, strlen(text)) && document_allow(document, 0);
+        return document_scalar(document, text, strlen(text), false) && document_allow(document, 0);
     }
-    bool matters = field ? field->role < ROLE_COUNT || field->in_state ||
-                               !strcmp(field_name(&document->records->fields, field), "<<")
+    bool matters = field ? field->role != ROLE_IGNORED || field->in_state
                          : document->in_events || document->events_follow;
     return !matters ||
            fail("the alias *%.60s is not of an earlier event's value; write it out", anchor);
@@ -111,7 +110,9 @@ static bool take_node(struct yaml_reader *reader, const yaml_event_t *event)
     if (is_key)
         return document_key(document, text, length);
     return begin_anchor(reader, event->data.scalar.anchor) &&
-           document_scalar(document, text, is_null(event) ? 0 : length) && end_anchor(reader);
+           document_scalar(document, text, is_null(event) ? 0 : length,
+                           event->data.scalar.style != YAML_PLAIN_SCALAR_STYLE) &&
+           end_anchor(reader);
 }
 
 static bool take_event(struct yaml_reader *reader, const yaml_event_t *event)
