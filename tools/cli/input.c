@@ -361,6 +361,15 @@ bool input_next(struct input *input, tsb_item *item)
     return true;
 }
 
+bool input_bind(struct input *input, const tsb_item *run, struct event_expressions *set)
+{
+    if (run->run->extras_change && event_expressions_need_extras(set, run->run) &&
+        !input_outline(input))
+        return false;
+    return event_expressions_bind(set, run->run) ||
+           fail_in("%s: run %s", input_name(input), run->run->label);
+}
+
 tsb_reader *input_reader(struct input *input)
 {
     return input->reader;

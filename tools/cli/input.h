@@ -4,6 +4,7 @@
 
 #include "base/source.h"
 #include "cli/tool.h"
+#include "scan/event_expressions.h"
 #include "scan/scan.h"
 #include "table/text_table.h"
 
@@ -47,6 +48,10 @@ MUST_CHECK bool input_scan(struct input *input, const tsb_item *run,
 
 /* On a RUN item: as tsb_outline_run. The item's run then has its final extras. NULL on failure. */
 MUST_CHECK const tsb_outline *input_outline(struct input *input);
+
+/* On a RUN item: as event_expressions_bind, having read ahead for any columns that come later. The
+ * failure names the run. */
+MUST_CHECK bool input_bind(struct input *input, const tsb_item *run, struct event_expressions *set);
 
 /* The reader of the current run, for the library's calls that seek. Give their status to
  * input_check, which fails in the reader's words unless it is TSB_OK. */

@@ -24,6 +24,7 @@ struct expression_column {
     bool of_parent;    /* it was written parent.NAME */
     size_t position;   /* of its first mention in the text, in bytes */
     tsb_vector values; /* the caller's to set */
+    size_t source;     /* for the caller to note where the values come from */
 };
 
 /* Start from {0}. */
