@@ -34,7 +34,7 @@ struct expression {
     size_t column_count, column_capacity;
     tsb_type type; /* of the result, once it is checked */
 
-    struct operation *operations; /* each after its operands, so the last gives the result */
+    struct instruction *operations; /* each after its operands, so the last gives the result */
     size_t count, capacity;
 };
 

@@ -37,7 +37,7 @@ static tsb_type result_type(enum operation_kind kind, tsb_type left, tsb_type ri
     return left > right ? left : right;
 }
 
-static bool check_operation(const struct expression *expression, struct operation *operation)
+static bool check_operation(const struct expression *expression, struct instruction *operation)
 {
     enum operation_kind kind = operation->kind;
     tsb_type left = expression->operations[operation->left].result.type;
@@ -53,7 +53,7 @@ static bool check_operation(const struct expression *expression, struct operatio
     return true;
 }
 
-static void fill_constant(struct operation *operation)
+static void fill_constant(struct instruction *operation)
 {
     for (size_t i = 0; i < ROWS; i++)
         if (operation->result.type == TSB_TEXT)
@@ -66,7 +66,7 @@ static void fill_constant(struct operation *operation)
 bool expression_check(struct expression *expression)
 {
     for (size_t i = 0; i < expression->count; i++) {
-        struct operation *operation = &expression->operations[i];
+        struct instruction *operation = &expression->operations[i];
         if (operation->kind == OP_COLUMN) {
             operation->result.type = expression->columns[operation->left].values.type;
             continue;
@@ -252,7 +252,7 @@ VECTORISED static void compare(enum operation_kind kind, const tsb_vector *left,
     EACH(out[i] = out[i] < 0 ? below : out[i] > 0 ? above : equal);
 }
 
-static bool apply(struct operation *operation, const tsb_vector *left, const tsb_vector *right,
+static bool apply(struct instruction *operation, const tsb_vector *left, const tsb_vector *right,
                   size_t count)
 {
     struct operation_memory *memory = operation->memory;
@@ -285,8 +285,8 @@ static bool apply(struct operation *operation, const tsb_vector *left, const tsb
 
 const tsb_vector *expression_evaluate(struct expression *expression, size_t count)
 {
-    struct operation *operations = expression->operations;
-    for (struct operation *at = operations; at < operations + expression->count; at++) {
+    struct instruction *operations = expression->operations;
+    for (struct instruction *at = operations; at < operations + expression->count; at++) {
         if (at->kind == OP_COLUMN)
             at->result = expression->columns[at->left].values;
         if (at->kind <= OP_COLUMN)

@@ -123,7 +123,7 @@ static size_t latest(const struct parser *parser)
     return parser->expression->count - 1;
 }
 
-static bool add(struct parser *parser, struct operation operation)
+static bool add(struct parser *parser, struct instruction operation)
 {
     struct expression *expression = parser->expression;
     if (expression->count == MAX_OPERATIONS)
@@ -153,8 +153,8 @@ static char *take_quoted(struct parser *parser)
 static bool parse_text(struct parser *parser, size_t position)
 {
     char *text = take_quoted(parser);
-    if (text && add(parser, (struct operation){OP_CONSTANT, .position = position,
-                                               .constant.text = text, .result.type = TSB_TEXT}))
+    if (text && add(parser, (struct instruction){OP_CONSTANT, .position = position,
+                                                 .constant.text = text, .result.type = TSB_TEXT}))
         return true;
     free(text);
     return false;
@@ -169,7 +169,7 @@ static bool parse_number(struct parser *parser, size_t position)
     char *number = format_text("%.*s", (int)(end - parser->at), parser->at);
     if (!number)
         return false;
-    struct operation constant = {OP_CONSTANT, .position = position, .result.type = TSB_INTEGER};
+    struct instruction constant = {OP_CONSTANT, .position = position, .result.type = TSB_INTEGER};
     if (!parse_integer(number, &constant.constant.integer))
         constant.result.type = TSB_REAL;
     bool is_number =
@@ -213,7 +213,7 @@ static bool parse_column(struct parser *parser, size_t position)
     else
         expression->columns[expression->column_count++] =
             (struct expression_column){name, of_parent, .position = position};
-    return add(parser, (struct operation){OP_COLUMN, column, .position = position});
+    return add(parser, (struct instruction){OP_COLUMN, column, .position = position});
 }
 
 // NOLINTBEGIN(misc-no-recursion): MAX_NESTING bounds it
@@ -232,7 +232,7 @@ static bool parse_call(struct parser *parser, size_t position)
             "there is no such function; there are abs, floor, log2, log10, min, max and missing");
     if (!take(parser, "(") || !parse_from(parser, OF_OR))
         return false;
-    struct operation call = {function->kind, latest(parser), .position = position};
+    struct instruction call = {function->kind, latest(parser), .position = position};
     if (function->kind < OP_ADD)
         return add(parser, call) && (take(parser, ")") || expected(parser, "a closing bracket"));
     if (!is_next(parser, ","))
@@ -246,7 +246,7 @@ static bool parse_call(struct parser *parser, size_t position)
 static bool parse_prefixed(struct parser *parser, enum operation_kind kind, size_t position)
 {
     return parse_from(parser, kind == OP_NOT ? OF_NOT : OF_SIGN) &&
-           add(parser, (struct operation){kind, latest(parser), .position = position});
+           add(parser, (struct instruction){kind, latest(parser), .position = position});
 }
 
 static bool parse_operand(struct parser *parser, enum precedence precedence)
@@ -295,7 +295,8 @@ static bool parse_from(struct parser *parser, enum precedence precedence)
         if (infix->precedence == OF_COMPARISON && has_compared)
             return fail_here(parser, "comparisons cannot be chained; write a < b and b < c");
         has_compared = infix->precedence == OF_COMPARISON;
-        struct operation operation = {infix->kind, latest(parser), .position = skip_spaces(parser)};
+        struct instruction operation = {infix->kind, latest(parser),
+                                        .position = skip_spaces(parser)};
         parser->at += strlen(infix->spelling);
         if (!parse_from(parser, infix->precedence + 1))
             return false;
@@ -354,7 +355,7 @@ bool expression_lacks(const struct expression *expression, const struct expressi
 void expression_free(struct expression *expression)
 {
     for (size_t i = 0; i < expression->count; i++) {
-        struct operation *operation = &expression->operations[i];
+        struct instruction *operation = &expression->operations[i];
         if (operation->kind == OP_CONSTANT && operation->result.type == TSB_TEXT)
             free((char *)operation->constant.text);
         free(operation->memory);

@@ -15,7 +15,7 @@ enum operation_kind {
 };
 // clang-format on
 
-struct operation {
+struct instruction {
     enum operation_kind kind;
     size_t left, right; /* earlier operations; for OP_COLUMN, `left` is the column */
     size_t position;    /* in the text, for messages */
