@@ -27,12 +27,12 @@ form_of() {
     refuses ts-plot ts-stat run.tsb -o stat.gif
     refuses ts-plot ts-view --to dot run.tsb -o tree.svg
     refuses "not a .tsb stream" ts-view run.tsb -o rows.tsb
-    refuses "tables leave as .tsv" ts-stat run.tsb -o stat.csv
+    refuses "ts-view --to writes csv" ts-stat run.tsb -o stat.csv
     refuses gzip ts-stat run.tsb -o stat.tsv.gz
 }
 
 @test "a file named for a format that it would not hold is left as it was" {
-    for name in x.{parquet,JSON,xlsx,tex,md,html,yaml,tsv.xz,jpg}; do
+    for name in x.{parquet,JSON,xlsx,html,yaml,tsv.xz,jpg}; do
         echo old >"$name"
         for tool in ts-view ts-stat ts-filter "ts-fft --tsv"; do
             # shellcheck disable=SC2086

@@ -4,6 +4,12 @@
 
 static enum view_format format_named_by(const char *path)
 {
+    if (ends_with(path, ".csv"))
+        return VIEW_CSV;
+    if (ends_with(path, ".md") || ends_with(path, ".markdown"))
+        return VIEW_MARKDOWN;
+    if (ends_with(path, ".tex"))
+        return VIEW_LATEX;
     if (ends_with(path, ".jsonl"))
         return VIEW_JSONL;
     if (ends_with(path, ".dot") || ends_with(path, ".gv"))
@@ -16,8 +22,13 @@ int main(int argc, char **argv)
     struct view_settings settings = {.format = VIEW_TSV};
     bool format_given = false;
     const struct option_spec options[] = {
-        {"to", "tsv|jsonl|dot|posthoc", "the format (by the ending of -o, or tsv)", option_choice,
-         .target = &settings.format, .given = &format_given},
+        {"to", "tsv|csv|markdown|latex|jsonl|dot|posthoc",
+         "the format (by the ending of -o, or tsv)", option_choice, .target = &settings.format,
+         .given = &format_given},
+        {"columns", "LIST", "only these columns, in this order", option_text,
+         .target = &settings.columns},
+        {"digits", "N", "round reals to so many significant digits", option_count,
+         .target = &settings.digits, .least = 1, .most = 17},
         {"all-events", NULL, "also print queued, improved, rejected and skipped nodes", option_flag,
          .target = &settings.all_events},
         {"header", NULL, "print metadata and provenance instead", option_flag,

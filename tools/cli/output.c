@@ -75,11 +75,14 @@ static const char *own_endings(const struct tool *tool)
         return tool->form == FORM_TSV ? "csv " : "";
     struct shell_word format = option_argument(tool->command, "--to");
     if (!format.text)
-        return named_with(tool, ".trace.yaml") ? "yaml " : "jsonl dot gv ";
-    return shell_word_is(format, "jsonl")     ? "jsonl ndjson "
-           : shell_word_is(format, "dot")     ? "dot gv "
-           : shell_word_is(format, "posthoc") ? "yaml yml "
-                                              : "";
+        return named_with(tool, ".trace.yaml") ? "yaml " : "csv md markdown tex jsonl dot gv ";
+    return shell_word_is(format, "jsonl")      ? "jsonl ndjson "
+           : shell_word_is(format, "csv")      ? "csv "
+           : shell_word_is(format, "markdown") ? "md markdown "
+           : shell_word_is(format, "latex")    ? "tex "
+           : shell_word_is(format, "dot")      ? "dot gv "
+           : shell_word_is(format, "posthoc")  ? "yaml yml "
+                                               : "";
 }
 
 static bool check_format(const struct tool *tool)
@@ -92,12 +95,13 @@ static bool check_format(const struct tool *tool)
         {"png svg pdf gif ", "this tool draws no figures; pipe it to ts-plot"},
         {"jpg jpeg webp bmp tif tiff eps ps mp4 ",
          "figures are .png, .svg, .pdf or .gif, from ts-plot"},
-        {"csv ", "no tool writes CSV; tables leave as .tsv"},
+        {"csv md markdown tex ",
+         "the output is not in that format; ts-view --to writes csv, markdown and latex"},
         {"jsonl ndjson dot gv yaml yml ",
          "the output is not in that format; ts-view --to writes jsonl, dot and posthoc (YAML)"},
         {"json ", "no tool writes one JSON document; ts-view writes .jsonl, with an object a line"},
         {"parquet pq arrow feather orc avro h5 hdf5 npy npz pkl pickle rds rda rdata mat dta sav "
-         "sqlite sqlite3 db duckdb sql xlsx xls ods docx odt rtf tex md markdown rst html htm xml "
+         "sqlite sqlite3 db duckdb sql xlsx xls ods docx odt rtf rst html htm xml "
          "toml graphml ",
          "no tool writes that format; write .tsv, and convert it"}};
     for (size_t i = 0; i < COUNT_OF(promises); i++)

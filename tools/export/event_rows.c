@@ -1,14 +1,15 @@
 #include "export/event_rows.h"
 
+#include "base/compiler.h"
 #include "base/memory.h"
 #include "cli/output.h"
 #include "export/digits.h"
+#include "export/markup.h"
 #include "export/row_layout.h"
+#include "table/row.h"
 
 #include <math.h>
 #include <stdlib.h>
-
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
 
 /* What stands before a standard column's value. */
 #define PUT_LEAD(out, name, json) \
@@ -28,23 +29,33 @@ struct event_printer {
     struct tool *tool;
     enum view_format format;
     bool opened;
+    struct table_printer *tables; /* if rows go through it; otherwise NULL */
+    tsb_column columns[STANDARD_COLUMNS + TSB_MAX_EXTRAS + 1];
     struct layout layout;
     struct odometer visit, parent;
     uint64_t rows, first_id, last_id; /* Posthoc's ids run on from one run to the next */
     struct digits digits;
 };
 
-struct event_printer *events_new(struct tool *tool, enum view_format format)
+struct event_printer *events_new(struct table_printer *tables)
 {
+    const struct view_settings *settings = tables->settings;
     struct event_printer *printer = allocate(1, sizeof *printer);
     if (printer) {
-        printer->tool = tool;
-        printer->format = format;
-        printer->layout.json = format != VIEW_TSV;
-        printer->layout.posthoc = format == VIEW_POSTHOC;
+        printer->tool = tables->tool;
+        printer->format = settings->format;
+        printer->tables =
+            is_markup(settings->format) || settings->columns || settings->digits ? tables : NULL;
+        printer->layout.json = settings->format != VIEW_TSV && !printer->tables;
+        printer->layout.posthoc = settings->format == VIEW_POSTHOC;
         digits_init(&printer->digits);
     }
     return printer;
+}
+
+bool events_need_columns(const struct event_printer *printer)
+{
+    return !printer->layout.json;
 }
 
 void events_free(struct event_printer *printer)
@@ -54,8 +65,15 @@ void events_free(struct event_printer *printer)
     free(printer);
 }
 
-static bool print_opening(struct event_printer *printer)
+/* `run` is NULL if the input has none. */
+static bool print_opening(struct event_printer *printer, const tsb_run *run)
 {
+    if (printer->tables && (run || !printer->opened)) {
+        printer->opened = printer->layout.has_header = true;
+        size_t count = layout_list_columns(&printer->layout, run, printer->columns);
+        return tables_begin(printer->tables,
+                            &(tsb_table){"events", printer->columns, .column_count = count});
+    }
     if (printer->opened || printer->format == VIEW_JSONL)
         return true;
     printer->opened = true;
@@ -77,12 +95,12 @@ bool events_reserve_columns(struct event_printer *printer, const tsb_run *run)
 bool events_begin_run(struct event_printer *printer, const tsb_run *run)
 {
     printer->first_id = printer->last_id + 1;
-    return layout_begin_run(&printer->layout, run) && print_opening(printer);
+    return layout_begin_run(&printer->layout, run) && print_opening(printer, run);
 }
 
 bool events_finish(struct event_printer *printer)
 {
-    return print_opening(printer) &&
+    return print_opening(printer, NULL) &&
            (printer->format != VIEW_POSTHOC || output_printf(printer->tool, "\n]}\n"));
 }
 
@@ -244,8 +262,46 @@ ALWAYS_INLINE bool print_rows(struct event_printer *printer, const tsb_item *ite
     return true;
 }
 
+static tsb_value real_at(const double *column, size_t i)
+{
+    return column ? real_value(column[i]) : missing_value();
+}
+
+static bool print_as_table_row(struct event_printer *printer, const tsb_item *item, size_t i)
+{
+    const struct layout *layout = &printer->layout;
+    const tsb_batch *batch = item->batch;
+    char action[NUMBER_ROOM + 1];
+    tsb_value row[COUNT_OF(printer->columns)];
+    tsb_value *cell = row;
+    *cell++ = text_value(item->run->label);
+    *cell++ = count_value(item->iteration->index);
+    *cell++ = count_value(batch->visit[i]);
+    *cell++ = layout->has_depths && batch->parent[i] != TSB_NO_VISIT ? count_value(batch->parent[i])
+                                                                     : missing_value();
+    *cell++ = layout->has_depths ? count_value(batch->depth[i]) : missing_value();
+    *cell++ = text_value(tsb_outcome_name(batch->outcome[i]));
+    *cell++ = real_at(batch->g, i);
+    *cell++ = real_at(batch->h, i);
+    *cell++ = batch->g && batch->h ? real_value(batch->g[i] + batch->h[i]) : missing_value();
+    *cell++ = text_value(batch->action ? action_name(item->run, batch->action[i], action) : NULL);
+    *cell++ = text_value(batch->state ? batch->state[i] : NULL);
+    for (size_t column = 0; column < layout->tail_names.count; column++) {
+        size_t source = layout->tail[column].source;
+        *cell++ = source < FROM_TIME ? tsb_vector_value(&batch->values[source], i)
+                                     : real_at(source == FROM_TIME ? batch->time : NULL, i);
+    }
+    return tables_row(printer->tables, row);
+}
+
 bool events_print(struct event_printer *printer, const tsb_item *item)
 {
+    if (printer->tables) {
+        for (size_t i = 0; i < item->batch->count; i++)
+            if (!print_as_table_row(printer, item, i))
+                return false;
+        return true;
+    }
     if (!layout_add_actions(&printer->layout, item->run->actions))
         return false;
     if (printer->format == VIEW_TSV)

@@ -26,7 +26,7 @@ static void say(struct description *about, const char *field, const char *value)
 {
     tsb_value row[] = {text_value(about->subject), text_value(field), text_value(value)};
     if (!row[2].missing)
-        about->ok = about->ok && !about->scratch.failed && tables_row(about->tables, &table, row);
+        about->ok = about->ok && !about->scratch.failed && tables_row(about->tables, row);
 }
 
 static void say_count(struct description *about, const char *field, uint64_t count)

@@ -52,7 +52,7 @@ bool problems_add(struct problem_printer *printer, struct table_printer *tables,
     for (size_t i = 0; i < problem->fields.count; i++)
         place_field(printer, &problem->fields.items[i]);
     printer->row[last] = text_value(buffer_text(&printer->other_fields));
-    return !printer->other_fields.failed && tables_row(tables, &printer->table, printer->row);
+    return !printer->other_fields.failed && tables_row(tables, printer->row);
 }
 
 bool problems_finish(struct problem_printer *printer, struct table_printer *tables)

@@ -109,15 +109,32 @@ bool layout_add_actions(struct layout *layout, tsb_names actions)
     return buffer_room(&layout->text, SNIPPET_BLOCK) != NULL;
 }
 
+size_t layout_list_columns(const struct layout *layout, const tsb_run *run, tsb_column *columns)
+{
+    static const tsb_column standard[STANDARD_COLUMNS] = {
+        {"run", TSB_TEXT},      {"iteration", TSB_INTEGER},
+        {"visit", TSB_INTEGER}, {"parent", TSB_INTEGER},
+        {"depth", TSB_INTEGER}, {"outcome", TSB_TEXT},
+        {"g", TSB_REAL},        {"h", TSB_REAL},
+        {"f", TSB_REAL},        {"action", TSB_TEXT},
+        {"state", TSB_TEXT}};
+    memcpy(columns, standard, sizeof standard);
+    for (size_t i = 0; i < layout->tail_names.count; i++) {
+        size_t source = layout->tail[i].source;
+        columns[STANDARD_COLUMNS + i] =
+            (tsb_column){dictionary_text(&layout->tail_names, i),
+                         run && source < FROM_TIME ? tsb_extra_type(run, source) : TSB_REAL};
+    }
+    return STANDARD_COLUMNS + layout->tail_names.count;
+}
+
 void layout_append_header(const struct layout *layout, struct buffer *line)
 {
-    buffer_append_text(line,
-                       "run\titeration\tvisit\tparent\tdepth\toutcome\tg\th\tf\taction\tstate");
-    for (size_t i = 0; i < layout->tail_names.count; i++) {
-        buffer_append_char(line, '\t');
-        append_text_cell(line, dictionary_text(&layout->tail_names, i), false);
+    tsb_column columns[STANDARD_COLUMNS + COUNT_OF(layout->tail)];
+    for (size_t i = 0, count = layout_list_columns(layout, NULL, columns); i < count; i++) {
+        append_text_cell(line, columns[i].name, false);
+        buffer_append_char(line, i + 1 < count ? '\t' : '\n');
     }
-    buffer_append_char(line, '\n');
 }
 
 void layout_free(struct layout *layout)

@@ -9,6 +9,8 @@
 /* Short snippets are copied as a block of this size, so it is safe to read that much. */
 enum { SNIPPET_BLOCK = 32 };
 
+enum { STANDARD_COLUMNS = 11 }; /* from run to state */
+
 struct snippet {
     size_t start, length; /* in the layout's text */
 };
@@ -39,6 +41,9 @@ MUST_CHECK bool layout_place_columns(struct layout *layout, const tsb_run *run);
 MUST_CHECK bool layout_begin_run(struct layout *layout, const tsb_run *run);
 /* Catches up with the actions that the run has named since. */
 MUST_CHECK bool layout_add_actions(struct layout *layout, tsb_names actions);
+/* The columns of a row, with the types that they have in `run`, which may be NULL. Their names last
+ * until columns are placed again. Returns how many there are. */
+size_t layout_list_columns(const struct layout *layout, const tsb_run *run, tsb_column *columns);
 void layout_append_header(const struct layout *layout, struct buffer *line);
 void layout_free(struct layout *layout);
 

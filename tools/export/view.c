@@ -44,7 +44,7 @@ struct printers {
 
 static bool note_kind(struct printers *to, const struct input *input, tsb_kind kind)
 {
-    if (to->has_kind && kind != to->kind && !to->tables->json)
+    if (to->has_kind && kind != to->kind && to->tables->settings->format != VIEW_JSONL)
         return fail("%s: %s follow %s, and one table cannot hold both; view them separately",
                     input_name(input), tsb_kind_name(kind), tsb_kind_name(to->kind));
     to->has_kind = true;
@@ -66,18 +66,18 @@ static bool print_item(struct printers *to, const struct input *input, const tsb
     case TSB_ITEM_TABLE:
         return tables_begin(to->tables, item->table);
     case TSB_ITEM_ROW:
-        return tables_row(to->tables, item->table, item->row);
+        return tables_row(to->tables, item->row);
     default:
         return true;
     }
 }
 
-static bool view_contents(struct table_printer *tables, struct input *input,
-                          enum view_format format)
+static bool view_contents(struct table_printer *tables, struct input *input)
 {
-    struct printers to = {.tables = tables, .events = events_new(tables->tool, format)};
+    struct printers to = {.tables = tables, .events = events_new(tables)};
     tsb_item item;
-    bool ok = to.events && (format != VIEW_TSV || prescan_columns(to.events, tables->tool, input));
+    bool ok = to.events &&
+              (!events_need_columns(to.events) || prescan_columns(to.events, tables->tool, input));
     while (ok && (ok = input_next(input, &item)) && item.type != TSB_ITEM_END)
         ok = print_item(&to, input, &item);
     if (ok && to.kind == TSB_PROBLEMS)
@@ -107,15 +107,22 @@ static struct input_request request_for(const struct view_settings *settings)
 
 bool view(struct tool *tool, const struct view_settings *settings)
 {
-    if (settings->header && settings->format != VIEW_TSV && settings->format != VIEW_JSONL)
-        return fail("--header prints a table; use it with --to tsv or --to jsonl");
+    const char *for_tables = settings->header    ? "header"
+                             : settings->columns ? "columns"
+                             : settings->digits  ? "digits"
+                                                 : NULL;
+    if (for_tables && (settings->format == VIEW_DOT || settings->format == VIEW_POSTHOC))
+        return fail("--%s is for tables; use it with --to tsv, csv, markdown, latex or jsonl",
+                    for_tables);
     struct input *input = input_open(tool, request_for(settings));
     if (!input)
         return false;
-    struct table_printer tables = {.tool = tool, .json = settings->format != VIEW_TSV};
+    struct table_printer tables = {.tool = tool, .settings = settings};
     bool ok = settings->header               ? view_metadata(&tables, input)
               : settings->format == VIEW_DOT ? view_dot(tool, input)
-                                             : view_contents(&tables, input, settings->format);
+                                             : view_contents(&tables, input);
+    ok = ok && tables_end(&tables);
+    tables_free(&tables);
     input_close(input);
     return ok;
 }

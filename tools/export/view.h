@@ -4,11 +4,21 @@
 
 #include "cli/tool.h"
 
-enum view_format { VIEW_TSV, VIEW_JSONL, VIEW_DOT, VIEW_POSTHOC };
+enum view_format {
+    VIEW_TSV,
+    VIEW_CSV,
+    VIEW_MARKDOWN,
+    VIEW_LATEX,
+    VIEW_JSONL,
+    VIEW_DOT,
+    VIEW_POSTHOC
+};
 
 struct view_settings {
     enum view_format format;
     bool all_events, header;
+    const char *columns; /* with commas between; NULL for all */
+    uint64_t digits;     /* 0 for all */
 };
 
 MUST_CHECK bool view(struct tool *tool, const struct view_settings *settings);

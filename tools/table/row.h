@@ -2,6 +2,8 @@
 #ifndef TABLE_ROW_H
 #define TABLE_ROW_H
 
+#include "base/number.h"
+
 #include <math.h>
 #include <tsb.h>
 
@@ -31,6 +33,16 @@ static inline tsb_value real_value(double real)
 static inline tsb_value text_value(const char *text)
 {
     return (tsb_value){.missing = !text || !*text, .text = text};
+}
+
+/* The action's name or, written in `room`, its number; NULL for TSB_NO_ACTION. */
+static inline const char *action_name(const tsb_run *run, uint32_t action,
+                                      char room[NUMBER_ROOM + 1])
+{
+    if (action < run->actions.count)
+        return run->actions.items[action];
+    *put_unsigned(room, action) = '\0';
+    return action == TSB_NO_ACTION ? NULL : room;
 }
 
 /* A cell of an integer or real column; NaN if it is missing. */
