@@ -14,7 +14,7 @@
 #include "base/dictionary.h"
 #include "check/check.h"
 #include "check/precision.h"
-#include "check/search_kind.h"
+#include "scan/search_kind.h"
 #include "tree/nodes.h"
 
 /* In the order of their rows. */

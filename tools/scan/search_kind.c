@@ -1,4 +1,4 @@
-#include "check/search_kind.h"
+#include "scan/search_kind.h"
 
 #include "base/memory.h"
 #include "base/number.h"

@@ -1,6 +1,6 @@
 /* What a run's header says about its search, and so which rules it can be held to. */
-#ifndef CHECK_SEARCH_KIND_H
-#define CHECK_SEARCH_KIND_H
+#ifndef SCAN_SEARCH_KIND_H
+#define SCAN_SEARCH_KIND_H
 
 #include <tsb.h>
 
