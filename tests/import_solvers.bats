@@ -90,7 +90,7 @@ rows() {
 00:01:00.13 P 4 4
 00:01:00.14 P 1 4
 END
-    same "expanded:10.5 queued:11 queued:NA queued:NA goal:11 cutoff:NA skipped:NA" \
+    same "expanded:10.5 queued:11 queued:10.5 queued:10.5 goal:11 cutoff:NA skipped:NA" \
         "$(rows outcome,f <log)"
     same "NA:0.05 x<=0:60.09 NA:60.12" "$(ts-import log | ts-view | cells action,time)"
     same "solved:12:3" "$(ts-import log | ts-stat | cells outcome,cost,generated)"
@@ -102,7 +102,7 @@ END
     printf '%s\r\n' "0.1 heuristic 20" "0.2 integer 1 0 M 15" "0.3 branched 1 0 M 9 0.5 1" \
         "0.4 candidate 2 1 L" "0.4 candidate 3 1 R 9" "0.5 integer 3 1 R 12" "0.6 fathomed 3 1 R" \
         "0.7 pregnant 2 1 L 13" "0.7 fathomed 2 1 L" "0.8 infeasible 1 0 M" >log.vbc
-    same "expanded:9:NA queued:NA:L queued:9:R goal:12:R cutoff:13:L" \
+    same "expanded:9:NA queued:9:L queued:9:R goal:12:R cutoff:13:L" \
         "$(rows outcome,f,action <log.vbc)"
     same "12:3" "$(ts-import log.vbc | ts-stat | cells cost,visits)"
     refuses "log.vbc:1: 'heuristic' is no type of VBC line" ts-import --from vbc log.vbc

@@ -56,6 +56,8 @@ static bool write_pending(struct run_builder *builder, bool more_to_come)
     size_t count = 0;
     if (run->only_bounds)
         run->settings[count++] = (tsb_field){"costs", "f"};
+    if (builder->maximises)
+        run->settings[count++] = (tsb_field){"objective", "max"};
     if (run->infers_outcomes)
         run->settings[count++] = (tsb_field){"outcomes", "inferred"};
     if (run->has_no_tree)

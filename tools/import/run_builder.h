@@ -44,7 +44,7 @@ struct run_in_progress {
     struct pending_events pending;
     struct parent_links links;
     char *label;
-    tsb_field settings[4];
+    tsb_field settings[5];
     tsb_result result; /* the reader's to fill in */
     tsb_iteration iteration;
     bool iteration_due;

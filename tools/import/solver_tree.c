@@ -100,7 +100,17 @@ bool solver_queue(struct solver_tree *tree, size_t number)
     if (node->is_queued)
         return true;
     node->is_queued = true;
-    return add_entry(tree, NODE_QUEUED, number, node->bound);
+    tree->settled = tree->history_count + 1;
+    bool inherits = isnan(node->bound) && node->parent != NO_NODE;
+    return add_entry(tree, NODE_QUEUED, number,
+                     inherits ? tree->nodes[node->parent].bound : node->bound);
+}
+
+void solver_begin_work(struct solver_tree *tree, size_t number)
+{
+    struct solver_node *node = &tree->nodes[number];
+    if (node->solving_since <= tree->settled)
+        node->solving_since = tree->history_count + 1;
 }
 
 bool solver_visit(struct solver_tree *tree, size_t number)
@@ -109,8 +119,24 @@ bool solver_visit(struct solver_tree *tree, size_t number)
     if (node->is_visited)
         return true;
     node->is_queued = node->is_visited = true;
-    node->visit_entry = tree->history_count;
-    return add_entry(tree, NODE_VISITED, number, node->bound);
+    size_t last = tree->history_count;
+    size_t at = node->solving_since > tree->settled ? node->solving_since - 1 : last;
+    if (!add_entry(tree, NODE_VISITED, number, node->bound))
+        return false;
+    struct history_entry visit = tree->history[last];
+    memmove(&tree->history[at + 1], &tree->history[at], (last - at) * sizeof visit);
+    tree->history[node->visit_entry = at] = visit;
+    tree->settled = tree->history_count;
+    return true;
+}
+
+bool solver_cut_off(struct solver_tree *tree, size_t number)
+{
+    struct solver_node *node = &tree->nodes[number];
+    if (node->is_cut_off)
+        return true;
+    node->is_cut_off = true;
+    return add_entry(tree, NODE_CUT_OFF, number, node->bound);
 }
 
 bool solver_report(struct solver_tree *tree, enum history_kind kind, size_t node, double value)
@@ -170,6 +196,21 @@ static bool maximises(const struct solver_tree *tree, const char *name)
            "a %s",
            name, has_upper ? "U" : "L", has_upper ? "minimisation" : "maximisation");
     return !has_upper;
+}
+
+/* When SCIP stops at a limit, it frees the children of its last node, and the log shows that as
+ * cutting them off. No better solution has come to justify it, so they are in truth still open. */
+static void undo_last_cutoffs(struct solver_tree *tree)
+{
+    size_t first = tree->history_count, last_visited = NO_NODE;
+    while (first > 0 && tree->history[first - 1].kind == NODE_CUT_OFF)
+        first--;
+    if (first > 0 && tree->history[first - 1].kind == NODE_QUEUED)
+        last_visited = tree->nodes[tree->history[first - 1].node].parent;
+    if (last_visited == NO_NODE || !tree->nodes[last_visited].is_cut_off)
+        return;
+    while (tree->history_count > first)
+        tree->nodes[tree->history[--tree->history_count].node].is_cut_off = false;
 }
 
 /* Whether some node that was left unsolved could still have given a better solution. */
@@ -260,6 +301,25 @@ static bool add_solution(const struct solver_tree *tree, struct run_builder *bui
     return goal && builder_solve_at(builder, goal, entry->value);
 }
 
+/* A node that is cut off may still be solved, and is then a visit instead. */
+static bool add_skipped(struct solver_tree *tree, struct run_builder *builder,
+                        const struct history_entry *entry)
+{
+    struct solver_node *node = &tree->nodes[entry->node];
+    node->is_skip_due = !node->is_visited && !node->is_written;
+    return node->is_visited || node->is_skip_due || add_event(tree, builder, entry, TSB_SKIPPED);
+}
+
+/* SCIP may cut a child off before it has finished with the parent. */
+static bool add_queued(struct solver_tree *tree, struct run_builder *builder,
+                       const struct history_entry *entry)
+{
+    struct solver_node *node = &tree->nodes[entry->node];
+    node->is_written = true;
+    return add_event(tree, builder, entry, TSB_QUEUED) &&
+           (!node->is_skip_due || add_skipped(tree, builder, entry));
+}
+
 static bool add_history(struct solver_tree *tree, struct run_builder *builder)
 {
     struct run_in_progress *run = &builder->run;
@@ -271,7 +331,9 @@ static bool add_history(struct solver_tree *tree, struct run_builder *builder)
         if (entry->kind == SOLUTION_FOUND || entry->kind == incumbent) {
             ok = add_solution(tree, builder, entry, &early);
         } else if (entry->kind == NODE_QUEUED) {
-            ok = add_event(tree, builder, entry, TSB_QUEUED);
+            ok = add_queued(tree, builder, entry);
+        } else if (entry->kind == NODE_CUT_OFF) {
+            ok = add_skipped(tree, builder, entry);
         } else if (entry->kind == NODE_VISITED) {
             struct solver_node *node = &tree->nodes[entry->node];
             if (node->parent == NO_NODE && run->iteration_visits)
@@ -287,18 +349,15 @@ static bool add_history(struct solver_tree *tree, struct run_builder *builder)
     return ok;
 }
 
-/* A node that is cut off can still be solved, so only the end shows that it was not. */
-static bool add_unvisited(struct solver_tree *tree, struct run_builder *builder)
+/* The children of a node that the solver never finished. */
+static bool add_unqueued(struct solver_tree *tree, struct run_builder *builder)
 {
     bool ok = true;
     for (size_t i = 0; ok && i < tree->ids.count; i++) {
         const struct solver_node *node = &tree->nodes[i];
         struct history_entry entry = {NODE_QUEUED, i, tree->time, node->bound, node->notes};
         builder->run.result.generated += node->parent != NO_NODE;
-        ok = (node->is_queued || node->parent == NO_NODE ||
-              add_event(tree, builder, &entry, TSB_QUEUED)) &&
-             (node->is_visited || !node->is_cut_off ||
-              add_event(tree, builder, &entry, TSB_SKIPPED));
+        ok = node->is_queued || node->parent == NO_NODE || add_queued(tree, builder, &entry);
     }
     return ok;
 }
@@ -311,12 +370,13 @@ static bool make_run(struct solver_tree *tree, const char *name, struct run_buil
                         tree->nodes[i].line, dictionary_text(&tree->ids, i));
     if (tree->history_count == 0 && tree->ids.count == 0)
         return true;
+    undo_last_cutoffs(tree);
     builder->maximises = maximises(tree, name);
     builder->looks_back = true;
     builder->to_come =
         TSB_G | TSB_H | TSB_ACTION | TSB_PARENT | (tree->notes.size ? TSB_EXTRAS : 0);
     if (!builder_begin_run(builder, NULL) || !add_history(tree, builder) ||
-        !add_unvisited(tree, builder))
+        !add_unqueued(tree, builder))
         return false;
     tsb_result *result = &builder->run.result;
     result->has_generated = tree->ids.count > 0;

@@ -12,20 +12,23 @@ struct solver_node {
     size_t parent, first_child, last_child, next_sibling; /* or NO_NODE */
     size_t action;                                        /* or NOT_IN_DICTIONARY */
     size_t notes;                                         /* its latest */
-    size_t visit_entry; /* its visit's place in the history, if it was visited */
-    uint64_t visit;     /* its number, once written */
-    uint64_t line;      /* where it was first mentioned */
+    size_t visit_entry;   /* its visit's place in the history, if it was visited */
+    size_t solving_since; /* one more than the history's length when work on it began, or 0 */
+    uint64_t visit;       /* its number, once written */
+    uint64_t line;        /* where it was first mentioned */
     uint32_t depth;
     double bound; /* the latest that was finite, or NaN */
     bool is_made; /* the log has given its parent */
     bool is_queued, is_visited;
     bool is_cut_off, has_solution;
-    bool is_unfinished; /* it was to be branched on */
+    bool is_written, is_skip_due; /* its queued event is written; it was cut off before that */
+    bool is_unfinished;           /* it was to be branched on */
 };
 
 enum history_kind {
     NODE_QUEUED,
     NODE_VISITED,
+    NODE_CUT_OFF,
     SOLUTION_FOUND,
     /* Of the whole problem. Which of them is the incumbent depends on the objective's sense. */
     UPPER_BOUND,
@@ -46,6 +49,7 @@ struct solver_tree {
     size_t node_capacity;
     struct history_entry *history;
     size_t history_count, history_capacity;
+    size_t settled; /* the history's length after the latest queueing or visit */
     /* Values for the run's own columns: lists of a name and a text, which each end with an empty
      * name. A list is known by one more than its offset, so that 0 is none. */
     struct buffer notes;
@@ -78,10 +82,15 @@ MUST_CHECK bool solver_make_node(struct solver_tree *tree, size_t node, const ch
 MUST_CHECK bool solver_note(struct solver_tree *tree, size_t node, const char *name,
                             const char *text);
 
+/* For a log that shows a visit only when it is over: says that the solver is at work on the node.
+ * What it reports from now until the visit will come after the visit. */
+void solver_begin_work(struct solver_tree *tree, size_t node);
+
 /* These add to the history, with the node's bound and notes as they are now. A node is queued only
- * once, and visited only once. */
+ * once, visited only once and cut off only once. */
 MUST_CHECK bool solver_queue(struct solver_tree *tree, size_t node);
 MUST_CHECK bool solver_visit(struct solver_tree *tree, size_t node);
+MUST_CHECK bool solver_cut_off(struct solver_tree *tree, size_t node);
 /* A solution or a global bound. An infinite value is none. */
 MUST_CHECK bool solver_report(struct solver_tree *tree, enum history_kind kind, size_t node,
                               double value);

@@ -12,7 +12,8 @@
 /* Limits and seeds are not part of a method, nor is what only describes the recording. */
 static bool changes_search(const char *name)
 {
-    static const char *const others[] = {"seed", "costs", "outcomes", "tree", "optimal", NULL};
+    static const char *const others[] = {"seed",    "costs",     "outcomes", "tree",
+                                         "optimal", "objective", NULL};
     return !starts_with(name, "max-") && !starts_with(name, "log-") && !is_among(name, others);
 }
 

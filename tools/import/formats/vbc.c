@@ -55,7 +55,8 @@ static bool paint(struct vbc_reader *reader, size_t number, unsigned colours)
         reader->early_colours[number] |= colours;
         return true;
     }
-    node->is_cut_off |= (colours & reader->palette->cut_off) != 0;
+    if (colours & reader->palette->cut_off && !solver_cut_off(&reader->tree, number))
+        return false;
     node->has_solution |= (colours & reader->palette->solution) != 0;
     return !(colours & reader->palette->visited) || node->is_visited ||
            visit(&reader->tree, number);
@@ -192,6 +193,8 @@ static bool take_line(struct solver_tree *tree, char *line)
         return make_node(reader, line);
     if (!solver_node(tree, next_word(&line), &node))
         return false;
+    if (reader->palette == &scip)
+        solver_begin_work(tree, node);
     return *type == 'P' ? read_colour(next_word(&line), &colours) && paint(reader, node, colours)
                         : take_text(tree, node, line);
 }
