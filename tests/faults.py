@@ -40,6 +40,7 @@ TOOLS = [
     ("ts-intervals", "trace.tsb"),
     ("ts-merge", "table.tsb"),
     ("ts-plot --script", "trace.tsb"),
+    ("ts-progress", "trace.tsb"),
     ("ts-smooth", "table.tsb"),
     ("ts-smooth", "table.tsv"),
     ("ts-solve", "problem.tsb"),

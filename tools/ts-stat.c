@@ -3,12 +3,19 @@
 
 int main(int argc, char **argv)
 {
-    enum stat_report report = REPORT_RUNS;
+    struct stat_settings settings = {REPORT_RUNS};
+    bool met_damage = false;
     const struct option_spec options[] = {
         {"by-iteration", NULL, "a row for each iteration: its threshold, visits and growth",
-         option_select, &report, .value = REPORT_ITERATIONS},
-        {"path", NULL, "a row for each step of the solution", option_select, &report,
+         option_select, &settings.report, .value = REPORT_ITERATIONS},
+        {"path", NULL, "a row for each step of the solution", option_select, &settings.report,
          .value = REPORT_PATH},
+        {"solutions", NULL, "a row for each solution: when it was found, and its cost",
+         option_select, &settings.report, .value = REPORT_SOLUTIONS},
+        {"heuristic", NULL, "a row for each run on how good its heuristic was", option_select,
+         &settings.report, .value = REPORT_HEURISTIC},
+        {"keep-going", NULL, "give a damaged file a row, go on, and exit with 2 at the end",
+         option_flag, .target = &settings.keeps_going},
         {0}};
     struct tool tool = {
         .name = "ts-stat",
@@ -18,5 +25,7 @@ int main(int argc, char **argv)
         .options = options,
         .product = PRODUCT_TABLE,
     };
-    return tool_finish(&tool, tool_start(&tool, argc, argv) && write_report(&tool, report));
+    bool done = tool_start(&tool, argc, argv) && write_report(&tool, settings, &met_damage);
+    int status = tool_finish(&tool, done);
+    return met_damage ? EXIT_ERROR : status;
 }

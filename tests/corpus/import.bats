@@ -67,3 +67,11 @@ nodes() {
     says "the log has no solution"
     same 219 "$(ts-view trace | cut -f9 | grep -c '^[0-9]')"
 }
+
+@test "VBC: progress ends at the bounds with which SCIP stopped" {
+    last() { ts-import -q "$CORPUS/vbc/$1.vbc" | ts-progress -q | sed -n '1p;$p' | cells "$2"; }
+    near 1005.44 "$(last node-limit bound)" 0.005
+    same 1017:limit "$(last node-limit incumbent,status)"
+    same 699:699:0 "$(last default-min incumbent,bound,gap)"
+    same 1436:1436:0 "$(last default-max incumbent,bound,gap)"
+}

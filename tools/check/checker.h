@@ -13,7 +13,7 @@
 
 #include "base/dictionary.h"
 #include "check/check.h"
-#include "check/precision.h"
+#include "scan/precision.h"
 #include "scan/search_kind.h"
 #include "tree/nodes.h"
 
@@ -141,7 +141,7 @@ struct checker {
 /* The f that the search goes by. */
 static inline double priority_of_node(const struct checker *checker, double g, double h)
 {
-    return checker->kind.ignores_h ? g : g + h;
+    return search_f(&checker->kind, g, h);
 }
 
 static inline bool iteration_has_goal(const struct checker *checker)

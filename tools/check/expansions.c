@@ -110,7 +110,7 @@ bool judge_visit_order(struct checker *checker, const struct checked_event *node
     if (checker->kind.claim == CLAIM_NONE || node->outcome == TSB_DUPLICATE)
         return true;
     checker->findings[CHECK_OVER_THRESHOLD].unknown += isnan(visit.f) != 0;
-    if (node->outcome == TSB_CUTOFF) {
+    if (!enters_layer(node->outcome)) {
         take_cutoff(checker, visit);
         return true;
     }
@@ -156,7 +156,7 @@ const char *judge_last_layer(struct checker *checker, double cost, uint64_t on_p
     if (precision_compare(precision, f, cost, cost) != EXCESS_NONE)
         return "nodes were visited at an f above the cost of the solution, so there is no last "
                "layer";
-    if (precision_compare(precision, cost, f, cost) != EXCESS_NONE || !expansions->layer_count)
+    if (!precision_reaches(precision, f, cost) || !expansions->layer_count)
         return NULL;
     finding->count = expansions->layer_count > on_path ? expansions->layer_count - on_path : 0;
     finding->first_visit = finding->count ? expansions->greatest.visit : TSB_NO_VISIT;

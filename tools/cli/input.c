@@ -7,6 +7,7 @@
 #include "cli/output.h"
 #include "cli/progress.h"
 #include "cli/sink.h"
+#include "scan/history.h"
 #include "scan/method.h"
 
 #include <assert.h>
@@ -312,16 +313,17 @@ struct input *input_from(struct source *source, struct input_request request)
 }
 
 /* Before any work, so that a slip in the last name does not waste it. */
-static bool check_operands(const struct tool *tool)
+static bool check_operands(const struct tool *tool, bool must_exist)
 {
     for (size_t i = 0; i < tool->operand_count; i++) {
         const char *path = tool->operands[i];
         struct stat status;
         if (strcmp(path, "-") == 0)
             continue;
-        if (stat(path, &status) != 0)
+        bool exists = stat(path, &status) == 0;
+        if (!exists && must_exist)
             return fail("%s: %s", path, strerror(errno));
-        if (!check_not_output(path, &status))
+        if (exists && !check_not_output(path, &status))
             return false;
     }
     return true;
@@ -334,24 +336,39 @@ struct input *input_open(const struct tool *tool, struct input_request request)
                        wanted_kinds(request.accept), tool->name);
         return NULL;
     }
-    if (!check_operands(tool))
-        return NULL;
+    assert(request.text_reader || !(request.accept & ACCEPT_TABLES));
+    static char *const standard_input[] = {"-"};
     struct input *input =
-        input_from(source_open(tool->operand_count ? tool->operands[0] : "-"), request);
-    if (input)
-        input->output = tool->output;
-    if (input && tool->operand_count) {
-        input->paths = tool->operands + 1;
-        input->path_count = tool->operand_count - 1;
-    }
-    return input;
+        check_operands(tool, !request.file_by_file) ? allocate(1, sizeof *input) : NULL;
+    if (!input)
+        return NULL;
+    *input = (struct input){.request = request,
+                            .paths = tool->operand_count ? tool->operands : standard_input,
+                            .path_count = tool->operand_count ? tool->operand_count : 1,
+                            .output = tool->output};
+    if (request.file_by_file || open_next_file(input))
+        return input;
+    free(input);
+    return NULL;
+}
+
+size_t input_files_left(const struct input *input)
+{
+    return input->path_count;
+}
+
+bool input_next_file(struct input *input, const char **path)
+{
+    *path = strcmp(*input->paths, "-") == 0 ? "standard input" : *input->paths;
+    input->file_has_contents = false;
+    return open_next_file(input);
 }
 
 bool input_next(struct input *input, tsb_item *item)
 {
     if (!input->source || !read_item(input, item))
         return false;
-    while (item->type == TSB_ITEM_END && input->path_count > 0)
+    while (item->type == TSB_ITEM_END && input->path_count > 0 && !input->request.file_by_file)
         if (!open_next_file(input) || !read_item(input, item))
             return false;
     if (!take_item(input, item))
@@ -382,6 +399,16 @@ const tsb_outline *input_outline(struct input *input)
         return NULL;
     relabel_run(input);
     return outline;
+}
+
+bool input_counts_goals(struct input *input, const tsb_item *run, bool *counts)
+{
+    *counts = false;
+    if (is_own_search(run->commands) || run->run->filtered)
+        return true;
+    const tsb_outline *outline = input_outline(input);
+    *counts = outline && !outline->solution;
+    return outline != NULL;
 }
 
 void input_select(struct input *input, unsigned selection)

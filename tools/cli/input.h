@@ -24,6 +24,7 @@ struct input_request {
     bool takes_totals;   /* even so, a run with totals only is let through */
     bool needs_depths;   /* a run whose tree is unknown fails */
     bool notes_filtered; /* a filtered run gets a notice */
+    bool file_by_file;   /* see input_next_file */
     uint64_t threads;    /* for input_scan, as for scan_new */
     /* With ACCEPT_TABLES, &text_table_reader. The tool names it so that no other links libcsv. */
     const struct text_table_reader *text_reader;
@@ -39,6 +40,12 @@ MUST_CHECK struct input *input_from(struct source *source, struct input_request 
  * The last item is TSB_ITEM_END. */
 MUST_CHECK bool input_next(struct input *input, tsb_item *item);
 
+/* With `file_by_file`, each file is opened by this call and has a TSB_ITEM_END of its own, so the
+ * tool can go on after one that fails. Call it `input_files_left` times. `*path` is set even if the
+ * file cannot be opened. */
+MUST_CHECK bool input_next_file(struct input *input, const char **path);
+size_t input_files_left(const struct input *input);
+
 /* As tsb_reader_select, for this file and those after it. */
 void input_select(struct input *input, unsigned selection);
 
@@ -48,6 +55,10 @@ MUST_CHECK bool input_scan(struct input *input, const tsb_item *run,
 
 /* On a RUN item: as tsb_outline_run. The item's run then has its final extras. NULL on failure. */
 MUST_CHECK const tsb_outline *input_outline(struct input *input);
+
+/* On a RUN item: whether the run's goals must stand for its solutions, because it reports none. It
+ * reads ahead, as input_outline does, unless the run is filtered or from one of our searches. */
+MUST_CHECK bool input_counts_goals(struct input *input, const tsb_item *run, bool *counts);
 
 /* On a RUN item: as event_expressions_bind, having read ahead for any columns that come later. The
  * failure names the run. */

@@ -14,8 +14,6 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { EXIT_FOUND = 1, EXIT_ERROR = 2 };
-
 static const char *program = "ts";
 static bool quiet;
 

@@ -17,6 +17,8 @@ enum product {
     PRODUCT_BYTES        /* any other text, or an image */
 };
 
+enum { EXIT_FOUND = 1, EXIT_ERROR = 2 };
+
 enum form { FORM_USUAL, FORM_TSV, FORM_BINARY };
 
 struct output;

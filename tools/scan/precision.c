@@ -1,4 +1,4 @@
-#include "check/precision.h"
+#include "scan/precision.h"
 
 #include <float.h>
 #include <math.h>

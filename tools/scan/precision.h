@@ -3,8 +3,8 @@
  *
  * Whole numbers and short binary fractions add up without rounding, so they get no tolerance.
  * Other numbers get the noise of doubles or of floats, or that of the digits that a log printed. */
-#ifndef CHECK_PRECISION_H
-#define CHECK_PRECISION_H
+#ifndef SCAN_PRECISION_H
+#define SCAN_PRECISION_H
 
 #include <stdbool.h>
 
@@ -41,6 +41,12 @@ double precision_noise(const struct cost_precision *precision, double size);
 /* Whether `above` exceeds `below`, where both come from costs of that size. Not if one is NaN. */
 enum excess precision_compare(const struct cost_precision *precision, double above, double below,
                               double size);
+
+/* Whether `f` is in the layer of `cost`, or above it. */
+static inline bool precision_reaches(const struct cost_precision *precision, double f, double cost)
+{
+    return f >= cost || (f < cost && precision_compare(precision, cost, f, cost) == EXCESS_NONE);
+}
 
 /* Whether costs of that size that look equal may in truth differ by more than noise. */
 bool precision_hides_differences(const struct cost_precision *precision, double size);

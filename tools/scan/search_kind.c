@@ -68,5 +68,9 @@ struct search_kind search_kind_of(const tsb_run *run)
         kind = (struct search_kind){CLAIM_NONE, wanders ? ORDER_DEPTH_FIRST : kind.order,
                                     .is_recognised = true};
     kind.limited_depth |= tsb_field_value(run->settings, "max-depth") != NULL;
+    const char *costs = tsb_field_value(run->settings, "costs");
+    const char *objective = tsb_field_value(run->settings, "objective");
+    kind.only_bounds = costs && strcmp(costs, "f") == 0;
+    kind.maximises = objective && strcmp(objective, "max") == 0;
     return kind;
 }

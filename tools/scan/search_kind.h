@@ -22,9 +22,23 @@ struct search_kind {
     bool deepens;       /* it raises a threshold on f from one iteration to the next */
     bool ignores_h;     /* so its f is g alone */
     bool limited_depth; /* so a node may be cut off whatever its f */
+    bool only_bounds;   /* a solver's bound stands in h, and g is 0 */
+    bool maximises;     /* a greater cost is the better */
 };
 
 /* Names match in any letter case and with any punctuation: "A*", "a_star" and "AStar" are one. */
 struct search_kind search_kind_of(const tsb_run *run);
+
+/* The f that the search goes by. */
+static inline double search_f(const struct search_kind *kind, double g, double h)
+{
+    return kind->ignores_h ? g : g + h;
+}
+
+/* Whether a visit with that outcome shows that the search has come to the layer of its f. */
+static inline bool enters_layer(unsigned outcome)
+{
+    return outcome != TSB_CUTOFF && outcome != TSB_DUPLICATE;
+}
 
 #endif

@@ -49,18 +49,30 @@ static bool search_run(struct path_finder *finder, const tsb_item *item)
     const tsb_run *run = item->run;
     tsb_solution *found = &finder->found;
     *found = NO_SOLUTION;
-    if (run->totals_only || !run_has_depths(run) || is_own_search(item->commands))
+    finder->path.count = 0;
+    finder->path.reaches_root = false;
+    bool has_tree = !run->totals_only && run_has_depths(run);
+    bool is_own = is_own_search(item->commands);
+    if (!finder->finds_all && (!has_tree || is_own))
         return true;
     const tsb_outline *outline = input_outline(finder->input);
-    if (!outline || outline->result->has_length)
-        return outline != NULL;
+    if (!outline)
+        return false;
+    finder->cost = outline->result->cost;
+    bool is_stored = outline->result->has_length;
+    if (!has_tree || (is_stored ? !finder->finds_all : is_own))
+        return true;
     if (outline->solution)
         *found = (tsb_solution){.cost = outline->solution->cost, .visit = outline->solution->visit};
     tsb_reader *reader = input_reader(finder->input);
     if (!input_check(finder->input, find_solution(reader, run, found)) ||
         !input_check(finder->input, find_path(reader, run, found->visit, &finder->path)))
         return false;
-    found->count = finder->path.reaches_root ? finder->path.count : 0;
+    if (is_stored)
+        *found = NO_SOLUTION;
+    if (found->visit != TSB_NO_VISIT)
+        finder->cost = found->cost;
+    found->count = !is_stored && finder->path.reaches_root ? finder->path.count : 0;
     if (found->count && finder->selection & TSB_PATHS && !read_waypoints(finder))
         return false;
     input_select(finder->input, finder->selection);

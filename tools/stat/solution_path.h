@@ -7,12 +7,14 @@
 #include "cli/input.h"
 #include "tree/solution.h"
 
-/* Start from {0}, with the first two fields set. */
+/* Start from {0}, with the first three fields set. */
 struct path_finder {
     struct input *input;
     unsigned selection; /* the caller's own; with TSB_PATHS, paths get their waypoints */
+    bool finds_all;     /* even where a path is stored, `path` gets the solution's visits */
 
     tsb_solution found; /* its count is 0 unless the path reaches a root */
+    double cost;        /* with `finds_all`: the run's, known from its start */
     tsb_result result;
     struct visit_path path;
     tsb_waypoint *waypoints;

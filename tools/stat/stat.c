@@ -1,12 +1,16 @@
 #include "stat/stat.h"
 
 #include "base/buffer.h"
+#include "base/interrupt.h"
 #include "base/memory.h"
 #include "base/number.h"
+#include "base/text.h"
 #include "cli/input.h"
-#include "cli/table.h"
+#include "cli/progress.h"
 #include "scan/history.h"
 #include "scan/method.h"
+#include "stat/held_table.h"
+#include "stat/heuristic_quality.h"
 #include "stat/solution_path.h"
 
 #include <stdlib.h>
@@ -18,8 +22,14 @@ struct step {
     size_t state; /* where its text starts */
 };
 
+struct found_solution {
+    uint64_t visit;
+    double seconds, cost;
+};
+
 struct reporter {
-    struct tool *tool;
+    struct input *input;
+    struct held_table table;
     struct path_finder finder;
     const char *method; /* of the current run */
     unsigned cuts;      /* how it was filtered: see scan/history.h */
@@ -33,6 +43,14 @@ struct reporter {
     struct step *steps;
     size_t step_count, step_capacity;
     struct buffer states;
+
+    /* All the run's solutions */
+    struct found_solution *solutions, latest; /* the second is of the latest visit */
+    size_t solution_count, solution_capacity;
+    bool counts_goals; /* it reports none, so its goals stand for them */
+    struct search_kind kind;
+
+    struct heuristic_quality quality;
 };
 
 static tsb_value count_if(bool known, uint64_t count)
@@ -84,7 +102,7 @@ static bool report_run(struct reporter *reporter, const tsb_item *item)
         real_value(result->has_seconds ? result->seconds : NAN),
         text_value(reporter->method),
         text_value(run->filtered ? "yes" : "no")};
-    return table_row(reporter->tool, row);
+    return held_row(&reporter->table, row);
 }
 
 /* ---- A row for each iteration ---- */
@@ -120,7 +138,7 @@ static bool end_iteration(struct reporter *reporter, const tsb_item *item)
         text_value(reporter->method),
         text_value(status_text(&status, text))};
     reporter->in_iteration = false;
-    return table_row(reporter->tool, row);
+    return held_row(&reporter->table, row);
 }
 
 static bool report_iteration(struct reporter *reporter, const tsb_item *item)
@@ -197,7 +215,7 @@ static bool write_path(struct reporter *reporter, const tsb_run *run, const tsb_
             text_value(reporter->states.bytes + step->state),
             text_value(reporter->method),
             text_value(text)};
-        if (!table_row(reporter->tool, row))
+        if (!held_row(&reporter->table, row))
             return false;
     }
     reporter->step_count = 0;
@@ -206,9 +224,130 @@ static bool write_path(struct reporter *reporter, const tsb_run *run, const tsb_
 
 static bool report_path(struct reporter *reporter, const tsb_item *item)
 {
+    if (item->type == TSB_ITEM_RUN)
+        return input_require_depths(reporter->input, item->run);
     if (item->type == TSB_ITEM_SOLUTION)
         return keep_path(reporter, item->solution);
     return item->type != TSB_ITEM_RESULT || write_path(reporter, item->run, item->result);
+}
+
+/* ---- A row for each solution ---- */
+
+static const tsb_column solution_columns[] = {
+    {"run", TSB_TEXT},  {"solution", TSB_INTEGER}, {"visit", TSB_INTEGER}, {"seconds", TSB_REAL},
+    {"cost", TSB_REAL}, {"method", TSB_TEXT},      {"status", TSB_TEXT}};
+
+static bool look_for_solutions(struct reporter *reporter, const tsb_item *item)
+{
+    reporter->latest = (struct found_solution){TSB_NO_VISIT, NAN, NAN};
+    reporter->kind = search_kind_of(item->run);
+    return input_counts_goals(reporter->input, item, &reporter->counts_goals);
+}
+
+static bool add_solution(struct reporter *reporter, struct found_solution found)
+{
+    if (!RESERVE(reporter->solutions, reporter->solution_capacity, reporter->solution_count + 1))
+        return false;
+    reporter->solutions[reporter->solution_count++] = found;
+    return true;
+}
+
+static bool take_goals(struct reporter *reporter, const tsb_batch *batch)
+{
+    const double *costs = reporter->kind.only_bounds ? batch->h : batch->g;
+    for (size_t i = reporter->counts_goals ? 0 : batch->count - 1; i < batch->count; i++) {
+        struct found_solution *latest = &reporter->latest;
+        *latest = (struct found_solution){batch->visit[i], batch->time ? batch->time[i] : NAN,
+                                          costs ? costs[i] : NAN};
+        if (!reporter->counts_goals || batch->outcome[i] != TSB_GOAL)
+            continue;
+        size_t count = reporter->solution_count;
+        double best = count ? reporter->solutions[count - 1].cost : NAN;
+        if (!(reporter->kind.maximises ? latest->cost <= best : latest->cost >= best) &&
+            !add_solution(reporter, *latest))
+            return false;
+    }
+    return true;
+}
+
+/* A solution that names no visit is placed at the latest, unless a filter may have removed that. */
+static bool take_solution(struct reporter *reporter, const tsb_item *item)
+{
+    struct found_solution found = reporter->latest;
+    uint64_t visit = item->solution->visit;
+    if (visit != found.visit && (visit != TSB_NO_VISIT || item->run->filtered))
+        found = (struct found_solution){visit, NAN, NAN};
+    found.cost = item->solution->cost;
+    if (visit < reporter->latest.visit && item->run->columns & TSB_TIME && !item->run->filtered &&
+        !is_own_search(item->commands)) {
+        const tsb_batch *batch;
+        tsb_reader *reader = input_reader(reporter->input);
+        tsb_seek(reader, visit);
+        if (!input_check(reporter->input, tsb_read_events(reader, &batch, NULL)))
+            return false;
+        found.seconds = batch && batch->visit[0] == visit ? batch->time[0] : NAN;
+    }
+    return add_solution(reporter, found);
+}
+
+static bool report_solutions(struct reporter *reporter, const tsb_item *item)
+{
+    if (item->type == TSB_ITEM_EVENTS)
+        return item->batch->count == 0 || take_goals(reporter, item->batch);
+    if (item->type == TSB_ITEM_SOLUTION)
+        return take_solution(reporter, item);
+    if (item->type != TSB_ITEM_RESULT)
+        return true;
+    struct run_status status = status_of_run(item->run, item->result);
+    char text[STATUS_ROOM];
+    status_text(&status, text);
+    for (size_t i = 0; i < reporter->solution_count; i++) {
+        const struct found_solution *found = &reporter->solutions[i];
+        const tsb_value row[COUNT_OF(solution_columns)] = {
+            text_value(item->run->label),
+            count_value(i),
+            count_if(found->visit != TSB_NO_VISIT, found->visit),
+            real_value(found->seconds),
+            real_value(found->cost),
+            text_value(reporter->method),
+            text_value(text)};
+        if (!held_row(&reporter->table, row))
+            return false;
+    }
+    return true;
+}
+
+/* ---- A row for each run, on its heuristic ---- */
+
+static const tsb_column heuristic_columns[] = {{"run", TSB_TEXT},
+                                               {"h_start", TSB_REAL},
+                                               {"cost", TSB_REAL},
+                                               {"h_ratio", TSB_REAL},
+                                               {"before_last_layer", TSB_INTEGER},
+                                               {"avoidable", TSB_INTEGER},
+                                               {"longest_stall", TSB_INTEGER},
+                                               {"method", TSB_TEXT},
+                                               {"status", TSB_TEXT}};
+
+static bool report_heuristic(struct reporter *reporter, const tsb_item *item)
+{
+    struct heuristic_quality *quality = &reporter->quality;
+    quality_take(quality, item, &reporter->finder);
+    if (item->type != TSB_ITEM_RESULT)
+        return true;
+    struct run_status status = status_of_run(item->run, item->result);
+    char text[STATUS_ROOM];
+    const tsb_value row[COUNT_OF(heuristic_columns)] = {
+        text_value(item->run->label),
+        real_value(quality->h_start),
+        real_value(item->result->cost),
+        real_value(quality->h_ratio),
+        count_if(quality->has_layers, quality->before_last_layer),
+        count_if(quality->has_avoidable, quality->avoidable),
+        count_if(quality->has_stalls, quality->longest_stall),
+        text_value(reporter->method),
+        text_value(status_text(&status, text))};
+    return held_row(&reporter->table, row);
 }
 
 /* ---- The pass over the input ---- */
@@ -229,49 +368,123 @@ static const struct report_kind {
                             .notes_filtered = true},
                            report_iteration},
     [REPORT_PATH] = {{.name = "path", path_columns, COUNT_OF(path_columns)},
-                     {.accept = ACCEPT_TRACES, .select = TSB_PATHS, .needs_depths = true},
+                     {.accept = ACCEPT_TRACES, .select = TSB_PATHS},
                      report_path},
+    [REPORT_SOLUTIONS] = {{.name = "solutions", solution_columns, COUNT_OF(solution_columns)},
+                          {.accept = ACCEPT_TRACES,
+                           .select = TSB_OUTCOME | TSB_VISIT | TSB_G | TSB_H | TSB_TIME,
+                           .needs_visits = true,
+                           .takes_totals = true},
+                          report_solutions},
+    [REPORT_HEURISTIC] = {{.name = "heuristic", heuristic_columns, COUNT_OF(heuristic_columns)},
+                          {.accept = ACCEPT_TRACES,
+                           .select = TSB_OUTCOME | TSB_VISIT | TSB_G | TSB_H | TSB_PATHS,
+                           .needs_visits = true,
+                           .takes_totals = true},
+                          report_heuristic},
 };
 
-/* A path that the run did not store is reported as if it had been. */
-static bool complete_run(struct reporter *reporter, const struct report_kind *kind, tsb_item *item)
+/* All of an item's reading: a path that the run did not store is given as `*found`. */
+static bool read_item(struct reporter *reporter, enum stat_report report, tsb_item *item,
+                      const tsb_solution **found)
 {
-    if (kind == &kinds[REPORT_ITERATIONS])
-        return true;
-    tsb_item solved = *item;
-    solved.type = TSB_ITEM_SOLUTION;
-    return path_finder_take(&reporter->finder, item, &solved.solution) &&
-           (!solved.solution || kind->take(reporter, &solved));
+    *found = NULL;
+    if (!input_next(reporter->input, item))
+        return false;
+    if (report == REPORT_SOLUTIONS && item->type == TSB_ITEM_RUN)
+        return look_for_solutions(reporter, item);
+    return report == REPORT_ITERATIONS || report == REPORT_SOLUTIONS ||
+           path_finder_take(&reporter->finder, item, found);
 }
 
-static bool report_all(struct reporter *reporter, const struct report_kind *kind,
-                       struct input *input)
+static bool begin_run(struct reporter *reporter, const tsb_item *item)
 {
-    bool begun = false;
-    for (tsb_item item; input_next(input, &item);) {
+    reporter->method = input_method(reporter->input);
+    reporter->cuts = slice_of(item->run->filtered, item->commands).cuts;
+    reporter->in_iteration = false;
+    reporter->step_count = reporter->solution_count = 0;
+    return held_begin(&reporter->table, item->commands);
+}
+
+/* Reads to the next TSB_ITEM_END. On failure, `*is_unreadable` says whether the input is at fault.
+ */
+static bool report_all(struct reporter *reporter, enum stat_report report, bool *is_unreadable)
+{
+    for (;;) {
+        tsb_item item;
+        const tsb_solution *found;
+        if ((*is_unreadable = !read_item(reporter, report, &item, &found)))
+            return false;
+        /* Each of these shows that the stream before it was whole. */
+        if ((item.type == TSB_ITEM_STREAM || item.type == TSB_ITEM_END) &&
+            !held_release(&reporter->table))
+            return false;
         if (item.type == TSB_ITEM_END)
-            return begun || table_begin(reporter->tool, &kind->table, item.commands);
-        if (item.type == TSB_ITEM_RUN) {
-            reporter->method = input_method(input);
-            reporter->cuts = slice_of(item.run->filtered, item.commands).cuts;
-            if (!(begun = table_begin(reporter->tool, &kind->table, item.commands)))
+            return input_files_left(reporter->input) ||
+                   held_ensure(&reporter->table, item.commands);
+        if (item.type == TSB_ITEM_RUN && !begin_run(reporter, &item))
+            return false;
+        if (found) {
+            tsb_item solved = {.type = TSB_ITEM_SOLUTION, .run = item.run, .solution = found};
+            if (!kinds[report].take(reporter, &solved))
                 return false;
         }
-        if (!complete_run(reporter, kind, &item) || !kind->take(reporter, &item))
+        if (!kinds[report].take(reporter, &item))
             return false;
     }
-    return false;
 }
 
-bool write_report(struct tool *tool, enum stat_report report)
+/* Prints the recorded failure, and gives the file a row in place of those that were held. */
+static bool report_damage(struct reporter *reporter, const char *path)
 {
-    struct reporter reporter = {.tool = tool};
-    struct input *input = input_open(tool, kinds[report].request);
-    reporter.finder = (struct path_finder){input, .selection = kinds[report].request.select};
-    bool done = input && report_all(&reporter, &kinds[report], input);
+    const tsb_table *table = reporter->table.table;
+    tsb_value row[COUNT_OF(run_columns)]; /* the widest */
+    progress_clear();
+    fprintf(stderr, "%s: %s\n", reporter->table.tool->name, failure_text());
+    clear_failure();
+    held_discard(&reporter->table);
+    for (size_t i = 0; i < table->column_count; i++) {
+        bool tells_end =
+            is_among(table->columns[i].name, (const char *[]){"outcome", "status", NULL});
+        row[i] = text_value(i == 0 ? path : tells_end ? "damaged" : NULL);
+    }
+    return held_begin(&reporter->table, "") && held_row(&reporter->table, row) &&
+           held_release(&reporter->table);
+}
+
+static bool report_each_file(struct reporter *reporter, enum stat_report report, bool *met_damage)
+{
+    while (input_files_left(reporter->input)) {
+        const char *path;
+        bool is_unreadable = true;
+        if (input_next_file(reporter->input, &path) && report_all(reporter, report, &is_unreadable))
+            continue;
+        if (!is_unreadable || interrupted() || ends_with(failure_text(), "out of memory") ||
+            !report_damage(reporter, path))
+            return false;
+        *met_damage = true;
+    }
+    return true;
+}
+
+bool write_report(struct tool *tool, struct stat_settings settings, bool *met_damage)
+{
+    const struct report_kind *kind = &kinds[settings.report];
+    struct input_request request = kind->request;
+    request.file_by_file = settings.keeps_going;
+    struct reporter reporter = {.input = input_open(tool, request),
+                                .table = {tool, &kind->table, .holds = settings.keeps_going}};
+    reporter.finder = (struct path_finder){reporter.input, .selection = request.select,
+                                           .finds_all = settings.report == REPORT_HEURISTIC};
+    bool is_unreadable;
+    bool done = reporter.input &&
+                (settings.keeps_going ? report_each_file(&reporter, settings.report, met_damage)
+                                      : report_all(&reporter, settings.report, &is_unreadable));
     path_finder_free(&reporter.finder);
-    input_close(input);
+    input_close(reporter.input);
+    held_free(&reporter.table);
     free(reporter.steps);
+    free(reporter.solutions);
     buffer_free(&reporter.states);
     return done;
 }
