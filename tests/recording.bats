@@ -4,12 +4,33 @@ load common
 
 EXAMPLES=$ROOT/examples/recording
 
-# build COMPILER FILE [PROGRAM]: against the shared library, as a user would.
+RELEASED=$ROOT/tests/kept/1/programs
+
+# build COMPILER FILE [PROGRAM [HEADER_FOLDER]]: against the shared library, as a user would.
 build() {
     ln -sf "$BUILD"/lib/libtsb.so.*.*.* libtsb.so.1
     # shellcheck disable=SC2086
-    $1 ${CFLAGS-} -Wall -Wextra -Werror -I"$ROOT/libtrace" "$2" \
+    $1 ${CFLAGS-} -Wall -Wextra -Werror -I"${4:-$ROOT/libtrace}" "$2" \
         libtsb.so.1 -Wl,-rpath,"$PWD" -o "${3:-search}"
+}
+
+# extract_programs MAN_PAGE: into 1.c, 2.c, ...
+extract_programs() {
+    awk '/^\.Ed/ { file = "" } file { sub(/\\e/, "\\"); print > file } /^\.Bd/ { file = ++n ".c" }' "$1"
+}
+
+# released_programs_work HEADER_FOLDER
+released_programs_work() {
+    extract_programs "$RELEASED/libtsb.3"
+    build "${CC:-cc}" "$RELEASED/depth_first.c" depth_first "$1"
+    build "${CXX:-c++}" "$RELEASED/best_first.cpp" best_first "$1"
+    build "${CC:-cc}" 1.c binary_tree "$1"
+    build "${CC:-cc}" 2.c count "$1"
+    for program in depth_first best_first binary_tree; do
+        "./$program" >"$program.tsb"
+        same "$(cd "$RELEASED" && tsb_listing "$program.tsb")" "$(tsb_listing "$program.tsb")"
+    done
+    same 1024 "$(./count <binary_tree.tsb)"
 }
 
 @test "depth-first, from C: the tree of six queens" {
@@ -35,9 +56,16 @@ build() {
 }
 
 @test "the manual's two programs: a binary tree of depth 10 has 1024 leaves" {
-    awk '/^\.Ed/ { file = "" } file { sub(/\\e/, "\\"); print > file } /^\.Bd/ { file = ++n ".c" }' \
-        "$ROOT/man/libtsb.3"
+    extract_programs "$ROOT/man/libtsb.3"
     build "${CC:-cc}" 1.c record
     build "${CC:-cc}" 2.c count
     same 1024 "$(./record | ./count)"
+}
+
+@test "the programs of release 1.0.0 compile unchanged and record what they did" {
+    released_programs_work "$ROOT/libtrace"
+}
+
+@test "they need no recompiling: built with that release's header, they run on this library" {
+    released_programs_work "$RELEASED"
 }
