@@ -446,7 +446,8 @@ def apply_late_values(data: Cursor, late: int, columns: Columns, extras: list[li
                 columns[bit][position] = read()
         require(not given & STATE or len(columns[STATE][position]) < MIB, "limit")
         for extra in range(data.uint(len(extras)) if given & EXTRAS else 0):
-            extras[extra][position] = data.value(data.form(types[extra], TEXT))
+            extras[extra][position] = value = data.value(data.form(types[extra], TEXT))
+            require(not isinstance(value, bytes) or len(value) < MIB, "limit")
 
 
 def move_next_visit(run: Run, first_visit: int) -> None:

@@ -130,6 +130,8 @@ def limit() -> Faults:
     yield "state", in_block(ROOT + packed(text(b"s" * MIB)), STATE)
     yield "states", in_block(ROOT + packed(text(*[b"s" * (MIB - 1)] * 8, b"")), STATE, 9)
     yield "text value", with_extra(e.TEXT, e.text_values([b"s" * MIB]))
+    yield "late text", with_extra(e.TEXT, e.text_values([None]),
+                                  e.late_values(0, e.late_extras(0, (e.TEXT, b"s" * MIB))))
     yield "extras", in_run(run=e.Run(BASIC | EXTRAS, extras=[b"x"] * 65))
     yield "extras claimed", of_kind(e.TRACES, ("R", packed(e.Run().encode()[:-1] + uint(65536))))
     yield "names", in_run(run=e.Run(actions=[b""] * 65537))

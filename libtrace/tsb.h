@@ -2,7 +2,7 @@
  *
  * The library never prints, exits or keeps global state. A writer or a reader
  * belongs to one thread at a time. Text is UTF-8 and ends with a NUL; a NULL
- * text is written as "". A real that is not known is NaN.
+ * text is written as "", except that a NULL extra is missing. A real that is not known is NaN.
  *
  * Programs need no recompiling for a later library. A struct only ever grows at its end, and the
  * library reads a new field of yours only if the run asks for it; tsb_begin_run passes the size of
@@ -136,6 +136,7 @@ typedef struct tsb_run {
     bool extras_change;          /* tsb_set_extra may be called; see there */
 } tsb_run;
 
+/* The type of one of the run's extras. */
 static inline tsb_type tsb_extra_type(const tsb_run *run, size_t extra)
 {
     return run->extra_types ? run->extra_types[extra] : TSB_REAL;
@@ -162,6 +163,7 @@ typedef enum tsb_outcome {
     TSB_OUTCOME_COUNT
 } tsb_outcome;
 
+/* Whether an event with that outcome is a visit, and so takes up a number. */
 static inline bool tsb_is_visit(unsigned outcome)
 {
     return outcome <= TSB_GOAL;
@@ -176,7 +178,7 @@ typedef struct tsb_event {
     uint64_t parent;         /* an earlier visit's number, or TSB_NO_VISIT */
     const char *state;       /* "" when not known */
     double time;             /* seconds since the run began */
-    const double *extras;    /* one for each of the run's extras */
+    const double *extras;    /* one for each of the run's extras, which must hold it exactly */
     uint64_t visit;          /* rising; an event that is no visit has the number of the next one */
     const tsb_value *values; /* in place of `extras`, in a run that has extra_types */
 } tsb_event;
@@ -192,6 +194,7 @@ typedef struct tsb_vector {
     const bool *missing; /* which integers are; may be NULL if none is */
 } tsb_vector;
 
+/* One event's value. A text points into the batch. */
 static inline tsb_value tsb_vector_value(const tsb_vector *vector, size_t event)
 {
     tsb_value value;
@@ -309,7 +312,8 @@ tsb_asset tsb_asset_of(const void *bytes, size_t size);
  *
  * A writer copies what it is given before it returns. Its first failure sticks:
  * every later call but tsb_abort returns the same status, so checking tsb_finish is enough.
- * When it refuses a call, it first writes out all that it accepted, for salvage.
+ * A call out of order, or with a value out of range, is refused with TSB_ERR_USAGE, and one that is
+ * too large with TSB_ERR_LIMIT. The writer first writes out all that it accepted, for salvage.
  *
  * After fork, a writer that has begun stays with the parent. In the child it writes nothing, and
  * can only be freed.
@@ -331,12 +335,14 @@ tsb_writer *tsb_writer_to(tsb_write_function *write, void *destination, tsb_kind
  * when there is work for them, and never change the bytes written. */
 void tsb_writer_set_threads(tsb_writer *writer, unsigned threads);
 
-/* The commands, one a line, that made the problems, runs or tables that follow. */
+/* Records the commands, one a line, that made the problems, runs or tables that follow. */
 tsb_status tsb_write_commands(tsb_writer *writer, const char *commands);
 
+/* Adds a problem to a stream of TSB_PROBLEMS, with its asset unless the one before had the same. */
 tsb_status tsb_write_problem(tsb_writer *writer, const tsb_problem *problem);
 
-/* Events, solutions and the result follow. The macro tells the library which fields you have. */
+/* Starts a run in a stream of TSB_TRACES; its events and solutions follow, until tsb_end_run. The
+ * macro passes the size of the struct, which tells the library which fields you have. */
 tsb_status tsb_begin_run(tsb_writer *writer, const tsb_run *run);
 tsb_status tsb_begin_sized_run(tsb_writer *writer, const tsb_run *run, size_t size);
 #define tsb_begin_run(...) tsb_begin_sized_run(__VA_ARGS__, sizeof(tsb_run))
@@ -346,8 +352,9 @@ tsb_status tsb_begin_sized_run(tsb_writer *writer, const tsb_run *run, size_t si
 tsb_status tsb_set_extra(tsb_writer *writer, size_t position, const char *name, tsb_type type);
 /* Adds a name to the end of the run's actions, for a writer that meets them as it goes. */
 tsb_status tsb_name_action(tsb_writer *writer, const char *name);
-/* Optional: events before the first call belong to iteration 0. */
+/* Starts another pass from the root. Events before the first call belong to iteration 0. */
 tsb_status tsb_begin_iteration(tsb_writer *writer, const tsb_iteration *iteration);
+/* Adds an event to the run. It waits in memory until its block is full, or until tsb_flush. */
 tsb_status tsb_write_event(tsb_writer *writer, const tsb_event *event);
 /* Writes a visit some of whose values are known only when the search returns from it. `later` is a
  * set of columns, other than depth, visit and parent. Memory follows the visits that are open. */
@@ -355,7 +362,7 @@ tsb_status tsb_open_visit(tsb_writer *writer, const tsb_event *event, unsigned l
 /* Gives the latest open visit its `later` columns from `event`. Readers see them as if they had
  * been there from the start. A visit that is never closed keeps what it was opened with. */
 tsb_status tsb_close_visit(tsb_writer *writer, const tsb_event *event);
-/* Any number of events. The batch must hold every column that the run declared. */
+/* Adds any number of events. The batch must hold every column that the run declared. */
 tsb_status tsb_write_batch(tsb_writer *writer, const tsb_batch *batch);
 /* Takes a block from a reader, without encoding it again. It must be of the current iteration,
  * with the run's columns, and not `incomplete`. Parents that it implies are looked for among the
@@ -363,23 +370,25 @@ tsb_status tsb_write_batch(tsb_writer *writer, const tsb_batch *batch);
 tsb_status tsb_copy_block(tsb_writer *writer, const tsb_stored_block *block);
 /* The number that the next visit will get: what its children give as `parent`. */
 uint64_t tsb_next_visit(const tsb_writer *writer);
+/* Reports a solution, with its path if that is known. */
 tsb_status tsb_write_solution(tsb_writer *writer, const tsb_solution *solution);
+/* Ends the run. The result needs only its `ending`, since the writer counts the rest. */
 tsb_status tsb_end_run(tsb_writer *writer, const tsb_result *result);
 
-/* A table lasts until the next one, or the end. A row has a value for each column. */
+/* Starts a table in a stream of TSB_TABLES. It lasts until the next one, or the end. */
 tsb_status tsb_begin_table(tsb_writer *writer, const tsb_table *table);
+/* Adds a row to the table: a value for each column, of that column's type. */
 tsb_status tsb_write_row(tsb_writer *writer, const tsb_value *row);
 
 /* Hands all that was written so far to the operating system, as whole blocks. */
 tsb_status tsb_flush(tsb_writer *writer);
 /* Writes the end record and flushes. Only this makes a stream whole. */
 tsb_status tsb_finish(tsb_writer *writer);
-/* Ends the stream so that readers fail with `message`. Works after any failure but one of output.
- */
+/* Ends the stream so that readers fail with `message`. It works unless the output has failed. */
 tsb_status tsb_abort(tsb_writer *writer, const char *message);
 /* The first failure in words, or "". The writer owns the text. */
 const char *tsb_writer_error(const tsb_writer *writer);
-/* Never finishes the stream. Accepts NULL. */
+/* Frees the writer, dropping what it has not written. It never ends the stream. Accepts NULL. */
 void tsb_writer_free(tsb_writer *writer);
 
 /* ---- Writing runs on several threads ----
@@ -393,7 +402,7 @@ void tsb_writer_free(tsb_writer *writer);
 /* The part lasts only for the call. False makes the branch fail. */
 typedef bool tsb_part_function(void *context, const void *part, size_t size);
 
-/* NULL when out of memory. */
+/* Makes a branch, to be freed with tsb_writer_free. NULL when out of memory. */
 tsb_writer *tsb_writer_branch(tsb_part_function *deliver, void *context);
 /* Stores the asset that the runs of the following parts refer to, since a branch cannot. */
 tsb_status tsb_write_asset(tsb_writer *writer, tsb_asset asset);
@@ -443,10 +452,13 @@ typedef struct tsb_section {
 
 typedef struct tsb_block tsb_block;
 
-/* NULL when out of memory. A block's first failure sticks, and tsb_write_block reports it. */
+/* Starts an empty block, for tsb_block_free to free, and copies the modes. NULL when out of memory.
+ * A block's first failure sticks, and tsb_write_block reports it. */
 tsb_block *tsb_block_new(const tsb_mode *modes, size_t count);
-/* Only ranges are checked: if the levels do not follow from the modes, a reader fails. */
+/* Encodes a section at the block's end. Only ranges are checked: if the levels do not follow from
+ * the modes, a reader fails. */
 tsb_status tsb_add_section(tsb_block *block, const tsb_section *section);
+/* Adds the block's visits to the run. The block stays the caller's. */
 tsb_status tsb_write_block(tsb_writer *writer, const tsb_block *block);
 /* Accepts NULL. */
 void tsb_block_free(tsb_block *block);
@@ -510,14 +522,16 @@ enum {
      * so as to pass over the block; parents that earlier blocks would imply are then unknown. */
     TSB_BLOCKS = 1 << 20,
     /* Where tsb_can_seek holds, a block that is not decoded need not be read, and so is not
-     * verified; and parents stay right, since the reader goes back for those that it lacks. */
+     * verified; and parents stay right, since the reader goes back for those that it lacks. In a
+     * pipe that cannot go back, asking for such parents is a failure. */
     TSB_SEEK = 1 << 21
 };
 
 /* Like read(2): the bytes read, 0 at the end, or -1 with errno set. */
 typedef ptrdiff_t tsb_read_function(void *source, void *buffer, size_t size);
 
-/* The file or source stays the caller's to close. NULL when out of memory.
+/* Starts reading a file from where it stands, or whatever a function supplies. The file or source
+ * stays the caller's to close, after tsb_reader_free. NULL when out of memory.
  *
  * Values given by tsb_close_visit, and columns by tsb_set_extra, lie later in the run than the
  * events that they concern. A reader that is asked for them reads on to the run's end first. Unless
@@ -536,10 +550,11 @@ void tsb_reader_select_extras(tsb_reader *reader, uint64_t extras);
 
 /* Makes damage an item instead of a failure, and goes on at the next whole record.
  * A run that lost its beginning or its end is given a stand-in. So are blocks that cannot be shown
- * to belong to the run before them. */
+ * to belong to the run before them. A visit whose late values were lost keeps what it was opened
+ * with. */
 void tsb_reader_salvage(tsb_reader *reader);
 
-/* The next item. A failure sticks. */
+/* Gives the next item. After a failure, which sticks, `item` is unchanged. */
 tsb_status tsb_read(tsb_reader *reader, tsb_item *item);
 /* The failure in words, starting with its byte offset, or "". The reader owns the text. */
 const char *tsb_reader_error(const tsb_reader *reader);
@@ -567,7 +582,8 @@ typedef struct tsb_outline {
     bool damaged;                 /* only when salvaging: some of the run was lost */
 } tsb_outline;
 
-/* The outline lasts until the next run. Afterwards the run has all its actions' names. */
+/* Looks ahead to the run's end. The reader owns the outline, which lasts until the next run.
+ * Afterwards the run has all its actions' names, and its final extras. */
 tsb_status tsb_outline_run(tsb_reader *reader, const tsb_outline **outline);
 
 /* Makes tsb_read_events start at the first event whose number is `visit` or more. Going on from the
@@ -582,19 +598,22 @@ tsb_status tsb_read_events(tsb_reader *reader, const tsb_batch **batch, uint64_t
 tsb_status tsb_find_ancestors(tsb_reader *reader, uint64_t visit, const uint64_t **visits,
                               size_t *count);
 
-/* On a BLOCK item: reads the block's bytes if TSB_SEEK has left them unread. */
+/* On a BLOCK item: reads and verifies the block's bytes, if TSB_SEEK has left them unread. They
+ * last until the next tsb_read. */
 tsb_status tsb_load_block(tsb_reader *reader);
 
 /* ---- Decoding on several threads ---- */
 
 typedef struct tsb_decoder tsb_decoder;
 
-/* NULL when out of memory. */
+/* Makes a decoder, which holds one block at a time. NULL when out of memory. */
 tsb_decoder *tsb_decoder_new(void);
 /* On a BLOCK item: copies the block into the decoder, which any thread may then use. Parents can be
- * selected only if the block stores them. The reader's own selection still holds for the reader. */
+ * selected only if the block stores them. The reader's own selection still holds for the reader.
+ * A failure sticks in the reader. */
 tsb_status tsb_take_block(tsb_reader *reader, tsb_decoder *decoder, unsigned selection);
-/* The block's next batch, which lasts until the next call, or NULL at its end. */
+/* The block's next batch, which lasts until the next call, or NULL at its end. A failure sticks
+ * until the decoder takes another block, and its reader does not learn of it. */
 tsb_status tsb_decode(tsb_decoder *decoder, const tsb_batch **batch);
 /* Accepts NULL. */
 void tsb_decoder_free(tsb_decoder *decoder);
@@ -603,7 +622,7 @@ void tsb_decoder_free(tsb_decoder *decoder);
 
 typedef struct tsb_subset tsb_subset;
 
-/* NULL when out of memory. */
+/* Makes the memory in which subsets are described. NULL when out of memory. */
 tsb_subset *tsb_subset_new(void);
 /* Each gives a batch with the columns of `batch`, which is of `run`. It lasts until the subset is
  * used again, or `batch` ends. The first copies nothing; the second is NULL when out of memory. */

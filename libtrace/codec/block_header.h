@@ -4,7 +4,7 @@
 
 #include "codec/event_store.h"
 
-/* A typed block is a plain one whose header goes on, so in memory it is ENCODING_PLAIN too. */
+/* A typed block is a plain one with a longer header, so in memory it is ENCODING_PLAIN too. */
 enum encoding { ENCODING_PLAIN, ENCODING_STEPS, ENCODING_LEVELS, ENCODING_TYPED, ENCODING_UNKNOWN };
 
 enum { MOST_PLAIN_EVENTS = 1 << 16 };
@@ -21,7 +21,7 @@ struct block_header {
     struct extra_types extras;
 };
 
-/* Whether the block stores a run's columns, but for any that may be implied, and extras apart. */
+/* Whether the block stores exactly those columns, leaving aside extras and any that it implies. */
 static inline bool block_has_columns(const struct block_header *header, unsigned columns)
 {
     return (header->columns | (columns & IMPLIED_COLUMNS) | TSB_EXTRAS) == (columns | TSB_EXTRAS);
@@ -34,8 +34,8 @@ static inline bool same_header(const struct block_header *a, const struct block_
            a->columns == b->columns && a->late == b->late && same_extras(&a->extras, &b->extras);
 }
 
-/* As far as the header tells. Events that are no visits may have the number after the last visit.
- */
+/* The greatest number that an event of the block can have. One that is not a visit may have the
+ * number after the last visit's. */
 static inline uint64_t last_visit_of(const struct block_header *header)
 {
     uint64_t last = header->first_visit + header->visits - (header->visits == header->events);

@@ -13,8 +13,7 @@ struct record_place tsb_get_page_start(struct cursor *page)
     return previous;
 }
 
-/* An entry has its size before it, and the header last, so that a later encoding can extend both.
- */
+/* The size comes first and the block's header last, so that a later release can extend both. */
 void tsb_put_index_entry(struct bytes *page, const struct index_entry *entry)
 {
     size_t start = page->size;

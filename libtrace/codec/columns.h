@@ -22,7 +22,7 @@ enum column {
 enum {
     /* A block leaves these out when their values are the implied ones. */
     IMPLIED_COLUMNS = TSB_VISIT | TSB_PARENT,
-    /* These may be given after the visit; the others say where it lies. */
+    /* These may be given when the search returns from a visit; the others place it in the tree. */
     LATE_COLUMNS = TSB_ALL_COLUMNS & ~(TSB_DEPTH | IMPLIED_COLUMNS),
 };
 

@@ -81,7 +81,7 @@ const char *tsb_store_copy_text(struct event_store *store, const char *text, siz
 void tsb_store_set_extra(struct event_store *store, size_t position, size_t extra, tsb_type type,
                          tsb_value value);
 
-/* Gives the store later types, as extras_fit allows. False when out of memory. */
+/* Adds and widens extras to match those, as extras_fit allows. False when out of memory. */
 bool tsb_store_widen(struct event_store *store, const struct extra_types *extras);
 
 /* Drops the events that are not visits. */

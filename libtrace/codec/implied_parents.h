@@ -18,7 +18,7 @@ struct implied_parents {
     void *context;
 };
 
-/* With no finder, the visits so far are taken never to have been. */
+/* Forgets the visits so far. Unless there is a finder, their children will have no parent. */
 static inline void forget_parents(struct implied_parents *implied, parent_finder *find,
                                   void *context)
 {

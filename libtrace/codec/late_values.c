@@ -36,6 +36,8 @@ static void apply_extras(struct cursor *cursor, struct event_store *store, size_
     for (size_t i = 0, count = (size_t)tsb_get_at_most(cursor, TSB_MAX_EXTRAS); i < count; i++) {
         tsb_type type = tsb_get_choice(cursor, TSB_TEXT);
         tsb_value value = tsb_get_value(cursor, type);
+        if (type == TSB_TEXT && !value.missing && strlen(value.text) > TSB_MAX_STATE)
+            cursor_fail(cursor, TSB_ERR_LIMIT);
         bool fits = i < store->extras.count && type <= extra_type(&store->extras, i);
         if (store_holds(store, COLUMN_EXTRAS + i) && cursor_require(cursor, fits || lenient) &&
             fits)

@@ -102,8 +102,7 @@ bool tsb_open_levels(struct cursor *cursor, struct levels_decoder *decoder, stru
 /* As tsb_next_steps. */
 bool tsb_next_levels(struct levels_decoder *decoder, size_t left, struct event_store *store);
 
-/* Passes over as many whole sections as hold no more than `most` visits, and returns their visits.
- */
+/* Passes over whole sections, up to `most` visits in all, and returns how many visits that was. */
 size_t tsb_skip_sections(struct levels_decoder *decoder, size_t most);
 
 void tsb_levels_decoder_free(struct levels_decoder *decoder);

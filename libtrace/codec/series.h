@@ -1,5 +1,5 @@
-/* A series of integers, reals or texts, as byte planes that deflate well. The count is not stored.
- */
+/* A series of integers, reals or texts, stored as byte planes that deflate well. Each kind can be
+ * put, got or skipped; the caller knows the count. Failures stick in the bytes or the cursor. */
 #ifndef TSB_CODEC_SERIES_H
 #define TSB_CODEC_SERIES_H
 

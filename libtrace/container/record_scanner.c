@@ -35,8 +35,7 @@ static void use(struct record_scanner *scanner, size_t size)
 }
 
 /* Reads until `wanted` bytes are available or the input ends. Reads ahead only in a file, since a
- * live writer may have no more; and takes memory only as bytes arrive, whatever size was claimed.
- */
+ * live writer may have no more. Takes memory only as bytes arrive, whatever size was claimed. */
 static tsb_status fill(struct record_scanner *scanner, size_t wanted)
 {
     struct bytes *window = &scanner->window;

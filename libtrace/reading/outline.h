@@ -1,6 +1,6 @@
 /* A run's outline: where its blocks and late values lie, and how it ends. The reader makes one by
- * reading ahead, when it must seek or needs values that come later. An indexed block is not read.
- */
+ * reading ahead, when it must seek or needs values that come later. Blocks that the index lists
+ * are taken from there, unread. */
 #ifndef TSB_READING_OUTLINE_H
 #define TSB_READING_OUTLINE_H
 

@@ -8,7 +8,7 @@
 #include "container/stream_end.h"
 #include "reading/seek.h"
 
-/* What a record gave, when it did not fail. */
+/* In place of a tsb_item_type, for a record that gives the caller nothing. */
 enum { NO_ITEM = -1 };
 
 struct run_reading {
@@ -68,10 +68,10 @@ struct tsb_reader {
     struct cursor rows;
 };
 
-/* These keep the first failure, and return false. The second is for a record whose checksums hold.
- */
+/* These three keep the first failure, and return false. */
 bool tsb_reader_fail(tsb_reader *reader, uint64_t offset, tsb_status status, const char *format,
                      ...) __attribute__((format(printf, 4, 5)));
+/* For a record whose checksums hold, but whose contents cannot be accepted. */
 bool tsb_reject_record(tsb_reader *reader, const struct record *record, tsb_status status);
 bool tsb_reader_out_of_memory(tsb_reader *reader);
 /* Whether it is an abort record, and the reader has failed with its message. */
@@ -105,7 +105,7 @@ bool tsb_close_contents(struct cursor *payload, const struct cursor *contents);
  * salvaging reader comes back to it. */
 bool tsb_excuse_place(tsb_reader *reader, struct cursor *payload);
 
-/* Gives the problem its asset's bytes. */
+/* Gives the problem its asset's bytes. It fails if the current asset is another. */
 bool tsb_attach_asset(tsb_reader *reader, struct cursor *payload, tsb_problem *problem);
 
 /* Each returns a tsb_item_type or NO_ITEM, and leaves any failure in the payload. */

@@ -205,8 +205,7 @@ void tsb_queue_close(struct record_queue *queue)
     tsb_output_free(&queue->output);
     tsb_encoder_free(&queue->encoder);
     free(queue->payload.bytes);
-    /* A forked child has no threads, and they may have left the lock and the records in any state.
-     */
+    /* Threads do not survive fork, and may have left the lock and the records in any state. */
     if (has_lost_threads)
         return;
     pthread_mutex_lock(&queue->lock);

@@ -9,7 +9,7 @@
 
 enum place { BETWEEN_ITEMS, IN_RUN, IN_BRANCH_RUN, IN_TABLE, AFTER_END };
 
-/* Single events, checked, and gathered into a chunk. */
+/* Events that were written one at a time, waiting until they fill a chunk. */
 struct stage {
     size_t count;
     uint64_t visits; /* how far they move the run's next visit */
@@ -123,13 +123,15 @@ struct complete_event {
     tsb_value values[TSB_MAX_EXTRAS];
 };
 
-/* Each concerns only those columns of the event, and fails the writer if they will not do. */
+/* These two look only at `columns`, and fail the writer if one cannot be stored. */
 bool tsb_complete_event(tsb_writer *writer, const tsb_event *given, unsigned columns,
                         struct complete_event *complete);
 bool tsb_accept_values(tsb_writer *writer, const tsb_event *event, unsigned columns);
 
-/* For the block about to be posted: tells it, and the visits still open in it, of each other. */
+/* Before a block is posted: sets its late columns from the visits that are still open in it, and
+ * notes where in it each of those lies. */
 void tsb_mark_late_columns(tsb_writer *writer, struct block_header *header);
+/* Posts the late values that have been gathered, if any. */
 bool tsb_post_late_values(tsb_writer *writer);
 
 #endif

@@ -375,7 +375,7 @@ static bool complete_batch(tsb_writer *writer, const tsb_batch *given, struct ba
     return true;
 }
 
-/* The slow way, which converts reals to the run's types, and names any event that it refuses. */
+/* The slow way, which converts reals to the run's types, and stops at an event that is refused. */
 static bool take_one_by_one(tsb_writer *writer, const tsb_batch *in)
 {
     const struct run_progress *run = &writer->run;

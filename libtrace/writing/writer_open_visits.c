@@ -8,7 +8,7 @@ enum { LATE_RECORD_BYTES = 256 << 10 };
 
 struct open_visit {
     uint64_t event; /* its position among the run's events */
-    uint64_t block; /* once that is posted: the block's first visit, and the position in it */
+    uint64_t block; /* once its block is posted: that block's first visit, and its position there */
     size_t position;
     size_t late_bytes; /* that the block has been given for the visits below this one */
     unsigned later;

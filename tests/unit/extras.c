@@ -275,6 +275,85 @@ static void extras_that_change_are_final_from_the_start(void **state)
     tape_free(tape);
 }
 
+/* ---- All of it at once ---- */
+
+enum { MIXED_VISITS = 30000, GAP = 3 };
+
+/* Visits stay open across gaps in their numbers, other events, solutions, iterations and new
+ * extras. The late values of the root are the last record before the result. */
+static void write_mixed(tsb_writer *writer, uint64_t seed)
+{
+    static const tsb_value unknown[EXTRAS] = {
+        {.missing = true}, {.missing = true}, {.missing = true}};
+    struct random random = random_from(seed, 0);
+    uint64_t path[40], visits = 0, next = 0;
+    struct cells cells;
+    tsb_begin_run(writer, &(tsb_run){.columns = TSB_H | TSB_STATE | TSB_VISIT | TSB_PARENT,
+                                     .extras_change = true});
+    for (uint32_t depth = 0, extras = 0; visits < MIXED_VISITS || depth > 0;) {
+        tsb_event event = {depth, .visit = next, .values = unknown,
+                           .parent = depth ? path[depth - 1] : TSB_NO_VISIT};
+        uint64_t choice = random_below(&random, 6000);
+        if (depth >= 2 && extras < EXTRAS) {
+            tsb_set_extra(writer, extras, names[extras], types[extras]);
+            extras++;
+        } else if (choice == 0) {
+            tsb_begin_iteration(writer, &(tsb_iteration){.first_visit = next += GAP});
+        } else if (choice == 1) {
+            tsb_write_solution(writer, &(tsb_solution){.visit = TSB_NO_VISIT});
+        } else if (choice < 600) {
+            event.outcome = TSB_QUEUED;
+            tsb_write_event(writer, &event);
+            next += GAP * (choice % 2);
+        } else if (visits < MIXED_VISITS && depth < LENGTH(path) && (depth < 3 || choice % 2)) {
+            tsb_open_visit(writer, &event, TSB_OUTCOME | TSB_H | TSB_STATE | TSB_EXTRAS);
+            path[depth++] = next++;
+            visits++;
+        } else {
+            tsb_close_visit(writer, final_event(&cells, path[--depth], 0));
+        }
+    }
+    tsb_end_run(writer, &(tsb_result){.ending = TSB_EXHAUSTED});
+}
+
+static bool pass_part(void *writer, const void *part, size_t size)
+{
+    return tsb_write_part(writer, part, size) == TSB_OK;
+}
+
+static void late_values_outlast_all_else_that_a_run_holds(void **state)
+{
+    (void)state;
+    for (uint64_t seed = 0; seed < 4; seed++) {
+        struct tape *tape = tape_new(), *branched = tape_new();
+        write_mixed(tape_record(tape, TSB_TRACES), seed);
+        tape_finish(tape);
+        tsb_writer *branch = tsb_writer_branch(pass_part, tape_record(branched, TSB_TRACES));
+        write_mixed(branch, seed);
+        assert_int_equal(tsb_flush(branch), TSB_OK);
+        tsb_writer_free(branch);
+        tape_finish(branched);
+        assert_int_equal(branched->size, tape->size);
+        assert_memory_equal(branched->bytes, tape->bytes, tape->size);
+
+        tsb_reader *reader = (seed & 1 ? play_in_order : tape_play)(tape);
+        if (seed & 2)
+            tsb_reader_salvage(reader);
+        tsb_reader_select(reader, TSB_ALL_COLUMNS | TSB_SEEK);
+        tape_find(tape, TSB_ITEM_RUN);
+        for (uint64_t visit = MIXED_VISITS; visit > 0; visit /= 3) {
+            const tsb_batch *batch;
+            tsb_seek(reader, visit - 1);
+            assert_int_equal(tsb_read_events(reader, &batch, NULL), TSB_OK);
+            for (size_t i = 0; i < batch->count; i++)
+                assert_final(batch, i);
+        }
+        assert_all_final(tape, MIXED_VISITS);
+        tape_free(branched);
+        tape_free(tape);
+    }
+}
+
 static void misuse_is_refused(void **state)
 {
     (void)state;
@@ -356,6 +435,7 @@ int main(void)
         cmocka_unit_test(a_reader_that_wants_no_late_column_does_not_read_ahead),
         cmocka_unit_test(a_block_is_completed_on_another_thread_but_never_copied),
         cmocka_unit_test(extras_that_change_are_final_from_the_start),
+        cmocka_unit_test(late_values_outlast_all_else_that_a_run_holds),
         cmocka_unit_test(misuse_is_refused),
         cmocka_unit_test(a_real_is_never_cut_to_fit_another_type),
         cmocka_unit_test(shorter_structs_are_not_read_past_their_end),
