@@ -21,3 +21,19 @@ KEPT=$ROOT/tests/kept
     # The search was cut short at 120 visits.
     same 120 "$(ts-merge "$KEPT/1/grid.tsb" | awk 'NR > 1 { sum += $4 } END { print sum }')"
 }
+
+@test "the files of release 1.1 hold the records that they are kept for" {
+    records() {
+        PYTHONPATH=$ROOT/tests python3 -c 'import sys
+from faults import records_of
+print(*(chr(record[3]) for record in records_of(open(sys.argv[1], "rb").read())))' "$KEPT/1.1/$1.tsb"
+    }
+    records late-values | holds -w L
+    records changed-columns | holds -w X
+    records index | holds -w x
+    same "9007199254740993:0.5:open -9223372036854775808:NA:too deep NA:Inf:NA" \
+        "$(ts-view "$KEPT/1.1/typed-columns.tsb" | cells hash,share,reason)"
+    same "7:done 3:beta" "$(ts-view "$KEPT/1.1/late-values.tsb" | cells score,reason)"
+    same "1:NA 2.5:late" "$(ts-view "$KEPT/1.1/changed-columns.tsb" | cells score,note)"
+    tsb_listing --seek "$KEPT/1.1/index.tsb" | grep ^event | cmp - <(grep ^event "$KEPT/1.1/index.txt")
+}
