@@ -50,8 +50,16 @@ print(sum(r[3:4] == b"X" for r in records_of(open("trace", "rb").read())))'
     gives "text 1234 1e10" 1234 1e10
     gives "text 1 18446744073709551615" 1 18446744073709551615
     gives "text 0.5 9007199254740993" 0.5 9007199254740993
+    gives "text 9007199254740993.0" 9007199254740993.0
+    gives "real 9007199254740992 1e+20" 9007199254740992.0 100000000000000000000.000000
+    gives "text 0.5 3,4" 0.5 3,4
     gives "text False TRUE" False TRUE
     gives "text 12 NA" '\x312' '"NA"'
+}
+
+@test "a stray cell that makes numbers text gets a notice" {
+    printf 'depth,score\n0,1\n1,(3)\n' | ts-import 2>found >trace
+    says "'score' is kept as text, since it has '(3)'"
 }
 
 @test "JSON says which values are text" {

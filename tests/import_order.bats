@@ -76,7 +76,7 @@ contents() {
         "$(returned iteration,depth,score depth,score/1,1/0,2/1,7/3,9)"
     says "ends before its root returns"
     same interrupted "$(ts-stat trace | cells outcome)"
-    same "NA:NA 0:3 1:5 0:NA 3:1" "$(returned parent,score id,parent,score/c,a,5/a,r,3/e,b,1)"
+    same "NA:NA:NA 0:a:3 1:c:5 0:NA:NA 3:e:1" "$(returned parent,state,g id,parent,g_cost/c,a,5/a,r,3/e,b,1)"
     same interrupted "$(ts-stat trace | cells outcome)"
 }
 

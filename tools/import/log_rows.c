@@ -388,8 +388,10 @@ static bool repeats_visit(const struct log_fields *fields, struct run_builder *b
 static const char *usual_state(struct log_rows *rows, const struct log_fields *fields)
 {
     const char *id = fields->posthoc ? NULL : fields_text(fields, ROLE_ID);
-    if (rows->count == 0)
-        rows->ids_name_states = id && strcmp(id, "0") != 0 && strcmp(id, "1") != 0;
+    if (id && !rows->has_had_id) {
+        rows->has_had_id = true;
+        rows->ids_name_states = strcmp(id, "0") != 0 && strcmp(id, "1") != 0;
+    }
     return rows->ids_name_states && !fields_have(fields, ROLE_STATE)
                ? id
                : fields_text(fields, ROLE_STATE);

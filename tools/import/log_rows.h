@@ -15,7 +15,7 @@
 /* Start from {0}. */
 struct log_rows {
     uint64_t count;
-    bool ids_name_states, ids_are_reals;
+    bool has_had_id, ids_name_states, ids_are_reals;
     bool has_start, has_visit_word;               /* among the words for events so far */
     char id[NUMBER_ROOM], parent_id[NUMBER_ROOM]; /* where they had to be respelled */
     const char *run;                              /* as the log spells it; in `runs` */

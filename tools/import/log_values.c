@@ -71,7 +71,7 @@ static inline double give_costs(const struct log_fields *fields, struct run_buil
         return NAN;
     }
     /* With one of g and h missing, their sum is as near to f as reals allow. */
-    return isnan(g) != isnan(h) || is_sum(g, h, f) ? NAN : f;
+    return (isnan(g) != isnan(h) && !isnan(event->g + event->h)) || is_sum(g, h, f) ? NAN : f;
 }
 
 bool read_cost_fields(const struct log_fields *fields, struct run_builder *builder,
@@ -163,7 +163,10 @@ static inline bool add_extra(struct log_fields *fields, struct run_builder *buil
                          field->is_text, fields->delimited))
         return false;
     unsigned forms = pending->own.columns[field->column].forms;
-    if (forms & ~(unsigned)FORM_NO_NUMBER)
+    if (forms & FORM_TEXT && field->holds == HOLDS_NUMBERS)
+        notice("the column '%.60s' is kept as text, since it has '%.60s' after numbers",
+               field_name(fields, field), text ? text : "");
+    if (field->holds != HOLDS_TEXT && forms & ~(unsigned)FORM_NO_NUMBER)
         field->holds = forms & FORM_TEXT ? HOLDS_TEXT : HOLDS_NUMBERS;
     return true;
 }

@@ -351,11 +351,6 @@ static bool add_siblings(struct post_order *post, const struct siblings *sibling
     for (uint64_t offset = siblings->first; offset != NO_ROW; offset = header.next) {
         if (!load_row(post, offset, &header, fields))
             return false;
-        if (!post->has_costs) {
-            fields_adopt_costs(fields, 0);
-            builder->to_come |= fields_promise(fields);
-            post->has_costs = true;
-        }
         if (!rows_add(rows, fields, builder))
             return fail_in("line %" PRIu64, header.line);
         rows->depth += (uint32_t)header.step;
@@ -374,7 +369,13 @@ bool post_order_end_run(struct post_order *post, struct log_rows *rows, struct l
     if (!is_whole && !has_depths && !check_parents_absent(post, rows, fields, builder))
         return false;
     uint64_t root_depth = top->are_roots ? top->depth : 0, above = 0;
-    post->has_costs = rows->is_reordered;
+    if (!rows->is_reordered) {
+        /* Only the top row shows which columns are costs. */
+        if (!load_row(post, top->first, &(struct row_header){0}, fields))
+            return false;
+        fields_adopt_costs(fields, 0);
+        builder->to_come |= fields_promise(fields);
+    }
     rows->is_reordered = true;
     for (const struct siblings *siblings = top; siblings <= deepest(post); siblings++) {
         uint64_t depth = has_depths ? siblings->depth - root_depth : above + !siblings->are_roots;

@@ -25,7 +25,6 @@ struct post_order {
     size_t open_count, open_capacity;
     struct buffer parent_ids, run, row, next_row;
     uint64_t size, after_root; /* of all the rows; the offset after the latest root's */
-    bool has_costs;            /* the top row has shown which fields they are */
     struct row_page *pages;
     FILE *file;
 };
