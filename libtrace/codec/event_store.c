@@ -192,7 +192,16 @@ void tsb_store_set(struct event_store *store, size_t position, const tsb_event *
                    unsigned columns)
 {
     columns &= store->columns;
-    store_set_numbers(store, position, event, columns);
+#define SET(name, type, value) \
+    (columns & TSB_##name && (((type *)store_column(store, COLUMN_##name))[position] = (value), 1))
+    (void)SET(DEPTH, uint32_t, event->depth);
+    (void)SET(OUTCOME, uint8_t, (uint8_t)event->outcome);
+    (void)SET(VISIT, uint64_t, event->visit);
+    (void)SET(PARENT, uint64_t, event->parent);
+    (void)SET(G, double, event->g);
+    (void)SET(H, double, event->h);
+    (void)SET(ACTION, uint32_t, event->action);
+    (void)SET(TIME, double, event->time);
     if (columns & TSB_STATE)
         ((const char **)store_column(store, COLUMN_STATE))[position] =
             event->state ? copy_text(store, event->state) : NULL;

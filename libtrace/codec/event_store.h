@@ -57,23 +57,6 @@ void tsb_store_append(struct event_store *store, const tsb_batch *batch);
 void tsb_store_set(struct event_store *store, size_t position, const tsb_event *event,
                    unsigned columns);
 
-/* The same for all but the state and the extras. The store must hold the columns. */
-static inline void store_set_numbers(struct event_store *store, size_t position,
-                                     const tsb_event *event, unsigned columns)
-{
-#define SET(name, type, value) \
-    (columns & TSB_##name && (((type *)store_column(store, COLUMN_##name))[position] = (value), 1))
-    (void)SET(DEPTH, uint32_t, event->depth);
-    (void)SET(OUTCOME, uint8_t, (uint8_t)event->outcome);
-    (void)SET(VISIT, uint64_t, event->visit);
-    (void)SET(PARENT, uint64_t, event->parent);
-    (void)SET(G, double, event->g);
-    (void)SET(H, double, event->h);
-    (void)SET(ACTION, uint32_t, event->action);
-    (void)SET(TIME, double, event->time);
-#undef SET
-}
-
 /* A copy that lasts until the store is emptied. When out of memory, "", and `failed` is set. */
 const char *tsb_store_copy_text(struct event_store *store, const char *text, size_t length);
 

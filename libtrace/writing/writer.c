@@ -18,7 +18,7 @@ bool tsb_writer_fail(tsb_writer *writer, tsb_status status, const char *format, 
         tsb_flush(writer);
     }
     writer->status = status;
-    writer->stage.room = writer->stage.store_room = 0;
+    writer->stage.room = writer->stage.wider_room = 0;
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(writer->error, sizeof writer->error, format, arguments);
@@ -332,7 +332,7 @@ tsb_status tsb_abort(tsb_writer *writer, const char *message)
     tsb_queue_drain(&writer->queue);
     tsb_output_abort(output, message ? message : "");
     writer->place = AFTER_END;
-    writer->stage.room = writer->stage.store_room = writer->rows.size = 0;
+    writer->stage.room = writer->stage.wider_room = writer->rows.size = 0;
     tsb_writer_status(writer);
     return output->status;
 }

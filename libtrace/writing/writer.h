@@ -13,13 +13,14 @@ enum place { BETWEEN_ITEMS, IN_RUN, IN_BRANCH_RUN, IN_TABLE, AFTER_END };
 struct stage {
     size_t count;
     uint64_t visits; /* how far they move the run's next visit */
-    bool uses_store; /* otherwise the run has only the columns of the arrays, which are quicker */
-    size_t room; /* in the arrays; 0 if they are not to be used, so the quick way has one test */
-    size_t store_room; /* the same for the store */
+    /* Each quick way has room only in the runs that it suits, so that it needs just one test. */
+    size_t room;       /* for events with no more than the columns of steps */
+    size_t wider_room; /* for any others, unless they have extras of text */
     uint32_t depth[CHUNK_EVENTS], action[CHUNK_EVENTS];
     uint8_t outcome[CHUNK_EVENTS];
-    double g[CHUNK_EVENTS], h[CHUNK_EVENTS];
-    struct event_store store;
+    double g[CHUNK_EVENTS], h[CHUNK_EVENTS], time[CHUNK_EVENTS];
+    uint64_t visit[CHUNK_EVENTS], parent[CHUNK_EVENTS];
+    struct event_store store; /* of the state and the extras */
 };
 
 struct run_progress {

@@ -20,6 +20,12 @@ bool tsb_post_built_block(tsb_writer *writer)
     return tsb_post_late_values(writer) && tsb_writer_status(writer) == TSB_OK;
 }
 
+/* Calls to the public function cannot be inlined, since a program may put its own in its place. */
+static inline uint64_t next_visit(const tsb_writer *writer)
+{
+    return writer->run.next_visit + writer->stage.visits;
+}
+
 /* ---- What is refused ---- */
 
 static size_t text_bytes(const char *text)
@@ -53,7 +59,7 @@ bool tsb_accept_values(tsb_writer *writer, const tsb_event *event, unsigned colu
 static bool accept_event(tsb_writer *writer, const tsb_event *event)
 {
     const unsigned columns = writer->run.columns;
-    uint64_t next = tsb_next_visit(writer), visit = columns & TSB_VISIT ? event->visit : next;
+    uint64_t next = next_visit(writer), visit = columns & TSB_VISIT ? event->visit : next;
     if (event->depth > TSB_MAX_DEPTH)
         return tsb_writer_fail(writer, TSB_ERR_LIMIT, "an event is deeper than the limit of %u",
                                TSB_MAX_DEPTH);
@@ -218,11 +224,11 @@ bool tsb_open_stage(tsb_writer *writer)
 {
     const struct run_progress *run = &writer->run;
     struct stage *stage = &writer->stage;
-    stage->uses_store = run->columns & ~(unsigned)STEP_COLUMNS || run->opens_visits;
-    stage->room = run->totals_only || stage->uses_store ? 0 : CHUNK_EVENTS;
-    stage->store_room = run->totals_only || stage->room || run->extras.texts ? 0 : CHUNK_EVENTS;
-    return !stage->uses_store ||
-           tsb_store_reset(&stage->store, run->columns, &run->extras, ALL_EXTRAS, CHUNK_EVENTS) ||
+    bool is_usual = !(run->columns & ~(unsigned)STEP_COLUMNS);
+    stage->room = !run->totals_only && is_usual ? CHUNK_EVENTS : 0;
+    stage->wider_room = !run->totals_only && !is_usual && !run->extras.texts ? CHUNK_EVENTS : 0;
+    return tsb_store_reset(&stage->store, run->columns & (TSB_STATE | TSB_EXTRAS), &run->extras,
+                           ALL_EXTRAS, CHUNK_EVENTS) ||
            tsb_writer_out_of_memory(writer);
 }
 
@@ -231,14 +237,22 @@ bool tsb_take_stage(tsb_writer *writer)
     struct stage *stage = &writer->stage;
     if (stage->store.failed)
         return tsb_writer_out_of_memory(writer);
-    const tsb_batch usual = {stage->count,  stage->depth,  stage->outcome,
-                             .g = stage->g, .h = stage->h, .action = stage->action};
-    stage->count = stage->visits = 0;
-    if (!usual.count)
+    if (!stage->count)
         return true;
-    if (!stage->uses_store)
-        return take_chunk(writer, &usual);
-    bool taken = take_chunk(writer, tsb_store_view(&stage->store, TSB_ALL_COLUMNS, 0, usual.count));
+    const tsb_batch *stored = tsb_store_view(&stage->store, TSB_ALL_COLUMNS, 0, stage->count);
+    const tsb_batch events = {stage->count,
+                              stage->depth,
+                              stage->outcome,
+                              stage->visit,
+                              stage->parent,
+                              stage->g,
+                              stage->h,
+                              stage->action,
+                              stored->state,
+                              stage->time,
+                              .values = stored->values};
+    stage->count = stage->visits = 0;
+    bool taken = take_chunk(writer, &events);
     tsb_store_clear(&stage->store);
     return taken;
 }
@@ -266,6 +280,22 @@ static inline void stage_usual_event(struct stage *stage, const tsb_event *event
     stage->outcome[i] = (uint8_t)event->outcome;
 }
 
+static inline bool is_in_range(const tsb_event *event)
+{
+    return event->depth <= TSB_MAX_DEPTH && (unsigned)event->outcome < TSB_OUTCOME_COUNT;
+}
+
+/* All but what goes in the store. */
+static inline void stage_numbers(tsb_writer *writer, const tsb_event *event, uint64_t visit)
+{
+    struct stage *stage = &writer->stage;
+    stage->visits = visit - writer->run.next_visit;
+    stage->visit[stage->count] = visit;
+    stage->parent[stage->count] = event->parent;
+    stage->time[stage->count] = event->time;
+    stage_usual_event(stage, event);
+}
+
 __attribute__((noinline)) static tsb_status stage_any_event(tsb_writer *writer,
                                                             const tsb_event *given)
 {
@@ -277,67 +307,76 @@ __attribute__((noinline)) static tsb_status stage_any_event(tsb_writer *writer,
         !tsb_complete_event(writer, given, TSB_ALL_COLUMNS, &complete) ||
         !accept_event(writer, event))
         return writer->status;
-    if (!stage->uses_store) {
-        stage_usual_event(stage, event);
-        return TSB_OK;
+    tsb_store_set(&stage->store, stage->count, event, TSB_ALL_COLUMNS);
+    stage_numbers(writer, event,
+                  writer->run.columns & TSB_VISIT ? event->visit : next_visit(writer));
+    return TSB_OK;
+}
+
+/* The rest of stage_wider_event, where calls are needed. */
+__attribute__((noinline)) static tsb_status
+stage_stored_event(tsb_writer *writer, const tsb_event *event, uint64_t visit)
+{
+    struct stage *stage = &writer->stage;
+    struct event_store *store = &stage->store;
+    if (store->columns & TSB_STATE) {
+        size_t length = text_bytes(event->state);
+        if (length > TSB_MAX_STATE || store->texts.size > BLOCK_TEXT_BYTES)
+            return stage_any_event(writer, event);
+        ((const char **)store_column(store, COLUMN_STATE))[stage->count] =
+            length ? tsb_store_copy_text(store, event->state, length) : NULL;
     }
-    if (writer->run.columns & TSB_VISIT)
-        stage->visits = event->visit - writer->run.next_visit;
-    stage->visits += tsb_is_visit(event->outcome);
-    tsb_store_set(&stage->store, stage->count++, event, TSB_ALL_COLUMNS);
+    if (writer->run.is_typed && store->extras.count) {
+        if (!event->values)
+            return stage_any_event(writer, event);
+        tsb_store_set(store, stage->count, event, TSB_EXTRAS);
+    }
+    stage_numbers(writer, event, visit);
     return TSB_OK;
 }
 
 /* The quick way for a run with further columns. It leaves to stage_any_event whatever must be
  * converted or refused, or needs room made. */
-__attribute__((noinline)) static tsb_status stage_stored_event(tsb_writer *writer,
-                                                               const tsb_event *event)
+__attribute__((noinline)) static tsb_status stage_wider_event(tsb_writer *writer,
+                                                              const tsb_event *event)
 {
     const struct run_progress *run = &writer->run;
     struct stage *stage = &writer->stage;
-    struct event_store *store = &stage->store;
-    const unsigned columns = run->columns | TSB_DEPTH | TSB_OUTCOME;
-    uint64_t next = tsb_next_visit(writer), visit = columns & TSB_VISIT ? event->visit : next;
     const size_t at = stage->count;
-    if (at >= stage->store_room || event->depth > TSB_MAX_DEPTH ||
-        (unsigned)event->outcome >= TSB_OUTCOME_COUNT || visit < next || visit > TSB_MAX_COUNT ||
-        (columns & TSB_PARENT && event->parent + 1 > visit))
+    uint64_t visit = next_visit(writer);
+    if (run->columns & TSB_VISIT) {
+        if (event->visit < visit || event->visit > TSB_MAX_COUNT)
+            return stage_any_event(writer, event);
+        visit = event->visit;
+    }
+    if (at >= stage->wider_room || !is_in_range(event) ||
+        (event->parent + 1 > visit && run->columns & TSB_PARENT))
         return stage_any_event(writer, event);
-    if (columns & TSB_EXTRAS) {
-        if (run->is_typed ? !event->values : !event->extras)
+    if (stage->store.columns) {
+        const size_t reals = run->is_typed ? 0 : run->extras.count;
+        if (reals && !event->extras)
             return stage_any_event(writer, event);
-        for (size_t i = 0; i < run->extras.count; i++)
-            if (run->is_typed)
-                tsb_store_set_extra(store, at, i, extra_type(&run->extras, i), event->values[i]);
-            else
-                ((double *)store_column(store, COLUMN_EXTRAS + i))[at] = event->extras[i];
+        for (size_t i = 0; i < reals; i++)
+            ((double *)store_column(&stage->store, COLUMN_EXTRAS + i))[at] = event->extras[i];
+        if (run->is_typed || run->columns & TSB_STATE)
+            return stage_stored_event(writer, event, visit);
     }
-    if (columns & TSB_STATE) {
-        size_t length = text_bytes(event->state);
-        if (length > TSB_MAX_STATE || store->texts.size > BLOCK_TEXT_BYTES)
-            return stage_any_event(writer, event);
-        ((const char **)store_column(store, COLUMN_STATE))[at] =
-            length ? tsb_store_copy_text(store, event->state, length) : NULL;
-    }
-    stage->count++;
-    stage->visits = visit - run->next_visit + tsb_is_visit(event->outcome);
-    store_set_numbers(store, at, event, columns);
+    stage_numbers(writer, event, visit);
     return TSB_OK;
 }
 
 tsb_status tsb_write_event(tsb_writer *writer, const tsb_event *event)
 {
     struct stage *stage = &writer->stage;
-    if (stage->count >= stage->room || event->depth > TSB_MAX_DEPTH ||
-        (unsigned)event->outcome >= TSB_OUTCOME_COUNT)
-        return stage_stored_event(writer, event);
+    if (stage->count >= stage->room || !is_in_range(event))
+        return stage_wider_event(writer, event);
     stage_usual_event(stage, event);
     return TSB_OK;
 }
 
 uint64_t tsb_next_visit(const tsb_writer *writer)
 {
-    return writer->run.next_visit + writer->stage.visits;
+    return next_visit(writer);
 }
 
 /* ---- Batches ---- */

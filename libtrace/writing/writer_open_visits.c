@@ -71,7 +71,6 @@ tsb_status tsb_open_visit(tsb_writer *writer, const tsb_event *event, unsigned l
         if (!tsb_post_events(writer))
             return writer->status;
         run->opens_visits = true;
-        tsb_open_stage(writer);
     }
     if (tsb_write_event(writer, event) != TSB_OK)
         return writer->status;
@@ -108,12 +107,27 @@ static void add_late_values(tsb_writer *writer, const struct open_visit *visit,
     }
 }
 
+static void set_staged(struct stage *stage, size_t position, const tsb_event *event, unsigned later)
+{
+    if (later & TSB_OUTCOME)
+        stage->outcome[position] = (uint8_t)event->outcome;
+    if (later & TSB_G)
+        stage->g[position] = event->g;
+    if (later & TSB_H)
+        stage->h[position] = event->h;
+    if (later & TSB_ACTION)
+        stage->action[position] = event->action;
+    if (later & TSB_TIME)
+        stage->time[position] = event->time;
+    tsb_store_set(&stage->store, position, event, later);
+}
+
 static void set_values(tsb_writer *writer, const struct open_visit *visit, const tsb_event *event)
 {
     struct run_progress *run = &writer->run;
     uint64_t staged = events_before_stage(writer);
     if (visit->event >= staged) {
-        tsb_store_set(&writer->stage.store, (size_t)(visit->event - staged), event, visit->later);
+        set_staged(&writer->stage, (size_t)(visit->event - staged), event, visit->later);
         return;
     }
     if (visit->later & TSB_OUTCOME)

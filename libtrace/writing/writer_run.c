@@ -180,7 +180,7 @@ tsb_status tsb_end_run(tsb_writer *writer, const tsb_result *result)
     complete.has_length = counted->has_length;
     complete.length = counted->length;
     writer->place = BETWEEN_ITEMS;
-    writer->stage.room = writer->stage.store_room = 0;
+    writer->stage.room = writer->stage.wider_room = 0;
     tsb_put_result(tsb_new_record(writer), &complete);
     tsb_post(writer, RECORD_RESULT, &writer->record);
     return writer->status;
