@@ -173,3 +173,17 @@ rejects() {
         same 4 "$(ts-stat trace | cells length)"
     done
 }
+
+@test "a stale queue entry is no parent" {
+    local pushes=pop,s,,0/push,a,s,1/push,b,s,5/pop,a,s,1/push,b,a,2/pop,b,a,2/push,t,b,6
+    reads 'ts-stat --path' state 's a b t' "event,id,parent,g/$pushes/pop,b,s,5/goal,t,b,6"
+    reads 'ts-stat --path' state 's a b t' "event,id,parent,g/$pushes/stale,b,s,5/goal,t,b,6"
+    reads ts-view parent 'NA 0 0 1 0 3' id,parent,g/s,,0/a,s,1/c,s,1/b,a,2/b,s,5/t,b,6
+    # In depth-first order the costlier visit has children of its own.
+    reads ts-view parent 'NA 0 1 0 3' id,parent,g/s,,0/a,s,1/b,a,2/b,s,5/t,b,6
+}
+
+@test "a goal that follows a cutoff of the same state is another visit" {
+    reads ts-view parent,outcome 'NA:expanded 0:expanded 1:cutoff 0:goal' \
+        event,id,parent,g/pop,s,,0/pop,a,s,6/cutoff,t,a,14/goal,t,s,10
+}

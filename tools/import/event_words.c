@@ -31,7 +31,7 @@ static const struct event_word words[] = {
     OUTCOME("reopen", IMPROVED), OUTCOME("reopened", IMPROVED),
     OUTCOME("dominated", REJECTED), OUTCOME("dominated-by", REJECTED),
     OUTCOME("generating-pruned", REJECTED), OUTCOME("reject", REJECTED),
-    OUTCOME("skip", SKIPPED),
+    OUTCOME("skip", SKIPPED), OUTCOME("stale", DUPLICATE),
 
     MEANS("visit", VISIT, LEAF), MEANS("visited", VISIT, LEAF), MEANS("visiting", VISIT, LEAF),
     MEANS("pop", VISIT, LEAF), MEANS("popped", VISIT, LEAF),

@@ -380,8 +380,9 @@ static bool repeats_visit(const struct log_fields *fields, struct run_builder *b
     const struct logged_visit *visit =
         fields->logs_events ? builder_visit_of(builder, goal->place.id) : NULL;
     const struct pending_event *latest = builder_latest_event(builder);
-    return visit && tsb_is_visit(latest->outcome) && latest->visit == visit->node.visit &&
-           !builder->run.iteration_due;
+    bool was_taken = visit && tsb_is_visit(latest->outcome) && latest->outcome != TSB_CUTOFF &&
+                     latest->outcome != TSB_DUPLICATE;
+    return was_taken && latest->visit == visit->node.visit && !builder->run.iteration_due;
 }
 
 /* Ids that count from 0 or 1 number the nodes. Any others are taken to name states. */

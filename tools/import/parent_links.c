@@ -9,8 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const struct logged_id unseen_id = {TSB_NO_VISIT, TSB_NO_VISIT, TSB_NO_VISIT, NAN,
-                                           .depth = NO_DEPTH};
+static const struct logged_id unseen_id = {TSB_NO_VISIT, TSB_NO_VISIT, TSB_NO_VISIT,
+                                           TSB_NO_VISIT, NAN,          .depth = NO_DEPTH};
 
 bool means_no_parent(const char *id)
 {
@@ -52,6 +52,7 @@ bool links_find_id(struct parent_links *links, const char *id, struct logged_id 
     bool may_have_children = visit->outcome == TSB_EXPANDED || visit->unless_parent;
     *found = (struct logged_id){.latest_visit = visit->node.visit,
                                 .expansion = may_have_children ? visit->node.visit : TSB_NO_VISIT,
+                                .cheapest = may_have_children ? visit->node.visit : TSB_NO_VISIT,
                                 .parent = visit->node.parent,
                                 .g = visit->g,
                                 .depth = visit->depth,
@@ -126,11 +127,24 @@ static bool add_id(struct parent_links *links, const struct log_place *place,
     }
     if (!is_visit)
         return true;
+    /* In depth-first order, a visit no shallower than the last is its child or its sibling. */
+    const struct logged_visit *last =
+        links->breaks_depth_order ? NULL : node_store_find(&links->visits, event->visit - 1);
+    links->breaks_depth_order |= last && event->depth >= last->depth &&
+                                 event->parent != last->node.visit &&
+                                 event->parent != last->node.parent;
     id->latest_visit = event->visit;
     id->was_root |= event->depth == links->root_depth;
     id->is_start = false;
     if (!may_have_children)
         return true;
+    bool is_recent = id->cheapest != TSB_NO_VISIT && id->cheapest >= links->latest_root;
+    const struct logged_visit *cheapest =
+        is_recent ? node_store_find(&links->visits, id->cheapest) : NULL;
+    if (cheapest && cheapest->g <= event->g)
+        links->has_repeats = true;
+    else
+        id->cheapest = event->visit;
     uint64_t earlier = id->expansion;
     id->expansion = event->visit;
     return earlier == TSB_NO_VISIT || place->depth == NO_DEPTH ||
@@ -378,6 +392,24 @@ static bool refuse_lost(const struct log_place *place)
     return fail("the parent '%.60s' is no earlier row's id; %s", place->parent_id, remedy);
 }
 
+/* A queue with lazy deletion gives up a state again at no lower g, and the log may not say that it
+ * was skipped. Such a visit is a parent only if its child could have come straight from it. */
+static struct attachment pass_stale_entry(struct parent_links *links, const struct log_place *place,
+                                          const struct pending_event *child,
+                                          struct attachment found)
+{
+    struct logged_id named, own;
+    if (!found.parent || !found.parent->unless_parent || !tsb_is_visit(child->outcome) ||
+        place->depth != NO_DEPTH || place->thread ||
+        !links_find_id(links, place->parent_id, &named) ||
+        named.expansion != found.parent->node.visit)
+        return found;
+    bool is_stale = links->breaks_depth_order || named.expansion != links->visits.last_visit ||
+                    child->g < found.parent->g ||
+                    (links_find_id(links, place->id, &own) && own.is_queued);
+    return is_stale ? below(links, named.cheapest) : found;
+}
+
 bool links_find_parent(struct parent_links *links, const struct log_place *place,
                        struct pending_event *event, struct logged_visit **parent)
 {
@@ -386,6 +418,8 @@ bool links_find_parent(struct parent_links *links, const struct log_place *place
                     "are printed as each call returns, use --order post",
                     place->depth, links->root_depth);
     struct attachment found = attach(links, place);
+    if (links->has_repeats)
+        found = pass_stale_entry(links, place, event, found);
     uint32_t depth = place->depth == NO_DEPTH ? found.depth : place->depth;
     if (depth == NO_DEPTH)
         return refuse_lost(place);

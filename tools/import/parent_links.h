@@ -41,6 +41,7 @@ struct logged_visit {
 struct logged_id {
     uint64_t latest_visit;
     uint64_t expansion; /* its latest visit that may have children */
+    uint64_t cheapest;  /* the one of those with the least g, since the latest root */
     uint64_t parent;    /* in its latest event that was not a rejection */
     double g;           /* likewise */
     uint32_t depth;     /* likewise */
@@ -63,8 +64,10 @@ struct parent_links {
     uint32_t root_depth;  /* what the log calls the root's depth */
     uint64_t latest_root; /* a visit, if has_root */
     bool has_root;
-    uint64_t lost;      /* events below the root whose parent is no earlier visit */
-    uint64_t misplaced; /* those whose depth contradicts their parent's */
+    bool has_repeats;        /* some id came again at no lower g */
+    bool breaks_depth_order; /* some visit with an id did */
+    uint64_t lost;           /* events below the root whose parent is no earlier visit */
+    uint64_t misplaced;      /* those whose depth contradicts their parent's */
 
     struct dictionary id_names;
     struct logged_id *ids;
