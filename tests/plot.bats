@@ -137,6 +137,13 @@ svg() {
     same '20 10 0' "$(awk '/█/ && !/nodes/ { print $1 }' figure | xargs)"
 }
 
+@test "a script with no fitted curve, path or diagonals runs without a warning" {
+    for table in ts-fft 'ts-dhgrid --by-iteration --bin 2'; do
+        $table "$IDA" | ts-plot --script --format svg | gnuplot 2>warnings | holds '</svg>'
+        [ ! -s warnings ]
+    done
+}
+
 @test "a GIF has a frame for each iteration" {
     ts-dhgrid --by-iteration "$IDA" | ts-plot -o f.gif
     same 5 "$(python3 -c 'print(open("f.gif", "rb").read().count(b"\x00\x21\xf9\x04"))')"

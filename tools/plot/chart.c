@@ -17,8 +17,8 @@ static const double DENSE_SPAN = 1e5;
 static const char CURVES[] =
     "pen(i) = int(word($pens[i], 1))\n"
     "marks(i) = int(word($pens[i], 2))\n"
-    "plot for [i=1:(|$model| && !IS_TEXT)] $model with lines linetype MODEL, "
-    "for [i=1:(|$model| && IS_TEXT)] $model with points linetype MODEL, "
+    "plot for [i=1:(|$model| && !IS_TEXT)] model with lines linetype MODEL, "
+    "for [i=1:(|$model| && IS_TEXT)] model with points linetype MODEL, "
     "for [i=1:|$pens|] $curves index i - 1 using 1:2 with lines linetype pen(i) linewidth stroke, "
     "for [i=1:|$pens|] $curves index i - 1 using 1:(marks(i) ? $2 : NaN) "
     "with points linetype pen(i)\n";
@@ -28,7 +28,7 @@ static const char CURVES[] =
 static const char BANDS[] =
     "pen(i) = int(word($pens[i], 1))\n"
     "if (IS_TEXT) {\n"
-    "plot for [i=1:(|$model| > 0)] $model with points linetype MODEL, "
+    "plot for [i=1:(|$model| > 0)] model with points linetype MODEL, "
     "for [i=1:2 * has_range] $bands using 1:(i == 1 ? $2 : $6) with points linetype RANGE, "
     "for [i=1:2 * has_range] $bands using 1:(i == 1 ? $3 : $5) with points linetype QUARTILES, "
     "for [i=1:|$pens|] $bands index i - 1 using 1:4 with points linetype pen(i)\n"
@@ -38,7 +38,7 @@ static const char BANDS[] =
     "for [i=1:|$pens|] $bands index i - 1 using 1:3:5 with filledcurves "
     "linetype pen(i) fillstyle transparent solid PAPER_GREY ? 0.12 : 0.3 noborder, "
     "for [i=1:|$pens|] $bands index i - 1 using 1:4 with lines linetype pen(i) linewidth stroke, "
-    "for [i=1:(|$model| > 0)] $model with lines linetype MODEL\n"
+    "for [i=1:(|$model| > 0)] model with lines linetype MODEL\n"
     "}\n";
 
 /* A curve for each iteration or snapshot, the earliest on top. $curves has x, y and the stage. */
@@ -48,10 +48,10 @@ static const char STAGES[] =
     "5 '#46327e', 6 '#440154')\n"
     "}\n"
     "if (IS_TEXT) {\n"
-    "plot for [i=1:(|$model| > 0)] $model with points linetype MODEL, "
+    "plot for [i=1:(|$model| > 0)] model with points linetype MODEL, "
     "for [i=1:|$pens|] $curves index |$pens| - i using 1:2 with lines linetype |$pens| + 1 - i\n"
     "} else {\n"
-    "plot for [i=1:(|$model| > 0)] $model with lines linetype MODEL, "
+    "plot for [i=1:(|$model| > 0)] model with lines linetype MODEL, "
     "for [i=1:|$pens|] $curves index |$pens| - i using 1:2:3 with linespoints linewidth 1.6 "
     "dashtype solid pointtype 7 pointsize 0.3 * POINT palette\n"
     "}\n";
@@ -328,6 +328,8 @@ static bool draw_panel(const struct chart *chart, const struct placement *placem
         put_curves(chart, placement, members, count);
     else if (!put_bands(chart, placement, members))
         return false;
+    /* gnuplot warns of an empty block even in a loop that never runs, so name another. */
+    buffer_append_text(&page->script, "model = |$model| ? '$model' : '$pens'\n");
     page_draw(page, placement->has_bands ? BANDS : chart->dataset->stage_column ? STAGES : CURVES);
     return true;
 }

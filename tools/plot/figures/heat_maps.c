@@ -19,11 +19,14 @@ static const char TEMPLATE[] =
     "solid\n"
     "}\n"
     "stroke = |$path| > 150 ? 0.35 : stroke\n"
+    /* gnuplot warns of an empty block even in a loop that never runs, so name another. */
+    "diagonals = |$diagonals| ? '$diagonals' : '$cells'\n"
+    "path = |$path| ? '$path' : '$cells'\n"
     "plot $cells using 1:3:1:2:3:4:5 with boxxyerror fillstyle solid border linewidth 0.4 palette, "
-    "for [i=1:(|$diagonals| > 0)] $diagonals with lines linetype GUIDE, "
-    "for [i=1:(|$path| > 0)] $path with lines dashtype solid linecolor '#ffffff' "
+    "for [i=1:(|$diagonals| > 0)] diagonals with lines linetype GUIDE, "
+    "for [i=1:(|$path| > 0)] path with lines dashtype solid linecolor '#ffffff' "
     "linewidth 4 * stroke + 2.5 * PAPER_GREY, "
-    "for [i=1:(|$path| > 0)] $path with linespoints linetype PATH linewidth 2.2 * stroke "
+    "for [i=1:(|$path| > 0)] path with linespoints linetype PATH linewidth 2.2 * stroke "
     "pointsize 0.6 * stroke * POINT\n";
 
 struct heat {
