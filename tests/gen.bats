@@ -17,6 +17,7 @@ depths() {
         ts-gen "$kind" --help | holds -- --shard
     done
     ts-gen tiles --help | holds -- --walk
+    for kind in grid graph; do ts-gen $kind --help | holds -- '--count N .*only the first N'; done
 }
 
 @test "a missing, unknown or misplaced kind is refused" {

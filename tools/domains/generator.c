@@ -25,10 +25,14 @@ static bool option_shard(const struct option_spec *spec, const char *text)
 
 static bool join_options(struct generator *generator, const struct option_spec *own)
 {
+    bool is_random = !generator->kind->never_random;
     const struct option_spec shared[] = {
-        {"count", "N", "how many random problems (1), or how many of a list to keep", option_count,
-         &generator->count, .given = &generator->count_given},
-        {"seed", "S", "the seed of random problems (1)", option_count, .target = &generator->seed},
+        {"count", "N",
+         is_random ? "how many random problems (1), or how many of a list to keep"
+                   : "keep only the first N problems",
+         option_count, &generator->count, .given = &generator->count_given},
+        {"seed", "S", is_random ? "the seed of random problems (1)" : "has no effect on this kind",
+         option_count, .target = &generator->seed},
         {"shard", "I/N", "keep every Nth problem, from the Ith", option_shard, .target = generator},
         {0},
     };

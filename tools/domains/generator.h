@@ -27,6 +27,7 @@ struct problem_kind {
     bool (*generate)(struct generator *generator);
     /* How ts-solve searches its problems, or NULL. Kinds may share a domain. */
     const struct domain *domain;
+    bool never_random; /* its problems are only read or built in */
 };
 
 struct generator {

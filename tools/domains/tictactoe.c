@@ -67,6 +67,7 @@ static bool generate(struct generator *generator)
 
 const struct problem_kind tictactoe_kind = {
     .name = "tictactoe",
+    .never_random = true,
     .summary = "The whole game tree of tic-tac-toe, for ts-evaltree.",
     .example = "ts-gen tictactoe | ts-evaltree --prune alphabeta",
     .generate = generate,

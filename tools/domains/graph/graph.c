@@ -136,6 +136,7 @@ static bool generate(struct generator *generator)
 
 const struct problem_kind graph_kind = {
     .name = "graph",
+    .never_random = true,
     .operands_help = "FILE",
     .summary = "Routes on edge lists and DIMACS graphs.",
     .details = "FILE has rows of 'from to [cost]', separated by tabs, commas, semicolons or\n"

@@ -86,6 +86,7 @@ static bool generate(struct generator *generator)
 
 const struct problem_kind romania_kind = {
     .name = "romania",
+    .never_random = true,
     .summary = "The textbook road map.",
     .example = "ts-gen romania | ts-solve --greedy | ts-stat --path",
     .generate = generate,

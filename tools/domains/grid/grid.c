@@ -93,6 +93,7 @@ static bool generate(struct generator *generator)
 
 const struct problem_kind grid_kind = {
     .name = "grid",
+    .never_random = true,
     .summary = "Routes on Moving AI maps.",
     .example = "ts-gen grid --map arena.map --scen arena.map.scen | ts-solve | ts-stat",
     .generate = generate,
