@@ -241,12 +241,13 @@ static void *add_at_level(struct node_store *store, uint64_t visit, uint32_t dep
 
 static bool begin_page(struct node_store *store)
 {
-    size_t full = page_count(store);
+    size_t full = page_count(store), room = 0;
     if (full)
         list_as_movable(store, &store->pages[full - 1]);
+    /* Clearing the page would be much of the work on a tiny run. */
     return (store->movable_bytes < NODE_STORE_BUDGET || move_pages_out(store)) &&
            RESERVE(store->pages, store->page_capacity, full + 1) &&
-           (store->pages[full].nodes = allocate(PAGE_NODES, store->node_size));
+           grow_array_uncleared(&store->pages[full].nodes, &room, PAGE_NODES, store->node_size);
 }
 
 /* PAGE_NODES states of the greatest size still start below 2^32. */
