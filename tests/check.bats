@@ -512,6 +512,33 @@ END
 @test "a stale entry that a log without outcomes shows is no expansion" {
     astar 'id,parent,g,h/s,,0,0/a,s,1,0/b,a,2,0/b,s,5,0/t,a,6,0'
     faults ""
+    is repeated unchecked "as a stale entry would"
+    astar 'id,parent,g,h/s,,0,0/a,s,1,0/c,s,1,0/b,a,2,0/b,s,2,0/t,b,6,0'
+    faults ""
+    # With successors, a pop that generates nothing is known to be stale.
+    local log=event,id,parent,g,h/pop,s,,0,0/push,a,s,1,0/push,b,s,5,0/pop,a,s,1,0/push,b,a,2,0
+    astar $log/pop,b,a,2,0/push,t,b,6,0/pop,b,s,5,0/goal,t,b,6,0
+    faults ""
+    astar $log/pop,b,a,2,0/push,t,b,6,0/pop,b,s,5,0/push,t,b,9,0/goal,t,b,6,0
+    faults repeated:1:3
+}
+
+@test "a depth-first search whose table of visited states drops a cheaper path" {
+    local head=id,parent,g,h,outcome/s,,0,0,expanded
+    local first=$head/a,s,3,0,expanded/t,a,7,0,cutoff last=s,,0,0,expanded/a,s,3,0,expanded/t,a,7,0,goal
+    idastar "$first/b,s,1,0,expanded/a,b,2,0,duplicate/$last"
+    faults missed-cheaper:1:4
+    is missed-cheaper fault "costs 7, but visit 4 [a] (g 2, h 0) was dropped"
+    idastar "$first/b,s,1,0,expanded/a,b,3,0,duplicate/$last"
+    faults ""
+    is optimal note
+    same 0 "$(awk '/duplicate/ { n++ } END { print n + 0 }' found)"
+    IMPORT='--algorithm idastar --search tree --state none' \
+        check "$first/b,s,1,0,expanded/a,b,2,0,duplicate/$last"
+    is optimal note "or a duplicate was the cheapest path"
+    IMPORT='--algorithm dfbnb --search tree' \
+        check "$head/a,s,3,0,expanded/t,a,7,0,goal/b,s,1,0,expanded/a,b,2,0,duplicate"
+    faults missed-cheaper:1:4
 }
 
 @test "a filtered or imported depth-first trace takes little memory" {

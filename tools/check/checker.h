@@ -90,12 +90,15 @@ struct expansions {
     size_t peak_count, peak_capacity;
 };
 
-/* What states.c keeps. The two arrays go by a state's number in `names`. */
+/* What states.c keeps. The arrays go by a state's number in `names`. */
 struct states {
     struct dictionary names;
     struct state_record *records;
     struct waiting_node *waiting; /* made only once a successor is logged */
-    size_t record_capacity, waiting_count, waiting_capacity;
+    struct least_path *least;     /* instead, where a depth-first search is not followed */
+    size_t record_capacity, waiting_count, waiting_capacity, least_count, least_capacity;
+    bool lacks_least;      /* some visit is not in `least` */
+    bool doubts_repeats;   /* a repeat may or may not have been a stale entry */
     bool is_full;          /* later states were not looked at */
     bool lacks_expansions; /* one had no state or no g, so what was left waiting is not known */
 
@@ -118,8 +121,9 @@ struct checker {
     bool doubts_depths;     /* parents are implied, but the order may not be depth-first */
     size_t priority_column; /* of the run's own, where it could reveal a weight; or SIZE_MAX */
 
-    bool has_g, has_h, has_states, has_cutoffs; /* at least one was seen */
-    bool backtracks, breaks_depth_order;        /* signs for and against depth-first order */
+    bool has_g, has_h, has_states, has_cutoffs, has_duplicates; /* at least one was seen */
+    bool backtracks, breaks_depth_order; /* signs for and against depth-first order */
+    bool trusts_duplicates;      /* the proof could not tell whether they were rightly dropped */
     uint32_t next_depth, levels; /* one more than the latest depth, and the greatest */
     tsb_outcome last_outcome;
     uint64_t visits, generated, goals, iterations;
@@ -211,6 +215,8 @@ uint64_t visit_of_state(const struct checker *checker, const char *state, double
 /* Judges the nodes left waiting when the run ended with that cost, which is infinite if it proved
  * that there is no solution and NaN if it proved nothing. */
 void judge_waiting(struct checker *checker, double cost);
+/* Judges the visits that a depth-first search gave up, and returns whether it could judge all. */
+bool judge_dropped(struct checker *checker, double cost);
 
 /* ---- verdicts.c ---- */
 

@@ -151,6 +151,7 @@ static bool take_visit(struct checker *checker, const struct checked_event *node
     if (!checker->visits++)
         checker->root_f = priority_of_node(checker, node->g, node->h);
     checker->has_cutoffs |= node->outcome == TSB_CUTOFF;
+    checker->has_duplicates |= node->outcome == TSB_DUPLICATE;
     return watch_order(checker, node, has_parent) && keep_node(&checker->nodes, node) &&
            (node->outcome != TSB_GOAL || meet_goal(checker, node));
 }
@@ -207,6 +208,8 @@ static struct routine routine_of(const struct checker *checker)
     routine.most[TSB_EXPANDED] = routine.most[TSB_LEAF] = most;
     routine.layer[TSB_EXPANDED] = routine.layer[TSB_LEAF] = expansions->layer_least;
     routine.least[TSB_CUTOFF] = expansions->least_cutoff.f;
+    if (!checker->has_duplicates)
+        routine.least[TSB_DUPLICATE] = NAN;
     if (checker->kind.by_priority) {
         routine.least[TSB_EXPANDED] = routine.least[TSB_LEAF] = expansions->layer_least;
         routine.least[TSB_CUTOFF] = routine.least[TSB_DUPLICATE] = NAN;
@@ -358,6 +361,7 @@ void checker_free(struct checker *checker)
     dictionary_free(&checker->states.names);
     free(checker->states.records);
     free(checker->states.waiting);
+    free(checker->states.least);
     for (size_t i = 0; i < CHECK_COUNT; i++)
         buffer_free(&checker->findings[i].detail);
     *checker = (struct checker){0};

@@ -33,6 +33,12 @@ struct waiting_node {
     bool is_queued;
 };
 
+/* The cheapest path to a state in any iteration of a depth-first search. */
+struct least_path {
+    double g, h;
+    uint64_t dropped; /* the visit that gave it up, or TSB_NO_VISIT once it has been expanded */
+};
+
 bool follows_successors(const struct checker *checker)
 {
     const struct search_kind *kind = &checker->kind;
@@ -212,6 +218,21 @@ static void match_with_successor(struct checker *checker, size_t number,
     }
 }
 
+/* Where outcomes were inferred, a stale queue entry looks like an expansion with no children. But
+ * a queue holds the same edge twice only if the search is at fault. */
+static bool may_be_stale(struct checker *checker, const struct state_record *record,
+                         const struct checked_event *node)
+{
+    if (!checker->infers_leaves || node->outcome != TSB_LEAF || node->g < record->g)
+        return false;
+    if (node->g > record->g)
+        return true;
+    const struct tree_node *first = node_store_find(&checker->nodes, record->visit);
+    bool has_queue = checker->generated ||
+                     (checker->kind.is_recognised && checker->kind.order == ORDER_OPEN_LIST);
+    return has_queue && first && first->parent != node->parent;
+}
+
 static void take_expansion(struct checker *checker, struct state_record *record,
                            const struct checked_event *node, bool *is_repeat)
 {
@@ -219,9 +240,9 @@ static void take_expansion(struct checker *checker, struct state_record *record,
 
     if (is_expansion(node->outcome) && record->visit != TSB_NO_VISIT && checker->is_graph) {
         *is_repeat = node->g >= record->g;
-        bool is_stale_entry =
-            node->g > record->g && checker->infers_leaves && node->outcome == TSB_LEAF;
-        if (!is_stale_entry)
+        if (may_be_stale(checker, record, node))
+            states->doubts_repeats |= !checker->generated;
+        else
             judge_reexpansion(checker, record, node);
     }
     if (node->g < record->g)
@@ -233,6 +254,24 @@ static void take_expansion(struct checker *checker, struct state_record *record,
         if (node->g > states->greatest_expanded_g)
             states->greatest_expanded_g = node->g;
     }
+}
+
+/* A table of states may rightly drop a path for one that only an earlier iteration took. */
+static bool take_least_path(struct checker *checker, size_t number,
+                            const struct checked_event *node, bool is_accepted)
+{
+    struct states *states = &checker->states;
+
+    if (!RESERVE_UNCLEARED(states->least, states->least_capacity, number + 1))
+        return false;
+    while (states->least_count <= number)
+        states->least[states->least_count++] = (struct least_path){INFINITY, NAN, TSB_NO_VISIT};
+    struct least_path *least = &states->least[number];
+    if (is_accepted ? node->g <= least->g || !is_below(checker, least->g, node->g)
+                    : node->g < least->g && is_below(checker, node->g, least->g))
+        *least = (struct least_path){fmin(node->g, least->g), node->h,
+                                     is_accepted ? TSB_NO_VISIT : node->visit};
+    return true;
 }
 
 bool judge_state(struct checker *checker, struct checked_event *node, bool *is_repeat)
@@ -266,6 +305,10 @@ bool judge_state(struct checker *checker, struct checked_event *node, bool *is_r
         checker->findings[CHECK_MISSED_CHEAPER].unknown++;
         return true;
     }
+    if (follows || checker->kind.claim == CLAIM_NONE || checker->kind.order == ORDER_OPEN_LIST)
+        states->lacks_least = true;
+    else if (is_visit && !take_least_path(checker, number, node, is_accepted))
+        return false;
     if (is_accepted || (is_visit && !checker->has_states))
         match_with_successor(checker, number, node);
     if (is_accepted && checker->has_states)
@@ -299,6 +342,14 @@ static bool is_missed(struct checker *checker, size_t number, double cost)
                        : is_excess(checker, CHECK_MISSED_CHEAPER, cost, f, cost);
 }
 
+static void describe_ending(struct buffer *text, double cost)
+{
+    if (isinf(cost))
+        buffer_append_text(text, "the search found no solution");
+    else
+        buffer_printf(text, "the solution costs %.12g", cost);
+}
+
 static void describe_missed(struct checker *checker, size_t number, double cost)
 {
     struct finding *finding = &checker->findings[CHECK_MISSED_CHEAPER];
@@ -307,10 +358,7 @@ static void describe_missed(struct checker *checker, size_t number, double cost)
 
     /* This is TSB_NO_VISIT for a root that was only queued. */
     finding->first_visit = checker->states.waiting[number].since - 1;
-    if (isinf(cost))
-        buffer_append_text(&finding->detail, "the search found no solution");
-    else
-        buffer_printf(&finding->detail, "the solution costs %.12g", cost);
+    describe_ending(&finding->detail, cost);
     describe_event(&finding->detail, ", but the generated ", &node);
     if (record->visit == TSB_NO_VISIT)
         buffer_append_text(&finding->detail, " was never expanded");
@@ -356,4 +404,34 @@ void judge_waiting(struct checker *checker, double cost)
         describe_missed(checker, first, cost);
     else if (states->unqueued_goal && checker->generated && stopped_at_goal(checker))
         judge_unqueued_goal(checker, cost);
+}
+
+bool judge_dropped(struct checker *checker, double cost)
+{
+    const struct states *states = &checker->states;
+    struct finding *missed = &checker->findings[CHECK_MISSED_CHEAPER];
+
+    if (follows_successors(checker))
+        return checker->has_states;
+    if (!checker->has_states || states->is_full || states->lacks_least || states->lacks_expansions)
+        return false;
+    /* A node that was cut off may have been counted already. */
+    for (size_t i = 0; i < states->least_count && !missed->count; i++) {
+        const struct least_path *least = &states->least[i];
+        struct checked_event node = {.visit = least->dropped,
+                                     .g = least->g,
+                                     .h = isnan(least->h) ? states->records[i].h : least->h,
+                                     .state = dictionary_text(&states->names, i)};
+        double f = priority_of_node(checker, node.g, node.h);
+        /* Where there is no solution, it is enough to have expanded each state once. */
+        if (node.visit == TSB_NO_VISIT ||
+            (isinf(cost) && states->records[i].visit != TSB_NO_VISIT) ||
+            !is_excess(checker, CHECK_MISSED_CHEAPER, cost, f, cost))
+            continue;
+        struct buffer *text = count_case(checker, CHECK_MISSED_CHEAPER, node.visit);
+        describe_ending(text, cost);
+        describe_event(text, ", but ", &node);
+        buffer_append_text(text, " was dropped, and its state was never expanded at so low a g");
+    }
+    return true;
 }

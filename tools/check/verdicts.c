@@ -184,6 +184,8 @@ static struct coverage prove_answer(struct checker *checker, const tsb_result *r
     coverage.gap = checker->kind.order == ORDER_DEPTH_FIRST
                        ? prove_depth_first(checker, result, cost)
                        : lacks_successors(checker, result);
+    checker->trusts_duplicates = checker->kind.order == ORDER_DEPTH_FIRST &&
+                                 !judge_dropped(checker, cost) && checker->has_duplicates;
     if (missed->count && checker->kind.limited_depth)
         coverage.obstacle = "a cheaper solution may lie beyond the depth limit; search without it";
     return coverage;
@@ -219,6 +221,9 @@ static void note_optimal(struct checker *checker, const tsb_result *result, doub
                           : "a node still waiting");
     if (!is_counted)
         buffer_printf(text, "%s the record leaves out a successor", uses_h ? ", or" : " unless");
+    if (checker->trusts_duplicates)
+        buffer_printf(text, "%s a duplicate was the cheapest path to its state",
+                      uses_h || !is_counted ? ", or" : " unless");
 }
 
 static void cover_optimality(struct checker *checker, const tsb_result *result, uint64_t on_path,
@@ -320,6 +325,9 @@ static void cover_states(struct checker *checker, const tsb_result *result,
         checker->is_graph || checker->run->search == TSB_SEARCH_UNKNOWN,
         checker->is_graph ? either(lacks_states(checker), lacks_g(checker)) : undeclared,
         lacks_events(checker)};
+    if (checker->states.doubts_repeats)
+        coverages[CHECK_REPEATED].gap =
+            "a state comes again with no children, as a stale entry would; record outcomes";
     reopened->unknown = checker->findings[CHECK_REPEATED].unknown;
     if (!coverages[CHECK_REOPENED].obstacle || !checker->is_graph || !result->has_reexpanded)
         return;
