@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { MOST_KEPT_IN_MEMORY = 4 << 20 };
+enum { MOST_KEPT_IN_MEMORY = 4 << 20, WINDOW_BYTES = 64 << 10 };
 
 static ptrdiff_t fail(struct byte_source *source, const char *doing)
 {
@@ -41,6 +41,7 @@ void tsb_source_of_file(struct byte_source *source, FILE *file)
     bool is_plain =
         fileno(file) < 0 || (fstat(fileno(file), &status) == 0 && S_ISREG(status.st_mode));
     source->can_seek = is_plain && (source->start = ftello(file)) >= 0;
+    source->is_on_disk = source->can_seek && fileno(file) >= 0;
 }
 
 bool tsb_source_size(struct byte_source *source, uint64_t *size)
@@ -117,7 +118,7 @@ static ptrdiff_t read_kept(struct byte_source *source, uint64_t offset, void *bu
     return got < 0 ? fail(source, KEEPING) : got;
 }
 
-ptrdiff_t tsb_source_read(struct byte_source *source, uint64_t offset, void *buffer, size_t size)
+static ptrdiff_t read_at(struct byte_source *source, uint64_t offset, void *buffer, size_t size)
 {
     if (offset != source->position) {
         if (!source->can_seek)
@@ -138,9 +139,36 @@ ptrdiff_t tsb_source_read(struct byte_source *source, uint64_t offset, void *buf
     return source->keeping && !keep(source, buffer, (size_t)got) ? fail(source, KEEPING) : got;
 }
 
+/* Small runs are many small records, which may be read twice, and every fseeko is a system call.
+ * So a file on disk is read a window at a time. */
+ptrdiff_t tsb_source_read(struct byte_source *source, uint64_t offset, void *buffer, size_t size)
+{
+    struct bytes *window = &source->window;
+    uint64_t at = offset - source->window_start;
+    size_t at_hand = at < window->size ? window->size - (size_t)at : 0;
+    bool is_large = size > WINDOW_BYTES / 2;
+    if (!source->is_on_disk || (is_large && !at_hand))
+        return read_at(source, offset, buffer, size);
+    if (at_hand < size && !is_large) {
+        at = window->size = 0;
+        uint8_t *room = tsb_bytes_room(window, WINDOW_BYTES);
+        errno = ENOMEM;
+        ptrdiff_t got = room ? read_at(source, offset, room, WINDOW_BYTES) : fail(source, "");
+        if (got <= 0)
+            return got;
+        clearerr(source->file); /* of the end, since the file may yet grow */
+        source->window_start = offset;
+        at_hand = window->size = (size_t)got;
+    }
+    size = size < at_hand ? size : at_hand;
+    memcpy(buffer, window->bytes + at, size);
+    return (ptrdiff_t)size;
+}
+
 void tsb_source_free(struct byte_source *source)
 {
     free(source->kept.bytes);
+    free(source->window.bytes);
     if (source->overflow >= 0)
         close(source->overflow);
 }

@@ -9,9 +9,12 @@ struct byte_source {
     FILE *file; /* or NULL, and these two */
     tsb_read_function *read;
     void *context;
-    bool can_seek;
+    bool can_seek, is_on_disk;
     int64_t start;     /* where offset 0 lies in the file */
     uint64_t position; /* of the byte that the file or function will give next */
+
+    struct bytes window; /* of a file on disk: the bytes around the latest small read */
+    uint64_t window_start;
 
     /* The stretch that is kept: its beginning in memory, and the rest in a temporary file. */
     bool keeping;

@@ -25,10 +25,7 @@ struct source {
     size_t start;
     size_t plain_end; /* no CR or NUL lies between `start` and here */
     uint64_t line_number, bytes_read;
-
-    /* For source_file. Small runs do not cost a system call each, and a seek wastes little. */
-    FILE *file;
-    char file_buffer[32 << 10];
+    FILE *file; /* from source_file */
 };
 
 /* ---- Bytes from the file ---- */
@@ -282,7 +279,7 @@ FILE *source_file(struct source *source)
         return NULL;
     }
     lseek(copy, -(off_t)unread(source), SEEK_CUR);
-    setvbuf(source->file, source->file_buffer, _IOFBF, sizeof source->file_buffer);
+    setvbuf(source->file, NULL, _IONBF, 0); /* a reader has a buffer of its own */
     return source->file;
 }
 
