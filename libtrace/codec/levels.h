@@ -102,6 +102,18 @@ bool tsb_open_levels(struct cursor *cursor, struct levels_decoder *decoder, stru
 /* As tsb_next_steps. */
 bool tsb_next_levels(struct levels_decoder *decoder, size_t left, struct event_store *store);
 
+#define ANY_DEPTH UINT32_MAX
+
+/* Some of a block's visits, by position. */
+struct stretch {
+    size_t first, end;
+};
+
+/* In a block that has just been opened: the last section that begins before that position and has a
+ * visit at that depth, found from the headers alone. Empty if there is none; false if malformed. */
+bool tsb_find_section(struct levels_decoder *decoder, size_t before, uint32_t depth,
+                      struct stretch *found);
+
 /* Passes over whole sections, up to `most` visits in all, and returns how many visits that was. */
 size_t tsb_skip_sections(struct levels_decoder *decoder, size_t most);
 

@@ -154,6 +154,24 @@ bool tsb_next_levels(struct levels_decoder *decoder, size_t left, struct event_s
     return true;
 }
 
+bool tsb_find_section(struct levels_decoder *decoder, size_t before, uint32_t depth,
+                      struct stretch *found)
+{
+    struct section *section = &decoder->section;
+    struct cursor ahead = decoder->sections;
+    *found = (struct stretch){0};
+    for (size_t first = 0; first < before && get_outline(&ahead, &decoder->modes, section) &&
+                           get_changes(&ahead, section, false);
+         first += section->visits) {
+        size_t level = (size_t)depth - 1;
+        if (depth == ANY_DEPTH || (level < section->level_count &&
+                                   section->levels[level].end > section->levels[level].start))
+            *found = (struct stretch){first, first + section->visits};
+    }
+    section->visits = 0;
+    return ahead.status == TSB_OK;
+}
+
 size_t tsb_skip_sections(struct levels_decoder *decoder, size_t most)
 {
     struct section *section = &decoder->section;

@@ -98,21 +98,35 @@ static bool stores_links(const struct outlined_block *block)
     return block->entry.header.columns & IMPLIED_COLUMNS;
 }
 
-static bool load_links(tsb_reader *reader, struct outlined_block *block)
+enum { WHOLE_BLOCK = 0 };
+
+/* Loads at least the block's last visit at that depth, or at ANY_DEPTH, before that position. Of
+ * the levels encoding it decodes only that visit's section, unless the position is WHOLE_BLOCK. */
+static bool load_links(tsb_reader *reader, struct outlined_block *block, size_t before,
+                       uint32_t depth)
 {
     struct block_links *links = &reader->seeking.links;
-    if (links->block == block)
+    const struct block_header *header = &block->entry.header;
+    const bool is_whole = before == WHOLE_BLOCK || header->encoding != ENCODING_LEVELS;
+    if (links->block == block && is_whole && links->count == header->visits)
         return true;
-    unsigned stored = block->entry.header.columns & TSB_PARENT;
+    unsigned stored = header->columns & TSB_PARENT;
     const struct block_request request = {
         .selection = TSB_DEPTH | (stores_links(block) ? TSB_VISIT | stored : 0)};
     links->block = NULL;
     links->depths.size = links->visits.size = links->parents.size = 0;
     if (!open_block(reader, block, &links->decoder, &request))
         return false;
+    struct stretch wanted = {0, SIZE_MAX};
+    if (!is_whole && (!tsb_find_section(&links->decoder.levels, before, depth, &wanted) ||
+                      wanted.end > header->visits))
+        return reject_block(reader, block, TSB_ERR_CORRUPT);
+    tsb_pass_over(&links->decoder, header->first_visit + wanted.first);
+    links->first = wanted.first;
     const tsb_batch *batch;
-    tsb_status status;
-    while ((status = tsb_next_batch(&links->decoder, &batch)) == TSB_OK && batch) {
+    tsb_status status = TSB_OK;
+    while (ITEM_COUNT(uint32_t, links->depths) < wanted.end - wanted.first &&
+           (status = tsb_next_batch(&links->decoder, &batch)) == TSB_OK && batch) {
         tsb_put_bytes(&links->depths, batch->depth, batch->count * sizeof *batch->depth);
         if (batch->visit)
             tsb_put_bytes(&links->visits, batch->visit, batch->count * sizeof *batch->visit);
@@ -123,10 +137,11 @@ static bool load_links(tsb_reader *reader, struct outlined_block *block)
         status = TSB_ERR_MEMORY;
     links->count = ITEM_COUNT(uint32_t, links->depths);
     /* A block that no index lists would otherwise be decoded again by every search. */
-    block->visit_depths = EMPTY_BOUNDS;
-    for (size_t i = 0; i < links->count; i++) {
-        uint32_t depth = ITEMS(uint32_t, links->depths)[i];
-        widen_bounds(&block->visit_depths, (struct block_bounds){depth, depth, TSB_NO_VISIT});
+    if (is_whole)
+        block->visit_depths = EMPTY_BOUNDS;
+    for (size_t i = 0; is_whole && i < links->count; i++) {
+        uint32_t level = ITEMS(uint32_t, links->depths)[i];
+        widen_bounds(&block->visit_depths, (struct block_bounds){level, level, TSB_NO_VISIT});
     }
     links->block = status == TSB_OK ? block : NULL;
     return status == TSB_OK || reject_block(reader, block, status);
@@ -134,8 +149,9 @@ static bool load_links(tsb_reader *reader, struct outlined_block *block)
 
 static uint64_t linked_visit(const struct block_links *links, size_t position)
 {
-    return stores_links(links->block) ? ITEMS(uint64_t, links->visits)[position]
-                                      : links->block->entry.header.first_visit + position;
+    return stores_links(links->block)
+               ? ITEMS(uint64_t, links->visits)[position]
+               : links->block->entry.header.first_visit + links->first + position;
 }
 
 static bool may_have_depth(struct block_bounds bounds, uint32_t depth)
@@ -166,7 +182,7 @@ bool tsb_find_parents(void *context, uint64_t *parents, size_t count, uint32_t d
             widen_bounds(&undecoded, block->visit_depths);
             continue;
         }
-        if (!load_links(reader, block))
+        if (!load_links(reader, block, WHOLE_BLOCK, ANY_DEPTH))
             return false;
         const uint32_t *depths = ITEMS(uint32_t, links->depths);
         for (size_t i = links->count; i-- > 0;) {
@@ -196,7 +212,10 @@ static size_t find_by_number(tsb_reader *reader, uint64_t visit)
             break;
         bool is_followed =
             number + 1 < block_count(reader) && block[1].entry.header.first_visit <= visit;
-        if (is_followed || !load_links(reader, block))
+        uint64_t ahead = visit - header->first_visit;
+        if (is_followed ||
+            !load_links(reader, block, ahead < header->visits ? (size_t)ahead + 1 : header->visits,
+                        ANY_DEPTH))
             continue;
         size_t position;
         BISECT(position, links->count, linked_visit(links, position) < visit);
@@ -206,7 +225,7 @@ static size_t find_by_number(tsb_reader *reader, uint64_t visit)
     return SIZE_MAX;
 }
 
-/* The latest at that depth before a position in the loaded block. */
+/* The latest at that depth before a position among the loaded links. */
 static size_t find_by_depth(tsb_reader *reader, size_t position, uint32_t depth)
 {
     const struct block_links *links = &reader->seeking.links;
@@ -214,11 +233,13 @@ static size_t find_by_depth(tsb_reader *reader, size_t position, uint32_t depth)
         for (const uint32_t *depths = ITEMS(uint32_t, links->depths); position-- > 0;)
             if (depths[position] == depth)
                 return position;
-        do
+        size_t before = links->first;
+        while (!before || !may_have_depth(block->visit_depths, depth)) {
             if (block->follows_damage || block-- == block_at(reader, 0))
                 return SIZE_MAX;
-        while (!may_have_depth(block->visit_depths, depth));
-        if (!load_links(reader, block))
+            before = block->entry.header.visits;
+        }
+        if (!load_links(reader, block, before, depth))
             return SIZE_MAX;
     }
 }

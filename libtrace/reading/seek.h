@@ -14,10 +14,10 @@ struct parent_search {
 
 parent_finder tsb_find_parents;
 
-/* The visits of one block, with what links each to its parent. */
+/* The visits of one block, or of one section of it, with what links each to its parent. */
 struct block_links {
-    struct outlined_block *block; /* or NULL */
-    size_t count;
+    struct outlined_block *block;         /* or NULL */
+    size_t first, count;                  /* the first is a position in the block */
     struct bytes depths, visits, parents; /* the last two only if the block stores either */
     struct block_decoder decoder;
 };
