@@ -8,6 +8,7 @@ import random
 import subprocess
 import sys
 from collections import namedtuple
+from itertools import accumulate
 from pathlib import Path
 
 from random_traces import GOAL, OUTCOMES, best_first, depth_first, output_of
@@ -133,7 +134,8 @@ def any_depths(dice, size, columns):
     lines, latest = [f"run any {columns}"], {}
     for visit in range(size):
         depth = visit // 2500 * 3 % 8 + dice.randrange(3) + 4 * (dice.random() < 0.0005)
-        parent = dice.randrange(visit + 1) - 1 if dice.random() < 0.0001 else latest.get(depth - 1, -1)
+        is_implied = dice.random() > 0.0001
+        parent = latest.get(depth - 1, -1) if is_implied else dice.randrange(visit + 1) - 1
         lines.append(f"{depth} 0 0 0 {parent}")
         latest[depth] = visit
     return "\n".join(lines + [f"solution {size - 5}", "end\n"])
@@ -212,12 +214,16 @@ def changed(trace, at):
     return trace[:at] + bytes([trace[at] ^ 0x10]) + trace[at + 1:]
 
 
+def starts(stream):
+    """The offset of each record."""
+    return list(accumulate(map(len, records_of(stream)[:-1]), initial=MAGIC_SIZE))
+
+
 def salvage(dice):
     """With --salvage, the options slice what --salvage alone recovers."""
     trace = scripted(dice, depth_first("steps", 4, 6000).script(), typed(dice, 1500, True),
                      typed(dice, 1500, False), block=500)
-    runs = [MAGIC_SIZE + sum(map(len, records_of(trace)[:i])) + 30
-            for i, record in enumerate(records_of(trace)) if record[3:4] == b"R"]
+    runs = [at + 30 for at, record in zip(starts(trace), records_of(trace)) if record[3:4] == b"R"]
     for hurt in [trace, trace[:len(trace) * 4 // 5], changed(trace, runs[0]),
                  changed(changed(trace, runs[1] // 2), (runs[1] + runs[2]) // 2),
                  trace[:runs[1] // 3] + trace[runs[1] // 2:]]:
@@ -228,11 +234,9 @@ def salvage(dice):
 def damage(dice):
     """Whatever is read is verified: a changed byte is an error, or goes unread."""
     trace = scripted(dice, depth_first("steps", 5, 60000).script(), block=8000)
-    places, at = [], MAGIC_SIZE
-    for record in records_of(trace):
-        kind = record[3:4]
-        places += [(kind, at + dice.randrange(len(record))) for _ in range(6 if kind.islower() else 2)]
-        at += len(record)
+    places = [(record[3:4], at + dice.randrange(len(record)))
+              for at, record in zip(starts(trace), records_of(trace))
+              for _ in range(6 if record[3:4].islower() else 2)]
     assert any(kind.islower() for kind, _ in places), "the trace has no index"
 
     def attempt(options, content):
@@ -246,7 +250,7 @@ def damage(dice):
         for kind, at in places:
             result = attempt(options, changed(trace, at))
             unread += result.returncode == 0
-            assert result.returncode == 2 or (kind == b"V" and result.stdout == right), (options, at)
+            assert result.returncode == 2 or (kind == b"V" and result.stdout == right), at
         assert unread, f"{options} read every block"
         for _, at in places[::3]:
             assert attempt(options, trace[:at]).returncode == 2, (options, at)
@@ -257,16 +261,19 @@ def zeros_across_join(_):
     first, second = (output_of("script_trace", given=f"run {label} g\n0\n1 {ending}".encode())
                      for label, ending in (("first", "2\nflush\n1 2\nend 2\n"),
                                            ("second", "2\nflush\n1 4 7\nsolution 2\nend 1\n")))
-    ends = [[MAGIC_SIZE + sum(map(len, records_of(file)[:i])) for i in range(8)]
-            for file in (first, second)]
-    for start in [at for at in ends[0][2:] if at < len(first)]:
-        for end in (len(first) + at for at in ends[1] if at < len(second)):
-            hurt = (first + second)[:start] + bytes(end - start) + (first + second)[end:]
-            Path("trace.tsb").write_bytes(hurt)
-            for way, given in (["trace.tsb"], None), ([], hurt):
-                saved = output_of("ts-filter", "-q", "--salvage", *way, given=given)
-                row = output_of("ts-stat", "-q", given=saved).decode().splitlines()[1].split("\t")
-                assert row[0] == "first" and row[4] != "solved" and row[5] == "NA", (start, end, row)
+    both, late = first + second, starts(second)[-3]  # of the second's solution
+    hurts = [both[:start] + bytes(len(first) + end - start) + both[len(first) + end:]
+             for start in starts(first)[2:] for end in [0, *starts(second)]]
+    # The first is cut, and only a magic number shows that another stream has begun.
+    blurred = second
+    for end in (at for at in starts(second)[1:] if at <= late):
+        blurred = changed(blurred, end - 1)
+    for hurt in hurts + [first[:starts(first)[-2]] + blurred]:
+        Path("trace.tsb").write_bytes(hurt)
+        for way, given in (["trace.tsb"], None), ([], hurt):
+            saved = output_of("ts-filter", "-q", "--salvage", *way, given=given)
+            row = output_of("ts-stat", "-q", given=saved).decode().splitlines()[1].split("\t")
+            assert row[0] == "first" and row[4] != "solved" and row[5] == "NA", (hurt, row)
 
 
 if __name__ == "__main__":
