@@ -38,9 +38,19 @@ CHANGING=('run r changing integer:n' '0 0 0 0 0 - 9007199254740993' 'extra 1 rea
 
 @test "text that would pass for a number or a missing value stays text" {
     column text 007 1e5 1,5 Inf true NA '?' e2e4 2nd '' >run.tsb
-    same '\x3007 \x31e5 \x31,5 \x49nf \x74rue \x4eA NA e2e4 2nd ' "$(ts-view run.tsb | cells x)"
+    same '\x3007 \x31e5 \x31,5 \x49nf \x74rue \x4eA NA e2e4 2nd \x00' "$(ts-view run.tsb | cells x)"
     same '"007" "1e5" "1,5" "Inf" "true" "NA" null "e2e4" "2nd" "" ' \
         "$(ts-view --to jsonl run.tsb | sed 's/.*"x"://; s/}$//' | tr '\n' ' ')"
+}
+
+@test "ts-import reads the same values back" {
+    trace 'run r integer:i real:r text:t text:digits' '0 0 0 0 0 - 9007199254740993 0.1 007 1' \
+        '1 2 0 0 0 - ? 1e300 NA 2' '1 2 0 0 0 - -9223372036854775808 inf true -3' \
+        '1 2 0 0 0 - 0 ? ? 1e3' '1 2 0 0 0 - 1 3  1,5' end >run.tsb
+    for format in tsv jsonl posthoc; do
+        ts-view --to $format run.tsb | ts-import | ts-view --to jsonl |
+            cmp - <(ts-view --to jsonl run.tsb)
+    done
 }
 
 @test "a long text has room in its row" {

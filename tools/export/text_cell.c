@@ -83,6 +83,8 @@ char *put_own_text_cell(char *out, const char *text, bool json)
         return put_missing_cell(out, json);
     if (json)
         return put_json_text(out, text);
+    if (!*text)
+        return PUT_LITERAL(out, TSV_EMPTY_TEXT);
     if (looks_like_number(text))
         out = put_escape(out, *text++);
     return tsv_put_text(out, text);

@@ -90,6 +90,8 @@ void tsv_restore_text(char *cell)
     char *out = strchr(cell, '\\');
     if (!out)
         return;
+    if (strcmp(cell, TSV_EMPTY_TEXT) == 0)
+        *cell = '\0';
     for (const char *at = out; *at;) {
         char byte;
         size_t length = *at == '\\' ? read_escape(at, &byte) : 0;

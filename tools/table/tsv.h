@@ -11,6 +11,9 @@ size_t tsv_text_room(size_t length);
 /* Returns the end of the cell, and adds no NUL. */
 char *tsv_put_text(char *out, const char *text);
 
+/* Stands for an empty text where an empty cell would be read as missing. */
+#define TSV_EMPTY_TEXT "\\x00"
+
 /* Undoes tsv_put_text, in place. */
 void tsv_restore_text(char *cell);
 
