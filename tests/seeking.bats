@@ -48,3 +48,16 @@ load analysis
     { echo junk && example_trace; } >run.tsb
     same 27 "$({ read -r _ && ts-filter --solution-path; } <run.tsb | ts-stat | cells visits)"
 }
+
+@test "a subtree takes in a block that only just touches it" {
+    # The large block is indexed. Its parents are implied in one run, and stored in the other.
+    { printf '%s\n' 'run implied' 0 1 flush && copies 5000 2 && printf '%s\n' end \
+        'run stored parent' '0 0 0 0 -1' '1 0 0 0 0' '1 0 0 0 0' flush &&
+        copies 5000 '2 0 0 0 1' && echo end; } | script_trace >run.tsb
+    same "5001 5001" "$(ts-filter --subtree 1 run.tsb | ts-stat | cells visits)"
+}
+
+@test "a block with late values keeps its parents among blocks that are copied" {
+    same "NA:0 0:7" "$(printf '%s\n' 'run r h parent' '0 0 0 0 -1' flush 'open 1 2 0 0 0' flush \
+        'close 0 0 0 7' end | script_trace | ts-filter | ts-view | cells parent,h)"
+}
