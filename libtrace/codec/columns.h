@@ -68,6 +68,15 @@ static inline bool extras_fit(const struct extra_types *earlier, const struct ex
            !(earlier->texts & ~later->texts);
 }
 
+/* The array of a column, which may be NULL. That of an extra is taken from the batch's `values`. */
+static inline const void *batch_column(const tsb_batch *batch, size_t column)
+{
+    const void *const named[COLUMN_EXTRAS] = {batch->depth,  batch->outcome, batch->visit,
+                                              batch->parent, batch->g,       batch->h,
+                                              batch->action, batch->state,   batch->time};
+    return column < COLUMN_EXTRAS ? named[column] : batch->values[column - COLUMN_EXTRAS].reals;
+}
+
 /* A batch, with room for its lists of extras. */
 struct batch_view {
     tsb_batch batch;

@@ -130,14 +130,6 @@ bool tsb_store_reset(struct event_store *store, unsigned columns, const struct e
     return true;
 }
 
-static const void *batch_column(const tsb_batch *batch, size_t column)
-{
-    const void *const named[COLUMN_EXTRAS] = {batch->depth,  batch->outcome, batch->visit,
-                                              batch->parent, batch->g,       batch->h,
-                                              batch->action, batch->state,   batch->time};
-    return column < COLUMN_EXTRAS ? named[column] : batch->values[column - COLUMN_EXTRAS].reals;
-}
-
 void tsb_store_append(struct event_store *store, const tsb_batch *batch)
 {
     const size_t start = store->count, count = batch->count;

@@ -131,14 +131,12 @@ static int read_header(tsb_reader *reader, struct cursor *payload)
         return fail(reader, TSB_ERR_TOO_NEW,
                     "format version %" PRIu64 " is too new (this reads %d); upgrade the tools",
                     version, TSB_FORMAT_VERSION);
-    uint64_t kind = tsb_get_uint(payload);
-    if (kind > TSB_TABLES)
-        cursor_fail(payload, TSB_ERR_TOO_NEW);
+    tsb_kind kind = tsb_get_choice(payload, TSB_TABLES);
     if (!cursor_require(payload, version > 0 && reader->record.frame.sequence == 0))
         return NO_ITEM;
     leave_stream(reader);
     reader->damaged = false;
-    return begin_stream(reader, (tsb_kind)kind);
+    return begin_stream(reader, kind);
 }
 
 static int read_end(tsb_reader *reader, struct cursor *payload)

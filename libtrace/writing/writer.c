@@ -7,39 +7,43 @@
 
 enum { ROWS_BYTES = 256 << 10 };
 
+/* Keeps the first failure, and returns false. */
+static bool stop(tsb_writer *writer, tsb_status status, const char *cause)
+{
+    if (writer->status == TSB_OK) {
+        writer->status = status;
+        writer->stage.room = writer->stage.wider_room = 0;
+        snprintf(writer->error, sizeof writer->error, "%s", cause);
+    }
+    return false;
+}
+
 bool tsb_writer_fail(tsb_writer *writer, tsb_status status, const char *format, ...)
 {
-    if (writer->status != TSB_OK)
-        return false;
-    /* After the stream's end, the caller may have closed the file. */
-    if (status != TSB_ERR_IO && status != TSB_ERR_MEMORY && writer->place != AFTER_END &&
-        !writer->is_failing) {
-        writer->is_failing = true;
-        tsb_flush(writer);
-    }
-    writer->status = status;
-    writer->stage.room = writer->stage.wider_room = 0;
+    char cause[sizeof writer->error];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(writer->error, sizeof writer->error, format, arguments);
+    vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
-    return false;
+    /* After the stream's end, the caller may have closed the file. */
+    if (writer->place != AFTER_END)
+        tsb_flush(writer);
+    return stop(writer, status, cause);
 }
 
 bool tsb_writer_out_of_memory(tsb_writer *writer)
 {
-    return tsb_writer_fail(writer, TSB_ERR_MEMORY, "out of memory");
+    return stop(writer, TSB_ERR_MEMORY, "out of memory");
 }
 
 tsb_status tsb_writer_status(tsb_writer *writer)
 {
     const struct stream_output *output = &writer->queue.output;
     if (output->status == TSB_ERR_IO)
-        tsb_writer_fail(writer, TSB_ERR_IO, "%s",
-                        output->is_branch ? "a part was not delivered"
-                                          : strerror(output->error_number));
+        stop(writer, TSB_ERR_IO,
+             output->is_branch ? "a part was not delivered" : strerror(output->error_number));
     else if (output->status == TSB_ERR_USAGE)
-        tsb_writer_fail(writer, TSB_ERR_USAGE, "after fork, only the parent may use the writer");
+        stop(writer, TSB_ERR_USAGE, "after fork, only the parent may use the writer");
     else if (output->status != TSB_OK)
         tsb_writer_out_of_memory(writer);
     return writer->status;
@@ -56,11 +60,16 @@ struct bytes *tsb_new_record(tsb_writer *writer)
     return &writer->record;
 }
 
+/* Whatever comes before a record has been posted by now, so a refusal need only flush the queue. */
 static bool fits(tsb_writer *writer, uint8_t type, size_t size)
 {
-    return size <= largest_record(type) ||
-           tsb_writer_fail(writer, TSB_ERR_LIMIT, "a record of %zu bytes is over the limit of %zu",
-                           size, largest_record(type));
+    if (size <= largest_record(type))
+        return true;
+    char cause[sizeof writer->error];
+    snprintf(cause, sizeof cause, "a record of %zu bytes is over the limit of %zu", size,
+             largest_record(type));
+    tsb_queue_flush(&writer->queue);
+    return stop(writer, TSB_ERR_LIMIT, cause);
 }
 
 static bool post(tsb_writer *writer, uint8_t type, const struct bytes *payload,
@@ -118,9 +127,7 @@ static tsb_writer *begin_stream(tsb_writer *writer)
 {
     struct stream_output *output = &writer->queue.output;
     if (!output->write || writer->kind > TSB_TABLES) {
-        writer->is_failing = true;
-        tsb_writer_fail(writer, TSB_ERR_USAGE,
-                        "a writer needs an open file or a function, and a kind");
+        stop(writer, TSB_ERR_USAGE, "a writer needs an open file or a function, and a kind");
     } else if (!output->is_branch) {
         struct bytes *header = tsb_new_record(writer);
         tsb_put_uint(header, TSB_FORMAT_VERSION);
@@ -292,14 +299,15 @@ tsb_status tsb_write_row(tsb_writer *writer, const tsb_value *row)
     size_t before = rows->size;
     for (size_t i = 0; i < writer->column_count; i++)
         tsb_put_value(rows, writer->column_types[i], &row[i]);
-    /* A row that is refused must not take the earlier ones with it. */
     size_t size = rows->size;
-    rows->size = before;
-    if (!fits(writer, RECORD_ROWS, size))
-        return writer->status;
-    rows->size = size;
-    if (size >= ROWS_BYTES || rows->failed)
+    if (size > largest_record(RECORD_ROWS)) {
+        /* A row that is refused must not take the earlier ones with it. */
+        rows->size = before;
         post_rows(writer);
+        fits(writer, RECORD_ROWS, size);
+    } else if (size >= ROWS_BYTES || rows->failed) {
+        post_rows(writer);
+    }
     return writer->status;
 }
 

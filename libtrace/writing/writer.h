@@ -55,7 +55,6 @@ struct tsb_writer {
     char error[160];
     tsb_kind kind;
     enum place place;
-    bool is_failing; /* it is writing out what it accepted before it refused a call */
     struct record_queue queue;
     struct bytes record, packed_record, commands;
     tsb_asset asset;
@@ -74,7 +73,7 @@ struct tsb_writer {
     struct bytes rows;
 };
 
-/* Keeps the first failure. If a call is refused, what was accepted is written. Returns false. */
+/* Refuses a call, having written out what was accepted. The first failure stays. Returns false. */
 bool tsb_writer_fail(tsb_writer *writer, tsb_status status, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 bool tsb_writer_out_of_memory(tsb_writer *writer);

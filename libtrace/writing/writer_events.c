@@ -193,25 +193,26 @@ static bool add_to_block(tsb_writer *writer, const struct chunk *chunk, uint64_t
     }
 }
 
-/* False, with nothing changed and no failure, if one of the events must be refused. */
+/* The events have visits and parents only if the run does. False, with nothing changed and no
+ * failure, if one of them must be refused. */
 static bool take_chunk(tsb_writer *writer, const tsb_batch *events)
 {
     struct run_progress *run = &writer->run;
-    struct chunk chunk = {.events = *events};
+    const tsb_batch in = *events;
+    struct chunk chunk = {.events = in};
     uint64_t visits[CHUNK_EVENTS], next = run->next_visit;
-    uint64_t first_visit = run->columns & TSB_VISIT ? events->visit[0] : next;
-    if (!tsb_tally(&chunk) || (run->columns & TSB_VISIT && !follow_visits(writer, &chunk, &next)))
+    uint64_t first_visit = in.visit ? in.visit[0] : next;
+    if (!tsb_tally(&chunk) || (in.visit && !follow_visits(writer, &chunk, &next)))
         return false;
-    if (!(run->columns & TSB_VISIT)) {
+    if (!in.visit) {
         chunk.events.visit = visits;
-        for (size_t i = 0; run->columns & TSB_PARENT && i < events->count; i++) {
+        for (size_t i = 0; in.parent && i < in.count; i++) {
             visits[i] = next;
-            next += tsb_is_visit(events->outcome[i]);
+            next += tsb_is_visit(in.outcome[i]);
         }
         next = first_visit + chunk.visits;
     }
-    if (run->columns & TSB_PARENT &&
-        !(bound_parents(&chunk) && compare_with_implied_parents(writer, &chunk)))
+    if (in.parent && !(bound_parents(&chunk) && compare_with_implied_parents(writer, &chunk)))
         return false;
     run->next_visit = next;
     add_to_totals(run, chunk.visits, chunk.expanded, chunk.deepest_visit);
@@ -240,17 +241,19 @@ bool tsb_take_stage(tsb_writer *writer)
     if (!stage->count)
         return true;
     const tsb_batch *stored = tsb_store_view(&stage->store, TSB_ALL_COLUMNS, 0, stage->count);
-    const tsb_batch events = {stage->count,
-                              stage->depth,
-                              stage->outcome,
-                              stage->visit,
-                              stage->parent,
-                              stage->g,
-                              stage->h,
-                              stage->action,
-                              stored->state,
-                              stage->time,
-                              .values = stored->values};
+    const tsb_batch events = {
+        .count = stage->count,
+        .depth = stage->depth,
+        .outcome = stage->outcome,
+        .visit = writer->run.columns & TSB_VISIT ? stage->visit : NULL,
+        .parent = writer->run.columns & TSB_PARENT ? stage->parent : NULL,
+        .g = stage->g,
+        .h = stage->h,
+        .action = stage->action,
+        .state = stored->state,
+        .time = stage->time,
+        .values = stored->values,
+    };
     stage->count = stage->visits = 0;
     bool taken = take_chunk(writer, &events);
     tsb_store_clear(&stage->store);
@@ -390,22 +393,21 @@ static bool has_extras(const tsb_batch *batch, const struct extra_types *extras,
     return true;
 }
 
-/* The caller's batch with just the run's columns, and its extras as `values` where they can be. */
+/* The caller's batch as take_chunk needs it, with its extras as `values`. */
 static bool complete_batch(tsb_writer *writer, const tsb_batch *given, struct batch_view *view)
 {
     const struct run_progress *run = &writer->run;
-    const void *const arrays[COLUMN_EXTRAS] = {given->depth,  given->outcome, given->visit,
-                                               given->parent, given->g,       given->h,
-                                               given->action, given->state,   given->time};
     /* In any other run, the caller may have been compiled before batches had `values`. */
     bool as_values = run->is_typed && given->values;
     bool whole = has_extras(given, &run->extras, as_values);
     for (size_t column = 0; column < COLUMN_EXTRAS; column++)
-        whole &= arrays[column] || !has_column(run->columns, column);
+        whole &= batch_column(given, column) || !has_column(run->columns, column);
     if (!whole)
         return tsb_writer_fail(writer, TSB_ERR_USAGE,
                                "a batch lacks a column that its run declared");
     memcpy(&view->batch, given, offsetof(tsb_batch, extras));
+    view->batch.visit = run->columns & TSB_VISIT ? given->visit : NULL;
+    view->batch.parent = run->columns & TSB_PARENT ? given->parent : NULL;
     view->batch.extras = NULL;
     view->batch.values = view->values;
     for (size_t i = 0; i < run->extras.count; i++)
@@ -427,8 +429,8 @@ static bool take_one_by_one(tsb_writer *writer, const tsb_batch *in)
         const tsb_event event = {
             .depth = in->depth[i],
             .outcome = in->outcome[i],
-            .visit = run->columns & TSB_VISIT ? in->visit[i] : 0,
-            .parent = run->columns & TSB_PARENT ? in->parent[i] : 0,
+            .visit = in->visit ? in->visit[i] : 0,
+            .parent = in->parent ? in->parent[i] : 0,
             .g = run->columns & TSB_G ? in->g[i] : 0,
             .h = run->columns & TSB_H ? in->h[i] : 0,
             .action = run->columns & TSB_ACTION ? in->action[i] : 0,

@@ -20,10 +20,8 @@ static bool is_valid_run(tsb_writer *writer, const tsb_run *run)
            tsb_list_fits(writer, run->settings.count) && tsb_list_fits(writer, run->actions.count);
 }
 
-tsb_status tsb_begin_sized_run(tsb_writer *writer, const tsb_run *given, size_t size)
+static tsb_status begin_run(tsb_writer *writer, tsb_run run)
 {
-    tsb_run run = {0};
-    memcpy(&run, given, size < sizeof run ? size : sizeof run);
     if (!tsb_holds_kind(writer, TSB_TRACES, "tsb_begin_run") || !is_valid_run(writer, &run) ||
         !tsb_output_is_ours(&writer->queue.output) || !tsb_post_asset(writer, run.problem.asset))
         return tsb_writer_status(writer);
@@ -44,6 +42,13 @@ tsb_status tsb_begin_sized_run(tsb_writer *writer, const tsb_run *given, size_t 
     if (tsb_post_packed(writer, RECORD_RUN, &writer->record) && tsb_open_stage(writer))
         writer->place = IN_RUN;
     return writer->status;
+}
+
+tsb_status tsb_begin_sized_run(tsb_writer *writer, const tsb_run *run, size_t size)
+{
+    tsb_run whole = {0};
+    memcpy(&whole, run, size < sizeof whole ? size : sizeof whole);
+    return begin_run(writer, whole);
 }
 
 /* For programs compiled before the header passed the size. */

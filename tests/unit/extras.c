@@ -170,18 +170,6 @@ static void write_on_return(tsb_writer *writer, uint64_t seed, uint64_t visits, 
     free(path);
 }
 
-static ptrdiff_t read_in_order(void *file, void *buffer, size_t size)
-{
-    return (ptrdiff_t)fread(buffer, 1, size < 5000 ? size : 5000, file);
-}
-
-/* As if the tape were a pipe. */
-static tsb_reader *play_in_order(struct tape *tape)
-{
-    tsb_reader_free(tape_play(tape));
-    return tape->reader = tsb_reader_from(read_in_order, tape->in);
-}
-
 static void values_on_return_are_ordinary_columns(void **state)
 {
     (void)state;

@@ -216,11 +216,6 @@ static bool check_run(tsb_reader *reader, struct rows rows, int tries)
 
 /* ---- The tests ---- */
 
-static ptrdiff_t read_in_order(void *file, void *buffer, size_t size)
-{
-    return (ptrdiff_t)fread(buffer, 1, size, file);
-}
-
 static void seeking_agrees_with_the_full_pass(void **state)
 {
     (void)state;
@@ -238,11 +233,7 @@ static void seeking_agrees_with_the_full_pass(void **state)
         for (size_t run = 0; run < LENGTH(rows); run++)
             rows[run] = read_run(tape);
         for (int piped = 0; piped <= 1; piped++) {
-            tape_play(tape);
-            if (piped) {
-                tsb_reader_free(tape->reader);
-                tape->reader = tsb_reader_from(read_in_order, tape->in);
-            }
+            (piped ? play_in_order : tape_play)(tape);
             for (size_t run = 0; run < LENGTH(rows); run++)
                 if (!check_run(tape->reader, rows[run], 15))
                     fail_msg("shape %d, run %zu: %s", shape, run, tsb_reader_error(tape->reader));
@@ -407,8 +398,7 @@ static void a_pipe_cannot_go_back_to_what_it_has_passed(void **state)
     struct tape *tape = tape_new();
     write_run(tape_record(tape, TSB_TRACES), STEPS, 1, 300);
     tape_finish(tape);
-    tsb_reader_free(tape_play(tape));
-    tape->reader = tsb_reader_from(read_in_order, tape->in);
+    play_in_order(tape);
     tape_find(tape, TSB_ITEM_EVENTS);
     assert_false(tsb_can_seek(tape->reader));
     assert_int_equal(tsb_seek(tape->reader, 0), TSB_ERR_USAGE);

@@ -50,6 +50,18 @@ static inline tsb_reader *tape_play(struct tape *tape)
     return tape->reader = tsb_reader_new(tape->in);
 }
 
+static inline ptrdiff_t read_in_order(void *file, void *buffer, size_t size)
+{
+    return (ptrdiff_t)fread(buffer, 1, size < 5000 ? size : 5000, file);
+}
+
+/* The same, as if the tape were a pipe. */
+static inline tsb_reader *play_in_order(struct tape *tape)
+{
+    tsb_reader_free(tape_play(tape));
+    return tape->reader = tsb_reader_from(read_in_order, tape->in);
+}
+
 static inline tsb_item tape_next(struct tape *tape)
 {
     tsb_item item;
