@@ -36,9 +36,9 @@ CHANGING=('run r changing integer:n' '0 0 0 0 0 - 9007199254740993' 'extra 1 rea
     done
 }
 
-@test "text that would pass for a number or a missing value stays text" {
+@test "text is printed as it is, and never passes for a missing value" {
     column text 007 1e5 1,5 Inf true NA '?' e2e4 2nd '' >run.tsb
-    same '\x3007 \x31e5 \x31,5 \x49nf \x74rue \x4eA NA e2e4 2nd \x00' "$(ts-view run.tsb | cells x)"
+    same '007 1e5 1,5 Inf true \x4eA NA e2e4 2nd \x00' "$(ts-view run.tsb | cells x)"
     same '"007" "1e5" "1,5" "Inf" "true" "NA" null "e2e4" "2nd" "" ' \
         "$(ts-view --to jsonl run.tsb | sed 's/.*"x"://; s/}$//' | tr '\n' ' ')"
 }
@@ -47,10 +47,11 @@ CHANGING=('run r changing integer:n' '0 0 0 0 0 - 9007199254740993' 'extra 1 rea
     trace 'run r integer:i real:r text:t text:digits' '0 0 0 0 0 - 9007199254740993 0.1 007 1' \
         '1 2 0 0 0 - ? 1e300 NA 2' '1 2 0 0 0 - -9223372036854775808 inf true -3' \
         '1 2 0 0 0 - 0 ? ? 1e3' '1 2 0 0 0 - 1 3  1,5' end >run.tsb
-    for format in tsv jsonl posthoc; do
+    for format in jsonl posthoc; do
         ts-view --to $format run.tsb | ts-import | ts-view --to jsonl |
             cmp - <(ts-view --to jsonl run.tsb)
     done
+    ts-view run.tsb | cut -f 1-14 | ts-import | ts-view | cmp - <(ts-view run.tsb | cut -f 1-14)
 }
 
 @test "a long text has room in its row" {
@@ -62,7 +63,7 @@ CHANGING=('run r changing integer:n' '0 0 0 0 0 - 9007199254740993' 'extra 1 rea
     trace "${ON_RETURN[@]}" >late.tsb
     trace "${CHANGING[@]}" >changing.tsb
     local expected='9007199254740993:best:NA:NA -9007199254740993:mate:NA:NA'
-    expected+=' NA:NA:\x39007199254740993:NA NA:NA:many:0.5'
+    expected+=' NA:NA:9007199254740993:NA NA:NA:many:0.5'
     same "$expected" "$(ts-view late.tsb changing.tsb | cells score,why,n,late)"
     same "$expected" "$(cat late.tsb changing.tsb | ts-view | cells score,why,n,late)"
     same "$expected" "$(cat late.tsb changing.tsb | ts-filter | ts-view | cells score,why,n,late)"

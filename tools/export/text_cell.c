@@ -1,12 +1,10 @@
 #include "export/text_cell.h"
 
-#include "base/memory.h"
 #include "base/number.h"
 #include "base/text.h"
 #include "table/tsv.h"
 
 #include <math.h>
-#include <strings.h>
 
 char *put_real_cell(char *out, double value, bool json)
 {
@@ -63,31 +61,13 @@ char *put_text_cell(char *out, const char *text, bool json)
     return json ? put_json_text(out, text) : tsv_put_text(out, text);
 }
 
-/* With either decimal mark or any grouping of digits, or as a word that stands for a number. */
-static bool looks_like_number(const char *text)
-{
-    static const char *const words[] = {"inf", ".inf", "infinity", "∞",
-                                        "nan", ".nan", "true",     "false"};
-    if (is_digit(text[strspn(text, "+-.,")]))
-        return !text[strspn(text, "0123456789+-.,eE ")];
-    text += *text == '+' || *text == '-';
-    for (size_t i = 0; strchr("iI.\xe2nNtTfF", *text) && i < COUNT_OF(words); i++)
-        if (strcasecmp(text, words[i]) == 0)
-            return true;
-    return false;
-}
-
 char *put_own_text_cell(char *out, const char *text, bool json)
 {
     if (!text)
         return put_missing_cell(out, json);
     if (json)
         return put_json_text(out, text);
-    if (!*text)
-        return PUT_LITERAL(out, TSV_EMPTY_TEXT);
-    if (looks_like_number(text))
-        out = put_escape(out, *text++);
-    return tsv_put_text(out, text);
+    return *text ? tsv_put_text(out, text) : PUT_LITERAL(out, TSV_EMPTY_TEXT);
 }
 
 void append_text_cell(struct buffer *buffer, const char *text, bool json)

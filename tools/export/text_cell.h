@@ -22,9 +22,7 @@ size_t text_cell_room(const char *text, bool json);
 char *put_text_cell(char *out, const char *text, bool json);
 void append_text_cell(struct buffer *buffer, const char *text, bool json);
 
-/* A text in a column of the user's own, whose type a reader must tell from its cells. In TSV, one
- * that would pass for a number has its first character escaped. Only NULL is missing. It needs the
- * same room as any text. */
+/* The same for a column of the user's own, where only NULL is missing. */
 char *put_own_text_cell(char *out, const char *text, bool json);
 
 #endif
