@@ -552,3 +552,20 @@ END
         says verdict
     done
 }
+
+@test "vertex numbers serve as states, but numbers that count the nodes do not" {
+    searched() { printf '%s\n' id,parent,g,h,outcome "$@" | ts-import -q --search graph --algorithm astar; }
+    # The goal is accepted at 9, while vertex 3 waits at 1.
+    searched 0,,0,0,expanded 3,0,1,0,queued 7,0,9,0,goal >skipping.tsb
+    searched 0,,0,0,expanded 1,0,1,0,queued 2,0,5,0,queued 1,0,1,0,expanded 2,1,2,0,improved \
+        7,1,9,0,goal >repeating.tsb
+    for trace in skipping.tsb repeating.tsb; do
+        exits 1 ts-check -q $trace | cells check,verdict | holds missed-cheaper:fault
+    done
+    same "0 1 7" "$(ts-stat --path repeating.tsb | cells state)"
+    # Node 3 is a cheaper way to the state of node 2, which is rightly never expanded.
+    searched 0,,0,0,expanded 1,0,1,0,queued 2,0,5,0,queued 1,0,1,0,expanded 3,1,2,0,queued \
+        3,1,2,0,expanded 5,3,9,0,queued 5,3,9,0,goal >numbered.tsb
+    ts-check -q numbered.tsb | cells check,verdict | holds missed-cheaper:unchecked
+    same "NA NA NA NA" "$(ts-stat --path numbered.tsb | cells state)"
+}

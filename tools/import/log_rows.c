@@ -385,17 +385,39 @@ static bool repeats_visit(const struct log_fields *fields, struct run_builder *b
     return was_taken && latest->visit == visit->node.visit && !builder->run.iteration_due;
 }
 
-/* Ids that count from 0 or 1 number the nodes. Any others are taken to name states. */
-static const char *usual_state(struct log_rows *rows, const struct log_fields *fields)
+/* A program that numbers its nodes gives each one that it generates a new and higher number, and
+ * can skip none among the root's children, since no duplicate has been dropped by then. */
+static bool breaks_numbering(struct log_rows *rows, const struct run_builder *builder,
+                             const struct log_event *event, const char *id)
+{
+    uint64_t number, greatest = rows->greatest_id;
+    if (!parse_short_whole(id, &number))
+        return true;
+    if (number > greatest || !event->place.parent_id)
+        rows->greatest_id = number;
+    bool is_generated = event->outcome == TSB_QUEUED || event->outcome == TSB_IMPROVED;
+    return is_generated && event->place.parent_id &&
+           (number <= greatest || (number > greatest + 1 && builder->run.next_visit <= 1));
+}
+
+/* Without a column of states, ids name them, unless they count from 0 or 1 and may only number the
+ * nodes. Those are kept in doubt while the run's columns are still open. */
+static void choose_state(struct log_rows *rows, const struct log_fields *fields,
+                         const struct run_builder *builder, struct log_event *event)
 {
     const char *id = fields->posthoc ? NULL : fields_text(fields, ROLE_ID);
-    if (id && !rows->has_had_id) {
-        rows->has_had_id = true;
+    event->state = fields_text(fields, ROLE_STATE);
+    if (!id || fields_have(fields, ROLE_STATE))
+        return;
+    if (!rows->has_had_id)
         rows->ids_name_states = strcmp(id, "0") != 0 && strcmp(id, "1") != 0;
-    }
-    return rows->ids_name_states && !fields_have(fields, ROLE_STATE)
-               ? id
-               : fields_text(fields, ROLE_STATE);
+    rows->has_had_id = true;
+    bool may_yet_tell = !builder->run.pending.writer && !fields->settings->state &&
+                        fields_have(fields, ROLE_OUTCOME);
+    if (!rows->ids_name_states && may_yet_tell)
+        rows->ids_name_states = breaks_numbering(rows, builder, event, id);
+    event->state = rows->ids_name_states || may_yet_tell ? id : NULL;
+    event->state_is_in_doubt = !rows->ids_name_states && may_yet_tell;
 }
 
 bool rows_add(struct log_rows *rows, struct log_fields *fields, struct run_builder *builder)
@@ -412,7 +434,7 @@ bool rows_add(struct log_rows *rows, struct log_fields *fields, struct run_build
         !read_place(rows, fields, builder, &event) ||
         !enter_iteration(rows, fields, builder, &event))
         return false;
-    event.state = usual_state(rows, fields);
+    choose_state(rows, fields, builder, &event);
     if (fields->settings->state && !fields_state(fields, event.state, &event.state))
         return false;
     rows->count++;

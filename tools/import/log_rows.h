@@ -15,6 +15,7 @@
 /* Start from {0}. */
 struct log_rows {
     uint64_t count;
+    uint64_t greatest_id; /* since the latest root, while the ids may only number the nodes */
     bool has_had_id, ids_name_states, ids_are_reals;
     bool has_start, has_visit_word;               /* among the words for events so far */
     char id[NUMBER_ROOM], parent_id[NUMBER_ROOM]; /* where they had to be respelled */

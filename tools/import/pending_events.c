@@ -55,8 +55,9 @@ static bool fill_in_path(struct pending_events *pending, const struct path_node 
     pending->waypoints_written += node->length;
     for (;; node = &pending->path_nodes[node->above - 1]) {
         const struct pending_event *event = &node->event;
-        path[node->length - 1] = (tsb_waypoint){event->g, event->h, event->action,
-                                                pending_state(&pending->path_states, event)};
+        path[node->length - 1] = (tsb_waypoint){
+            event->g, event->h, event->action,
+            pending->declared & TSB_STATE ? pending_state(&pending->path_states, event) : ""};
         if (!node->above)
             return true;
     }

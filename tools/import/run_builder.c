@@ -207,7 +207,8 @@ static bool note_columns(struct run_in_progress *run, const struct log_event *ev
         described->filtered = true;
     run->infers_outcomes |= event->unless_parent;
     described->columns |= (isnan(event->g) ? 0U : TSB_G) | (isnan(event->h) ? 0U : TSB_H) |
-                          (event->action ? TSB_ACTION : 0U) | (event->state ? TSB_STATE : 0U) |
+                          (event->action ? TSB_ACTION : 0U) |
+                          (event->state && !event->state_is_in_doubt ? TSB_STATE : 0U) |
                           (run->states_parents ? TSB_PARENT : 0U) | (gap ? TSB_VISIT : 0U);
     unsigned late = run->pending.writer ? described->columns & ~run->pending.declared : 0;
     return !late || refuse_late(late & TSB_VISIT    ? "visit"
@@ -250,7 +251,7 @@ static bool note_root(struct run_builder *builder, const struct log_event *event
 {
     struct run_in_progress *run = &builder->run;
     const struct log_place *place = &event->place;
-    const char *state = event->state ? event->state : "";
+    const char *state = event->state && !event->state_is_in_doubt ? event->state : "";
     if (run->iteration_visits == 0) {
         buffer_append_text(&run->root_state, state);
     } else if (place->link == LINK_BY_THREAD) {

@@ -20,6 +20,7 @@ struct log_event {
     bool may_restart;   /* if it is the root again, an iteration begins */
     double g, h;
     const char *action, *state; /* or NULL */
+    bool state_is_in_doubt;     /* it is written only if some other event of the run has a state */
 };
 
 /* An event of which nothing else is known yet. */
