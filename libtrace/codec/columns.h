@@ -22,7 +22,7 @@ enum column {
 enum {
     /* A block leaves these out when their values are the implied ones. */
     IMPLIED_COLUMNS = TSB_VISIT | TSB_PARENT,
-    /* These may be given after the visit; the others say where it lies. */
+    /* These may be given when the search returns from a visit; the others place it in the tree. */
     LATE_COLUMNS = TSB_ALL_COLUMNS & ~(TSB_DEPTH | IMPLIED_COLUMNS),
 };
 
@@ -66,6 +66,15 @@ static inline bool extras_fit(const struct extra_types *earlier, const struct ex
     uint64_t shared = earlier->count < 64 ? ((uint64_t)1 << earlier->count) - 1 : UINT64_MAX;
     return earlier->count <= later->count && !(later->integers & shared & ~earlier->integers) &&
            !(earlier->texts & ~later->texts);
+}
+
+/* The array of a column, which may be NULL. That of an extra is taken from the batch's `values`. */
+static inline const void *batch_column(const tsb_batch *batch, size_t column)
+{
+    const void *const named[COLUMN_EXTRAS] = {batch->depth,  batch->outcome, batch->visit,
+                                              batch->parent, batch->g,       batch->h,
+                                              batch->action, batch->state,   batch->time};
+    return column < COLUMN_EXTRAS ? named[column] : batch->values[column - COLUMN_EXTRAS].reals;
 }
 
 /* A batch, with room for its lists of extras. */

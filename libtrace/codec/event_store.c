@@ -130,14 +130,6 @@ bool tsb_store_reset(struct event_store *store, unsigned columns, const struct e
     return true;
 }
 
-static const void *batch_column(const tsb_batch *batch, size_t column)
-{
-    const void *const named[COLUMN_EXTRAS] = {batch->depth,  batch->outcome, batch->visit,
-                                              batch->parent, batch->g,       batch->h,
-                                              batch->action, batch->state,   batch->time};
-    return column < COLUMN_EXTRAS ? named[column] : batch->values[column - COLUMN_EXTRAS].reals;
-}
-
 void tsb_store_append(struct event_store *store, const tsb_batch *batch)
 {
     const size_t start = store->count, count = batch->count;
@@ -192,7 +184,16 @@ void tsb_store_set(struct event_store *store, size_t position, const tsb_event *
                    unsigned columns)
 {
     columns &= store->columns;
-    store_set_numbers(store, position, event, columns);
+#define SET(name, type, value) \
+    (columns & TSB_##name && (((type *)store_column(store, COLUMN_##name))[position] = (value), 1))
+    (void)SET(DEPTH, uint32_t, event->depth);
+    (void)SET(OUTCOME, uint8_t, (uint8_t)event->outcome);
+    (void)SET(VISIT, uint64_t, event->visit);
+    (void)SET(PARENT, uint64_t, event->parent);
+    (void)SET(G, double, event->g);
+    (void)SET(H, double, event->h);
+    (void)SET(ACTION, uint32_t, event->action);
+    (void)SET(TIME, double, event->time);
     if (columns & TSB_STATE)
         ((const char **)store_column(store, COLUMN_STATE))[position] =
             event->state ? copy_text(store, event->state) : NULL;

@@ -9,17 +9,18 @@
 
 enum place { BETWEEN_ITEMS, IN_RUN, IN_BRANCH_RUN, IN_TABLE, AFTER_END };
 
-/* Single events, checked, and gathered into a chunk. */
+/* Events that were written one at a time, waiting until they fill a chunk. */
 struct stage {
     size_t count;
     uint64_t visits; /* how far they move the run's next visit */
-    bool uses_store; /* otherwise the run has only the columns of the arrays, which are quicker */
-    size_t room; /* in the arrays; 0 if they are not to be used, so the quick way has one test */
-    size_t store_room; /* the same for the store */
+    /* Each quick way has room only in the runs that it suits, so that it needs just one test. */
+    size_t room;       /* for events with no more than the columns of steps */
+    size_t wider_room; /* for any others, unless they have extras of text */
     uint32_t depth[CHUNK_EVENTS], action[CHUNK_EVENTS];
     uint8_t outcome[CHUNK_EVENTS];
-    double g[CHUNK_EVENTS], h[CHUNK_EVENTS];
-    struct event_store store;
+    double g[CHUNK_EVENTS], h[CHUNK_EVENTS], time[CHUNK_EVENTS];
+    uint64_t visit[CHUNK_EVENTS], parent[CHUNK_EVENTS];
+    struct event_store store; /* of the state and the extras */
 };
 
 struct run_progress {
@@ -54,7 +55,6 @@ struct tsb_writer {
     char error[160];
     tsb_kind kind;
     enum place place;
-    bool is_failing; /* it is writing out what it accepted before it refused a call */
     struct record_queue queue;
     struct bytes record, packed_record, commands;
     tsb_asset asset;
@@ -73,7 +73,7 @@ struct tsb_writer {
     struct bytes rows;
 };
 
-/* Keeps the first failure. If a call is refused, what was accepted is written. Returns false. */
+/* Refuses a call, having written out what was accepted. The first failure stays. Returns false. */
 bool tsb_writer_fail(tsb_writer *writer, tsb_status status, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 bool tsb_writer_out_of_memory(tsb_writer *writer);
@@ -123,13 +123,15 @@ struct complete_event {
     tsb_value values[TSB_MAX_EXTRAS];
 };
 
-/* Each concerns only those columns of the event, and fails the writer if they will not do. */
+/* These two look only at `columns`, and fail the writer if one cannot be stored. */
 bool tsb_complete_event(tsb_writer *writer, const tsb_event *given, unsigned columns,
                         struct complete_event *complete);
 bool tsb_accept_values(tsb_writer *writer, const tsb_event *event, unsigned columns);
 
-/* For the block about to be posted: tells it, and the visits still open in it, of each other. */
+/* Before a block is posted: sets its late columns from the visits that are still open in it, and
+ * notes where in it each of those lies. */
 void tsb_mark_late_columns(tsb_writer *writer, struct block_header *header);
+/* Posts the late values that have been gathered, if any. */
 bool tsb_post_late_values(tsb_writer *writer);
 
 #endif
