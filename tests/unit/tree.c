@@ -180,6 +180,34 @@ static void a_path_by_depth_stops_where_an_ancestor_was_replaced(void **state)
     node_store_free(&store);
 }
 
+/* Every third number is used, and some gaps need more than 32 bits. */
+static uint64_t sparse_visit(uint64_t position)
+{
+    return 3 * position + (position / 5000 << 33);
+}
+
+static void a_lean_store_finds_visits_across_gaps_and_from_its_file(void **state)
+{
+    (void)state;
+    struct node_store store = {0};
+    node_store_begin_lean(&store, sizeof(struct sample));
+    for (uint64_t i = 0; i < VISITS; i++) {
+        struct sample *added =
+            node_store_add_lean(&store, sparse_visit(i), i ? sparse_visit(i - 1) : TSB_NO_VISIT);
+        assert_non_null(added);
+        *added = (struct sample){.noise = i * i};
+    }
+    assert_non_null(store.file);
+    for (uint64_t i = VISITS; i-- > 0;) {
+        const struct sample *found = node_store_find(&store, sparse_visit(i));
+        assert_true(found && found->noise == i * i);
+        assert_true(node_store_position(&store, sparse_visit(i)) == i);
+        assert_true(!i || !node_store_find(&store, sparse_visit(i) - 1));
+        node_store_leave(&store, i);
+    }
+    node_store_free(&store);
+}
+
 static void a_set_holds_what_was_added(void **state)
 {
     (void)state;
@@ -200,6 +228,7 @@ int main(void)
         cmocka_unit_test(other_orders_need_no_file),
         cmocka_unit_test(implied_parents_need_only_a_node_for_each_depth),
         cmocka_unit_test(a_path_by_depth_stops_where_an_ancestor_was_replaced),
+        cmocka_unit_test(a_lean_store_finds_visits_across_gaps_and_from_its_file),
         cmocka_unit_test(a_set_holds_what_was_added),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -26,6 +26,10 @@ static void release_page(struct node_page *page)
     free(page->nodes);
     page->states = NULL;
     page->nodes = NULL;
+    for (size_t half = 0; half < 2; half++) {
+        free(page->skipped[half]);
+        page->skipped[half] = NULL;
+    }
 }
 
 void node_store_free(struct node_store *store)
@@ -50,13 +54,19 @@ void node_store_begin(struct node_store *store, size_t node_size, bool by_depth)
     store->by_depth = by_depth;
 }
 
+void node_store_begin_lean(struct node_store *store, size_t node_size)
+{
+    node_store_begin(store, node_size, false);
+    store->lean = true;
+}
+
 /* ---- Pages in the temporary file ----
  *
  * A page is packed as columns of 64-bit words, with visits and parents as distances. A word that
  * recurs in its column, as nearly all do in a tree with whole costs, takes one byte: its slot in a
  * hash table of recent words. Any other takes NEW_WORD and its own eight. */
 
-enum { NEW_WORD = 128, WORD = sizeof(uint64_t) };
+enum { NEW_WORD = 128, WORD = sizeof(uint64_t), SKIPPED_BYTES = PAGE_NODES * sizeof(uint32_t) };
 
 struct packed_page {
     size_t node_bytes, state_bytes;
@@ -117,7 +127,7 @@ static bool write_page(struct node_store *store, struct node_page *page)
     if (!start)
         return false;
     uint64_t next = page->last_visit;
-    for (size_t i = PAGE_NODES; i-- > 0;) {
+    for (size_t i = PAGE_NODES; !store->lean && i-- > 0;) {
         struct tree_node *node = node_in(store, page->nodes, i), was = *node;
         *node = (struct tree_node){next - was.visit, was.visit - was.parent};
         next = was.visit;
@@ -132,6 +142,8 @@ static bool write_page(struct node_store *store, struct node_page *page)
     bool done = put(store, &sizes, sizeof sizes) && put(store, start, sizes.node_bytes) &&
                 (!states || (put(store, states->starts, sizeof states->starts) &&
                              put(store, states->texts.bytes, sizes.state_bytes)));
+    for (size_t half = 0; half < 2; half++)
+        done = done && (!page->has_skipped[half] || put(store, page->skipped[half], SKIPPED_BYTES));
     release_page(page);
     return done;
 }
@@ -164,11 +176,15 @@ static bool read_page(struct node_store *store, struct node_page *page)
         (sizes.state_bytes && !read_states(store, page, sizes.state_bytes)) ||
         !(page->nodes = allocate(PAGE_NODES, store->node_size)))
         return false;
+    for (size_t half = 0; half < 2; half++)
+        if (page->has_skipped[half] &&
+            !get(store, page->skipped[half] = allocate(1, SKIPPED_BYTES), SKIPPED_BYTES))
+            return false;
     const char *in = store->packed.bytes;
     for (size_t column = 0; column < store->node_size; column += WORD)
         in = unpack_column(in, page->nodes + column, store->node_size);
     uint64_t visit = page->last_visit;
-    for (size_t i = PAGE_NODES; i-- > 0;) {
+    for (size_t i = PAGE_NODES; !store->lean && i-- > 0;) {
         struct tree_node *node = node_in(store, page->nodes, i);
         visit -= node->visit;
         *node = (struct tree_node){visit, visit - node->parent};
@@ -182,6 +198,8 @@ static bool read_page(struct node_store *store, struct node_page *page)
  * search returns to them from the deepest up. That holds even if visits were filtered out. */
 static bool looks_depth_first(const struct node_store *store, const struct node_page *page)
 {
+    if (store->lean)
+        return !page->breaks_depth_first;
     uint64_t first = node_in(store, page->nodes, 0)->visit, latest = first;
     bool rises = false;
     for (size_t i = 0; i < PAGE_NODES; i++) {
@@ -282,7 +300,44 @@ void *node_store_grow(struct node_store *store, struct tree_node node, uint32_t 
     return store->failed ? NULL : added;
 }
 
+static bool keep_skipped(struct node_page *page, size_t index, uint64_t skipped)
+{
+    for (size_t half = 0; skipped; half++, skipped >>= 32) {
+        if (!page->skipped[half] && !(page->skipped[half] = allocate(1, SKIPPED_BYTES)))
+            return false;
+        page->has_skipped[half] = true;
+        page->skipped[half][index] = (uint32_t)skipped;
+    }
+    return true;
+}
+
+void *node_store_add_lean(struct node_store *store, uint64_t visit, uint64_t parent)
+{
+    size_t index = store->count % PAGE_NODES;
+    store->failed = store->failed || (index == 0 && !begin_page(store));
+    if (store->failed)
+        return NULL;
+    if (store->count == 0)
+        store->first_visit = visit;
+    struct node_page *page = &store->pages[store->count++ / PAGE_NODES];
+    if (index == 0)
+        page->first_visit = store->outer_parent = visit;
+    page->last_visit = store->last_visit = visit;
+    if (parent < page->first_visit) { /* as in looks_depth_first */
+        page->breaks_depth_first |= parent > store->outer_parent;
+        store->outer_parent = parent;
+    }
+    store->failed = !keep_skipped(page, index, visit - page->first_visit - index);
+    return store->failed ? NULL : node_in(store, page->nodes, index);
+}
+
 /* ---- Looking up ---- */
+
+static bool load_page(struct node_store *store, struct node_page *page)
+{
+    store->failed = store->failed || (!page->nodes && !read_page(store, page));
+    return !store->failed;
+}
 
 /* The only page that can hold a visit which is no later than the last. Most often it is the last.
  */
@@ -302,14 +357,55 @@ static void *search_levels(struct node_store *store, uint64_t visit)
     return NULL;
 }
 
+static uint64_t lean_visit(const struct node_page *page, size_t index)
+{
+    uint64_t low = page->skipped[0] ? page->skipped[0][index] : 0;
+    uint64_t high = page->skipped[1] ? page->skipped[1][index] : 0;
+    return page->first_visit + index + (high << 32 | low);
+}
+
+uint64_t node_store_position(struct node_store *store, uint64_t visit)
+{
+    if (!store->count || visit < store->first_visit || visit > store->last_visit)
+        return TSB_NO_VISIT;
+    if (store->last_visit - store->first_visit + 1 == store->count)
+        return visit - store->first_visit;
+    struct node_page *page = page_of(store, visit);
+    if (!load_page(store, page))
+        return TSB_NO_VISIT;
+    uint64_t start = (uint64_t)(page - store->pages) * PAGE_NODES;
+    size_t low = 0, high = store->count - start < PAGE_NODES ? store->count - start : PAGE_NODES;
+    while (high - low > 1) {
+        size_t middle = (low + high) / 2;
+        *(lean_visit(page, middle) <= visit ? &low : &high) = middle;
+    }
+    return lean_visit(page, low) == visit ? start + low : TSB_NO_VISIT;
+}
+
+void *node_store_at(struct node_store *store, uint64_t position)
+{
+    struct node_page *page = &store->pages[position / PAGE_NODES];
+    return load_page(store, page) ? node_in(store, page->nodes, position % PAGE_NODES) : NULL;
+}
+
+void node_store_leave(struct node_store *store, uint64_t position)
+{
+    if (position % PAGE_NODES == 0)
+        release_page(&store->pages[position / PAGE_NODES]);
+}
+
 void *node_store_search(struct node_store *store, uint64_t visit)
 {
+    if (store->lean) {
+        uint64_t position = node_store_position(store, visit);
+        return position == TSB_NO_VISIT ? NULL : node_store_at(store, position);
+    }
     if (store->by_depth)
         return search_levels(store, visit);
     if (!store->count || visit < store->first_visit || visit > store->last_visit)
         return NULL;
     struct node_page *page = page_of(store, visit);
-    if (!page->nodes && (store->failed = store->failed || !read_page(store, page)))
+    if (!page->nodes && !load_page(store, page))
         return NULL;
     /* Numbers rise, so a recent visit is among the last few. */
     bool is_last = page->last_visit == store->last_visit;

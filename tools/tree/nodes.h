@@ -15,6 +15,8 @@
  * all are kept, in pages; but while the order is depth-first, pages are packed into a temporary
  * file and read back only when asked for. Memory then stays near NODE_STORE_BUDGET.
  *
+ * A lean store, for stated parents, keeps only the caller's bytes and no struct tree_node.
+ *
  * A pointer to a node or a state lasts until the next add. Nodes may be changed through it. */
 #ifndef TREE_NODES_H
 #define TREE_NODES_H
@@ -36,12 +38,19 @@ struct node_page {
     struct page_states *states;
     uint64_t offset;     /* in the file */
     size_t next_movable; /* one more than the number of the next page in that list, or 0 */
+
+    /* In a lean store: how many numbers the page has skipped before each node, as low and high
+     * halves. Each is NULL while it would be all zero. */
+    uint64_t first_visit;
+    uint32_t *skipped[2];
+    bool has_skipped[2];
+    bool breaks_depth_first;
 };
 
 /* Start from {0}. */
 struct node_store {
     size_t node_size;
-    bool by_depth;
+    bool by_depth, lean;
     bool failed; /* a lookup could not read a page back, and recorded why; adds then fail */
 
     /* By depth: an array of the latest node at each, whose visit is TSB_NO_VISIT if there has been
@@ -57,6 +66,7 @@ struct node_store {
     size_t page_capacity;
     size_t first_movable, movable_bytes; /* the list of full pages that may go to the file */
     uint64_t pages_read;
+    uint64_t outer_parent; /* if lean: the latest parent that lay before the last page */
     FILE *file;
     uint64_t file_size;
     struct buffer packed;
@@ -93,6 +103,27 @@ struct node_path {
 /* Sets `path` to the nodes from the earliest ancestor that the store has down to `tip`, or to none
  * if `tip` is NULL. Nothing is missing above the first if its parent is TSB_NO_VISIT. */
 MUST_CHECK bool node_store_path(struct node_store *store, void *tip, struct node_path *path);
+
+/* ---- The lean form ----
+ *
+ * It costs nothing beyond its nodes, or 4 bytes a visit where the numbers have gaps. Find, parent
+ * and free work as above; it has no states or paths. A node's position counts those before it. */
+
+/* `node_size` is a multiple of 8. */
+void node_store_begin_lean(struct node_store *store, size_t node_size);
+
+/* As node_store_add. The parent only shows whether the order is depth-first. */
+MUST_CHECK void *node_store_add_lean(struct node_store *store, uint64_t visit, uint64_t parent);
+
+/* TSB_NO_VISIT if the visit was never added, or on failure. */
+uint64_t node_store_position(struct node_store *store, uint64_t visit);
+
+/* NULL on failure. */
+MUST_CHECK void *node_store_at(struct node_store *store, uint64_t position);
+
+/* For a last walk through every position, backward: says that this one will not be asked for
+ * again, so that memory can be freed. Nothing may be added afterwards. */
+void node_store_leave(struct node_store *store, uint64_t position);
 
 /* ---- The common cases of the above, inline ---- */
 
