@@ -59,11 +59,9 @@ struct event_column {
 };
 
 /* A cell holds a number's bits, or for text the length, with the texts end to end as the node's
- * state. An integer or a text has a second cell, which says whether it is missing. */
-struct remembered_visit {
-    struct tree_node node;
-    int64_t cells[];
-};
+ * state. An integer or a text has a second cell, which says whether it is missing. A
+ * remembered visit is its cells, of which the store takes the first few unless it is lean. */
+enum { STORE_CELLS = sizeof(struct tree_node) / sizeof(int64_t) };
 
 /* ---- Binding ---- */
 
@@ -168,17 +166,24 @@ bool event_expressions_bind(struct event_expressions *set, const tsb_run *run)
         if (!expression_check(expression))
             return false;
     }
-    size_t cells = 0;
+    bool lean = run->columns & TSB_PARENT;
+    set->uses_parents = false;
+    for (struct event_column *at = set->columns; at < set->columns + set->column_count; at++) {
+        set->uses_parents |= at->of_parent;
+        lean &= !at->of_parent || at->values.type != TSB_TEXT;
+    }
+    size_t cells = lean ? 0U : STORE_CELLS;
     for (struct event_column *at = set->columns; at < set->columns + set->column_count; at++) {
         at->cell = cells;
         cells += !at->of_parent ? 0U : at->values.type == TSB_REAL ? 1U : 2U;
     }
-    set->uses_parents = cells > 0;
     if (set->uses_parents) {
         set->select |=
             TSB_DEPTH | TSB_OUTCOME | (run->columns & TSB_PARENT ? TSB_VISIT | TSB_PARENT : 0U);
-        node_store_begin(&set->visits, sizeof(struct remembered_visit) + cells * sizeof(int64_t),
-                         !(run->columns & TSB_PARENT));
+        if (lean)
+            node_store_begin_lean(&set->visits, cells * sizeof(int64_t));
+        else
+            node_store_begin(&set->visits, cells * sizeof(int64_t), !(run->columns & TSB_PARENT));
     }
     return true;
 }
@@ -240,7 +245,7 @@ VECTORISED static void load_column(struct event_column *column, const tsb_item *
 
 /* A text is copied, since the parent may be replaced before the batch ends; and until the copies
  * have stopped moving, its value is where it starts. */
-static void recall(struct event_expressions *set, const struct remembered_visit *parent, size_t row)
+static void recall(struct event_expressions *set, const int64_t *parent, size_t row)
 {
     const char *text = NULL;
     for (struct event_column *at = set->columns; at < set->columns + set->column_count; at++) {
@@ -251,8 +256,8 @@ static void recall(struct event_expressions *set, const struct remembered_visit 
             out->reals[row] = NAN;
             continue;
         }
-        out->integers[row] = parent ? parent->cells[at->cell] : 0;
-        out->missing[row] = at->values.type != TSB_REAL && (!parent || parent->cells[at->cell + 1]);
+        out->integers[row] = parent ? parent[at->cell] : 0;
+        out->missing[row] = at->values.type != TSB_REAL && (!parent || parent[at->cell + 1]);
         if (at->values.type != TSB_TEXT || out->missing[row])
             continue;
         size_t length = (size_t)out->integers[row];
@@ -275,20 +280,23 @@ static bool remember(struct event_expressions *set, const tsb_batch *batch, size
     if (set->texts.failed)
         return false;
     /* By depth, nothing looks at the numbers. */
-    struct remembered_visit *visit =
-        node_store_add(&set->visits, set->visits.by_depth ? 0 : batch->visit[row],
-                       set->visits.by_depth ? 0 : batch->parent[row], batch->depth[row], texts);
+    int64_t *visit =
+        set->visits.lean
+            ? node_store_add_lean(&set->visits, batch->visit[row], batch->parent[row])
+            : node_store_add(&set->visits, set->visits.by_depth ? 0 : batch->visit[row],
+                             set->visits.by_depth ? 0 : batch->parent[row], batch->depth[row],
+                             texts);
     set->texts.size = start;
     for (const struct event_column *at = set->columns; visit && at < end; at++) {
         if (!at->of_parent)
             continue;
         tsb_value value = tsb_vector_value(&set->columns[at->own].values, row);
         bool is_text = at->values.type == TSB_TEXT;
-        visit->cells[at->cell] = !is_text        ? value.integer
-                                 : value.missing ? 0
-                                                 : (int64_t)strlen(value.text);
+        visit[at->cell] = !is_text        ? value.integer
+                          : value.missing ? 0
+                                          : (int64_t)strlen(value.text);
         if (at->values.type != TSB_REAL)
-            visit->cells[at->cell + 1] = value.missing;
+            visit[at->cell + 1] = value.missing;
     }
     return visit != NULL;
 }
