@@ -45,6 +45,8 @@ TOOLS = [
     ("ts-smooth", "table.tsv"),
     ("ts-solve", "problem.tsb"),
     ("ts-stat", "trace.tsb"),
+    ("ts-subtrees", "trace.tsb"),
+    ("ts-subtrees --by-path", "trace.tsb"),
     ("ts-view", "trace.tsb"),
 ]
 

@@ -2,6 +2,7 @@
 #include "cli/output.h"
 #include "diff/comparison.h"
 #include "diff/fourier.h"
+#include "diff/subtree_diff.h"
 #include "scan/history.h"
 
 #include <stdlib.h>
@@ -199,7 +200,10 @@ bool diff_runs(struct tool *tool, struct diff_settings settings)
     bool done = comparison.recent &&
                 open_side(&comparison.sides[0], paths[0], buffered, &fourier) &&
                 open_side(&comparison.sides[1], paths[1], buffered, &fourier) &&
-                compare_inputs(tool, &comparison);
+                (settings.subtrees
+                     ? diff_subtrees(tool, comparison.sides[0].input, comparison.sides[1].input,
+                                     chosen_limits(settings.chosen))
+                     : compare_inputs(tool, &comparison));
     comparison_free(&comparison);
     /* A pipe that failed between two streams looks as if it had ended. */
     return done && !has_failed();

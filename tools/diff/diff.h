@@ -2,6 +2,7 @@
 #ifndef DIFF_DIFF_H
 #define DIFF_DIFF_H
 
+#include "cli/subtree_options.h"
 #include "cli/tool.h"
 
 struct diff_settings {
@@ -10,6 +11,8 @@ struct diff_settings {
     const char *ignored; /* names of fields, between commas */
     uint64_t context;    /* visits to show before the first difference */
     uint64_t states;     /* to list, of those that only one run expanded */
+    bool subtrees;       /* compare the sizes of these, and not the visits in turn */
+    struct subtree_options chosen;
 };
 
 /* Compares the runs of the tool's two operands, in pairs. */

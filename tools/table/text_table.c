@@ -16,12 +16,13 @@
 enum { SAMPLE_BYTES = 1 << 20 };
 
 /* The tools' own columns: a run called 7 is still text, and a mistyped count is an error. */
-enum { TEXTS = 12, TEXTS_AND_COUNTS = TEXTS + 12 };
+enum { TEXTS = 15, TEXTS_AND_COUNTS = TEXTS + 12 };
 // clang-format off
 static const struct column_role known_columns[] = {
     {.name = "run"}, {.name = "problem"}, {.name = "algorithm"}, {.name = "heuristic"},
     {.name = "method"}, {.name = "outcome"}, {.name = "action"}, {.name = "state"},
     {.name = "check"}, {.name = "detail"}, {.name = "prune"}, {.name = "reorder"},
+    {.name = "path"}, {.name = "run_a"}, {.name = "run_b"},
 
     {.name = "bin"}, {.name = "depth"}, {.name = "nodes"}, {.name = "expanded"},
     {.name = "visits"}, {.name = "generated"}, {.name = "on_path"}, {.name = "interval"},

@@ -1,0 +1,158 @@
+/* Read backward, a visit's children are those one level down since the last visit at its own, so
+ * one counter for each level gives the size of every subtree in a batch. Later batches can add
+ * only to the latest visit at each level and to its ancestors. Those become nodes, as do the
+ * subtrees that are large already; the other visits, which are nearly all, are only counted. */
+#include "tree/implied_fold.h"
+
+#include "base/compiler.h"
+#include "base/memory.h"
+
+#include <stdlib.h>
+
+enum {
+    /* Added to a counter, it makes the next visit there a node. Between batches all equal it. */
+    NEEDED = 1 << 16,
+    PRUNE_AFTER = 256 /* new nodes, at least; few enough to stay in the cache */
+};
+
+/* The visits of a batch that become nodes, from the last to the first. */
+struct picks {
+    size_t count;
+    struct pick {
+        uint32_t row, own;
+    } items[TSB_BATCH_EVENTS];
+};
+
+VECTORISED static uint32_t deepest(const uint32_t *depths, size_t count)
+{
+    uint32_t most = 0;
+    for (size_t i = 0; i < count; i++)
+        most = depths[i] > most ? depths[i] : most;
+    return most;
+}
+
+static bool reach_depth(struct implied_fold *fold, size_t depth)
+{
+    if (!RESERVE_UNCLEARED(fold->levels, fold->level_capacity, depth + 2) ||
+        !RESERVE_UNCLEARED(fold->below, fold->below_capacity, depth + 2))
+        return false;
+    for (; fold->level_count < depth + 2; fold->level_count++) {
+        fold->levels[fold->level_count] = (struct fold_level){.below = EMPTY_SUM};
+        fold->below[fold->level_count] = NEEDED;
+    }
+    return true;
+}
+
+ALWAYS_INLINE void pick_nodes(uint32_t *below, const tsb_batch *batch, uint32_t least,
+                              uint64_t most_depth, struct picks *picks)
+{
+    const uint32_t *depths = batch->depth;
+    size_t count = 0;
+    for (size_t row = batch->count; row-- > 0;) {
+        size_t depth = depths[row];
+        uint32_t size = below[depth + 1] + 1;
+        below[depth + 1] = 0;
+        if (RARELY(size >= (depth <= most_depth ? least : NEEDED))) {
+            picks->items[count++] = (struct pick){(uint32_t)row, size % NEEDED};
+            size = NEEDED;
+        }
+        below[depth] += size;
+    }
+    picks->count = count;
+}
+
+/* The same walk for one of the sums. It fills in the sums of the nodes that the picks will be. */
+static void fold_sum(struct fold_level *levels, struct subtrees *tree,
+                     const struct weighted_batch *visits, const struct picks *picks, size_t sum)
+{
+    const double *weights = visits->weights + sum * TSB_BATCH_EVENTS;
+    const uint32_t *depths = visits->batch->depth;
+    for (size_t row = visits->batch->count, passed = 0; row-- > 0;) {
+        struct fold_level *above = &levels[depths[row]];
+        double total = above[1].below + weights[row];
+        above[1].below = EMPTY_SUM;
+        if (passed < picks->count && picks->items[passed].row == row)
+            sums_of(tree, tree->count + picks->count - ++passed)[sum] = total;
+        else
+            above->below += total;
+    }
+    for (size_t i = 0; i < picks->count; i++) {
+        struct fold_level *above = &levels[depths[picks->items[i].row]];
+        sums_of(tree, above->latest)[sum] += above->below;
+        above->below = EMPTY_SUM;
+    }
+}
+
+static void number_children(struct fold_level *levels, const tsb_batch *batch, uint32_t *numbers)
+{
+    for (size_t row = 0; row < batch->count; row++) {
+        struct fold_level *above = &levels[batch->depth[row]];
+        numbers[row] = ++above->children;
+        above[1].children = 0;
+    }
+}
+
+static bool prune(struct implied_fold *fold, struct subtrees *tree)
+{
+    for (size_t level = 0; level < fold->level_count; level++)
+        tree->nodes[fold->levels[level].latest].marked = true;
+    if (!subtrees_prune(tree))
+        return false;
+    for (size_t level = 0; level < fold->level_count; level++)
+        fold->levels[level].latest = tree->moved[fold->levels[level].latest];
+    fold->spared = tree->count;
+    return true;
+}
+
+bool implied_fold_add(struct implied_fold *fold, struct subtrees *tree,
+                      const struct weighted_batch *visits)
+{
+    const tsb_batch *batch = visits->batch;
+    if (!reach_depth(fold, deepest(batch->depth, batch->count)))
+        return false;
+    struct fold_level *levels = fold->levels;
+    tree->visits += batch->count;
+
+    struct picks picks;
+    uint64_t wanted = least_wanted(tree->limits.share, tree->visits);
+    uint32_t least = wanted < NEEDED ? (uint32_t)wanted : NEEDED;
+    if (tree->limits.depth == ANY_DEPTH) /* compiled apart, without the test of depth */
+        pick_nodes(fold->below, batch, least, ANY_DEPTH, &picks);
+    else
+        pick_nodes(fold->below, batch, least, tree->limits.depth, &picks);
+
+    uint32_t numbers[TSB_BATCH_EVENTS];
+    if (!tree->naming)
+        number_children(levels, batch, numbers);
+    if (!subtrees_reserve(tree, picks.count))
+        return false;
+    for (size_t i = picks.count; i-- > 0;) {
+        /* Every depth in the batch has a pick. What is left above it belongs to an older node. */
+        size_t row = picks.items[i].row, depth = batch->depth[row];
+        tree->nodes[levels[depth].latest].own += fold->below[depth] % NEEDED;
+        fold->below[depth] = NEEDED;
+    }
+    for (size_t sum = 0; sum < tree->sum_count; sum++) {
+        sums_of(tree, levels[fold->last_level].latest)[sum] += visits->late[sum];
+        fold_sum(levels, tree, visits, &picks, sum);
+    }
+    for (size_t i = picks.count; i-- > 0;) {
+        size_t row = picks.items[i].row;
+        fold->last_level = (size_t)batch->depth[row] + 1;
+        struct fold_level *level = &levels[fold->last_level];
+        if (!subtrees_add(tree, visits, row, level[-1].latest, tree->naming ? 0 : numbers[row]))
+            return false;
+        level->latest = (uint32_t)tree->count - 1;
+        tree->nodes[level->latest].own = picks.items[i].own;
+        fold->below[fold->last_level] = NEEDED;
+    }
+    return tree->count < 2 * fold->spared + fold->level_count / 8 + PRUNE_AFTER ||
+           prune(fold, tree);
+}
+
+void implied_fold_free(struct implied_fold *fold)
+{
+    free(fold->levels);
+    free(fold->below);
+    *fold = (struct implied_fold){0};
+}
