@@ -27,6 +27,8 @@ INPUTS = {
 TOOLS = [
     ("ts-branch", "trace.tsb"),
     ("ts-check", "trace.tsb"),
+    ("ts-count --by h-parent.h --median depth", "trace.tsb"),
+    ("ts-count --by run", "table.tsv"),
     ("ts-depthcount", "trace.tsb"),
     ("ts-dhgrid", "trace.tsb"),
     ("ts-diff trace.tsb", "trace.tsb"),

@@ -50,7 +50,7 @@ load analysis
 
 @test "ts-fft refuses what has no spectrum" {
     worked_trace >worked.tsb
-    refuses "the trace has no h" ts-fft --field h worked.tsb
+    refuses "there is no column h" ts-fft --field h worked.tsb
     refuses "--segment all" ts-fft --pool --segment all worked.tsb
     refuses "--segment" ts-fft --segment 1 worked.tsb
     printf '%s\n' "run r g h" "0 0 0 1" "1 0 1 inf" end | script_trace >infinite.tsb
@@ -121,9 +121,15 @@ load analysis
     done
     ts-fft --field score --pool --segment 10 own.tsb -o a.tsb
     same 5 "$(ts-merge a.tsb | awk '$5 == 1 { print $4 }')"
-    refuses "the trace has no scor; its columns of numbers are depth, h, visit, parent, score, half" ts-fft --field scor own.tsb
-    refuses "outcome is text; the columns of numbers are depth, h," ts-fft --field outcome own.tsb
+    refuses "there is no column scor; the columns are run, iteration, visit, parent, depth, outcome, h, score, half" ts-fft --field scor own.tsb
+    refuses 'is text, where a number' ts-fft --field outcome own.tsb
     refuses "parent is unknown or infinite at some visits" ts-fft --field parent own.tsb
+}
+
+@test "--field takes an expression" {
+    example_trace -o run.tsb
+    same "$(ts-fft --field f --tsv run.tsb)" "$(ts-fft --field 'depth + h' --tsv run.tsb)"
+    refuses "at character 4: expected a column" ts-fft --field 'h +' run.tsb
 }
 
 @test "--field finds a column in each run, wherever it stands" {
@@ -137,5 +143,5 @@ load analysis
         "0 0 0 0 -1 s x 1" "1 0 0 0 0 s x 2" "1 0 0 0 0 s x 1" "1 0 0 0 0 s x 2" end >script
     same "0 1" "$(script_trace <script | ts-fft --field score --tsv | cells strength)"
     script_trace <script >late.tsb
-    refuses "why is text; the columns of numbers are depth, visit, parent, score" ts-fft --field why late.tsb
+    refuses 'is text, where a number' ts-fft --field why late.tsb
 }

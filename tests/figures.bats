@@ -33,13 +33,13 @@ setup_file() {
     local -A means=([zero]=388293 [misplaced]=199.4 [manhattan]=66.8)
     for heuristic in zero misplaced manhattan; do
         near 1 "$(awk -v h=$heuristic -v mean="${means[$heuristic]}" \
-            '$1 == 12 && $3 == h { print $4 / mean }' "$FIRST/lecture.tsv")" 0.15
+            '$1 == 12 && $3 == h { print $8 / mean }' "$FIRST/lecture.tsv")" 0.15
     done
 }
 
 @test "the lecture's table has nearly the effective branching factors that the lecture prints" {
     bstar() {
-        awk -v h="$1" -v least="$2" 'NR > 1 && $1 >= least && $3 == h { print $5 }' "$FIRST/lecture.tsv" | xargs
+        awk -v h="$1" -v least="$2" 'NR > 1 && $1 >= least && $3 == h { print $9 }' "$FIRST/lecture.tsv" | xargs
     }
     near "1.79 1.45 1.30 1.24 1.22 1.24" "$(bstar manhattan 2)" 0.05
     near "1.79 1.48 1.34 1.33 1.38 1.42" "$(bstar misplaced 2)" 0.05
@@ -48,6 +48,6 @@ setup_file() {
 }
 
 @test "the gallery quotes the table's own counts for iterative deepening" {
-    same "$(awk '$2 == "ids" { print $4 }' "$FIRST/lecture.tsv" | xargs)" \
+    same "$(awk '$2 == "ids" { printf "%.0f\n", $8 }' "$FIRST/lecture.tsv" | xargs)" \
         "$(sed -n 's/^| Here//p' "$FIGURES/README.md" | tr -d '|' | xargs)"
 }

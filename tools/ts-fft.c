@@ -41,9 +41,8 @@ int main(int argc, char **argv)
     const struct option_spec options[] = {
         {"segment", "N|all", "visits in each transform (65536), or the whole run in one",
          option_segment, .target = &settings.segment, .least = 2, .most = MOST_SEGMENT},
-        {"field", "NAME",
-         "the column to transform: depth (the default), g, h, f or one of your own", option_text,
-         .target = &settings.spectrum.field},
+        {"field", "E", "what to transform: depth (the default), or any column or expression",
+         option_text, .target = &settings.spectrum.field},
         {"window", "none|hann", "taper each segment (none)", option_choice,
          .target = &settings.spectrum.periodogram.window},
         {"raw", NULL, "do not divide the strengths by the largest", option_flag,

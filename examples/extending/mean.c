@@ -1,11 +1,10 @@
-/* A whole analysis: the mean of any column of numbers, over the visits that have a value.
+/* A whole analysis: the mean of any expression, over the visits that have a value.
  * Put it in tools/analysis/, and add the line ANALYSIS(mean) to kinds.def there. */
 #include "analysis/analysis.h"
 #include "base/memory.h"
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 /* The line in kinds.def declares this too. */
 extern const struct analysis_kind mean_kind;
@@ -14,23 +13,27 @@ struct mean {
     struct analysis analysis;
     uint64_t count;
     double sum;
-    char field[];
+    struct expression field;
 };
-
-static struct analysis *create(const void *field)
-{
-    size_t size = strlen(field) + 1;
-    struct mean *mean = allocate(1, sizeof *mean + size);
-    if (!mean)
-        return NULL;
-    memcpy(mean->field, field, size);
-    mean->analysis = (struct analysis){&mean_kind, TSB_ANY_ORDER, .column_name = mean->field};
-    return &mean->analysis;
-}
 
 static void free_mean(struct analysis *analysis)
 {
+    expression_free(&((struct mean *)analysis)->field);
     free(analysis);
+}
+
+static struct analysis *create(const void *field)
+{
+    struct mean *mean = allocate(1, sizeof *mean);
+    if (!mean)
+        return NULL;
+    mean->analysis = (struct analysis){&mean_kind, TSB_ANY_ORDER, .expressions = &mean->field,
+                                       .expression_count = 1};
+    mean->field.needs_number = true;
+    if (expression_parse(&mean->field, field))
+        return &mean->analysis;
+    free_mean(&mean->analysis);
+    return NULL;
 }
 
 static bool add(struct analysis *analysis, const tsb_batch *batch, uint64_t part)
@@ -38,7 +41,9 @@ static bool add(struct analysis *analysis, const tsb_batch *batch, uint64_t part
     (void)part;
     struct mean *mean = (struct mean *)analysis;
     double room[TSB_BATCH_EVENTS];
-    const double *values = column_numbers(&analysis->column, batch, room);
+    const double *values = expression_reals(&mean->field, batch->count, room);
+    if (!values)
+        return false;
     for (size_t i = 0; i < batch->count; i++) {
         if (!isnan(values[i])) {
             mean->count++;
@@ -55,7 +60,7 @@ static bool report(struct analysis *analysis, struct report *report)
                              real_value(mean->sum / (double)mean->count)};
     mean->count = 0;
     mean->sum = 0;
-    report_text(report, "field", mean->field);
+    report_text(report, "field", mean->field.text);
     return report_begin(report) && report_row(report, 0, row);
 }
 

@@ -9,7 +9,7 @@ int main(int argc, char **argv)
     struct analysis_options common = {0};
     const char *field = "h";
     const struct option_spec options[] = {
-        {"field", "NAME", "the column to average (h)", option_text, .target = &field},
+        {"field", "E", "the expression to average (h)", option_text, .target = &field},
         POOL_OPTION(common),
         THREADS_OPTION(common),
         {0},

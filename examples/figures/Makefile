@@ -139,8 +139,8 @@ effort.tsv:
 	            ts-solve --allow-undo --record none $$s; \
 	    done; \
 	done | ts-stat -o $@
-lecture.tsv: $(HERE)lecture.awk effort.tsv
-	awk -f $^ > $@
+lecture.tsv: effort.tsv
+	ts-count --by length,algorithm,heuristic,method,outcome --mean generated,bstar -o $@ $^
 
 # ---- Expression trees ----
 

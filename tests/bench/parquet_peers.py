@@ -2,6 +2,7 @@
 
     parquet_peers.py write FILE      from the output of visit_bytes
     parquet_peers.py TOOL FILE N     the least CPU seconds of N tries, then the answer, a row a line
+    parquet_peers.py SQL FILE N      the same for a query of `visits`, without its group by
 
 Starting Python and importing are not timed.
 """
@@ -32,7 +33,8 @@ def write(path):
 
 
 def count(tool, path):
-    query = f"{QUERIES[tool]} from read_parquet(?) group by all order by all"
+    query = f"{QUERIES[tool]} from visits" if tool in QUERIES else tool
+    query = query.replace("from visits", "from read_parquet(?)") + " group by all order by all"
     return duckdb.connect(config={"threads": 1}).execute(query, [path]).fetchall()
 
 
@@ -50,7 +52,7 @@ def report(tool, path, tries):
     seconds = []
     for _ in range(int(tries)):
         began = time.process_time()
-        rows = (count if tool in QUERIES else spectrum)(tool, path)
+        rows = (spectrum if tool == "ts-fft" else count)(tool, path)
         seconds.append(time.process_time() - began)
     print(min(seconds))
     for row in rows:

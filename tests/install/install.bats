@@ -98,7 +98,7 @@ linking() {
     same ts-fft "$(linking fftw3)"
     same "ts-import ts-import" "$(linking yaml) $(linking yajl)"
     # A domain's one file both reads its problems and defines its moves, hence ts-solve.
-    same "ts-gen ts-import ts-merge ts-plot ts-smooth ts-solve ts-view" "$(linking csv)"
+    same "ts-count ts-gen ts-import ts-merge ts-plot ts-smooth ts-solve ts-view" "$(linking csv)"
 }
 
 # completions WORD...: what Tab offers for the last word.

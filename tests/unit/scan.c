@@ -1,7 +1,7 @@
 /* A scan against a plain reader, and named columns against the values that were written. */
 #include "scan/scan.h"
 #include "base/random.h"
-#include "scan/named_column.h"
+#include "scan/event_expressions.h"
 
 #include <dirent.h>
 #include <math.h>
@@ -191,32 +191,29 @@ static double written(const char *name, uint64_t visit)
 {
     if (strcmp(name, "score") == 0)
         return score_of(visit).missing ? (double)NAN : (double)score_of(visit).integer;
-    if (strcmp(name, "action") == 0)
-        return visit % VISITS ? (double)(visit % 4) : (double)NAN;
     return (double)visit + (strcmp(name, "f") == 0 ? (double)(mix_bits(~visit) >> 50) : 0);
 }
 
 static void a_named_column_gives_what_was_written(void **state)
 {
     const struct tape *tape = *state;
-    static const char *const names[] = {"score", "action", "visit", "g", "f"};
+    static const char *const names[] = {"score", "visit", "g", "f"};
     for (size_t n = 0; n < LENGTH(names); n++) {
         struct playback playback = play(tape, tape->size, false);
         struct scan *scan = scan_new(playback.reader, 2);
-        struct named_column column = {0};
+        struct expression column = {0};
+        struct event_expressions set = {0};
+        assert_true(expression_parse(&column, names[n]) && event_expressions_add(&set, &column));
         uint64_t visit = 0;
         for (tsb_item item; scan_read(scan, &item) == TSB_OK && item.type != TSB_ITEM_END;) {
             if (item.type == TSB_ITEM_RUN) {
-                assert_false(find_named_column(item.run, "note", &column));
-                assert_string_equal(failure_text(), "note is text; the columns of numbers are "
-                                                    "depth, g, h, f, visit, parent, action, score");
-                clear_failure();
-                assert_true(find_named_column(item.run, names[n], &column));
-                scan_select(scan, &item,
-                            &(struct scan_request){column.select, .extras = column.extras});
+                assert_true(event_expressions_bind(&set, item.run));
+                scan_select(scan, &item, &(struct scan_request){set.select, .extras = set.extras});
             }
             double room[TSB_BATCH_EVENTS];
-            const double *numbers = item.batch ? column_numbers(&column, item.batch, room) : NULL;
+            assert_true(!item.batch || event_expressions_load(&set, &item));
+            const double *numbers =
+                item.batch ? expression_reals(&column, item.batch->count, room) : NULL;
             for (size_t i = 0; numbers && i < item.batch->count; i++) {
                 double expected = written(names[n], visit++);
                 if (isnan(expected) ? !isnan(numbers[i]) : numbers[i] != expected)
@@ -224,6 +221,8 @@ static void a_named_column_gives_what_was_written(void **state)
             }
         }
         assert_int_equal(visit, ITERATIONS * VISITS);
+        event_expressions_free(&set);
+        expression_free(&column);
         scan_free(scan);
         stop(playback);
     }

@@ -7,25 +7,27 @@
 #define ANALYSIS_ANALYSIS_H
 
 #include "analysis/report.h"
-#include "scan/named_column.h"
+#include "table/expression.h"
 
 /* The first member of each analysis's own state. */
 struct analysis {
     /* Set by `create`. */
     const struct analysis_kind *kind;
-    unsigned select;         /* what to decode, as for tsb_reader_select */
-    const char *column_name; /* optional: one more column to decode, as a user named it */
+    unsigned select; /* what to decode, as for tsb_reader_select */
+    /* Optional. The driver checks these against each run, and before each `add` it gives their
+     * columns the batch's values, so that they are ready to evaluate. */
+    struct expression *expressions;
+    size_t expression_count;
 
     /* Set by the driver, at the start of each run. */
-    struct named_column column; /* for column_numbers */
     unsigned cuts; /* how the run was filtered (scan/history.h). If it was, and TSB_ANY_ORDER is not
                       selected, batches have visit numbers too, which show where the gaps are. */
 };
 
 /* Each function that can fail records why, and returns false or NULL. */
 struct analysis_kind {
-    struct table_shape shape;
-    const char *command;    /* that makes its tables */
+    struct table_shape shape; /* without columns if the user chooses them; `report` then sets one */
+    const char *command;      /* that makes its tables */
     const char *options[4]; /* the fields, named after options, in which merged tables must agree */
 
     /* An empty analysis, with these settings, or with those of the one that wrote these fields. */
@@ -41,7 +43,8 @@ struct analysis_kind {
     bool (*report)(struct analysis *analysis, struct report *report);
 
     /* These add a table that was reported before. A row has just the columns of the shape. */
-    bool (*merge_fields)(struct analysis *analysis, tsb_fields fields); /* optional */
+    bool (*merge_shape)(struct analysis *analysis, const struct table_shape *shape); /* if chosen */
+    bool (*merge_fields)(struct analysis *analysis, tsb_fields fields);              /* optional */
     bool (*merge_row)(struct analysis *analysis, const tsb_value *row, uint64_t part);
 };
 

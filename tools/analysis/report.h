@@ -10,7 +10,7 @@
 #include "scan/method.h"
 #include "table/row.h"
 
-enum { REPORT_MAX_COLUMNS = 16, REPORT_MAX_FIELDS = 24 };
+enum { REPORT_MAX_COLUMNS = 66, REPORT_MAX_FIELDS = 24 };
 
 /* The table's name, and the analysis's own columns. */
 struct table_shape {

@@ -1,7 +1,6 @@
 #include "cli/analysis_driver.h"
 
 #include "analysis/pool.h"
-#include "cli/input.h"
 #include "cli/output.h"
 #include "cli/table.h"
 
@@ -11,8 +10,9 @@ struct driver {
     struct input *input;
     struct pools pools; /* without --pool, there is one, which each run has in turn */
     struct pool *pool;  /* of the current run */
-    tsb_subset *subset; /* for snapshots */
-    bool is_binary;     /* only then can the table be merged, and need its coverage */
+    struct event_expressions expressions; /* those of its analysis */
+    tsb_subset *subset;                   /* for snapshots */
+    bool is_binary; /* only then can the table be merged, and need its coverage */
 };
 
 static bool prepare(struct driver *driver, const char *method)
@@ -25,20 +25,27 @@ static bool prepare(struct driver *driver, const char *method)
 static bool select_columns(struct driver *driver, struct analysis *analysis, const tsb_item *item)
 {
     const tsb_run *run = item->run;
-    const char *name = analysis->column_name;
-    bool reads_extras = analysis->select & TSB_EXTRAS || (name && !has_standard_column(run, name));
-    if (reads_extras && run->extras_change && !input_outline(driver->input))
+    struct event_expressions *set = &driver->expressions;
+    set->count = 0;
+    for (size_t i = 0; i < analysis->expression_count; i++)
+        if (!event_expressions_add(set, &analysis->expressions[i]))
+            return false;
+    bool reads_extras = analysis->select & TSB_EXTRAS || event_expressions_need_extras(set, run);
+    if ((reads_extras && run->extras_change && !input_outline(driver->input)) ||
+        !event_expressions_bind(set, run))
         return false;
-    if (name && !find_named_column(run, name, &analysis->column))
-        return false;
-    unsigned select = analysis->select | analysis->column.select;
+    unsigned select = analysis->select | set->select;
+    if (!(select & TSB_ALL_COLUMNS))
+        select |= TSB_OUTCOME; /* or there would be no batches */
+    if (set->uses_parents)
+        select &= ~(unsigned)TSB_ANY_ORDER;
     if (select & (TSB_DEPTH | TSB_PARENT) && !run_has_depths(run))
         return fail("it " HAS_NO_DEPTHS);
     if (analysis->cuts && !(select & TSB_ANY_ORDER))
         select |= TSB_VISIT;
     if (driver->pools.model.every)
         select &= ~(unsigned)TSB_ANY_ORDER;
-    uint64_t extras = analysis->select & TSB_EXTRAS ? 0 : analysis->column.extras;
+    uint64_t extras = analysis->select & TSB_EXTRAS ? 0 : set->extras;
     return input_scan(driver->input, item,
                       &(struct scan_request){.select = select, .extras = extras});
 }
@@ -59,18 +66,19 @@ static bool add_visits(struct driver *driver, const tsb_item *item)
     struct report *report = &driver->pool->report;
     const tsb_batch *batch = item->batch;
     for (size_t first = 0, count; first < batch->count; first += count) {
-        const tsb_batch *visits = batch;
+        tsb_item visits = *item;
         uint64_t part = report->split == SPLIT_ITERATIONS ? item->iteration->index : 0;
         count = batch->count - first;
         if (report->split == SPLIT_SNAPSHOTS) {
             uint64_t room = report->every - report->visits % report->every;
             part = report->visits / report->every;
             count = count < room ? count : room;
-            visits = tsb_subset_range(driver->subset, item->run, batch, first, count);
+            visits.batch = tsb_subset_range(driver->subset, item->run, batch, first, count);
         }
-        if (!driver->kind->add(driver->pool->analysis, visits, part))
+        if (!event_expressions_load(&driver->expressions, &visits) ||
+            !driver->kind->add(driver->pool->analysis, visits.batch, part))
             return false;
-        report->visits += count;
+        report->visits += driver->pool->analysis->select & TSB_ALL_EVENTS ? 0 : count;
     }
     return true;
 }
@@ -78,6 +86,8 @@ static bool add_visits(struct driver *driver, const tsb_item *item)
 static bool end_run(struct driver *driver, const tsb_item *item)
 {
     struct run_status status = status_of_run(item->run, item->result);
+    if (driver->pool->analysis->select & TSB_ALL_EVENTS) /* its batches held more than visits */
+        driver->pool->report.visits += item->result->visits;
     tsb_run run = *item->run;
     run.label = input_recorded_label(driver->input);
     return status_add(&driver->pool->report.status, &status) &&
@@ -146,20 +156,22 @@ static bool drive(struct driver *driver)
     for (tsb_item item; input_next(driver->input, &item);) {
         if (item.type == TSB_ITEM_END)
             return finish(driver);
+        if (item.type == TSB_ITEM_STREAM && item.kind != TSB_TRACES)
+            return fail("%s is a table, but the first input holds traces; give them apart",
+                        input_name(driver->input));
         if (item.type == TSB_ITEM_RUN && !take_run(driver, &item))
             return false;
     }
     return false;
 }
 
-bool analyse(struct tool *tool, const struct analysis_kind *kind, const void *settings,
-             struct analysis_options common)
+bool analyse_input(struct tool *tool, struct input *input, const struct analysis_kind *kind,
+                   const void *settings, struct analysis_options common)
 {
-    if (common.by_iteration && common.every)
-        return fail("--by-iteration and --every divide a run in different ways; choose one");
     struct driver driver = {
         .kind = kind,
         .settings = settings,
+        .input = input,
         .is_binary = output_is_binary(tool),
         .pools.model = {.sink = table_sink_of(tool),
                         .shape = &kind->shape,
@@ -171,12 +183,26 @@ bool analyse(struct tool *tool, const struct analysis_kind *kind, const void *se
     };
     if (common.every && !(driver.subset = tsb_subset_new()))
         return fail("out of memory");
-    driver.input =
-        input_open(tool, (struct input_request){ACCEPT_TRACES, .needs_visits = true,
-                                                .notes_filtered = true, .threads = common.threads});
-    bool done = driver.input && drive(&driver);
-    input_close(driver.input);
+    bool done = drive(&driver);
+    event_expressions_free(&driver.expressions);
     tsb_subset_free(driver.subset);
     pools_free(&driver.pools);
+    return done;
+}
+
+struct input_request analysis_request(struct analysis_options common)
+{
+    return (struct input_request){ACCEPT_TRACES, .needs_visits = true, .notes_filtered = true,
+                                  .threads = common.threads};
+}
+
+bool analyse(struct tool *tool, const struct analysis_kind *kind, const void *settings,
+             struct analysis_options common)
+{
+    if (common.by_iteration && common.every)
+        return fail("--by-iteration and --every divide a run in different ways; choose one");
+    struct input *input = input_open(tool, analysis_request(common));
+    bool done = input && analyse_input(tool, input, kind, settings, common);
+    input_close(input);
     return done;
 }

@@ -3,7 +3,7 @@
 #define CLI_ANALYSIS_DRIVER_H
 
 #include "analysis/analysis.h"
-#include "cli/tool.h"
+#include "cli/input.h"
 
 /* The options that analyses share. Start from {0}. */
 struct analysis_options {
@@ -36,5 +36,12 @@ struct analysis_options {
 /* Reads the tool's traces and writes its table. kinds.def gives the type of the settings. */
 MUST_CHECK bool analyse(struct tool *tool, const struct analysis_kind *kind, const void *settings,
                         struct analysis_options common);
+
+/* The same for a tool that opens its own input, with this request or a wider one. The input stays
+ * the caller's, who may have read its first item. */
+struct input_request analysis_request(struct analysis_options common);
+MUST_CHECK bool analyse_input(struct tool *tool, struct input *input,
+                              const struct analysis_kind *kind, const void *settings,
+                              struct analysis_options common);
 
 #endif

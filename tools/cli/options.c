@@ -1,6 +1,7 @@
 #include "cli/options.h"
 
 #include "base/number.h"
+#include "table/expression.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -74,6 +75,16 @@ static bool parse_count(const char *text, uint64_t *count)
         return false;
     *count = (uint64_t)round(real);
     return true;
+}
+
+bool option_condition(const struct option_spec *spec, const char *text)
+{
+    if (*(const char **)spec->target)
+        return fail("given twice; join the conditions with and");
+    struct expression expression = {0};
+    bool done = expression_parse(&expression, text);
+    expression_free(&expression);
+    return done && option_text(spec, text);
 }
 
 bool option_count(const struct option_spec *spec, const char *text)

@@ -59,9 +59,14 @@ static bool admit(struct merger *merger, const tsb_item *item)
 
 /* ---- Adding ---- */
 
-static struct analysis *resume(const struct analysis_kind *kind, tsb_fields fields)
+/* Makes the analysis if there is none yet, and shows it the columns of the table being read. */
+static bool resume(const struct recognised_table *table, tsb_fields fields,
+                   struct analysis **analysis)
 {
-    return kind->resume ? kind->resume(fields) : kind->create(NULL);
+    const struct analysis_kind *kind = table->kind;
+    if (!*analysis)
+        *analysis = kind->resume ? kind->resume(fields) : kind->create(NULL);
+    return *analysis && (!kind->merge_shape || kind->merge_shape(*analysis, &table->shape));
 }
 
 static struct pool *begin_adding(struct merger *merger, const tsb_item *item)
@@ -69,7 +74,7 @@ static struct pool *begin_adding(struct merger *merger, const tsb_item *item)
     const struct analysis_kind *kind = merger->table.kind;
     const struct report *report = &merger->table.report;
     struct pool *pool = pool_for(&merger->pools, report->method);
-    bool done = pool && (pool->analysis || (pool->analysis = resume(kind, item->table->fields))) &&
+    bool done = pool && resume(&merger->table, item->table->fields, &pool->analysis) &&
                 pool_admit(pool, report->slice, item->commands) &&
                 status_add(&pool->report.status, &report->status) &&
                 add_count(&pool->report.visits, report->visits) &&
@@ -187,10 +192,15 @@ static bool replay(struct merger *merger, FILE *file)
 
 /* ---- Reading ---- */
 
-static uint64_t hash_row(uint64_t hash, const tsb_value *row, size_t width)
+/* Of the cells after the label, up to `width`. */
+static uint64_t hash_row(uint64_t hash, const tsb_value *row, const tsb_table *table, size_t width)
 {
-    for (size_t i = 0; i < width; i++)
-        hash = mix_bits(hash + (row[i].missing ? 0 : (uint64_t)row[i].integer) + 1);
+    for (size_t i = 1; i < width; i++) {
+        bool is_text = i < table->column_count && table->columns[i].type == TSB_TEXT;
+        for (const char *at = is_text && !row[i].missing ? row[i].text : ""; *at; at++)
+            hash = mix_bits(hash + (unsigned char)*at);
+        hash = mix_bits(hash + (row[i].missing || is_text ? 0 : (uint64_t)row[i].integer) + 1);
+    }
     return hash;
 }
 
@@ -212,7 +222,7 @@ static bool take_rows(struct merger *merger, struct input_file *file, struct poo
             return true;
         }
         memcpy(row, file->item.row, file->item.table->column_count * sizeof *row);
-        hash = hash_row(hash, row + 1, width - 1);
+        hash = hash_row(hash, row, file->item.table, width);
         if (merger->pools.model.pooled && !(pool ? add_row(pool, row + 1) : bad_row()))
             return fail_in("%s", input_name(file->input));
         if (!merger->pools.model.pooled && !copy_row(merger, row, width))
@@ -238,9 +248,8 @@ static bool take_table(struct merger *merger, struct input_file *file)
     if (!merger->pools.model.pooled)
         return begin_copying(merger, item, origin) && take_rows(merger, file, NULL);
     struct pool *pool = NULL;
-    if (status_runs(&table->report.status)
-            ? !(pool = begin_adding(merger, item))
-            : !merger->blank && !(merger->blank = resume(table->kind, item->table->fields)))
+    if (status_runs(&table->report.status) ? !(pool = begin_adding(merger, item))
+                                           : !resume(table, item->table->fields, &merger->blank))
         return fail_in("%s", name);
     return take_rows(merger, file, pool);
 }

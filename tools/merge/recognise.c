@@ -21,6 +21,8 @@ static bool find_kind(const tsb_table *table, const struct analysis_kind **kind)
         return fail("a smoothed table cannot be merged; merge first, then smooth");
     if (tsb_field_value(table->fields, "model"))
         return fail("a model is no count of visits; make the shards without --model");
+    if (strcmp(table->name, "summary") == 0)
+        return fail("a summary of tables cannot be merged; give ts-count all those tables at once");
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         *kind = kinds[i];
         if (strcmp(table->name, kinds[i]->shape.name) == 0)
@@ -131,7 +133,8 @@ static bool read_report(const tsb_item *item, struct recognised_table *known)
     uint64_t pooled = 0;
     if (tsb_field_value(table->fields, "every"))
         report->split = SPLIT_SNAPSHOTS;
-    else if (table->column_count > 1 && strcmp(table->columns[1].name, "iteration") == 0)
+    else if (!known->kind->merge_shape && table->column_count > 1 &&
+             strcmp(table->columns[1].name, "iteration") == 0)
         report->split = SPLIT_ITERATIONS;
     bool done =
         field_text(table->fields, "label", &report->recorded_label) &&
@@ -157,6 +160,8 @@ static bool describe(tsb_fields fields, struct recognised_table *known)
         const char *value = tsb_field_value(fields, *option);
         if (value && strcmp(*option, "raw") == 0)
             buffer_append_text(text, strcmp(value, "0") == 0 ? "" : " --raw");
+        else if (value && strcmp(*option, "options") == 0)
+            buffer_append_text(text, value);
         else if (value)
             buffer_printf(text, " --%s %s", *option, value);
     }
@@ -167,7 +172,12 @@ bool recognise_table(const tsb_item *item, struct recognised_table *table)
 {
     if (!find_kind(item->table, &table->kind))
         return false;
-    table->report = (struct report){.shape = &table->kind->shape};
+    table->shape = table->kind->shape;
+    /* Columns that the user chose lie between `run`, and `method` and `status`. */
+    size_t width = item->table->column_count;
+    if (table->kind->merge_shape && width >= 3 && width < REPORT_MAX_COLUMNS)
+        table->shape = (struct table_shape){table->shape.name, item->table->columns + 1, width - 3};
+    table->report = (struct report){.shape = &table->shape};
     table->is_old = !tsb_field_value(item->table->fields, "status");
     return read_report(item, table) && check_columns(item->table, table) &&
            describe(item->table->fields, table);

@@ -7,6 +7,7 @@
 /* Start from {0}. It can be filled in again and again. */
 struct recognised_table {
     const struct analysis_kind *kind;
+    struct table_shape shape;
     struct report report;  /* as it stood when the table was written, without commands or sink */
     struct buffer made_by; /* the command, with the options that merging must not mix */
     tsb_field coverage;    /* as for coverage_add_table */

@@ -9,7 +9,7 @@
  *             use(item.batch);
  *     scan_free(scan);
  *
- * A tool calls input_scan (cli/input.h) instead. scan/named_column.h finds a column by name. */
+ * A tool calls input_scan (cli/input.h) instead. event_expressions.h finds columns by name. */
 #ifndef SCAN_SCAN_H
 #define SCAN_SCAN_H
 

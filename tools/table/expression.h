@@ -32,7 +32,8 @@ struct expression {
     char *text; /* as it was typed, without the spaces around it */
     struct expression_column *columns;
     size_t column_count, column_capacity;
-    tsb_type type; /* of the result, once it is checked */
+    tsb_type type;     /* of the result, once it is checked */
+    bool needs_number; /* the caller's to set: the check then refuses a result that is text */
 
     struct instruction *operations; /* each after its operands, so the last gives the result */
     size_t count, capacity;
@@ -58,6 +59,15 @@ MUST_CHECK bool expression_lacks(const struct expression *expression,
 /* For up to TSB_BATCH_EVENTS rows. The result lasts until the next call, and no longer than the
  * columns' values. NULL if an integer overflows, which is a failure. */
 MUST_CHECK const tsb_vector *expression_evaluate(struct expression *expression, size_t count);
+
+/* The same for just the listed rows, or the first `count` if `rows` is NULL. */
+MUST_CHECK const tsb_vector *expression_evaluate_rows(struct expression *expression,
+                                                      const uint32_t *rows, size_t count);
+
+/* The same as reals, with NaN where missing, for one that `needs_number`. They may lie in `room`.
+ */
+MUST_CHECK const double *expression_reals(struct expression *expression, size_t count,
+                                          double room[TSB_BATCH_EVENTS]);
 
 /* Lists the rows in which a number is neither missing nor 0, and returns how many there are. */
 size_t true_rows(const tsb_vector *condition, size_t count, uint32_t *rows);

@@ -67,20 +67,19 @@ bool expression_check(struct expression *expression)
 {
     for (size_t i = 0; i < expression->count; i++) {
         struct instruction *operation = &expression->operations[i];
-        if (operation->kind == OP_COLUMN) {
-            operation->result.type = expression->columns[operation->left].values.type;
-            continue;
-        }
         bool is_new = !operation->memory;
         if (is_new && !(operation->memory = allocate(1, sizeof *operation->memory)))
             return false;
-        if (operation->kind != OP_CONSTANT && !check_operation(expression, operation))
+        if (operation->kind == OP_COLUMN)
+            operation->result.type = expression->columns[operation->left].values.type;
+        else if (operation->kind != OP_CONSTANT && !check_operation(expression, operation))
             return false;
         if (operation->kind == OP_CONSTANT && is_new)
             fill_constant(operation);
     }
     expression->type = expression->operations[expression->count - 1].result.type;
-    return true;
+    return !expression->needs_number || expression->type != TSB_TEXT ||
+           fail("`%.200s` is text, where a number or a condition is needed", expression->text);
 }
 
 /* ---- Operands ---- */
@@ -283,12 +282,32 @@ static bool apply(struct instruction *operation, const tsb_vector *left, const t
     return fits;
 }
 
-const tsb_vector *expression_evaluate(struct expression *expression, size_t count)
+static tsb_vector pick_rows(tsb_vector in, const uint32_t *rows, size_t count,
+                            struct operation_memory *restrict memory)
+{
+    if (!rows)
+        return in;
+    tsb_vector out = {in.type, .integers = memory->integers};
+    if (in.type == TSB_TEXT)
+        EACH(memory->texts[i] = in.texts[rows[i]]);
+    else if (in.type == TSB_REAL)
+        EACH(memory->reals[i] = in.reals[rows[i]]);
+    else
+        EACH(memory->integers[i] = in.integers[rows[i]]);
+    if (in.type == TSB_INTEGER && in.missing) {
+        EACH(memory->missing[i] = in.missing[rows[i]]);
+        out.missing = memory->missing;
+    }
+    return out;
+}
+
+const tsb_vector *expression_evaluate_rows(struct expression *expression, const uint32_t *rows,
+                                           size_t count)
 {
     struct instruction *operations = expression->operations;
     for (struct instruction *at = operations; at < operations + expression->count; at++) {
         if (at->kind == OP_COLUMN)
-            at->result = expression->columns[at->left].values;
+            at->result = pick_rows(expression->columns[at->left].values, rows, count, at->memory);
         if (at->kind <= OP_COLUMN)
             continue;
         const tsb_vector *left = &operations[at->left].result;
@@ -300,4 +319,15 @@ const tsb_vector *expression_evaluate(struct expression *expression, size_t coun
         }
     }
     return &operations[expression->count - 1].result;
+}
+
+const tsb_vector *expression_evaluate(struct expression *expression, size_t count)
+{
+    return expression_evaluate_rows(expression, NULL, count);
+}
+
+const double *expression_reals(struct expression *expression, size_t count, double room[ROWS])
+{
+    const tsb_vector *result = expression_evaluate(expression, count);
+    return result ? as_reals(result, count, room) : NULL;
 }

@@ -58,7 +58,8 @@ static bool grow_slots(struct groups *groups)
     return true;
 }
 
-static struct group *find_group(struct groups *groups, uint64_t part, uint32_t depth, double value)
+static inline struct group *find_group(struct groups *groups, uint64_t part, uint32_t depth,
+                                       double value)
 {
     if (2 * groups->count >= groups->slot_count && !grow_slots(groups))
         return NULL;
@@ -78,6 +79,11 @@ static struct group *find_group(struct groups *groups, uint64_t part, uint32_t d
     groups->items[groups->count++] = place;
     *slot = (uint32_t)groups->count;
     return &groups->items[groups->count - 1];
+}
+
+struct group *groups_find(struct groups *groups, uint64_t part, uint32_t depth, double value)
+{
+    return find_group(groups, part, depth, value);
 }
 
 bool groups_add(struct groups *groups, const struct group *group)

@@ -34,6 +34,11 @@ struct groups {
     size_t slot_count;
 };
 
+/* The group with that key, which is added if it is new. It lasts until the next is. NULL on
+ * failure. */
+MUST_CHECK struct group *groups_find(struct groups *groups, uint64_t part, uint32_t depth,
+                                     double value);
+
 /* Adds both counts to the group with the same key. They fail past MAX_GROUPS. */
 MUST_CHECK bool groups_add(struct groups *groups, const struct group *group);
 MUST_CHECK bool groups_add_all(struct groups *groups, const struct group *more, size_t count);

@@ -25,7 +25,7 @@ struct spectrum {
     char *buffers;             /* NULL if samples are transformed as they come */
     size_t sent, filled;       /* whole buffers, and bytes of the next */
 
-    char field[];
+    struct expression field;
 };
 
 static bool transform(struct spectrum *spectrum, const void *samples, size_t size)
@@ -88,21 +88,34 @@ static bool put_samples(struct spectrum *spectrum, const void *samples, size_t s
     return true;
 }
 
+static void free_spectrum(struct analysis *analysis)
+{
+    struct spectrum *spectrum = (struct spectrum *)analysis;
+    jobs_stop(spectrum->jobs);
+    free(spectrum->buffers);
+    periodogram_free(&spectrum->periodogram);
+    expression_free(&spectrum->field);
+    free(spectrum);
+}
+
 static struct analysis *create(const void *given)
 {
     const struct spectrum_settings *settings = given;
-    size_t name_size = strlen(settings->field) + 1;
-    struct spectrum *spectrum = allocate(1, sizeof *spectrum + name_size);
+    struct spectrum *spectrum = allocate(1, sizeof *spectrum);
     if (!spectrum)
         return NULL;
-    memcpy(spectrum->field, settings->field, name_size);
-    spectrum->analysis = (struct analysis){&spectrum_kind, .column_name = spectrum->field};
-    spectrum->is_depth = strcmp(spectrum->field, "depth") == 0;
+    spectrum->is_depth = strcmp(settings->field, "depth") == 0;
+    spectrum->analysis = spectrum->is_depth
+                             ? (struct analysis){&spectrum_kind, .select = TSB_DEPTH}
+                             : (struct analysis){&spectrum_kind, .expressions = &spectrum->field,
+                                                 .expression_count = 1};
+    spectrum->field.needs_number = true;
     spectrum->raw = settings->raw;
     spectrum->periodogram = settings->periodogram;
-    if (!settings->threaded || (spectrum->buffers = allocate(BUFFERS, BUFFER_BYTES)))
+    if (expression_parse(&spectrum->field, settings->field) &&
+        (!settings->threaded || (spectrum->buffers = allocate(BUFFERS, BUFFER_BYTES))))
         return &spectrum->analysis;
-    free(spectrum);
+    free_spectrum(&spectrum->analysis);
     return NULL;
 }
 
@@ -127,11 +140,13 @@ static bool add(struct analysis *analysis, const tsb_batch *batch, uint64_t part
         return put_samples(spectrum, batch->depth, batch->count * sizeof *batch->depth);
 
     double room[TSB_BATCH_EVENTS];
-    const double *samples = column_numbers(&analysis->column, batch, room);
+    const double *samples = expression_reals(&spectrum->field, batch->count, room);
+    if (!samples)
+        return false;
     if (!all_finite(samples, batch->count))
         return fail(
             "%s is unknown or infinite at some visits; choose a --field that every visit has",
-            spectrum->field);
+            spectrum->field.text);
     return put_samples(spectrum, samples, batch->count * sizeof *samples);
 }
 
@@ -165,7 +180,7 @@ static bool report(struct analysis *analysis, struct report *report)
     report_count(report, "segment", periodogram->length);
     report_real(report, "scale", scale);
     report_count(report, "raw", spectrum->raw);
-    report_text(report, "field", spectrum->field);
+    report_text(report, "field", spectrum->field.text);
     report_text(report, "window", window_names[periodogram->window]);
     if (spectrum->has_gaps)
         notice("run %s has gaps, so its periods count only the visits that were kept",
@@ -180,14 +195,6 @@ static bool report(struct analysis *analysis, struct report *report)
     }
     periodogram_clear(periodogram);
     return done;
-}
-
-static void free_spectrum(struct analysis *analysis)
-{
-    jobs_stop(((struct spectrum *)analysis)->jobs);
-    free(((struct spectrum *)analysis)->buffers);
-    periodogram_free(&((struct spectrum *)analysis)->periodogram);
-    free(analysis);
 }
 
 static struct analysis *resume(tsb_fields fields)
