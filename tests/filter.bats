@@ -5,6 +5,20 @@ load analysis
     oracle slices criteria
 }
 
+@test "--where agrees with a naive evaluator, alone and beside other criteria" {
+    oracle queries filters
+}
+
+@test "--where marks the run as filtered, and knows the parent of a subtree's root" {
+    worked_trace >run.tsb
+    same 3:unknown+filtered "$(ts-filter --where 'depth == 1' run.tsb | ts-count -q | cells count,status)"
+    same 6 "$(ts-filter --subtree 6 --where 'parent.depth < 2' run.tsb | ts-view | cells visit)"
+    same 6 "$(ts-filter --subtree 6 --ancestors 8 --where 'parent.depth < 2' run.tsb | ts-view | cells visit)"
+    refuses "run worked: in \`h > 1\`, at character 1: there is no column h" ts-filter --where 'h > 1' run.tsb
+    printf '%s\n' state,h a,1 | ts-import -q -o flat.tsb
+    refuses "has no depths" ts-filter --where 'h > parent.h' flat.tsb
+}
+
 @test "paths and depths are followed across blocks" {
     oracle slices long_runs
 }

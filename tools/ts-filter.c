@@ -21,6 +21,8 @@ int main(int argc, char **argv)
         {"solution-path", NULL, "the visits from the root to the solution", option_flag,
          .target = &criteria.solution_path},
         {"state", "STATE", "visits to this state", option_one_text, .target = &criteria.state},
+        {"where", "E", "events for which the expression is true, such as 'h > parent.h'",
+         option_condition, .target = &criteria.where},
         {"salvage", NULL, "recover every whole block of a damaged trace", option_flag,
          .target = &criteria.salvage},
         {0},

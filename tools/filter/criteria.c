@@ -99,5 +99,5 @@ bool picks_path(const struct criteria *criteria)
 bool picks_events(const struct criteria *criteria)
 {
     return criteria->depths.given || criteria->visits.given || criteria->outcomes ||
-           criteria->subtree.given || picks_path(criteria) || criteria->state;
+           criteria->subtree.given || picks_path(criteria) || criteria->state || criteria->where;
 }

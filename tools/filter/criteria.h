@@ -23,7 +23,7 @@ struct criteria {
     struct chosen_visit subtree, ancestors;
     bool last_iteration, solution_path, salvage;
     unsigned outcomes; /* a bit for each; 0 for any */
-    const char *state;
+    const char *state, *where;
 };
 
 /* A second value would look like a further criterion, so these refuse one. */

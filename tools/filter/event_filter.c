@@ -3,6 +3,7 @@
 #include "filter/event_filter.h"
 
 #include "base/memory.h"
+#include "scan/event_expressions.h"
 #include "tree/visits.h"
 
 #include <stdlib.h>
@@ -12,7 +13,8 @@ struct event_filter {
     const struct criteria *criteria;
 
     const struct visit_path *path;
-    size_t path_next; /* the position of the first visit still to come */
+    size_t path_next;    /* the position of the first visit still to come */
+    uint64_t path_start; /* the visits before this one are read only as parents */
     uint64_t path_parents[TSB_BATCH_EVENTS];
 
     struct visit_set subtree;
@@ -20,24 +22,32 @@ struct event_filter {
     bool *ends_in_subtree;
     size_t depth_count, depth_capacity;
 
+    struct expression where;
+    struct event_expressions columns; /* of that condition */
+
     uint32_t kept[TSB_BATCH_EVENTS];
-    tsb_subset *subset;
+    tsb_subset *subset, *path_subset;
     tsb_batch batch;
 };
 
 struct event_filter *event_filter_new(const struct criteria *criteria)
 {
     struct event_filter *filter = allocate(1, sizeof *filter);
-    if (filter && (filter->subset = tsb_subset_new())) {
-        filter->criteria = criteria;
+    if (!filter)
+        return NULL;
+    filter->criteria = criteria;
+    filter->where.needs_number = true;
+    if ((((filter->subset = tsb_subset_new()) && (filter->path_subset = tsb_subset_new())) ||
+         fail("out of memory")) &&
+        (!criteria->where || (expression_parse(&filter->where, criteria->where) &&
+                              event_expressions_add(&filter->columns, &filter->where))))
         return filter;
-    }
-    record_failure("out of memory");
-    free(filter);
+    event_filter_free(filter);
     return NULL;
 }
 
-bool event_filter_begin_run(struct event_filter *filter, const struct visit_path *path)
+bool event_filter_begin_run(struct event_filter *filter, const tsb_run *run,
+                            const struct visit_path *path)
 {
     const struct chosen_visit root = filter->criteria->subtree;
     filter->path = path;
@@ -45,7 +55,17 @@ bool event_filter_begin_run(struct event_filter *filter, const struct visit_path
     while (root.given && filter->path_next < path->count &&
            path->visits[filter->path_next] != root.visit)
         filter->path_next++;
+    filter->path_start = event_filter_next_on_path(filter);
+    if (!event_expressions_bind(&filter->columns, run))
+        return false;
+    if (filter->columns.uses_parents)
+        filter->path_next = 0;
     return !root.given || visit_set_add(&filter->subtree, root.visit);
+}
+
+bool event_filter_reads_tree(const struct event_filter *filter)
+{
+    return filter->columns.select & (TSB_DEPTH | TSB_PARENT);
 }
 
 /* ---- A path ---- */
@@ -133,6 +153,8 @@ enum need event_filter_need(const struct event_filter *filter, const tsb_stored_
     const struct chosen_visit root = filter->criteria->subtree;
     if (visits.given && block->first_visit > visits.last)
         return NEED_NOTHING;
+    if (filter->columns.uses_parents)
+        return NEED_EVENTS;
     if (!root.given)
         return wanted && (!visits.given || block->last_visit >= visits.first) ? NEED_EVENTS
                                                                               : NEED_PARENTS;
@@ -182,7 +204,39 @@ static size_t narrow(struct event_filter *filter, const tsb_batch in, size_t cou
     return count;
 }
 
-const tsb_batch *event_filter_batch(struct event_filter *filter, const tsb_run *run,
+/* Every parent of a path's visit is on the path, so the condition is shown nothing else. */
+static bool reduce_to_path(struct event_filter *filter, const tsb_run *run, size_t *count)
+{
+    const tsb_batch *path =
+        tsb_subset_pick(filter->path_subset, run, &filter->batch, filter->kept, *count);
+    if (!path)
+        return fail("out of memory");
+    filter->batch = *path;
+    *count = 0;
+    for (uint32_t i = 0; i < path->count; i++)
+        if (path->visit[i] >= filter->path_start)
+            filter->kept[(*count)++] = i;
+    return true;
+}
+
+/* The whole batch is loaded, since a visit that is left out may be the parent of one that stays. */
+static bool apply_condition(struct event_filter *filter, tsb_item item, size_t *count)
+{
+    item.batch = &filter->batch;
+    if (!event_expressions_load(&filter->columns, &item))
+        return false;
+    const tsb_vector *condition = expression_evaluate_rows(
+        &filter->where, *count < item.batch->count ? filter->kept : NULL, *count);
+    if (!condition)
+        return false;
+    uint32_t passed[TSB_BATCH_EVENTS];
+    *count = true_rows(condition, *count, passed);
+    for (size_t i = 0; i < *count; i++)
+        filter->kept[i] = filter->kept[passed[i]];
+    return true;
+}
+
+const tsb_batch *event_filter_batch(struct event_filter *filter, const tsb_item *item,
                                     const tsb_batch *batch)
 {
     if (!picks_events(filter->criteria))
@@ -196,12 +250,17 @@ const tsb_batch *event_filter_batch(struct event_filter *filter, const tsb_run *
         count = start_from_all(filter, batch);
     else if (!start_from_subtree(filter, *batch, &count))
         return NULL;
+    const bool has_condition = filter->criteria->where;
+    if (has_condition && picks_path(filter->criteria) && !reduce_to_path(filter, item->run, &count))
+        return NULL;
     count = narrow(filter, *events, count);
+    if (has_condition && !apply_condition(filter, *item, &count))
+        return NULL;
     if (count == 0 || count == events->count) {
         events->count = count;
         return events;
     }
-    if (!(batch = tsb_subset_pick(filter->subset, run, events, filter->kept, count)))
+    if (!(batch = tsb_subset_pick(filter->subset, item->run, events, filter->kept, count)))
         record_failure("out of memory");
     return batch;
 }
@@ -212,6 +271,9 @@ void event_filter_free(struct event_filter *filter)
         return;
     visit_set_free(&filter->subtree);
     free(filter->ends_in_subtree);
+    event_expressions_free(&filter->columns);
+    expression_free(&filter->where);
     tsb_subset_free(filter->subset);
+    tsb_subset_free(filter->path_subset);
     free(filter);
 }

@@ -8,12 +8,16 @@
 
 struct event_filter;
 
-/* The criteria must outlast it. NULL when out of memory. */
+/* The criteria must outlast it. NULL on failure. */
 MUST_CHECK struct event_filter *event_filter_new(const struct criteria *criteria);
 
-/* If the criteria pick a path, `path` is that, and must last as long as the run. False when out of
- * memory. */
-MUST_CHECK bool event_filter_begin_run(struct event_filter *filter, const struct visit_path *path);
+/* If the criteria pick a path, `path` is that, and must last as long as the run. Fails if the
+ * condition does not fit the run's columns. */
+MUST_CHECK bool event_filter_begin_run(struct event_filter *filter, const tsb_run *run,
+                                       const struct visit_path *path);
+
+/* Once a run has begun: whether the condition reads depths or parents. */
+bool event_filter_reads_tree(const struct event_filter *filter);
 
 /* The next visit of the path, or TSB_NO_VISIT. Give a batch that starts there, with visits alone;
  * it needs no parents. */
@@ -28,8 +32,9 @@ enum need {
 enum need event_filter_need(const struct event_filter *filter, const tsb_stored_block *block,
                             bool wanted);
 
-/* The events to keep, which last until the next call; NULL when out of memory. */
-MUST_CHECK const tsb_batch *event_filter_batch(struct event_filter *filter, const tsb_run *run,
+/* The events to keep, which last until the next call; NULL on failure. The item gives the batch's
+ * run and iteration. */
+MUST_CHECK const tsb_batch *event_filter_batch(struct event_filter *filter, const tsb_item *item,
                                                const tsb_batch *batch);
 
 /* Accepts NULL. */

@@ -158,8 +158,11 @@ static bool begin_run(struct filter *filter, const tsb_item *item)
     }
     filter->runs_kept++;
     tsb_run run;
-    if (!check_run(filter, item->run) || !look_ahead(filter, item, &run) ||
-        !event_filter_begin_run(filter->events, &filter->path))
+    if (!check_run(filter, item->run) || !look_ahead(filter, item, &run))
+        return false;
+    if (!event_filter_begin_run(filter->events, &run, &filter->path))
+        return fail_in("%s: run %s", input_name(filter->input), run.label);
+    if (event_filter_reads_tree(filter->events) && !input_require_depths(filter->input, &run))
         return false;
     /* Within whole iterations, parents that were implied still are. */
     if (picks_events(criteria))
@@ -185,7 +188,7 @@ static bool is_in_wanted_iteration(const struct filter *filter, const tsb_item *
 
 static bool copy_events(struct filter *filter, const tsb_item *item, const tsb_batch *batch)
 {
-    const tsb_batch *kept = event_filter_batch(filter->events, item->run, batch);
+    const tsb_batch *kept = event_filter_batch(filter->events, item, batch);
     if (!kept || !kept->count || !is_in_wanted_iteration(filter, item))
         return kept != NULL;
     filter->kept_an_event = true;
