@@ -73,6 +73,12 @@ vbc() {
     same NA "$(ts-stat trace | cells method)"
 }
 
+@test "SCIP's count of nodes shows which visit found a solution" {
+    same "0:NA:2 1:9:0" "$(vbc "N 0 1 3" "N 1 2 3" "N 1 3 3" 'I 1 bound:\t5\nnr:\t1' "P 1 2" \
+        'I 3 bound:\t1e20\nnr:\t2' "P 3 4" "U 9" 'I 2 bound:\t9\nnr:\t2' "P 2 2" |
+        ts-progress | cells visit,incumbent,waiting)"
+}
+
 @test "the nodes that SCIP frees at a limit are still waiting" {
     same 9:5:2:limit "$(vbc "N 0 1 3" 'I 1 bound:\t5' "U 9" "N 1 2 3" "N 1 3 3" "P 1 2" "P 3 4" "P 2 4" \
         "P 1 4" | ts-progress -q | cells incumbent,bound,waiting,status)"
@@ -99,4 +105,17 @@ vbc() {
     exits 2 ts-stat --keep-going joined.tsb >table.tsv
     same damaged "$(cells outcome <table.tsv)"
     ts-stat --keep-going --path a.tsb b.tsb | cmp - <(ts-stat --path a.tsb b.tsb)
+}
+
+@test "--solutions gives the time of the visit, even if the solution is reported later" {
+    printf '%s\n' "1 branched 1 0 M 3" "2 fathomed 2 1 L 7" "3 fathomed 3 1 R 9" "4 integer 2 1 L 7" |
+        ts-import -q >trace
+    same 0:1:2:7 "$(ts-stat --solutions <(cat trace) | cells solution,visit,seconds,cost)"
+}
+
+@test "a tree search needs no states, and a depth limit is followed" {
+    last() { ts-solve -q "$@" | ts-progress -q | sed -n '1p;$p' | cells bound,waiting; }
+    # Russell and Norvig's tree for Arad to Bucharest has 16 nodes, of which 6 are visited.
+    same 418:10 "$(ts-gen romania | last --astar --tree-search --allow-undo --record generated)"
+    same 450 "$(ts-gen romania | last --astar --max-depth 3 --record generated,states | cut -d : -f 1)"
 }

@@ -108,9 +108,9 @@ bool solver_queue(struct solver_tree *tree, size_t number)
 
 void solver_begin_work(struct solver_tree *tree, size_t number)
 {
-    struct solver_node *node = &tree->nodes[number];
-    if (node->solving_since <= tree->settled)
-        node->solving_since = tree->history_count + 1;
+    size_t *since = number == NO_NODE ? &tree->solving_since : &tree->nodes[number].solving_since;
+    if (*since <= tree->settled)
+        *since = tree->history_count + 1;
 }
 
 bool solver_visit(struct solver_tree *tree, size_t number)
@@ -121,6 +121,8 @@ bool solver_visit(struct solver_tree *tree, size_t number)
     node->is_queued = node->is_visited = true;
     size_t last = tree->history_count;
     size_t at = node->solving_since > tree->settled ? node->solving_since - 1 : last;
+    if (tree->solving_since > tree->settled && tree->solving_since <= at)
+        at = tree->solving_since - 1;
     if (!add_entry(tree, NODE_VISITED, number, node->bound))
         return false;
     struct history_entry visit = tree->history[last];

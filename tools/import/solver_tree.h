@@ -49,7 +49,8 @@ struct solver_tree {
     size_t node_capacity;
     struct history_entry *history;
     size_t history_count, history_capacity;
-    size_t settled; /* the history's length after the latest queueing or visit */
+    size_t solving_since; /* as in a node, for the next to be visited */
+    size_t settled;       /* the history's length after the latest queueing or visit */
     /* Values for the run's own columns: lists of a name and a text, which each end with an empty
      * name. A list is known by one more than its offset, so that 0 is none. */
     struct buffer notes;
@@ -82,9 +83,10 @@ MUST_CHECK bool solver_make_node(struct solver_tree *tree, size_t node, const ch
 MUST_CHECK bool solver_note(struct solver_tree *tree, size_t node, const char *name,
                             const char *text);
 
-/* For a log that shows a visit only when it is over: says that the solver is at work on the node.
- * What it reports from now until the visit will come after the visit. */
-void solver_begin_work(struct solver_tree *tree, size_t node);
+/* For a log that shows a visit only when it is over: says that the solver is at work on the node,
+ * or with NO_NODE on whichever it will visit next. What it reports from now until that visit will
+ * come after the visit. */
+void solver_begin_work(struct solver_tree *tree, size_t number);
 
 /* These add to the history, with the node's bound and notes as they are now. A node is queued only
  * once, visited only once and cut off only once. */

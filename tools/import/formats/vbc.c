@@ -26,6 +26,7 @@ enum { SYMPHONY_CANDIDATE = 4 };
 struct vbc_reader {
     struct solver_tree tree;       /* first, so that take_line can find the rest */
     const struct palette *palette; /* once a node has been made */
+    uint64_t solved;               /* the greatest `nr` so far */
     /* The colours that nodes were given before their N lines, by node. */
     unsigned *early_colours;
     size_t early_capacity;
@@ -145,6 +146,18 @@ static bool add_note(struct solver_tree *tree, size_t number, const char *name, 
     return true;
 }
 
+/* `nr` counts the nodes that SCIP has taken up, so a greater one shows that the next has begun. */
+static bool take_count(struct solver_tree *tree, size_t number, const char *text)
+{
+    struct vbc_reader *reader = (struct vbc_reader *)tree;
+    uint64_t solved;
+    if (parse_unsigned(text, &solved) && solved > reader->solved) {
+        reader->solved = solved;
+        solver_begin_work(tree, NO_NODE);
+    }
+    return add_note(tree, number, "nr", text);
+}
+
 static bool take_text(struct solver_tree *tree, size_t number, const char *text)
 {
     struct solver_node *node = &tree->nodes[number];
@@ -157,7 +170,7 @@ static bool take_text(struct solver_tree *tree, size_t number, const char *text)
     bool has_bound = find_part(text, "bound:", part);
     return (has_bound ? take_bound(tree, node, part)
                       : !*text || add_note(tree, number, "info", text)) &&
-           (!find_part(text, "nr:", part) || add_note(tree, number, "nr", part)) &&
+           (!find_part(text, "nr:", part) || take_count(tree, number, part)) &&
            (!find_part(text, "var:", part) || name_branching(tree, node, part));
 }
 
