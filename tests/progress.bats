@@ -84,6 +84,11 @@ vbc() {
         "P 1 4" | ts-progress -q | cells incumbent,bound,waiting,status)"
 }
 
+@test "a run that stops before queueing a node's successors has not closed the gap" {
+    same "10 10 11" "$(printf '0.1 %s\n' "branched 1 0 M 10" "candidate 2 1 L 10" "candidate 3 1 R 10" \
+        "integer 2 1 L 17" "branched 3 1 R 11" | ts-import -q | ts-progress -q | cells bound)"
+}
+
 @test "--keep-going reports whole streams, and names the files that are not" {
     ts-solve --example --label a >a.tsb
     ts-gen tiles --count 2 --size 3x3 | ts-solve --label b >b.tsb

@@ -3,7 +3,7 @@
 
 int main(int argc, char **argv)
 {
-    struct stat_settings settings = {REPORT_RUNS};
+    struct stat_settings settings = {.report = REPORT_RUNS};
     bool met_damage = false;
     const struct option_spec options[] = {
         {"by-iteration", NULL, "a row for each iteration: its threshold, visits and growth",

@@ -9,6 +9,7 @@
 #include "cli/table.h"
 #include "progress/waiting_nodes.h"
 #include "scan/method.h"
+#include "tree/visits.h"
 
 #include <stdlib.h>
 
@@ -31,6 +32,7 @@ struct follower {
     bool counts_goals; /* the run reports no solutions, so its goals stand for them */
     bool has_h, has_inner_nodes;
     bool iteration_begins; /* with the next event */
+    double unfinished_f;   /* of the latest event, if its successors may be yet to come; or NaN */
     uint64_t visits;
     struct progress_row now;
     bool is_open;    /* `now` is of a visit whose row is yet to be completed */
@@ -80,6 +82,8 @@ static bool complete_rows(struct follower *follower, bool is_last)
         return false;
     now->waiting = follower->waiting.count;
     now->least_f = waiting_least_f(&follower->waiting);
+    if (is_last && follower->unfinished_f < now->least_f)
+        now->least_f = follower->unfinished_f;
     for (; follower->complete_rows < follower->row_count; follower->complete_rows++) {
         struct progress_row *row = &follower->rows[follower->complete_rows], found = *row;
         *row = *now;
@@ -148,6 +152,10 @@ static bool take_events(struct follower *follower, const tsb_item *item)
         if (waiting_is_tracked(&follower->waiting) && !waiting_take(&follower->waiting, batch, i))
             return false;
     }
+    size_t last = batch->count - 1;
+    bool awaits = batch->count && batch->g && batch->h && is_expansion(batch->outcome[last]) &&
+                  (batch->outcome[last] != TSB_LEAF || follower->waiting.kind.only_bounds);
+    follower->unfinished_f = awaits ? follower->sense * (batch->g[last] + batch->h[last]) : NAN;
     return true;
 }
 
@@ -230,6 +238,11 @@ static bool begin_progress(struct follower *follower, const tsb_item *item)
 
 static bool take_progress(struct follower *follower, const tsb_item *item)
 {
+    /* Only a run that was stopped can end before its last visit's successors are queued. */
+    if (item->type == TSB_ITEM_RUN ||
+        (item->type == TSB_ITEM_RESULT && item->result->ending != TSB_LIMIT &&
+         item->result->ending != TSB_INTERRUPTED))
+        follower->unfinished_f = NAN;
     follower->iteration_begins |= item->type == TSB_ITEM_ITERATION;
     return item->type == TSB_ITEM_RUN        ? begin_progress(follower, item)
            : item->type == TSB_ITEM_EVENTS   ? take_events(follower, item)

@@ -12,8 +12,7 @@ static void note_lack(struct heuristic_quality *quality, const tsb_run *run, enu
         [LACKS_VISITS] = "has no visits to count; solve it again without --record none",
         [LACKS_WHOLE_RUN] = "was filtered, so its layers and stalls are NA; give the whole run",
         [LACKS_COSTS] = "lacks g or h, so some measures are NA; record both at each visit",
-        [LACKS_PATH] = "has no solution path, so some measures are NA; record each visit's parent, "
-                       "and the goal"};
+        [LACKS_PATH] = "has no solution path, so some measures are NA; record parents and goals"};
     if (!(quality->noted & 1U << lack))
         notice("run %s %s", run->label, texts[lack]);
     quality->noted |= 1U << lack;
