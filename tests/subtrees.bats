@@ -31,6 +31,14 @@ oracle() {
     same 'x\x3by 1|x\x3by;a\x3bb 7 1|x\x3by;a\x3bb 7;c\nd\\ 1|x\x3by;e 1' "$(paste -sd '|' found)"
 }
 
+@test "a visit lasts until the next, which a filter may hide" {
+    printf 'depth,time,tries\n0,0,1\n1,1,\n2,3,5\n1,7,\n1,15,2\n' | ts-import -q >a.tsb
+    same "0:8:15 1:5:6 2:5:4 3:NA:8 4:2:NA" "$(ts-subtrees --seconds --sum tries a.tsb | cells visit,sum_tries,seconds)"
+    ts-filter --depth :1 a.tsb | ts-subtrees --seconds >rows 2>found
+    says "has gaps"
+    same "NA NA NA NA" "$(cells seconds <rows)"
+}
+
 @test "ts-diff --subtrees notices a difference that it does not list" {
     printf 'depth,action\n0,\n1,a\n2,b\n3,c\n' | ts-import -q >a.tsb
     printf 'depth,action\n0,\n1,a\n2,b\n3,d\n' | ts-import -q >b.tsb

@@ -1,4 +1,4 @@
-"""subtrees.py CHECK: holds ts-subtrees and ts-diff --subtrees to a naive count of ts-view's rows."""
+"""subtrees.py CHECK: holds ts-subtrees and ts-diff --subtrees to a naive count of the visits."""
 
 import random
 import subprocess

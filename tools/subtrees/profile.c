@@ -4,6 +4,7 @@
 #include "cli/input.h"
 #include "cli/output.h"
 #include "cli/table.h"
+#include "scan/history.h"
 #include "scan/method.h"
 #include "tree/implied_fold.h"
 #include "tree/run_fold.h"
@@ -30,6 +31,7 @@ struct profile {
     struct event_expressions expressions;
     size_t sum_count;
     double *weights, late[MOST_SUMS + 1];
+    bool is_timed;
     double last_time; /* of the visit before the batch */
 };
 
@@ -46,10 +48,10 @@ static void weigh_times(struct profile *profile, const tsb_batch *batch)
     size_t sum = profile->sum_count - 1;
     double *weights = profile->weights + sum * TSB_BATCH_EVENTS;
     for (size_t row = 0; row < batch->count; row++)
-        weights[row] = batch->time && row + 1 < batch->count
+        weights[row] = profile->is_timed && row + 1 < batch->count
                            ? weight_of(batch->time[row + 1] - batch->time[row])
                            : EMPTY_SUM;
-    if (batch->time && batch->count) {
+    if (profile->is_timed && batch->count) {
         profile->late[sum] = weight_of(batch->time[0] - profile->last_time);
         profile->last_time = batch->time[batch->count - 1];
     }
@@ -84,6 +86,20 @@ static bool weigh(void *context, struct weighted_batch *visits, bool starts)
     return true;
 }
 
+/* Across a gap, the time until the next visit is not the visit's own. */
+static bool can_time(const tsb_item *item)
+{
+    const tsb_run *run = item->run;
+    unsigned gaps =
+        slice_of(run->filtered, item->commands).cuts & ~(unsigned)(CUT_ITERATIONS | CUT_VISITS);
+    if (!(run->columns & TSB_TIME))
+        notice("run %s has no times, so its seconds are NA; record a column called time",
+               run->label);
+    else if (gaps)
+        notice("run %s has gaps, so its seconds are NA; give the whole trace", run->label);
+    return run->columns & TSB_TIME && !gaps;
+}
+
 static bool bind_sums(struct profile *profile)
 {
     const struct profile_settings *settings = profile->settings;
@@ -93,9 +109,7 @@ static bool bind_sums(struct profile *profile)
         if (settings->sums[sum].type == TSB_TEXT)
             return fail("--sum %s: only numbers can be added, and this is text",
                         settings->sums[sum].text);
-    if (settings->seconds && !(profile->item.run->columns & TSB_TIME))
-        notice("run %s has no times, so its seconds are NA; record a column called time",
-               profile->item.run->label);
+    profile->is_timed = settings->seconds && can_time(&profile->item);
     return true;
 }
 
@@ -128,7 +142,7 @@ static bool fold_run(struct profile *profile)
     if (!bind_sums(profile) ||
         !subtrees_begin(tree, run->columns, chosen_limits(settings->chosen), profile->sum_count))
         return false;
-    unsigned select = profile->expressions.select | (settings->seconds ? TSB_TIME : 0U);
+    unsigned select = profile->expressions.select | (profile->is_timed ? TSB_TIME : 0U);
     tsb_reader *reader = input_reader(profile->input);
     tsb_reader_select_extras(reader, profile->expressions.extras);
     if (!settings->by_path && !(run->columns & TSB_PARENT))

@@ -309,7 +309,7 @@ enum { SEED_MARGIN = 4, EAGERNESS = 16 };
 static bool mark_large_nodes(struct counter *counter, const struct run_source *source)
 {
     struct subtrees *tree = counter->tree, seeds = {0};
-    struct subtree_limits limits = {tree->limits.share / SEED_MARGIN, tree->limits.depth};
+    struct subtree_limits limits = {tree->limits.share / (double)SEED_MARGIN, tree->limits.depth};
     uint32_t *paths = NULL;
     bool done = subtrees_begin(&seeds, tree->naming, limits, 0) &&
                 subtrees_of_run(&seeds, source) && subtrees_finish(&seeds) &&

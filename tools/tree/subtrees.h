@@ -15,6 +15,7 @@
 #define TREE_SUBTREES_H
 
 #include "base/buffer.h"
+#include "base/number.h"
 
 #include <tsb.h>
 
@@ -121,7 +122,7 @@ MUST_CHECK bool subtrees_prune(struct subtrees *tree);
 void subtrees_add_up(struct subtrees *tree);
 
 /* The name of the step to a node, unescaped: "" for a root that has none. */
-enum { STEP_ROOM = 40 };
+enum { STEP_ROOM = NUMBER_ROOM + 1 };
 const char *step_name(const struct subtrees *tree, const struct subtree *node, const tsb_run *run,
                       char room[STEP_ROOM]);
 
