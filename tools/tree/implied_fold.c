@@ -19,7 +19,7 @@ enum {
 struct picks {
     size_t count;
     struct pick {
-        uint32_t row, own;
+        uint32_t row, own, number;
     } items[TSB_BATCH_EVENTS];
 };
 
@@ -53,7 +53,7 @@ ALWAYS_INLINE void pick_nodes(uint32_t *below, const tsb_batch *batch, uint32_t 
         uint32_t size = below[depth + 1] + 1;
         below[depth + 1] = 0;
         if (RARELY(size >= (depth <= most_depth ? least : NEEDED))) {
-            picks->items[count++] = (struct pick){(uint32_t)row, size % NEEDED};
+            picks->items[count++] = (struct pick){(uint32_t)row, size % NEEDED, 0};
             size = NEEDED;
         }
         below[depth] += size;
@@ -83,12 +83,14 @@ static void fold_sum(struct fold_level *levels, struct subtrees *tree,
     }
 }
 
-static void number_children(struct fold_level *levels, const tsb_batch *batch, uint32_t *numbers)
+static void number_children(struct fold_level *levels, const tsb_batch *batch, struct picks *picks)
 {
-    for (size_t row = 0; row < batch->count; row++) {
+    for (size_t row = 0, left = picks->count; row < batch->count; row++) {
         struct fold_level *above = &levels[batch->depth[row]];
-        numbers[row] = ++above->children;
+        above->children++;
         above[1].children = 0;
+        if (left && picks->items[left - 1].row == row)
+            picks->items[--left].number = above->children;
     }
 }
 
@@ -121,9 +123,8 @@ bool implied_fold_add(struct implied_fold *fold, struct subtrees *tree,
     else
         pick_nodes(fold->below, batch, least, tree->limits.depth, &picks);
 
-    uint32_t numbers[TSB_BATCH_EVENTS];
     if (!tree->naming)
-        number_children(levels, batch, numbers);
+        number_children(levels, batch, &picks);
     if (!subtrees_reserve(tree, picks.count))
         return false;
     for (size_t i = picks.count; i-- > 0;) {
@@ -140,7 +141,7 @@ bool implied_fold_add(struct implied_fold *fold, struct subtrees *tree,
         size_t row = picks.items[i].row;
         fold->last_level = (size_t)batch->depth[row] + 1;
         struct fold_level *level = &levels[fold->last_level];
-        if (!subtrees_add(tree, visits, row, level[-1].latest, tree->naming ? 0 : numbers[row]))
+        if (!subtrees_add(tree, visits, row, level[-1].latest, picks.items[i].number))
             return false;
         level->latest = (uint32_t)tree->count - 1;
         tree->nodes[level->latest].own = picks.items[i].own;

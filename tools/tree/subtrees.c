@@ -7,10 +7,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-void subtrees_free(struct subtrees *tree)
+static void clear(struct subtrees *tree)
 {
     for (size_t i = 0; i < tree->count; i++)
         free(tree->nodes[i].name);
+    tree->count = tree->visits = 0;
+}
+
+void subtrees_free(struct subtrees *tree)
+{
+    clear(tree);
     free(tree->nodes);
     free(tree->sums);
     free(tree->moved);
@@ -33,7 +39,7 @@ bool subtrees_reserve(struct subtrees *tree, size_t more)
 bool subtrees_begin(struct subtrees *tree, unsigned columns, struct subtree_limits limits,
                     size_t sum_count)
 {
-    subtrees_free(tree);
+    clear(tree);
     tree->limits = limits;
     tree->naming = columns & TSB_ACTION ? (unsigned)TSB_ACTION : columns & TSB_STATE;
     tree->sum_count = sum_count;
