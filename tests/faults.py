@@ -37,6 +37,7 @@ TOOLS = [
     ("ts-fft", "trace.tsb"),
     ("ts-filter --depth :1", "trace.tsb"),
     ("ts-filter --iteration last", "trace.tsb"),
+    ("ts-forecast", "trace.tsb"),
     ("ts-gen tiles --from", "boards.txt"),
     ("ts-import", "log.tsv"),
     ("ts-intervals", "trace.tsb"),

@@ -36,11 +36,13 @@ signal_group() {
 @test "progress shows once a pipeline, on a terminal, after two seconds, unless -q" {
     in_terminal "$ENDLESS -q --max-time 2.4 >/dev/null" >quiet.txt &
     in_terminal "$ENDLESS --max-time 1 >/dev/null" >brief.txt &
+    in_terminal "${ENDLESS/--dfs/--ids} --max-time 2.6 >/dev/null" >deepening.txt &
     bash -c "$ENDLESS --max-time 2.4 >/dev/null" 2>file.txt &
     script -qec "$ENDLESS --max-time 3.6 | ts-filter --depth :3 | ts-stat >stat.tsv" /dev/null \
         </dev/null >shown.txt
     wait
     same limit "$(cells outcome <stat.tsv)"
     same ts-solve "$(grep -aoP 'ts-[a-z]+(?=:[^\r\e]+\e\[K\r)' shown.txt | sort -u)"
+    grep -aqP 'ts-solve: threshold \d+, \d+% done, \d+ (s|min|h) left; ' deepening.txt
     run -1 grep -aP '[a-z]\e\[K' quiet.txt brief.txt file.txt
 }

@@ -202,6 +202,12 @@ bool output_keep_fresh(struct tool *tool)
     return !(stale || output->sink.is_terminal) || flush(output);
 }
 
+bool output_flush(struct tool *tool)
+{
+    struct output *output = tool->output;
+    return output->writer ? output_check(tool, tsb_flush(output->writer)) : flush(output);
+}
+
 char *output_room(struct tool *tool, size_t size)
 {
     struct output *output = opened(tool);

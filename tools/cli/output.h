@@ -30,6 +30,9 @@ MUST_CHECK bool output_printf(struct tool *tool, const char *format, ...) PRINTF
 MUST_CHECK char *output_room(struct tool *tool, size_t size);
 void output_advance(struct tool *tool, const char *end);
 
+/* Sends on the rows so far, for a tool whose next may be long in coming. */
+MUST_CHECK bool output_flush(struct tool *tool);
+
 /* ---- For the rest of cli/ ---- */
 
 struct table_layout {

@@ -69,6 +69,11 @@ static void show(const char *text)
     fprintf(stderr, "%.*s" ERASE_TO_END "\r", (int)(end - line), line);
 }
 
+bool progress_is_due(void)
+{
+    return name && coarse_milliseconds() >= due;
+}
+
 void progress(const char *format, ...)
 {
     if (!name)

@@ -8,6 +8,9 @@
 /* Cheap enough to call for each batch. Any thread. */
 void progress(const char *format, ...) PRINTF_LIKE(1, 2);
 
+/* Whether `progress` might show a line now, for a caller whose text takes work. Any thread. */
+bool progress_is_due(void);
+
 /* Erases the line, if one is showing. */
 void progress_clear(void);
 

@@ -41,6 +41,7 @@ bool run_begin(struct run *run, const tsb_run *header)
             ? FLOOD_AFTER_VISITS + FLOOD_VISITS_PER_STATE * (uint64_t)run->space->state_count
             : NO_LIMIT;
     run->began = clock_seconds();
+    run->iteration.threshold = NAN;
     workspace_begin_run(run->workspace, settings->memory_budget);
     return written(run, tsb_begin_run(run->writer, header));
 }
@@ -65,6 +66,28 @@ bool run_cut_by_depth(struct run *run)
            run_stop(run, TSB_LIMIT, "the greatest depth that a trace can hold");
 }
 
+/* The time left is the iteration's, at the speed of the run so far. */
+static void show_progress(const struct run *run)
+{
+    uint64_t visits = run->result.visits, made = visits - run->iteration.first_visit;
+    double total = growth_estimate(&run->growth, made).total;
+    if (!isfinite(run->iteration.threshold)) {
+        progress("%s: %" PRIu64 " visits", run->label, visits);
+    } else if (!isfinite(total)) {
+        progress("threshold %g; %s: %" PRIu64 " visits", run->iteration.threshold, run->label,
+                 visits);
+    } else {
+        double seconds = (total - (double)made) * (clock_seconds() - run->began) / (double)visits;
+        double unit = seconds < 120 ? 1 : seconds < 7200 ? 60 : 3600;
+        progress("threshold %g, %.0f%% done, %.0f %s left; %s: %" PRIu64 " visits",
+                 run->iteration.threshold, floor(100 * (double)made / total), ceil(seconds / unit),
+                 unit == 1    ? "s"
+                 : unit == 60 ? "min"
+                              : "h",
+                 run->label, visits);
+    }
+}
+
 bool run_may_continue(struct run *run)
 {
     double max_time = run->settings->max_time;
@@ -74,7 +97,8 @@ bool run_may_continue(struct run *run)
         return run_stop(run, TSB_INTERRUPTED, "signal");
     if (isfinite(max_time) && clock_seconds() - run->began >= max_time)
         return run_stop(run, TSB_LIMIT, "max-time");
-    progress("%s: %" PRIu64 " visits", run->label, run->result.visits);
+    if (progress_is_due())
+        show_progress(run);
     return true;
 }
 
@@ -198,8 +222,11 @@ bool run_note(struct run *run, struct node_event node, tsb_outcome outcome)
 
 bool run_begin_iteration(struct run *run, double threshold)
 {
-    tsb_iteration iteration = {.threshold = threshold, .first_visit = run->result.visits};
-    return run_checkpoint(run) && written(run, tsb_begin_iteration(run->writer, &iteration));
+    uint64_t made = run->result.visits - run->iteration.first_visit;
+    if (made > 0 && threshold > run->iteration.threshold)
+        growth_add(&run->growth, (double)made);
+    run->iteration = (tsb_iteration){.threshold = threshold, .first_visit = run->result.visits};
+    return run_checkpoint(run) && written(run, tsb_begin_iteration(run->writer, &run->iteration));
 }
 
 bool run_add_block(struct run *run, const tsb_block *block)

@@ -7,6 +7,7 @@
 #ifndef SEARCH_RUN_H
 #define SEARCH_RUN_H
 
+#include "analysis/forecast/growth.h"
 #include "base/compiler.h"
 #include "search/domain.h"
 #include "search/search_settings.h"
@@ -46,6 +47,10 @@ struct run {
     bool solved, out_of_memory, failed;
     double best_cost; /* once solved */
     double began;
+
+    /* For the progress line. */
+    tsb_iteration iteration;
+    struct growth growth; /* of the earlier iterations that had a threshold */
 };
 
 /* A node as the trace shows it. */
