@@ -193,7 +193,7 @@ bool event_expressions_bind(struct event_expressions *set, const tsb_run *run)
 #define EACH(statement)                       \
     do {                                      \
         for (size_t i = 0; i < in.count; i++) \
-            statement;                        \
+            (statement);                      \
     } while (0)
 
 static const char *name_action(const tsb_run *run, uint32_t action, char *room)
@@ -234,7 +234,9 @@ VECTORISED static void load_column(struct event_column *column, const tsb_item *
     case FIELD_OUTCOME:
         for (tsb_outcome outcome = 0; outcome < TSB_OUTCOME_COUNT; outcome++)
             outcomes[outcome] = tsb_outcome_name(outcome);
-        EACH(out->texts[i] = outcomes[in.outcome[i]]);
+#pragma GCC unroll 8
+        for (size_t i = 0; i < in.count; i++)
+            out->texts[i] = outcomes[in.outcome[i]];
         break;
     default:
         column->values = in.values[column->field - FIELD_EXTRAS];

@@ -56,10 +56,10 @@ bool aggregation_define(struct aggregation *by, enum term_kind kind, const char 
  * is for a missing key, and the rest are for small whole numbers. */
 enum { DENSE_GROUPS = 1024, DENSE_WIDTH = 512, DENSE_LEAST = -128, DENSE_MISSING = 1, DENSE_FIRST };
 
-static inline uint32_t dense_column(uint64_t whole)
+static inline uint64_t dense_column(uint64_t whole)
 {
     uint64_t offset = whole - (uint64_t)DENSE_LEAST;
-    return offset < DENSE_WIDTH - DENSE_FIRST ? (uint32_t)offset + DENSE_FIRST : 0;
+    return offset < DENSE_WIDTH - DENSE_FIRST ? offset + DENSE_FIRST : 0;
 }
 
 VECTORISED static void place_keys(const tsb_vector *keys, const uint32_t *groups, size_t count,
@@ -69,17 +69,20 @@ VECTORISED static void place_keys(const tsb_vector *keys, const uint32_t *groups
     if (in.type == TSB_REAL)
         for (size_t i = 0; i < count; i++) {
             double shifted = in.reals[i] + ROUNDER;
-            uint32_t column = dense_column(bits_of(shifted) - bits_of(ROUNDER));
-            places[i] = column * (shifted - ROUNDER == in.reals[i]) + (in.reals[i] != in.reals[i]);
+            uint64_t fraction = bits_of(shifted - ROUNDER - in.reals[i]);
+            uint64_t whole = fraction ? UINT32_MAX : bits_of(shifted) - bits_of(ROUNDER);
+            uint64_t is_missing = (bits_of(INFINITY) - bits_of(fabs(in.reals[i]))) >> 63;
+            places[i] = (uint32_t)(dense_column(whole) + is_missing * DENSE_MISSING);
         }
     else
         for (size_t i = 0; i < count; i++)
-            places[i] = dense_column((uint64_t)in.integers[i]);
+            places[i] = (uint32_t)dense_column((uint64_t)in.integers[i]);
     if (in.type == TSB_INTEGER && in.missing)
         for (size_t i = 0; i < count; i++)
             places[i] = in.missing[i] ? DENSE_MISSING : places[i];
     for (size_t i = 0; i < count; i++)
-        places[i] = places[i] && groups[i] < DENSE_GROUPS ? groups[i] * DENSE_WIDTH + places[i] : 0;
+        places[i] = (groups[i] * DENSE_WIDTH + places[i]) &
+                    -(uint32_t)((places[i] != 0) & (groups[i] < DENSE_GROUPS));
 }
 
 /* Within a batch, texts that repeat are mostly the same pointers. */
@@ -143,6 +146,7 @@ static bool split_groups(struct term *key, tsb_vector keys, size_t count, uint32
     }
     place_keys(&keys, groups, count, places);
     uint32_t *dense = key->dense; /* which holds a group's number plus one */
+#pragma GCC unroll 4
     for (size_t i = 0; i < count; i++) {
         uint32_t known = dense[places[i]];
         if (RARELY(!known)) {
@@ -235,6 +239,13 @@ ALWAYS_INLINE void add_value(struct total *total, enum term_kind kind, tsb_type 
 ALWAYS_INLINE void add_each(struct total *totals, enum term_kind kind, const uint32_t *groups,
                             tsb_vector values, size_t first, size_t end)
 {
+    if (values.type == TSB_INTEGER && !values.missing) {
+#pragma GCC unroll 4
+        for (size_t i = first; i < end; i++)
+            add_value(&totals[groups[i]], kind, TSB_INTEGER,
+                      (tsb_value){.integer = values.integers[i]});
+        return;
+    }
     for (size_t i = first; i < end; i++) {
         tsb_value value = tsb_vector_value(&values, i);
         if (value.missing)
@@ -305,6 +316,7 @@ static bool add_stretch(struct aggregation *by, const tsb_vector *vectors, size_
     if (is_uniform)
         counts[groups[first]] += STRETCH;
     else
+#pragma GCC unroll 4
         for (size_t i = first; i < end; i++)
             counts[groups[i]]++;
     for (size_t i = by->key_count; i < by->term_count; i++) {

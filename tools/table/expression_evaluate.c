@@ -87,7 +87,7 @@ bool expression_check(struct expression *expression)
 #define EACH(statement)                    \
     do {                                   \
         for (size_t i = 0; i < count; i++) \
-            statement;                     \
+            (statement);                   \
     } while (0)
 
 /* Marks the rows in which the operand is missing, beside those that are marked already. */
@@ -131,6 +131,15 @@ size_t true_rows(const tsb_vector *condition, size_t count, uint32_t *rows)
 {
     uint8_t is_true[ROWS], is_false[ROWS];
     size_t kept = 0;
+    const int64_t *integers = condition->integers;
+    if (condition->type == TSB_INTEGER && !condition->missing) {
+#pragma GCC unroll 4
+        for (size_t i = 0; i < count; i++) {
+            rows[kept] = (uint32_t)i;
+            kept += integers[i] != 0;
+        }
+        return kept;
+    }
     test_truth(condition, count, is_true, is_false);
     EACH((rows[kept] = (uint32_t)i, kept += is_true[i]));
     return kept;
@@ -238,6 +247,70 @@ VECTORISED static void order_numbers(const tsb_vector *left, const tsb_vector *r
     }
 }
 
+/* What a comparison gives when its left side is below, at and above its right. */
+struct answers {
+    int64_t below, equal, above;
+};
+
+static inline struct answers answers_of(enum operation_kind kind)
+{
+    return (struct answers){kind == OP_LESS || kind == OP_AT_MOST || kind == OP_UNEQUAL,
+                            kind == OP_EQUAL || kind == OP_AT_MOST || kind == OP_AT_LEAST,
+                            kind == OP_GREATER || kind == OP_AT_LEAST || kind == OP_UNEQUAL};
+}
+
+static inline int64_t answer_for(struct answers answers, bool is_below, bool is_above)
+{
+    return is_below ? answers.below : is_above ? answers.above : answers.equal;
+}
+
+/* A pass for each distinct pointer. False if there are more than a few, or a text is missing. */
+VECTORISED static bool compare_few_texts(struct answers answers, const char *const *texts,
+                                         const char *constant, size_t count, int64_t *restrict out)
+{
+    enum { MOST_PASSES = 4, UNDECIDED = -1 };
+    for (size_t pass = 0, next = 0; pass < MOST_PASSES && next < count && texts[next]; pass++) {
+        const char *text = texts[next];
+        const int order = strcmp(text, constant);
+        const int64_t answer = answer_for(answers, order<0, order> 0),
+                      at_first = pass ? 0 : UNDECIDED;
+        int64_t all = 0;
+        EACH(all |= out[i] = texts[i] == text ? answer : out[i] | at_first);
+        if (all != UNDECIDED)
+            return true;
+        while (out[next] != UNDECIDED)
+            next++;
+    }
+    return false;
+}
+
+/* Most conditions compare a column with a constant, which takes one pass instead of five. False if
+ * the general way is needed after all, as for missing values. */
+VECTORISED static bool compare_with_constant(enum operation_kind kind, const tsb_vector *left,
+                                             const tsb_vector *right, size_t count,
+                                             int64_t *restrict out)
+{
+    const struct answers answers = answers_of(kind);
+    const tsb_vector in = *left;
+    if (in.type == TSB_TEXT)
+        return compare_few_texts(answers, in.texts, *right->texts, count, out);
+    if (in.type == TSB_INTEGER) {
+        const int64_t constant = *right->integers;
+        if (right->type != TSB_INTEGER || (in.missing && memchr(in.missing, true, count)))
+            return false;
+        EACH(out[i] = answer_for(answers, in.integers[i] < constant, constant < in.integers[i]));
+        return true;
+    }
+    const double constant = right->type == TSB_REAL ? *right->reals : (double)*right->integers;
+    const double *a = in.reals;
+    int64_t lacks_any = 0;
+    EACH((out[i] = (answers.below & -(int64_t)(a[i] < constant)) |
+                   (answers.equal & -(int64_t)(a[i] == constant)) |
+                   (answers.above & -(int64_t)(a[i] > constant)),
+          lacks_any |= -(int64_t)(a[i] != a[i])));
+    return !lacks_any && fabs(constant) < 0x1p53;
+}
+
 VECTORISED static void compare(enum operation_kind kind, const tsb_vector *left,
                                const tsb_vector *right, size_t count, int64_t *restrict out)
 {
@@ -245,14 +318,12 @@ VECTORISED static void compare(enum operation_kind kind, const tsb_vector *left,
         order_texts(left->texts, right->texts, count, out);
     else
         order_numbers(left, right, count, out);
-    const int64_t below = kind == OP_LESS || kind == OP_AT_MOST || kind == OP_UNEQUAL;
-    const int64_t equal = kind == OP_EQUAL || kind == OP_AT_MOST || kind == OP_AT_LEAST;
-    const int64_t above = kind == OP_GREATER || kind == OP_AT_LEAST || kind == OP_UNEQUAL;
-    EACH(out[i] = out[i] < 0 ? below : out[i] > 0 ? above : equal);
+    const struct answers answers = answers_of(kind);
+    EACH(out[i] = answer_for(answers, out[i]<0, out[i]> 0));
 }
 
 static bool apply(struct instruction *operation, const tsb_vector *left, const tsb_vector *right,
-                  size_t count)
+                  bool right_is_constant, size_t count)
 {
     struct operation_memory *memory = operation->memory;
     const enum operation_kind kind = operation->kind;
@@ -265,9 +336,13 @@ static bool apply(struct instruction *operation, const tsb_vector *left, const t
                       memory->reals);
         return true;
     }
+    if (is_comparison(kind) && right_is_constant &&
+        compare_with_constant(kind, left, right, count, memory->integers))
+        return true;
     memset(memory->missing, 0, count);
     mark_missing(left, count, memory->missing);
-    mark_missing(right, count, memory->missing);
+    if (!right_is_constant)
+        mark_missing(right, count, memory->missing);
     bool fits = true;
     if (kind == OP_MISSING)
         EACH(memory->integers[i] = memory->missing[i]);
@@ -311,7 +386,8 @@ const tsb_vector *expression_evaluate_rows(struct expression *expression, const 
         if (at->kind <= OP_COLUMN)
             continue;
         const tsb_vector *left = &operations[at->left].result;
-        if (!apply(at, left, at->kind >= OP_ADD ? &operations[at->right].result : left, count)) {
+        const struct instruction *right = &operations[at->kind >= OP_ADD ? at->right : at->left];
+        if (!apply(at, left, &right->result, right->kind == OP_CONSTANT, count)) {
             record_failure(
                 "the result is too large for a 64-bit integer; multiply by 1.0 first to use reals");
             blame_position(expression->text, at->position);
