@@ -60,6 +60,18 @@ solver_log() {
     near "$(cat size)" "$(estimates --every 1000 ids.tsb | awk '$1 == 19 && !n++ { print $4 }')" 3000
 }
 
+@test "a change in growth counts by half, and a wild one hardly at all" {
+    next_after() {
+        printf '%s\n' "$@" 1 | awk 'BEGIN { print "iteration\tdepth" }
+            { for (n = 0; n < $1; n++) print NR "\t" (n > 0) }' | ts-import -q | estimates |
+            tail -1 | cut -f 4
+    }
+    near 8000 "$(next_after 1000 2000 4000)" 1
+    # Growths of 2 and 2.42 give 2.42 * sqrt(1.21); those of 100 and 5 give 5 / exp(0.15).
+    near 12884 "$(next_after 1000 2000 4840)" 2
+    near 6455 "$(next_after 3 300 1500)" 10
+}
+
 @test "depth-first branch and bound allows for its bound's tightening" {
     # Without that, this forecast is tens of times too large.
     ts-gen tiles --size 3x3 --count 9 | ts-solve --dfbnb | ts-forecast -q --every 200 |

@@ -41,9 +41,14 @@ def error_of(cases):
     return error((each.truth, each.total) for each in cases)
 
 
+def error_row(work, cases, at_most=None):
+    value = error_of(cases)
+    return figure(work, value, "x", at_most=at_most)._replace(measured=f"{value:.3f}x")
+
+
 def coverage(work, cases, has_target=True):
     held = 100 * statistics.mean(each.low <= each.truth <= each.high for each in cases)
-    row = figure(f"{work}: the interval holds the truth", held, "% of the time")
+    row = figure(f"{work}: within the interval", held, "% of the time")
     verdict = "met" if 70 <= held <= 90 else "MISSED"
     return row._replace(target="70 to 90", verdict=verdict) if has_target else row
 
@@ -70,12 +75,13 @@ def bench_idastar():
     shell(f"awk '$1 % 2 == 0' {corpus()}/tiles/korf100.txt > even.txt")
     cases = list(large_iterations("tiles --from even.txt", "--idastar --max-nodes 60M"))
     work = f"Forecast, {len(cases)} iterations of Korf's"
-    yield figure(f"{work}: error at a tenth", error_of(cases), "x", at_most=1.06)
+    yield error_row(f"{work}: error at a tenth", cases, 1.06)
     yield coverage(work, cases)
 
 
 def bench_boards():
     for work, problems, options in [
+            ("4x4", "--size 4x4 --count 100", "--idastar"),
             ("3x5", "--size 3x5 --count 20", "--idastar"),
             ("5x5", "--size 5x5 --count 10", "--idastar"),
             ("linear-conflict", "--size 4x4 --count 12", "--idastar --heuristic linear-conflict"),
@@ -83,7 +89,7 @@ def bench_boards():
             ("IDS, 3x3", "--size 3x3 --count 8", "--ids")]:
         cases = list(large_iterations(f"tiles {problems} --seed 2", f"{options} --max-nodes 20M"))
         work = f"Forecast, {work}, {len(cases)} iterations"
-        yield figure(f"{work}: error at a tenth", error_of(cases), "x")
+        yield error_row(f"{work}: error at a tenth", cases)
         yield coverage(work, cases, has_target=False)
 
 
@@ -100,7 +106,7 @@ def bench_depth_first():
             cases = [case(int(rows[-1]["visit"]) + 1, rows[int(share * len(rows))])
                      for rows in runs.values() if len(rows) > 10]
             everything += cases
-            yield figure(f"Forecast, {work}: error at {name}", error_of(cases), "x")
+            yield error_row(f"Forecast, {work}: error at {name}", cases)
         yield coverage(f"Forecast, {work}", everything, has_target=False)
 
 
@@ -129,7 +135,7 @@ def bench_scip():
                 theirs[name].append((len(rows), made / float(done[made])))
     for name, cases in ours.items():
         work, own = f"Forecast, {len(cases)} of SCIP's trees at {name}", error(theirs[name])
-        yield figure(f"{work}: error", error_of(cases), "x", at_most=round(own, 3))
+        yield error_row(f"{work}: error", cases, round(own, 3))
         yield figure(f"{work}: excess over 1", (error_of(cases) - 1) / (own - 1), "x SCIP's")
     yield coverage("Forecast, SCIP's trees", [each for cases in ours.values() for each in cases])
 

@@ -1,7 +1,7 @@
 #include "analysis/forecast/growth.h"
 
-/* Fitted on the odd-numbered of Korf's 100 instances, and on random boards of other sizes. */
-static const double trend_kept = 0.4, error_kept = 0.4, alternation_margin = 3;
+/* Fitted on the odd-numbered of Korf's 100 instances, and on random boards of several sizes. */
+static const double trend_kept = 0.5, most_trend = 0.3, error_kept = 0.4, alternation_margin = 3;
 /* The interval's half width: a share of the recent error, the noise of a small count, a floor. */
 static const double error_share = 0.3, count_noise = 5, least_width = 0.003;
 /* Stands for the recent error until there has been a forecast to check. */
@@ -9,7 +9,9 @@ static const double unchecked_error = 1;
 
 static double rate_by(const struct growth *growth, unsigned rule)
 {
-    return fmax(growth->rate + (rule == RULE_TREND ? trend_kept : -1) * growth->trend, 0);
+    /* A large change comes of the first, tiny iterations, and does not go on. */
+    double trend = fmin(fmax(growth->trend, -most_trend), most_trend);
+    return fmax(growth->rate + (rule == RULE_TREND ? trend_kept * trend : -growth->trend), 0);
 }
 
 /* Growth usually settles smoothly, but on a small board it takes two values in turn. */
