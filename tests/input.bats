@@ -77,7 +77,7 @@ HEADLINE='ts-solve --idastar | ts-fft | ts-smooth -n4'
 
 @test "a run that was cut short is analysed, with a notice that -q silences" {
     ts-solve --example --idastar --max-nodes 100 -qo cut.tsb
-    for tool in ts-count ts-depthcount ts-branch ts-dhgrid ts-intervals ts-progress ts-subtrees ts-fft ts-check "ts-diff cut.tsb" "ts-plot --script"; do
+    for tool in ts-count ts-depthcount ts-branch ts-dhgrid ts-intervals ts-forecast ts-progress ts-subtrees ts-fft ts-check "ts-diff cut.tsb" "ts-plot --script"; do
         $tool cut.tsb >result 2>found
         says 'cut short (limit'
     done

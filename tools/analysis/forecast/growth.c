@@ -3,7 +3,7 @@
 /* Fitted on the odd-numbered of Korf's 100 instances, and on random boards of several sizes. */
 static const double trend_kept = 0.5, most_trend = 0.3, error_kept = 0.4, alternation_margin = 3;
 /* The interval's half width: a share of the recent error, the noise of a small count, a floor. */
-static const double error_share = 0.3, count_noise = 5, least_width = 0.003;
+static const double error_share = 0.2, count_noise = 5, least_width = 0.003;
 /* Stands for the recent error until there has been a forecast to check. */
 static const double unchecked_error = 1;
 
