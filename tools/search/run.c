@@ -74,17 +74,17 @@ static void show_progress(const struct run *run)
     if (!isfinite(run->iteration.threshold)) {
         progress("%s: %" PRIu64 " visits", run->label, visits);
     } else if (!isfinite(total)) {
-        progress("threshold %g; %s: %" PRIu64 " visits", run->iteration.threshold, run->label,
-                 visits);
+        progress("threshold %g; %" PRIu64 " visits of %s", run->iteration.threshold, visits,
+                 run->label);
     } else {
         double seconds = (total - (double)made) * (clock_seconds() - run->began) / (double)visits;
         double unit = seconds < 120 ? 1 : seconds < 7200 ? 60 : 3600;
-        progress("threshold %g, %.0f%% done, %.0f %s left; %s: %" PRIu64 " visits",
+        progress("threshold %g, %.0f%% done, %.0f %s left; %" PRIu64 " visits of %s",
                  run->iteration.threshold, floor(100 * (double)made / total), ceil(seconds / unit),
                  unit == 1    ? "s"
                  : unit == 60 ? "min"
                               : "h",
-                 run->label, visits);
+                 visits, run->label);
     }
 }
 

@@ -1,7 +1,6 @@
 #include "analysis/forecast/open_tree.h"
 
 #include "base/memory.h"
-#include "tree/visits.h"
 
 #include <stdlib.h>
 
@@ -13,10 +12,10 @@ static const double most_odds = 1000, least_leaf_gap = 0.02;
 static const double weight_unit = 0x1p62, share_unit = 0x1p20;
 
 struct open_parent {
-    uint64_t visit;
-    float rise;  /* its bound less the root's */
-    float depth; /* in halvings of weight, which in a binary tree are levels */
-    uint32_t children, gone;
+    uint32_t visit; /* counted from the root */
+    float rise;     /* its bound less the root's */
+    float depth;    /* in halvings of weight, which in a binary tree are levels */
+    uint16_t children, gone;
 };
 
 /* Children are queued after their parent's visit. Until then it is taken to have two. */
@@ -69,10 +68,18 @@ void open_tree_free(struct open_tree *tree)
     *tree = (struct open_tree){0};
 }
 
+static int compare_visits(const void *wanted, const void *parent)
+{
+    uint64_t a = *(const uint64_t *)wanted, b = ((const struct open_parent *)parent)->visit;
+    return (a > b) - (a < b);
+}
+
 static struct open_parent *find_parent(struct open_tree *tree, uint64_t visit)
 {
-    size_t at = visits_before(tree->parents, tree->count, sizeof *tree->parents, visit);
-    return at < tree->count && tree->parents[at].visit == visit ? &tree->parents[at] : NULL;
+    visit -= tree->root_visit;
+    return tree->count
+               ? bsearch(&visit, tree->parents, tree->count, sizeof *tree->parents, compare_visits)
+               : NULL;
 }
 
 static void drop_finished(struct open_tree *tree)
@@ -99,9 +106,11 @@ static bool add_parent(struct open_tree *tree, struct open_parent parent)
 static void add_child(struct open_tree *tree, struct open_parent *parent, unsigned outcome)
 {
     count_waiting(tree, parent, TAKE_OUT);
-    parent->gone += outcome != TSB_QUEUED;
+    if (outcome != TSB_QUEUED)
+        parent->gone++;
     /* A child may also be visited without ever being queued. */
-    parent->children += outcome == TSB_QUEUED || parent->gone > parent->children;
+    if (outcome == TSB_QUEUED || parent->gone > parent->children)
+        parent->children++;
     tree->finished += is_finished(parent);
     count_waiting(tree, parent, PUT_IN);
 }
@@ -113,14 +122,20 @@ bool open_tree_add(struct open_tree *tree, uint64_t visit, uint64_t parent, unsi
         return true;
     struct open_sums *sums = &tree->sums;
     struct open_parent *above = find_parent(tree, parent);
+    if ((above && above->children == UINT16_MAX) ||
+        (sums->visits && visit - tree->root_visit > UINT32_MAX))
+        return fail(
+            "branch and bound is forecast only up to 2^32 visits, and 65,534 children of a node");
     if (above)
         add_child(tree, above, outcome);
     if (!tsb_is_visit(outcome))
         return true;
-    if (sums->visits++ == 0)
+    if (sums->visits++ == 0) {
+        tree->root_visit = visit;
         tree->root_bound = bound;
-    else if (!above)
+    } else if (!above) {
         return true;
+    }
     double depth = above ? child_depth(above) : 0;
     sums->visit_depth += depth;
     if (outcome != TSB_EXPANDED) {
@@ -131,7 +146,8 @@ bool open_tree_add(struct open_tree *tree, uint64_t visit, uint64_t parent, unsi
     double rise = bound - tree->root_bound;
     if (!isfinite(rise))
         rise = above ? above->rise : 0;
-    return add_parent(tree, (struct open_parent){visit, (float)rise, (float)depth, 0, 0});
+    return add_parent(tree, (struct open_parent){(uint32_t)(visit - tree->root_visit), (float)rise,
+                                                 (float)depth, 0, 0});
 }
 
 void open_tree_improve(struct open_tree *tree, double cost)

@@ -24,6 +24,7 @@ struct open_sums {
 struct open_tree {
     struct open_parent *parents; /* in order of visit */
     size_t count, capacity, finished;
+    uint64_t root_visit;
     double root_bound, incumbent;
     struct open_sums sums;
 };
@@ -32,7 +33,8 @@ struct open_tree {
 void open_tree_begin(struct open_tree *tree, double incumbent);
 void open_tree_free(struct open_tree *tree);
 
-/* Adds an event of any outcome. `bound` may be NaN. False when out of memory. */
+/* Adds an event of any outcome. `bound` may be NaN. Fails when out of memory, or past the limits
+ * that keep a node to 16 bytes. */
 MUST_CHECK bool open_tree_add(struct open_tree *tree, uint64_t visit, uint64_t parent,
                               unsigned outcome, double bound);
 
