@@ -4,7 +4,7 @@
 set -euo pipefail
 
 # Tests run make themselves, and must not inherit the settings of the one that runs them.
-unset MAKEFLAGS MAKELEVEL MFLAGS ONLY
+unset MAKEFLAGS MAKELEVEL MFLAGS ONLY SKIP
 
 run_file() {
     local file=$1 report status=0 command=("$1")

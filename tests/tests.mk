@@ -10,9 +10,9 @@ FUZZ_SECONDS ?= 60
 
 programs_in = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/$(1)/*.c))
 UNITS := $(call programs_in,unit)
-# ONLY names files without their folder or ending, and may use %.
+# ONLY and SKIP name files without their folder or ending, and may use %.
 chosen = $(strip $(foreach file,$(1), \
-	$(if $(filter $(or $(ONLY),%),$(basename $(notdir $(file)))),$(file))))
+	$(if $(filter $(or $(ONLY),%),$(filter-out $(SKIP),$(basename $(notdir $(file))))),$(file))))
 run_tests = @BUILD=$(abspath $(BUILD)) JOBS=$(JOBS) tests/run.sh $(1) $(call chosen,$(2))
 # Uses every core, unless the caller has said how many.
 IN_PARALLEL = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
@@ -65,7 +65,7 @@ test-cluster: all
 # ---- Sanitizers and fuzzing ----
 
 ASAN_FLAGS := -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all
-THREADED_TESTS := events records writer fft output signals solve solve_limits tiles %threads %parallel
+THREADED_TESTS := events records writer scan fft output signals solve solve_limits tiles %threads %parallel
 
 test-asan: export SANITIZED := 1
 test-asan: export ASAN_OPTIONS := exitcode=99:allocator_may_return_null=1:verify_asan_link_order=0
@@ -127,6 +127,9 @@ lint-python:
 lint-man:
 	@mandoc -Tlint -Wwarning man/*.[0-9]
 
+# With its default budget of paths, the analyser takes ten minutes over the tree.
+ANALYSER_BUDGET ?= -Xclang -analyzer-config -Xclang max-nodes=30000
 $(BUILD)/lint/%.tidy: %.c .clang-tidy $(wildcard libtrace/*.h libtrace/*/*.h tools/*/*.h tools/*/*/*.h)
 	@mkdir -p $(@D)
-	@clang-tidy --quiet $< -- $(LANGUAGE) $(FEATURES) $(INCLUDES) >$@ 2>&1 || { cat $@; exit 1; }
+	@clang-tidy --quiet $< -- $(LANGUAGE) $(FEATURES) $(INCLUDES) $(ANALYSER_BUDGET) >$@ 2>&1 || \
+		{ cat $@; exit 1; }

@@ -10,7 +10,8 @@ HEADERS = ["depth nodes", "iteration depth nodes", "depth branching inner_branch
            "prune reorder nodes visited leaves"]
 ODD = ["NA", "0", "-1", "0.5", "-1e99", "1e99", "1e308", "1e-300", "1e-50", "Inf",
        "9223372036854775807", "1000000000000000001"]
-OPTIONS = [[], [], [], [], ["--grey"], ["--x-scale", "log"], ["--y-scale", "linear"], ["--no-ghosts"],
+OPTIONS = [[], [], [], [], ["--grey"], ["--x-scale", "log"], ["--y-scale", "linear"],
+           ["--no-ghosts"],
            ["--y-scale", "log"], ["--layout", "panels"], ["--layout", "overlay"], ["--model", "9"]]
 
 
