@@ -94,12 +94,12 @@ ALWAYS_INLINE size_t measure(struct intervals *intervals, const tsb_batch *batch
         uint64_t length = position - latest[depth];
         if (visits && latest[depth] && latest[depth] < intervals->after_gap)
             length = UNKNOWN_LENGTH;
+        latest[depth] = position;
         size_t is_short = length <= longest_short, place = front + (left & (is_short - 1));
         tags[place] = counter_tag(depth, depth == open.end);
         lengths[place] = length;
         front += is_short;
         open.end = depth + 1;
-        latest[depth] = position;
     }
     intervals->position = position;
     intervals->open = open;
