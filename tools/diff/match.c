@@ -1,6 +1,8 @@
 /* Finds the first visit at which two runs differ. */
 #include "diff/comparison.h"
 
+#include "table/row.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -37,10 +39,7 @@ enum likeness compare_costs(const struct comparison *comparison)
 
 const char *action_text(const tsb_run *run, uint32_t action, char room[NUMBER_ROOM + 1])
 {
-    if (action < run->actions.count)
-        return run->actions.items[action];
-    *(action == TSB_NO_ACTION ? room : put_unsigned(room, action)) = '\0';
-    return room;
+    return action == TSB_NO_ACTION ? "" : action_name(run, action, room);
 }
 
 /* Parents are compared by how far back they lie, so that slices of runs can agree. */

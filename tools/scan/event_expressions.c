@@ -2,7 +2,7 @@
 
 #include "base/compiler.h"
 #include "base/memory.h"
-#include "base/number.h"
+#include "table/row.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -46,7 +46,7 @@ struct column_memory {
         const char *texts[ROWS];
     };
     bool missing[ROWS];
-    char numbers[ROWS][sizeof "4294967295"]; /* the names of actions that have none */
+    char numbers[ROWS][NUMBER_ROOM + 1]; /* the names of actions that have none */
 };
 
 /* A parent's column comes after the events' own, from which its values are remembered. */
@@ -196,17 +196,6 @@ bool event_expressions_bind(struct event_expressions *set, const tsb_run *run)
             (statement);                      \
     } while (0)
 
-static const char *name_action(const tsb_run *run, uint32_t action, char *room)
-{
-    if (action < run->actions.count)
-        return run->actions.items[action];
-    if (action == TSB_NO_ACTION)
-        return NULL;
-    char number[NUMBER_ROOM + 1];
-    *put_unsigned(number, action) = '\0';
-    return strcpy(room, number);
-}
-
 VECTORISED static void load_column(struct event_column *column, const tsb_item *item)
 {
     const tsb_batch in = *item->batch;
@@ -222,7 +211,7 @@ VECTORISED static void load_column(struct event_column *column, const tsb_item *
     case FIELD_G:         column->values.reals = in.g; break;
     case FIELD_H:         column->values.reals = in.h; break;
     case FIELD_F:         EACH(out->reals[i] = in.g[i] + in.h[i]); break;
-    case FIELD_ACTION:    EACH(out->texts[i] = name_action(item->run, in.action[i], out->numbers[i])); break;
+    case FIELD_ACTION:    EACH(out->texts[i] = action_name(item->run, in.action[i], out->numbers[i])); break;
     case FIELD_STATE:     EACH(out->texts[i] = *in.state[i] ? in.state[i] : NULL); break;
     case FIELD_TIME:      column->values.reals = in.time; break;
     // clang-format on

@@ -187,14 +187,6 @@ static bool keep_path(struct reporter *reporter, const tsb_solution *solution)
     return !reporter->states.failed;
 }
 
-static const char *name_action(const tsb_run *run, uint32_t action, char number[NUMBER_ROOM])
-{
-    if (action < run->actions.count)
-        return run->actions.items[action];
-    *put_unsigned(number, action) = '\0';
-    return action == TSB_NO_ACTION ? NULL : number;
-}
-
 static bool write_path(struct reporter *reporter, const tsb_run *run, const tsb_result *result)
 {
     struct run_status status = status_of_run(run, result);
@@ -204,11 +196,11 @@ static bool write_path(struct reporter *reporter, const tsb_run *run, const tsb_
         notice("run %s has no solution path", run->label);
     for (size_t i = 0; i < reporter->step_count; i++) {
         const struct step *step = &reporter->steps[i];
-        char number[NUMBER_ROOM];
+        char number[NUMBER_ROOM + 1];
         const tsb_value row[COUNT_OF(path_columns)] = {
             text_value(run->label),
             count_value(i),
-            text_value(name_action(run, step->action, number)),
+            text_value(action_name(run, step->action, number)),
             real_value(step->g),
             real_value(step->h),
             real_value(step->g + step->h),
