@@ -128,3 +128,16 @@ table() {
     # Half of the visits are leaves, and one more.
     same "1:4194302:21 NA:1:0" "$(ulimit -v 60000 && ts-count --by depth-parent.depth --median depth tree.tsb | cells depth-parent.depth,count,median_depth)"
 }
+
+@test "long whole numbers in a text table stay apart" {
+    keys() { ts-count --by v | cells v,count; }
+    same "18446744073709551614:1 18446744073709551615:1" \
+        "$(table v 18446744073709551615 18446744073709551614 | keys)"
+    same "0.5:1 9007199254740992:1 9007199254740993:1" \
+        "$(table v 9007199254740993 9007199254740992 0.5 | keys)"
+    awk 'BEGIN { for (i = 0; i < 120000; i++) print 7 }' >many
+    same "7:120000 9007199254740992:1 9007199254740993:1" \
+        "$(table v 9007199254740993 9007199254740992 | cat - many | keys)"
+    { echo v && cat many && echo 9007199254740993; } >late
+    refuses "late:120002: v is 9007199254740993, which would be rounded" ts-count --by v late
+}

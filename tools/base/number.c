@@ -1,5 +1,6 @@
 #include "base/number.h"
 
+#include <float.h>
 #include <math.h>
 #include <stddef.h>
 #include <stdio.h>
@@ -254,4 +255,14 @@ bool parse_real_either_mark(const char *text, double *value)
     memcpy(pointed, text, size);
     pointed[comma - text] = '.';
     return parse_real(pointed, value);
+}
+
+bool is_rounded(double real, const char *text)
+{
+    if (fabs(real) < 0x1p53)
+        return false;
+    const char *digits = text + strspn(text, "+-0");
+    char exact[DBL_MAX_10_EXP + 2];
+    snprintf(exact, sizeof exact, "%.0f", fabs(real));
+    return !strpbrk(digits, "eE") && strncmp(exact, digits, strspn(digits, "0123456789")) != 0;
 }

@@ -27,6 +27,10 @@ MUST_CHECK bool parse_real(const char *text, double *value);
 /* The same, where a comma may stand for the point. */
 MUST_CHECK bool parse_real_either_mark(const char *text, double *value);
 
+/* Whether the real that was read from `text` has lost some of the digits before the point, as
+ * 9007199254740993.0 does. */
+bool is_rounded(double real, const char *text);
+
 /* Up to 15 digits and nothing else, which is most numbers in a log, and is exact as a real. */
 static inline bool parse_short_whole(const char *text, uint64_t *value)
 {

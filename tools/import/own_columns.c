@@ -3,7 +3,6 @@
 #include "base/number.h"
 #include "table/tsv.h"
 
-#include <float.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -35,16 +34,6 @@ bool parse_number_word(const char *text, double *value)
     return infinite || tsv_is_missing(text) || !strcasecmp(word, "nan") || !strcmp(text, "-");
 }
 
-/* Whether the real has lost some of the digits before the point, as 9007199254740993.0 does. */
-static bool is_rounded(double real, const char *digits, size_t count)
-{
-    char exact[DBL_MAX_10_EXP + 2];
-    if (count <= DBL_DIG || strpbrk(digits, "eE"))
-        return false;
-    snprintf(exact, sizeof exact, "%.0f", trunc(fabs(real)));
-    return strncmp(exact, digits, count) != 0;
-}
-
 /* Beside numbers with a point, 3,4 is a pair; and the reverse. */
 static bool has_other_mark(struct delimited *file, char mark)
 {
@@ -74,7 +63,7 @@ static enum value_form read_form(const char *text, bool is_text, struct delimite
     }
     bool is_real = file ? !has_other_mark(file, *end) && delimited_real(file, text, &value->real)
                         : parse_real(text, &value->real);
-    if (!is_real || is_rounded(value->real, digits, (size_t)(end - digits)))
+    if (!is_real || is_rounded(value->real, text))
         return FORM_TEXT;
     return file && digits == text && (*end == 'e' || *end == 'E') && is_digit(end[1])
                ? FORM_REAL_OR_HEX

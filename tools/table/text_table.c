@@ -7,6 +7,7 @@
 #include "table/table_reader.h"
 #include "table/tsv.h"
 
+#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -48,6 +49,7 @@ struct text_table {
     struct column_notes {
         size_t known; /* its place among known_columns, or NO_ROLE */
         bool used;    /* it has a name, or something in it */
+        bool is_long; /* it has a whole number that a real would round */
         struct point_watch points;
     } notes[TSB_MAX_TABLE_COLUMNS];
 
@@ -180,10 +182,12 @@ static void judge_cell(struct text_table *table, size_t index)
     struct column_notes *notes = &table->notes[index];
     const char *cell = table->cells[index];
     int64_t integer;
+    double real;
     notes->used |= *cell != '\0';
     if (column->type == TSB_TEXT || tsv_is_missing(cell))
         return;
     point_watch_add(&notes->points, table->line, cell);
+    notes->is_long |= strlen(cell) > DBL_DIG && parse_real(cell, &real) && is_rounded(real, cell);
     if (notes->known == NO_ROLE && !looks_numeric(cell))
         column->type = TSB_TEXT;
     else if (!parse_integer(cell, &integer))
@@ -215,11 +219,13 @@ static bool choose_columns(struct text_table *table)
         const struct column_notes *notes = &table->notes[i];
         if (!notes->used)
             continue;
+        if (column->type == TSB_REAL && notes->is_long && notes->known == NO_ROLE)
+            column->type = TSB_TEXT;
         if (column->type != TSB_TEXT &&
             !point_watch_check(&notes->points, delimited_marks(reader->file), reader->source,
                                notes->known < TEXTS_AND_COUNTS))
             return false;
-        if (column->type == TSB_INTEGER && !table->sample_is_all)
+        if (column->type == TSB_INTEGER && !table->sample_is_all && !notes->is_long)
             column->type = TSB_REAL;
         for (size_t earlier = 0; earlier < count; earlier++)
             if (strcmp(table->columns[earlier].name, column->name) == 0)
@@ -242,10 +248,16 @@ static bool convert_cell(struct text_table *table, size_t index, tsb_value *valu
         value->text = value->missing ? "" : cell;
         return true;
     }
-    if (value->missing || (column->type == TSB_INTEGER
-                               ? parse_integer(cell, &value->integer)
-                               : decimal_parse_grouped(marks, table->line, cell, &value->real)))
+    if (value->missing)
         return true;
+    if (column->type == TSB_INTEGER)
+        return parse_integer(cell, &value->integer) ||
+               fail("%s is '%s', but the first megabyte has only 64-bit integers there",
+                    column->name, cell);
+    if (decimal_parse_grouped(marks, table->line, cell, &value->real))
+        return table->notes[index].known != NO_ROLE || !is_rounded(value->real, cell) ||
+               fail("%s is %s, which would be rounded; put this row in the first megabyte",
+                    column->name, cell);
     value->real = *cell == '-' ? -INFINITY : INFINITY;
     return is_infinity(cell) || fail("%s is '%s', which is not a number", column->name, cell);
 }
