@@ -141,3 +141,12 @@ table() {
     { echo v && cat many && echo 9007199254740993; } >late
     refuses "late:120002: v is 9007199254740993, which would be rounded" ts-count --by v late
 }
+
+@test "a table of one column keeps the spaces and marks in its values" {
+    same 2 "$(table state '1 2 3' '2 1 3' '1 2 3' | ts-count --where "state == '1 2 3'" | cells count)"
+    same "a;b:1 a;c:1" "$(table path 'a;b' 'a;c' | ts-count --by path | cells path,count)"
+    same "1 2" "$(table reason 'null move' 'fail high' 'null move' | ts-count --by reason | cells count)"
+    same 4 "$(table v 1,5 2,5 | ts-count --sum v | cells sum_v)"
+    same 3 "$(table Results 'name v' 'a 1' 'b 2' | ts-count --sum v 2>found | cells sum_v)"
+    says "what comes before line 2 is taken for a title"
+}

@@ -360,6 +360,16 @@ static struct span from_line(struct span sample, uint64_t line)
     return (struct span){at, (size_t)(end - at)};
 }
 
+/* Whether the sample begins with one word, and has no tab. */
+static bool may_be_one_column(struct span sample)
+{
+    size_t length = 0;
+    while (length < sample.length && !strchr(" ,;#%\r\n", sample.text[length]))
+        length++;
+    return length && length < sample.length && strchr("\r\n", sample.text[length]) &&
+           !memchr(sample.text, '\t', sample.length);
+}
+
 /* A separator that divides a header into known names is the file's. Spaces divide titles and
  * comments too, so they prove nothing, and then the marks in the rows decide. */
 static bool scan_sample(struct table_reader *table, struct span sample, char *separator,
@@ -374,7 +384,14 @@ static bool scan_sample(struct table_reader *table, struct span sample, char *se
     }
     struct span rows = from_line(sample, opening->roles ? opening->header_line : 0);
     *separator = likely_separator(rows.text, rows.length);
-    return *separator == ' ' || scan(table, sample, *separator, opening);
+    if (*separator != ' ' && !scan(table, sample, *separator, opening))
+        return false;
+    /* Under a lone name, marks are part of the values, and a phrase is no better header. */
+    bool is_phrase = *separator == ' ' && !opening->roles && !opening->fitting_numbers;
+    if (table->format->one_column && may_be_one_column(sample) &&
+        (opening->header_line == 1 || is_phrase))
+        return scan(table, sample, *separator = '\t', opening);
+    return true;
 }
 
 /* The sample grows only while it is nearly all comments, or a few long lines. */

@@ -45,6 +45,7 @@ struct table_format {
     const char *map;       /* optional: the user's "ROLE=COLUMN,...", which overrides the names */
     bool first_word_names; /* "source_id" and "cost in km" go by their first words */
     bool any_width;        /* rows need not have as many cells as the header */
+    bool one_column;       /* there may be just one, whose text holds spaces and commas */
 
     /* Whether these names make a header. */
     bool (*is_header)(void *context, const struct header *header);

@@ -78,7 +78,7 @@ static bool is_header(void *context, const struct header *header)
 }
 
 static const struct table_format format = {known_columns, COUNT_OF(known_columns),
-                                           .is_header = is_header};
+                                           .one_column = true, .is_header = is_header};
 
 static bool name_column(struct text_table *table, size_t index, char *name)
 {
@@ -104,6 +104,9 @@ static bool read_header(struct text_table *table)
                (row.count ? source_fail(reader->source, "the table has no header row; its first "
                                                         "line must name the columns")
                           : fail("%s holds no table", source_name(reader->source)));
+    if (reader->titles)
+        notice("%s: what comes before line %" PRIu64 " is taken for a title",
+               source_name(reader->source), reader->header.line);
     table->line = reader->header.line;
     table->width = names->count;
     if (table->width > TSB_MAX_TABLE_COLUMNS)
