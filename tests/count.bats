@@ -150,3 +150,12 @@ table() {
     same 3 "$(table Results 'name v' 'a 1' 'b 2' | ts-count --sum v 2>found | cells sum_v)"
     says "what comes before line 2 is taken for a title"
 }
+
+@test "a column with no values in one run can still be compared with text" {
+    table depth,reason 0, 1,beta | ts-import -q -o some.tsb
+    table depth,reason 0, 1, | ts-import -q -o none.tsb
+    same "1 0" "$(ts-count --where "reason == 'beta'" some.tsb none.tsb | cells count)"
+    same 0 "$(ts-view none.tsb | ts-count --where "'beta' != reason" | cells count)"
+    same 1 "$(ts-filter -q --where "reason == 'beta'" none.tsb some.tsb | ts-view | cells visit)"
+    refuses "character 7: this compares text with a number" ts-count --where "depth == 'a'" none.tsb
+}

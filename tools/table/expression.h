@@ -57,7 +57,7 @@ MUST_CHECK bool expression_lacks(const struct expression *expression,
                                  const struct expression_column *column, const char *known);
 
 /* For up to TSB_BATCH_EVENTS rows. The result lasts until the next call, and no longer than the
- * columns' values. NULL if an integer overflows, which is a failure. */
+ * columns' values. NULL after a failure: an integer overflows, or is compared with text. */
 MUST_CHECK const tsb_vector *expression_evaluate(struct expression *expression, size_t count);
 
 /* The same for just the listed rows, or the first `count` if `rows` is NULL. */

@@ -37,15 +37,24 @@ static tsb_type result_type(enum operation_kind kind, tsb_type left, tsb_type ri
     return left > right ? left : right;
 }
 
+#define MIXED_COMPARISON \
+    "this compares text with a number; text goes in single quotes, and numbers in none"
+
+/* A column with no values at all is typed as integers, but may as well be text. */
+static bool may_lack_type(const struct instruction *operand)
+{
+    return operand->kind == OP_COLUMN && operand->result.type == TSB_INTEGER;
+}
+
 static bool check_operation(const struct expression *expression, struct instruction *operation)
 {
     enum operation_kind kind = operation->kind;
     tsb_type left = expression->operations[operation->left].result.type;
     tsb_type right = kind >= OP_ADD ? expression->operations[operation->right].result.type : left;
-    if (is_comparison(kind) && (left == TSB_TEXT) != (right == TSB_TEXT))
-        return fail_at(
-            expression->text, operation->position,
-            "this compares text with a number; text goes in single quotes, and numbers in none");
+    if (is_comparison(kind) && (left == TSB_TEXT) != (right == TSB_TEXT) &&
+        !may_lack_type(
+            &expression->operations[left == TSB_TEXT ? operation->right : operation->left]))
+        return fail_at(expression->text, operation->position, MIXED_COMPARISON);
     if (!is_comparison(kind) && kind != OP_MISSING && (left == TSB_TEXT || right == TSB_TEXT))
         return fail_at(expression->text, operation->position,
                        "this needs numbers, and was given text");
@@ -322,6 +331,17 @@ VECTORISED static void compare(enum operation_kind kind, const tsb_vector *left,
     EACH(out[i] = answer_for(answers, out[i]<0, out[i]> 0));
 }
 
+/* Text can be compared with integers only while those are all missing. */
+static bool compare_with_nothing(const tsb_vector *integers, size_t count,
+                                 struct instruction *operation)
+{
+    if (count && (!integers->missing || memchr(integers->missing, false, count)))
+        return fail(MIXED_COMPARISON);
+    memset(operation->memory->integers, 0, count * sizeof(int64_t));
+    operation->result.missing = memset(operation->memory->missing, true, count);
+    return true;
+}
+
 static bool apply(struct instruction *operation, const tsb_vector *left, const tsb_vector *right,
                   bool right_is_constant, size_t count)
 {
@@ -336,6 +356,8 @@ static bool apply(struct instruction *operation, const tsb_vector *left, const t
                       memory->reals);
         return true;
     }
+    if ((left->type == TSB_TEXT) != (right->type == TSB_TEXT))
+        return compare_with_nothing(left->type == TSB_TEXT ? right : left, count, operation);
     if (is_comparison(kind) && right_is_constant &&
         compare_with_constant(kind, left, right, count, memory->integers))
         return true;
@@ -354,7 +376,8 @@ static bool apply(struct instruction *operation, const tsb_vector *left, const t
         fits = compute_integers(kind, left->integers, right->integers, count, memory);
     if (kind != OP_MISSING && memchr(memory->missing, true, count))
         operation->result.missing = memory->missing;
-    return fits;
+    return fits ||
+           fail("the result is too large for a 64-bit integer; multiply by 1.0 first to use reals");
 }
 
 static tsb_vector pick_rows(tsb_vector in, const uint32_t *rows, size_t count,
@@ -388,8 +411,6 @@ const tsb_vector *expression_evaluate_rows(struct expression *expression, const 
         const tsb_vector *left = &operations[at->left].result;
         const struct instruction *right = &operations[at->kind >= OP_ADD ? at->right : at->left];
         if (!apply(at, left, &right->result, right->kind == OP_CONSTANT, count)) {
-            record_failure(
-                "the result is too large for a 64-bit integer; multiply by 1.0 first to use reals");
             blame_position(expression->text, at->position);
             return NULL;
         }
