@@ -316,3 +316,10 @@ for i in range(90000):
     same "p:5 q:9" "$(ts-import both | ts-stat | cells run,cost)"
     refuses "both:4: a new root follows a goal" ts-import --ignore problem both
 }
+
+@test "a lone column that is named as something else does not hold depths" {
+    same "NA:3 NA:2" "$(imported depth,h 'h\n3\n2\n')"
+    same "NA:0 NA:1" "$(imported depth,g 'g\n0\n1\n')"
+    same "NA:a NA:b" "$(imported depth,state 'state\na\nb\n')"
+    same "0 1" "$(imported depth 'Results\n0\n1\n')"
+}

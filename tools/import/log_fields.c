@@ -106,7 +106,9 @@ bool fields_make_header(const struct import_settings *settings, const struct hea
             if (names_parent_coordinate(name, coordinates[j]))
                 return true;
     }
-    return columns[ROLE_DEPTH] != NO_COLUMN || (has_identity && has_more);
+    /* Above a bare column, a known name shows that it does not hold depths. */
+    bool is_lone_name = header->names.count == 1 && (has_identity || has_more);
+    return columns[ROLE_DEPTH] != NO_COLUMN || (has_identity && has_more) || is_lone_name;
 }
 
 const char *field_name(const struct log_fields *fields, const struct log_field *field)

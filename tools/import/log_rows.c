@@ -202,7 +202,7 @@ static enum role identity(const struct log_fields *fields)
 bool rows_have_enough(const struct log_fields *fields)
 {
     return fields_have(fields, ROLE_DEPTH) || fields_have(fields, identity(fields)) ||
-           fields->state_part_count;
+           fields->state_part_count || (fields->delimited && fields->names.count == 1);
 }
 
 bool rows_read_ids(struct log_rows *rows, struct log_fields *fields, struct run_builder *builder,
