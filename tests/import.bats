@@ -323,3 +323,8 @@ for i in range(90000):
     same "NA:a NA:b" "$(imported depth,state 'state\na\nb\n')"
     same "0 1" "$(imported depth 'Results\n0\n1\n')"
 }
+
+@test "a mistyped or repeated --map is named" {
+    rejected "--map id=town,parent=vai: no header has" 'town,via\nA,\nB,A\n' --map id=town,parent=vai
+    rejected "--map: given twice" 'depth,km,left\n0,0,1\n' --map g=km --map h=left
+}

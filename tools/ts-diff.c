@@ -26,7 +26,7 @@ int main(int argc, char **argv)
     const struct option_spec options[] = {
         {"tolerance", "T", "reals agree within this fraction of their size", option_real,
          &settings.tolerance, .most = 1, .given = &settings.tolerance_given},
-        {"ignore", "LIST", "fields not to compare, such as h,outcome,result", option_text,
+        {"ignore", "LIST", "fields not to compare, such as h,outcome,result", option_names,
          .target = &settings.ignored, .given = &tunes_visits},
         {"context", "N", "show N visits before the first difference (3)", option_count,
          &settings.context, .letter = 'C', .most = 1000, .given = &tunes_visits},

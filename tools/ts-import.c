@@ -18,10 +18,10 @@ int main(int argc, char **argv)
         {"order", "pre|post", "whether a row is printed on entry (pre) or on return", option_choice,
          .target = &settings.order},
         {"map", "ROLE=COLUMN,...", "what columns of other names mean, such as parent=via",
-         option_text, .target = &settings.map},
-        {"state", "LIST", "the columns that make up a state, such as x,y; or none", option_text,
+         option_names, .target = &settings.map},
+        {"state", "LIST", "the columns that make up a state, such as x,y; or none", option_names,
          .target = &settings.state},
-        {"ignore", "LIST", "columns to leave out", option_text, .target = &settings.ignore},
+        {"ignore", "LIST", "columns to leave out", option_names, .target = &settings.ignore},
         {0},
     };
     struct tool tool = {

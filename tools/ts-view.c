@@ -25,7 +25,7 @@ int main(int argc, char **argv)
         {"to", "tsv|csv|markdown|latex|jsonl|dot|posthoc",
          "the format (by the ending of -o, or tsv)", option_choice, .target = &settings.format,
          .given = &format_given},
-        {"columns", "LIST", "only these columns, in this order", option_text,
+        {"columns", "LIST", "only these columns, in this order", option_names,
          .target = &settings.columns},
         {"digits", "N", "round reals to so many significant digits", option_count,
          .target = &settings.digits, .least = 1, .most = 17},

@@ -77,6 +77,13 @@ static bool parse_count(const char *text, uint64_t *count)
     return true;
 }
 
+bool option_names(const struct option_spec *spec, const char *text)
+{
+    const char *earlier = *(const char **)spec->target;
+    return earlier && *earlier ? fail("given twice; join the lists with a comma")
+                               : option_text(spec, text);
+}
+
 bool option_condition(const struct option_spec *spec, const char *text)
 {
     if (*(const char **)spec->target)

@@ -30,6 +30,7 @@ struct option_spec {
 option_parser option_flag;      /* bool: true */
 option_parser option_select;    /* int: `value`; two flags that select differently conflict */
 option_parser option_text;      /* const char * */
+option_parser option_names;     /* const char *: with commas, so a second is refused */
 option_parser option_condition; /* const char *: one expression, whose syntax is checked */
 option_parser option_count;     /* uint64_t: also 1e6, 5k, 20M, 3G, in powers of ten */
 option_parser option_bytes;     /* uint64_t: also 512M, 4G, 4GiB, in powers of two */

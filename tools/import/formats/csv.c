@@ -169,6 +169,12 @@ static bool take_row(struct csv_reader *reader, const struct row *row)
 static bool take_no_header(struct csv_reader *reader, const struct row *row)
 {
     struct source *source = reader->table.source;
+    const char *map = reader->records->fields.settings->map;
+    if (map && row->count)
+        return fail(
+            "%s: --map %.200s: no header has such columns, with a depth or an id and a parent "
+            "among them",
+            source_name(source), map);
     if (!row->count || is_data(reader, row) == NOT_DATA)
         return source_line_number(source) == 0
                    ? source_fail(source, "the log is empty")
