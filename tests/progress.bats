@@ -54,7 +54,7 @@ vbc() {
     says "record every node as it is queued"
     same "NA:NA:NA NA:NA:NA" "$(ts-solve --example --astar --weight 3 --record generated | unknown)"
     says "record each event's state"
-    same "NA:NA:NA NA:NA:NA" \
+    same "NA:NA:NA NA:NA:NA NA:NA:NA" \
         "$(ts-solve --example --astar --record generated,states | ts-filter --depth :3 | unknown)"
     says "give the whole run"
     same "NA:NA:1 NA:NA:0" "$(printf '%s\n' "run r parent" "0 0 0 0 -1" "1 5 0 0 0" "1 2 0 0 0" end | script_trace | unknown)"
@@ -123,4 +123,13 @@ vbc() {
     # Russell and Norvig's tree for Arad to Bucharest has 16 nodes, of which 6 are visited.
     same 418:10 "$(ts-gen romania | last --astar --tree-search --allow-undo --record generated)"
     same 450 "$(ts-gen romania | last --astar --max-depth 3 --record generated,states | cut -d : -f 1)"
+}
+
+@test "a solution whose visit was filtered out is not credited to an earlier one" {
+    printf '%s\n' id,parent,g,h,outcome S,,0,5,expanded A,S,1,4,expanded X,A,9,0,goal \
+        B,S,2,3,expanded Y,B,6,0,goal | ts-import -o run.tsb
+    incumbents() { ts-filter "$@" run.tsb | ts-progress -q | cells visit,best_h,incumbent; }
+    same "0:5:NA 1:4:NA 2:NA:9 3:3:9 4:NA:6" "$(incumbents --where 'h > 0')"
+    same "0:5:NA 1:4:NA 2:0:9 4:NA:6" "$(incumbents --visits :2)"
+    same "0:5:NA 2:NA:9 4:NA:6" "$(incumbents --visits 0)"
 }

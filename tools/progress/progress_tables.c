@@ -12,6 +12,7 @@
 #include "tree/visits.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* Costs are negated if the search maximises, so that less is always better. */
 struct progress_row {
@@ -19,6 +20,7 @@ struct progress_row {
     uint64_t iteration, visit, waiting;
     double seconds, f, best_h, incumbent, least_f;
     bool is_incumbent;
+    bool is_removed; /* a filter took its visit away, so only its number and incumbent are known */
 };
 
 struct follower {
@@ -35,8 +37,9 @@ struct follower {
     double unfinished_f;   /* of the latest event, if its successors may be yet to come; or NaN */
     uint64_t visits;
     struct progress_row now;
-    bool is_open;    /* `now` is of a visit whose row is yet to be completed */
-    uint64_t stride; /* a power of two: the rows kept are those whose position is a multiple */
+    double old_incumbent; /* as it was when the latest visit began */
+    bool is_open;         /* `now` is of a visit whose row is yet to be completed */
+    uint64_t stride;      /* a power of two: the rows kept are those whose position is a multiple */
     struct progress_row *rows;
     size_t row_count, complete_rows, row_capacity;
 
@@ -71,14 +74,26 @@ static void thin_rows(struct follower *follower)
     follower->complete_rows = kept - incomplete;
 }
 
+/* The row of a visit that found no incumbent. It goes before those of later, removed visits. */
+static bool add_plain_row(struct follower *follower)
+{
+    if (!add_row(follower, false))
+        return false;
+    struct progress_row *first = &follower->rows[follower->complete_rows];
+    memmove(first + 1, first, (follower->row_count - follower->complete_rows - 1) * sizeof *first);
+    *first = (struct progress_row){.incumbent = follower->old_incumbent};
+    return true;
+}
+
 /* Gives the latest visit a row for each incumbent that it found, or else one if that is due. */
 static bool complete_rows(struct follower *follower, bool is_last)
 {
     struct progress_row *now = &follower->now;
     if (!is_last && now->position / follower->stride >= follower->settings.rows - 1)
         thin_rows(follower);
-    if (follower->row_count == follower->complete_rows &&
-        (is_last || now->position % follower->stride == 0) && !add_row(follower, false))
+    bool has_row = follower->row_count > follower->complete_rows &&
+                   !follower->rows[follower->complete_rows].is_removed;
+    if (!has_row && (is_last || now->position % follower->stride == 0) && !add_plain_row(follower))
         return false;
     now->waiting = follower->waiting.count;
     now->least_f = waiting_least_f(&follower->waiting);
@@ -86,6 +101,8 @@ static bool complete_rows(struct follower *follower, bool is_last)
         now->least_f = follower->unfinished_f;
     for (; follower->complete_rows < follower->row_count; follower->complete_rows++) {
         struct progress_row *row = &follower->rows[follower->complete_rows], found = *row;
+        if (found.is_removed)
+            continue;
         *row = *now;
         row->incumbent = found.incumbent;
         row->is_incumbent = found.is_incumbent;
@@ -102,6 +119,25 @@ static bool take_solution(struct follower *follower, double cost)
     return add_row(follower, true);
 }
 
+/* A filter keeps a run's solutions, which must not be credited to an earlier visit that it kept. */
+static bool take_reported_solution(struct follower *follower, const tsb_item *item)
+{
+    uint64_t visit = item->solution->visit;
+    size_t count = follower->row_count;
+    if (!take_solution(follower, item->solution->cost))
+        return false;
+    if (follower->row_count > count && item->run->filtered && follower->is_open &&
+        visit != TSB_NO_VISIT && visit > follower->now.visit)
+        follower->rows[count] = (struct progress_row){.visit = visit,
+                                                      .seconds = NAN,
+                                                      .f = NAN,
+                                                      .best_h = NAN,
+                                                      .incumbent = follower->now.incumbent,
+                                                      .is_incumbent = true,
+                                                      .is_removed = true};
+    return true;
+}
+
 static bool close_visit(struct follower *follower)
 {
     bool is_due = (follower->now.position & (follower->stride - 1)) == 0 ||
@@ -115,6 +151,7 @@ static bool take_visit(struct follower *follower, const tsb_item *item, size_t e
     struct progress_row *now = &follower->now;
     double g = batch->g ? batch->g[event] : NAN, h = batch->h ? batch->h[event] : NAN;
     double f = follower->sense * (g + h);
+    follower->old_incumbent = now->incumbent;
     now->position = follower->visits++;
     now->visit = batch->visit[event];
     now->seconds = batch->time ? batch->time[event] : NAN;
@@ -197,14 +234,14 @@ static bool write_rows(struct follower *follower, const tsb_run *run, const char
     for (size_t i = 0; i < follower->row_count; i++) {
         const struct progress_row *row = &follower->rows[i];
         /* No node that is worse than the incumbent can matter. */
-        double bound = !knows_bound                    ? NAN
+        double bound = !knows_bound || row->is_removed ? NAN
                        : row->incumbent < row->least_f ? row->incumbent
                        : row->least_f == INFINITY      ? NAN
                                                        : row->least_f;
         double gap = bound == row->incumbent ? 0 : (row->incumbent - bound) / fabs(row->incumbent);
         const tsb_value cells[COUNT_OF(progress_columns)] = {
             text_value(run->label),
-            count_value(row->iteration),
+            row->is_removed ? missing_value() : count_value(row->iteration),
             has_visits ? count_value(row->visit) : missing_value(),
             real_value(row->seconds),
             real_value(follower->sense * row->f),
@@ -212,7 +249,7 @@ static bool write_rows(struct follower *follower, const tsb_run *run, const char
             real_value(follower->sense * row->incumbent),
             real_value(follower->sense * bound),
             real_value(gap),
-            knows_waiting ? count_value(row->waiting) : missing_value(),
+            knows_waiting && !row->is_removed ? count_value(row->waiting) : missing_value(),
             text_value(input_method(follower->input)),
             text_value(status)};
         if (!table_row(follower->tool, cells))
@@ -246,7 +283,7 @@ static bool take_progress(struct follower *follower, const tsb_item *item)
     follower->iteration_begins |= item->type == TSB_ITEM_ITERATION;
     return item->type == TSB_ITEM_RUN        ? begin_progress(follower, item)
            : item->type == TSB_ITEM_EVENTS   ? take_events(follower, item)
-           : item->type == TSB_ITEM_SOLUTION ? take_solution(follower, item->solution->cost)
+           : item->type == TSB_ITEM_SOLUTION ? take_reported_solution(follower, item)
                                              : true;
 }
 
