@@ -97,6 +97,8 @@ table() {
     refuses "no column parent.x; the columns are x" ts-count --by parent.x table.csv
     refuses "is text, where a number" ts-count --mean outcome run.tsb
     refuses "given twice" ts-count --where 1 --where 1 run.tsb
+    ts-view run.tsb -o run.jsonl
+    refuses "this is JSON, not a table" ts-count run.jsonl
     refuses "table.csv is a table" ts-count run.tsb table.csv
     refuses "run.tsb: it holds traces" ts-count table.csv run.tsb
     refuses "60 keys and aggregates at most" ts-count --by "$(seq -s , 61)" run.tsb

@@ -84,6 +84,8 @@ static bool name_column(struct text_table *table, size_t index, char *name)
 {
     if (!is_printable(name))
         return fail("this is neither a .tsb stream nor a table in UTF-8 text");
+    if (index == 0 && starts_with(name + (*name == '['), "{\""))
+        return fail("this is JSON, not a table; ts-import makes traces from logs");
     tsv_restore_text(name);
     size_t known = table_role_of(&format, name);
     if (known != NO_ROLE && strcasecmp(name, known_columns[known].name) != 0)
