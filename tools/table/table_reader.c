@@ -386,10 +386,12 @@ static bool scan_sample(struct table_reader *table, struct span sample, char *se
     *separator = likely_separator(rows.text, rows.length);
     if (*separator != ' ' && !scan(table, sample, *separator, opening))
         return false;
-    /* Under a lone name, marks are part of the values, and a phrase is no better header. */
-    bool is_phrase = *separator == ' ' && !opening->roles && !opening->fitting_numbers;
+    /* Under a lone name, marks are part of the values, and a phrase is no better header. Nor are
+     * other unknown words, unless the name has the capital letter of a title. */
+    bool only_words = !opening->roles && !opening->fitting_numbers;
     if (table->format->one_column && may_be_one_column(sample) &&
-        (opening->header_line == 1 || is_phrase))
+        (opening->header_line == 1 ||
+         (only_words && (*separator == ' ' || !isupper((unsigned char)*sample.text)))))
         return scan(table, sample, *separator = '\t', opening);
     return true;
 }
