@@ -133,7 +133,8 @@ VECTORISED static void test_truth(const tsb_vector *operand, size_t count,
     }
     EACH((is_true[i] = in.integers[i] != 0, is_false[i] = in.integers[i] == 0));
     if (in.missing)
-        EACH((is_true[i] &= !in.missing[i], is_false[i] &= !in.missing[i]));
+        EACH((is_true[i] = (uint8_t)(is_true[i] & !in.missing[i]),
+              is_false[i] = (uint8_t)(is_false[i] & !in.missing[i])));
 }
 
 size_t true_rows(const tsb_vector *condition, size_t count, uint32_t *rows)
