@@ -53,6 +53,7 @@ contents() {
         # shellcheck disable=SC2086 # the seed and the size
         search $trial
         ts-import -q --label x <entry >trace
+        same "$(wc -l <entry)" "$(ts-view trace | grep -vc '^#')"
         contents trace >expected
         for columns in 1-10 1-3,5-10 1,4-10; do
             cut -d, -f$columns return | ts-import -q --label x --order post >trace
