@@ -43,6 +43,8 @@ form_of() {
     refuses "not in that format" ts-view --to tsv run.tsb -o x.jsonl
     refuses "not in that format" ts-stat run.tsb -o x.dot
     refuses "no tool writes" ts-plot --format svg run.tsb -o x.parquet
+    ts-stat run.tsb -o x.tsv
+    holds solved <x.tsv
 }
 
 @test "ts-view takes its format from the file's ending" {
