@@ -1,8 +1,10 @@
+#include "plot/look_options.h"
 #include "plot/plot.h"
 
 int main(int argc, char **argv)
 {
-    struct plot_settings settings = {.zoom = 2, .most_nodes = 1000};
+    struct plot_settings settings = {
+        .font = {"sans-serif", USUAL_FONT_SIZE}, .zoom = 2, .most_nodes = 1000};
     const struct option_spec options[] = {
         {"kind", "KIND", "the figure to draw (default: by the input)", option_figure_kind,
          &settings, .letter = 'k'},
@@ -25,6 +27,18 @@ int main(int argc, char **argv)
          .target = &settings.x_scale},
         {"y-scale", SCALE_WORDS, "the scale from bottom to top", option_choice,
          .target = &settings.y_scale},
+        {"x-label", "TEXT", "the title of the axis from left to right", option_text,
+         .target = &settings.x_axis.label},
+        {"y-label", "TEXT", "the title of the axis from bottom to top", option_text,
+         .target = &settings.y_axis.label},
+        {"x-range", "LO:HI", "the ends of that axis; either may be left out", option_axis_range,
+         .target = &settings.x_axis},
+        {"y-range", "LO:HI", "the same, from bottom to top", option_axis_range,
+         .target = &settings.y_axis},
+        {"legend", LEGEND_WORDS, "where the legend goes", option_choice, &settings.legend,
+         .given = &settings.legend_given},
+        {"font", "NAME[,SIZE]", "the font, and its size in points (default sans-serif,9)",
+         option_font, &settings.font, .given = &settings.font.given},
         {"model", "B", "nodes: the theoretical curve grows by B (default: fitted)", option_real,
          &settings.model, .least = 0.01, .most = 1e9},
         {"no-model", NULL, "nodes: fit no theoretical curve", option_flag,

@@ -12,7 +12,7 @@ bool axis_admits(const struct axis *axis, double value)
     return fabs(value) <= LARGEST && (!axis->log || value >= SMALLEST);
 }
 
-void axis_include(struct axis *axis, double value)
+void axis_reach(struct axis *axis, double value)
 {
     if (!axis_admits(axis, value))
         return;
@@ -21,11 +21,27 @@ void axis_include(struct axis *axis, double value)
     axis->used = true;
 }
 
+void axis_include(struct axis *axis, double value)
+{
+    if (!axis_admits(axis, value))
+        return;
+    bool has_data = axis->used && axis->has_data;
+    axis->least = has_data ? fmin(axis->least, value) : value;
+    axis->greatest = has_data ? fmax(axis->greatest, value) : value;
+    axis->has_data = true;
+    axis_reach(axis, value);
+}
+
+bool is_a_range(double low, double high)
+{
+    return high - low > 1e-9 * fabs(high) + SMALLEST;
+}
+
 void axis_pad(struct axis *axis, double below, double above)
 {
     if (!axis->used)
-        axis_include(axis, 1);
-    if (axis->high - axis->low <= 1e-9 * fabs(axis->high) + SMALLEST) {
+        axis_reach(axis, 1);
+    if (!is_a_range(axis->low, axis->high)) {
         double margin = fmax(1, fabs(axis->high) / 100);
         axis->high = axis->log ? axis->high * 2 : axis->high + margin;
         axis->low = axis->log ? axis->low / 2 : axis->low == 0 ? 0 : axis->low - margin;

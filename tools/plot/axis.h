@@ -15,6 +15,8 @@ struct axis {
     bool reversed; /* drawn from high to low */
     bool used;
     double low, high;
+    bool has_data;
+    double least, greatest; /* of the data, which the user's range may cut */
 };
 
 struct ticks {
@@ -27,11 +29,21 @@ struct ticks {
 
 /* Whether the value has a place on such an axis. */
 bool axis_admits(const struct axis *axis, double value);
-/* Ignores a value that it does not admit. */
+/* Widens the range to hold a value of the data. It ignores one that it does not admit. */
 void axis_include(struct axis *axis, double value);
+/* The same for a value that is not data, such as the 0 that bars start from. */
+void axis_reach(struct axis *axis, double value);
+
+/* Whether the ends are far enough apart for ticks to lie between them. */
+bool is_a_range(double low, double high);
 
 /* Widens the range at each end by a share of itself. Afterwards it is never a single point. */
 void axis_pad(struct axis *axis, double below, double above);
+
+static inline bool axis_shows(const struct axis *axis, double value)
+{
+    return value >= axis->low && value <= axis->high;
+}
 
 /* From 0 at `low` to 1 at `high`, and back. */
 double axis_share(const struct axis *axis, double value);

@@ -187,7 +187,7 @@ static void find_ranges(const struct chart *chart, const struct placement *place
 static void pad_ranges(const struct chart *chart)
 {
     struct page *page = chart->page;
-    axis_include(&page->y, 0);
+    axis_reach(&page->y, 0);
     if (chart->is_dense && page->y.log)
         page->y.low = fmax(page->y.low, page->y.high / DENSE_SPAN);
     double padding = chart->is_dense ? 0 : 0.025;

@@ -17,7 +17,11 @@ enum {
     TAKES_NO_GHOSTS = 1 << 5,
     TAKES_DETAIL = 1 << 6,
     TAKES_MAX_NODES = 1 << 7,
-    CHART_OPTIONS = TAKES_PANELS | TAKES_LAYOUT | TAKES_X_SCALE | TAKES_Y_SCALE
+    TAKES_X_AXIS = 1 << 16, /* --x-label and --x-range */
+    TAKES_Y_AXIS = 1 << 17,
+    TAKES_LEGEND = 1 << 18,
+    PAGE_OPTIONS = TAKES_X_AXIS | TAKES_Y_AXIS | TAKES_LEGEND,
+    CHART_OPTIONS = PAGE_OPTIONS | TAKES_PANELS | TAKES_LAYOUT | TAKES_X_SCALE | TAKES_Y_SCALE
 };
 
 /* A figure of a trace keeps a state of its own while the items stream past. */

@@ -14,16 +14,18 @@ static const double LADDERS[][13] = {{1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 7, 8, 9},
                                      {1}};
 
 /* Of whole numbers from 1. False if that takes more than `most` classes. */
-static bool climb(struct classes *classes, const double *ladder, double high, size_t most)
+static bool climb(struct classes *classes, const double *ladder, const struct axis *axis,
+                  size_t most)
 {
-    *classes = (struct classes){.edges = {1}};
+    *classes = (struct classes){.edges = {fmax(1, ceil(axis->low))}};
+    double high = axis->high;
     for (int power = 0;; power++)
         for (const double *rung = ladder; *rung > 0; rung++) {
             double edge = floor(*rung * pow(10, power) + 1e-9);
             if (edge > classes->edges[classes->count])
                 classes->edges[++classes->count] = edge;
             if (edge > high || classes->count == most)
-                return edge > high;
+                return edge > high && classes->count;
         }
 }
 
@@ -32,8 +34,7 @@ void divide(struct classes *classes, const struct axis *axis, double unit, size_
     most = most < 2 ? 2 : most > MOST_CLASSES ? MOST_CLASSES : most;
     if (axis->log) {
         for (size_t i = 0; i < COUNT_OF(LADDERS); i++)
-            if (climb(classes, LADDERS[i], axis->high,
-                      i + 1 < COUNT_OF(LADDERS) ? most : MOST_CLASSES))
+            if (climb(classes, LADDERS[i], axis, i + 1 < COUNT_OF(LADDERS) ? most : MOST_CLASSES))
                 return;
     }
     unit = fmax(unit, 1e-9 * fmax(fabs(axis->low), fabs(axis->high)));
@@ -92,6 +93,15 @@ void cells_choose_panels(struct cells *cells, struct page *page, size_t usual)
         add_panel(dataset, cells->panels[i], page);
     }
     page_note_omission(page, shown, dataset->count, "panels");
+}
+
+void cells_limit_axes(struct page *page)
+{
+    limit_axis(&page->x, &page->settings->x_axis);
+    limit_axis(&page->y, &page->settings->y_axis);
+    page->y.low = ceil(page->y.low);
+    page->y.high = fmax(page->y.low, floor(page->y.high));
+    page->keep_ranges = true;
 }
 
 bool choose_interval_scale(struct page *page, double most_linear)

@@ -28,6 +28,9 @@ struct cells {
 /* Gives the page a panel for each series, or for some of them, and the ranges of their data. */
 void cells_choose_panels(struct cells *cells, struct page *page, size_t usual);
 
+/* Narrows the page's axes to the user's ranges, so that the cells divide only what is shown. */
+void cells_limit_axes(struct page *page);
+
 /* Sets whether intervals, which are on the x axis, have a log scale: as the user asks, or else if
  * the longest is above `most_linear`. Fails if one is asked for and some interval is below 1. */
 MUST_CHECK bool choose_interval_scale(struct page *page, double most_linear);

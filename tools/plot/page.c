@@ -53,6 +53,12 @@ void page_note_omission(struct page *page, size_t shown, size_t count, const cha
     buffer_append_text(&page->notices, "; --panels raises the limit");
 }
 
+/* SVG measures a font in pixels, and the other formats in points. */
+static double font_size(const struct plot_settings *settings)
+{
+    return settings->font.size * (settings->format == FORMAT_SVG ? 96.0 / 72 : 1);
+}
+
 static void put_terminal(struct page *page)
 {
     struct buffer *script = &page->script;
@@ -66,40 +72,92 @@ static void put_terminal(struct page *page)
         break;
     case FORMAT_PNG:
         buffer_printf(script,
-                      "pngcairo size %.0f,%.0f font 'sans-serif,9' rounded fontscale %g "
-                      "linewidth %g pointscale %g",
+                      "pngcairo size %.0f,%.0f rounded fontscale %g linewidth %g pointscale %g",
                       width * zoom, height * zoom, zoom, zoom, zoom);
         break;
     case FORMAT_SVG:
-        buffer_printf(script, "svg size %.0f,%.0f font 'sans-serif,12' rounded background 'white'",
-                      width, height);
+        buffer_printf(script, "svg size %.0f,%.0f rounded background 'white'", width, height);
         break;
     case FORMAT_PDF:
-        buffer_printf(script,
-                      "pdfcairo size %.4fin,%.4fin font 'sans-serif,9' rounded fontscale 0.75 "
-                      "linewidth 1.5",
+        buffer_printf(script, "pdfcairo size %.4fin,%.4fin rounded fontscale 0.75 linewidth 1.5",
                       width / 96, height / 96);
         break;
     case FORMAT_GIF:
-        buffer_printf(script, "gif %ssize %.0f,%.0f font 'sans-serif,9'",
+        buffer_printf(script, "gif %ssize %.0f,%.0f",
                       !page->is_animated       ? ""
                       : page->panel_count > 20 ? "animate delay 20 "
                                                : "animate delay 80 ",
                       width, height);
         break;
     }
+    if (!page->is_text)
+        buffer_printf(script, " font '%s,%.4g'", page->settings->font.name,
+                      font_size(page->settings));
     buffer_append_text(script, " noenhanced\n");
+}
+
+void limit_axis(struct axis *axis, const struct axis_settings *asked)
+{
+    axis->low = asked->has_low ? asked->low : axis->low;
+    axis->high = asked->has_high ? asked->high : axis->high;
+    if (!asked->has_low && !asked->has_high)
+        return;
+    /* A panel with axes of its own may have nothing within an open range. */
+    if (!is_a_range(axis->low, axis->high)) {
+        axis->low = axis->high = asked->has_low ? asked->low : asked->high;
+        axis_pad(axis, 0, 0);
+    }
+    axis->used = true;
+}
+
+static void apply_axis_settings(struct page *page)
+{
+    const struct axis_settings *asked[] = {&page->settings->x_axis, &page->settings->y_axis};
+    struct axis *axes[] = {&page->x, &page->y};
+    for (size_t i = 0; i < 2; i++) {
+        if (axes[i]->title && asked[i]->label)
+            axes[i]->title = asked[i]->label;
+        if (axes[i]->title && !page->keep_ranges)
+            limit_axis(axes[i], asked[i]);
+    }
+}
+
+static bool check_range(struct page *page, const struct axis *axis,
+                        const struct axis_settings *asked, char name)
+{
+    double low = asked->has_low ? asked->low : -HUGE_VAL;
+    double high = asked->has_high ? asked->high : HUGE_VAL;
+    if ((asked->has_low && !axis_admits(axis, low)) ||
+        (asked->has_high && !axis_admits(axis, high)))
+        return fail("--%c-range: a log scale has no place for 0 or less; leave that end out, or "
+                    "give --%c-scale linear",
+                    name, name);
+    if (!axis->has_data || (axis->least >= low && axis->greatest <= high))
+        return true;
+    if (axis->greatest < low || axis->least > high)
+        return fail("--%c-range leaves nothing to draw, since the data run from %g to %g", name,
+                    axis->least, axis->greatest);
+    page_warn(page, "the %c axis is cut: the data run from %s to %s", name,
+              tick_at(axis->least, 3).text, tick_at(axis->greatest, 3).text);
+    return true;
 }
 
 bool page_begin(struct page *page)
 {
+    if (!check_range(page, &page->x, &page->settings->x_axis, 'x') ||
+        !check_range(page, &page->y, &page->settings->y_axis, 'y'))
+        return false;
+    apply_axis_settings(page);
+    if (page->settings->legend == LEGEND_NONE)
+        page->key_count = 0;
     if (page->words.failed || page->notes.failed || !lay_out(page))
         return false;
     put_terminal(page);
+    buffer_printf(&page->script, "FACE = '%s'\n", page->settings->font.name);
     page_set(page, "WIDTH", page->width);
     page_set(page, "HEIGHT", page->height);
     page_set(page, "IS_TEXT", page->is_text);
-    page_set(page, "FONT", page->settings->format == FORMAT_SVG ? 12 : 9);
+    page_set(page, "FONT", font_size(page->settings));
     page_set(page, "POINT", page->settings->format == FORMAT_SVG ? 0.75 : 1);
     buffer_append_text(&page->script, style_gp);
     if (page->is_text)
@@ -134,7 +192,7 @@ static void put_colour_bar(struct page *page)
     } else {
         page_text(page, page->colour.title,
                   bar.left + bar.width + (double)(ticks.widest + 3) * page->character + MARGIN,
-                  bar.top + bar.height / 2, "center rotate by 90");
+                  bar.top + bar.height / 2, UPRIGHT);
     }
 }
 
@@ -146,26 +204,40 @@ static void put_shade_key(struct page *page, double y)
     page_text(page, text, page->first.left, y, "left");
 }
 
-static void put_key(struct page *page, size_t index, double left)
+static void put_key(struct page *page, size_t index)
 {
     const struct key *key = &page->keys[index];
-    double x = left + key->x, y = page->legend_top + key->y + page->line / 2;
+    double x = page->legend.left + key->x, y = page->legend.top + key->y + page->line / 2;
     unsigned swatch = page->is_text ? 0 : key->swatch;
     if (page->is_text)
         buffer_printf(&page->script,
-                      "set label %u glyph(%u) at screen X(%.1f), Y(%.1f) textcolor lt %u\n",
+                      "set label %u glyph(%u) at screen X(%.1f), Y(%.1f) front textcolor lt %u\n",
                       ++page->label_count, key->pen, x + 12, y, key->pen);
     if (swatch & (SWATCH_LINE | SWATCH_BOX))
         buffer_printf(&page->script,
                       "set arrow from screen X(%.1f), Y(%.1f) to screen X(%.1f), Y(%.1f) nohead "
-                      "lt %u%s\n",
+                      "front lt %u%s\n",
                       x + (swatch & SWATCH_BOX ? 8 : 0), y, x + (swatch & SWATCH_BOX ? 20 : 24), y,
                       key->pen, swatch & SWATCH_BOX ? " lw 10" : "");
     if (swatch & SWATCH_POINT)
-        buffer_printf(&page->script, "set label %u '' at screen X(%.1f), Y(%.1f) point lt %u\n",
+        buffer_printf(&page->script,
+                      "set label %u '' at screen X(%.1f), Y(%.1f) front point lt %u\n",
                       ++page->label_count, x + 12, y, key->pen);
     struct label label = layout_key(page, index);
     page_label(page, &label, x + SWATCH_WIDTH, y, "left");
+}
+
+static void put_legend(struct page *page)
+{
+    struct box box = page->legend;
+    if (page->key_count && is_legend_inside(page) && !page->is_text)
+        buffer_printf(
+            &page->script,
+            "set object rectangle from screen X(%.1f), Y(%.1f) to screen X(%.1f), "
+            "Y(%.1f) front fillcolor '#ffffff' fillstyle transparent solid 0.8 noborder\n",
+            box.left - 2, box.top, box.left + box.width, box.top + box.height);
+    for (size_t i = 0; i < page->key_count; i++)
+        put_key(page, i);
 }
 
 /* What belongs to the page as a whole is drawn with its first panel. */
@@ -177,8 +249,7 @@ static void put_surroundings(struct page *page)
     buffer_append_text(&page->script, "set multiplot\n");
     page_label(page, &title, page->width / 2, (page->is_text ? 0 : MARGIN) + page->line / 2,
                "center font TITLE");
-    for (size_t i = 0; i < page->key_count; i++)
-        put_key(page, i, left);
+    put_legend(page);
     page_label(page, &notes, left, page->notes_top + page->line / 2, "left");
     if (page->colour.title && page->is_text)
         put_shade_key(page, page->notes_top - page->line / 2);
@@ -196,13 +267,17 @@ static void put_titles(struct page *page)
     double least = ((double)heading.columns / 2 + 1) * page->character;
     page_label(page, &heading, fmax(middle, least), over - ((double)heading.rows - 0.5) * line,
                "center");
-    if (page->x.title && (page->is_animated || page->panel + page->columns >= page->panel_count))
-        page_text(page, page->x.title, middle, box.top + box.height + 2.5 * line - 2, "center");
-    if (page->y.title && page->is_text)
-        page_text(page, page->y.title, 0, over + line / 2, "left");
-    else if (page->y.title && page->panel % page->columns == 0)
-        page_text(page, page->y.title, box.left - page->tick_width - line / 2,
-                  box.top + box.height / 2, "center rotate by 90");
+    struct label x_title = layout_x_title(page), y_title = layout_y_title(page);
+    if (page->is_animated || page->panel + page->columns >= page->panel_count)
+        page_label(page, &x_title, middle,
+                   box.top + box.height + (page->is_text ? 2.5 * line - 2 : 1.8 * line + 6),
+                   "center");
+    if (page->is_text)
+        page_label(page, &y_title, 0, over + line / 2, "left");
+    else if (page->panel % page->columns == 0)
+        page_label(page, &y_title,
+                   box.left - page->tick_width - ((double)y_title.rows - 0.5) * line,
+                   box.top + box.height / 2, UPRIGHT);
 }
 
 /* gnuplot rounds shares of the screen too coarsely for text, so there it is given characters. */
@@ -225,6 +300,7 @@ void page_panel(struct page *page)
 {
     struct box box = page->box = layout_panel(page, page->panel);
     page->label_count = 0;
+    apply_axis_settings(page);
     buffer_printf(&page->script, "\n# Panel %zu\n", page->panel + 1);
     if (page->panel == 0 || page->is_animated)
         put_surroundings(page);

@@ -1,7 +1,10 @@
 /* A figure as a gnuplot script: panels in rows, a title, a legend and a colour bar.
  *
  * Describe the page, call page_begin, and then for each panel call page_panel, write its
- * data, and call page_draw with a template. Lengths are in pixels, from the upper left. */
+ * data, and call page_draw with a template. Lengths are in pixels, from the upper left.
+ *
+ * The page applies the user's font, labels, ranges and place for the legend. gnuplot clips data to
+ * the ranges, but not text, so test page_shows before labelling a point. */
 #ifndef PLOT_PAGE_H
 #define PLOT_PAGE_H
 
@@ -51,6 +54,7 @@ struct page {
     double aspect;                       /* a panel's height over its width; 0 for the usual */
     double panel_height;                 /* in place of an aspect */
     bool keep_aspect;                    /* even when the user gives the page's height */
+    bool keep_ranges;                    /* the figure has applied the user's ranges itself */
     bool strips;                         /* panels are wide, and stack */
     bool may_animate;                    /* a GIF has a frame for each panel */
     size_t most_columns;                 /* 0 for no limit */
@@ -69,7 +73,9 @@ struct page {
     struct box first;    /* the first panel's plotting area */
     double across, down; /* from one panel to the next */
     double tick_width;   /* the room at a panel's left */
-    double legend_top, notes_top;
+    size_t y_title_rows;
+    struct box legend;
+    double notes_top;
 
     size_t panel;   /* the one being drawn */
     struct box box; /* its plotting area */
@@ -90,7 +96,8 @@ size_t page_panel_limit(const struct plot_settings *settings, size_t count, size
 /* Says on the page, and to the user, that only some of the `things` are drawn. */
 void page_note_omission(struct page *page, size_t shown, size_t count, const char *things);
 
-/* Lays the page out and opens its script. Fails if the size leaves the panels no room. */
+/* Lays the page out and opens its script. It notes any data that the user's ranges cut off. Fails
+ * if they cut off all, or if the size leaves the panels no room. */
 MUST_CHECK bool page_begin(struct page *page);
 /* Starts the next panel, with the page's axes as they now stand. */
 void page_panel(struct page *page);
@@ -101,12 +108,21 @@ void page_free(struct page *page);
 /* Text for the current panel, by the middle of its first row. It only ever enters the script
  * as data. `how` is gnuplot's, such as "center". */
 void page_label(struct page *page, const struct label *label, double x, double y, const char *how);
+#define UPRIGHT "center rotate by 90"
 /* The same for one row, never shortened. */
 void page_text(struct page *page, const char *text, double x, double y, const char *how);
 
 /* Where a value lies in the current panel. */
 double page_x(const struct page *page, double value);
 double page_y(const struct page *page, double value);
+
+static inline bool page_shows(const struct page *page, double x, double y)
+{
+    return axis_shows(&page->x, x) && axis_shows(&page->y, y);
+}
+
+/* Gives the axis the ends that the user set, if any. */
+void limit_axis(struct axis *axis, const struct axis_settings *asked);
 
 /* ---- Data for a template ---- */
 
@@ -137,7 +153,18 @@ void page_shades(struct page *page, double (*sample)(const void *picture, double
 /* Whether the figure is for one column of a paper, where margins must be spared. */
 static inline bool is_narrow(const struct plot_settings *settings)
 {
-    return settings->format != FORMAT_TEXT && settings->width < 500;
+    return settings->format != FORMAT_TEXT && (double)settings->width < 500 * font_scale(settings);
+}
+
+/* The page's `character` and `line`, for use before page_begin. */
+static inline double character_width(const struct plot_settings *settings)
+{
+    return settings->format == FORMAT_TEXT ? 8 : 7.2 * font_scale(settings);
+}
+
+static inline double line_height(const struct plot_settings *settings)
+{
+    return settings->format == FORMAT_TEXT ? 16 : 16 * font_scale(settings);
 }
 
 /* The `index`th of `shown` places spread evenly over `count`, ending with the last. */

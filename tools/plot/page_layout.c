@@ -3,8 +3,8 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_TEXT_ROWS = 4, MOST_NOTE_ROWS = 12 };
-static const double LEAST_PANEL = 48, LEAST_COLUMN = 160, FLAT_BAR_HEIGHT = 8, FLAT_BAR_ROOM = 28;
+enum { MOST_TEXT_ROWS = 4, MOST_AXIS_TITLE_ROWS = 3, MOST_NOTE_ROWS = 12 };
+static const double LEAST_PANEL = 48, LEAST_COLUMN = 160, FLAT_BAR_HEIGHT = 8;
 
 static struct label fit(const struct page *page, const char *text, double width)
 {
@@ -24,8 +24,30 @@ struct label layout_heading(const struct page *page, size_t panel)
 
 struct label layout_key(const struct page *page, size_t key)
 {
-    return fit(page, page->words.bytes + page->keys[key].text,
-               page->width - (is_narrow(page->settings) ? 1.5 : 4) * SWATCH_WIDTH);
+    double room = page->settings->legend == LEGEND_RIGHT ? 0.4 * page->width - SWATCH_WIDTH
+                  : is_legend_inside(page)    ? page->first.width - SWATCH_WIDTH - 2 * MARGIN
+                  : is_narrow(page->settings) ? page->width - 1.5 * SWATCH_WIDTH
+                                              : page->width - 4 * SWATCH_WIDTH;
+    return fit(page, page->words.bytes + page->keys[key].text, room);
+}
+
+/* Words are narrower than the digits that `character` allows for, and a title may overhang. */
+static struct label fit_axis_title(const struct page *page, const char *title, double length)
+{
+    double columns = page->is_text ? length / page->character : 1.1 * length / page->character + 3;
+    return label_fit(title ? title : "", (size_t)fmax(4, columns), MOST_AXIS_TITLE_ROWS);
+}
+
+struct label layout_x_title(const struct page *page)
+{
+    return fit_axis_title(page, page->x.title, page->first.width);
+}
+
+struct label layout_y_title(const struct page *page)
+{
+    if (page->is_text)
+        return label_fit(page->y.title ? page->y.title : "", page->settings->width - 1, 1);
+    return fit_axis_title(page, page->y.title, page->first.height);
 }
 
 double layout_legend_left(const struct page *page)
@@ -73,39 +95,52 @@ static size_t usual_columns(const struct page *page)
     return count <= 3 ? count : count == 4 ? 2 : count <= 9 ? 3 : 4;
 }
 
-static void lay_out_across(struct page *page)
+static double flat_bar_room(const struct page *page)
 {
-    bool narrow = is_narrow(page->settings);
-    bool has_bar = page->colour.title && !page->is_text && !narrow;
-    double left = page->is_text ? 0 : MARGIN + (page->y.title ? page->line : 0);
-    double right = has_bar  ? COLOUR_BAR_WIDTH + tick_width(page, &page->colour) + 2 * page->line
-                   : narrow ? 0
-                            : MARGIN;
-    page->tick_width =
-        page->before + (page->y.title ? tick_width(page, &page->y) : page->character);
-    page->across = (page->width - left - right) / (double)page->columns;
-    page->first.left = left + page->tick_width;
-    double after = page->beside + 2 * MARGIN;
-    page->first.width = snap(page, page->across - page->tick_width - after, page->character);
+    return FLAT_BAR_HEIGHT + 4 + page->line;
 }
 
-/* Keys fill rows from the left. Returns the legend's height. */
-static double lay_out_legend(struct page *page)
+/* Keys fill rows from the left, or stand in one column beside or inside a panel. */
+static void lay_out_keys(struct page *page)
 {
-    double x = 0, y = 0, row_height = 0, room = page->width - layout_legend_left(page) - MARGIN;
+    bool in_rows = page->settings->legend <= LEGEND_ABOVE;
+    double room = in_rows ? page->width - layout_legend_left(page) - MARGIN : 0;
+    double x = 0, y = 0, row_height = 0, widest = 0;
     for (size_t i = 0; i < page->key_count; i++) {
         struct label label = layout_key(page, i);
-        double width = SWATCH_WIDTH + (double)(label.columns + 2) * page->character;
+        double width = SWATCH_WIDTH + (double)label.columns * page->character;
         if (x > 0 && x + width > room) {
             y += row_height;
             x = row_height = 0;
         }
         page->keys[i].x = x;
         page->keys[i].y = y;
-        x += width;
+        widest = fmax(widest, x + width);
+        x += width + 2 * page->character;
         row_height = fmax(row_height, (double)label.rows * page->line + (page->is_text ? 0 : 3));
     }
-    return y + row_height;
+    page->legend.width = widest;
+    page->legend.height = y + row_height;
+}
+
+static void lay_out_across(struct page *page)
+{
+    bool narrow = is_narrow(page->settings);
+    bool has_bar = page->colour.title && !page->is_text && !narrow;
+    double left = page->is_text ? 0 : MARGIN + (double)page->y_title_rows * page->line;
+    double right = has_bar  ? COLOUR_BAR_WIDTH + tick_width(page, &page->colour) + 2 * page->line
+                   : narrow ? 0
+                            : MARGIN;
+    if (page->settings->legend == LEGEND_RIGHT) {
+        lay_out_keys(page);
+        right += page->legend.width;
+    }
+    page->tick_width =
+        page->before + (page->y.title ? tick_width(page, &page->y) : page->character);
+    page->across = (page->width - left - right) / (double)page->columns;
+    page->first.left = left + page->tick_width;
+    double after = page->beside + 2 * MARGIN;
+    page->first.width = snap(page, page->across - page->tick_width - after, page->character);
 }
 
 static double usual_height(const struct page *page)
@@ -139,12 +174,17 @@ static void lay_out_down(struct page *page, double given_height)
     double above = (double)(page->heading_rows + page->is_text) * line + page->above + gap;
     double below = page->below + (page->x.title ? line + gap : gap);
     double notes = (double)layout_notes(page).rows * line;
+    enum legend_place place = page->settings->legend;
+    lay_out_keys(page);
+    page->legend.top = top;
+    top += place == LEGEND_ABOVE ? page->legend.height : 0;
     double colour_key = !page->colour.title         ? 0
                         : page->is_text             ? line
-                        : is_narrow(page->settings) ? FLAT_BAR_ROOM
+                        : is_narrow(page->settings) ? flat_bar_room(page)
                                                     : 0;
-    double legend = lay_out_legend(page) + colour_key + notes;
-    double bottom = (page->x.title ? line + gap * 1.5 : 0) + legend + (page->is_text ? line : gap);
+    double legend = (place == LEGEND_BELOW ? page->legend.height : 0) + colour_key + notes;
+    double x_title = (double)layout_x_title(page).rows * line;
+    double bottom = (page->x.title ? x_title + gap : 0) + legend + (page->is_text ? line : gap);
 
     double rows = (double)page->rows, between = page->is_text ? line : 1.5 * gap;
     bottom += (rows - 1) * between;
@@ -153,9 +193,11 @@ static void lay_out_down(struct page *page, double given_height)
     page->first.height = snap(page, height, line);
     page->first.top = top + above;
     page->down = above + page->first.height + below + between;
-    page->height =
-        given_height > 0 ? given_height : ceil(top + rows * (page->down - between) + bottom);
-    page->legend_top = page->height - legend - gap;
+    double panels = fmax(rows * (page->down - between),
+                         place == LEGEND_RIGHT ? above + page->legend.height : 0);
+    page->height = given_height > 0 ? given_height : ceil(top + panels + bottom);
+    if (place == LEGEND_BELOW)
+        page->legend.top = page->height - legend - gap;
     page->notes_top = page->height - notes - gap;
 }
 
@@ -169,26 +211,54 @@ static void restore_aspect(struct page *page)
     box->height = fmax(snap(page, fmin(box->height, width * page->aspect), page->line), page->line);
 }
 
+/* False if the legend does not fit where the user wants it. */
+static bool place_legend(struct page *page)
+{
+    enum legend_place place = page->settings->legend;
+    struct box *legend = &page->legend, panel = page->first;
+    legend->left = layout_legend_left(page);
+    if (place == LEGEND_RIGHT) {
+        legend->left = page->width - legend->width - MARGIN;
+        legend->top = panel.top;
+        return legend->top + legend->height <= page->notes_top;
+    }
+    if (!is_legend_inside(page))
+        return true;
+    bool is_left = place == LEGEND_TOP_LEFT || place == LEGEND_BOTTOM_LEFT;
+    double gap = page->is_text ? 0 : MARGIN / 2;
+    legend->left = panel.left + (is_left ? MARGIN : panel.width - legend->width - gap);
+    legend->top =
+        panel.top + (place <= LEGEND_TOP_RIGHT ? gap : panel.height - legend->height - gap);
+    return legend->height + gap <= panel.height && legend->width + gap <= panel.width;
+}
+
 bool lay_out(struct page *page)
 {
     const struct plot_settings *settings = page->settings;
     page->is_text = settings->format == FORMAT_TEXT;
     page->is_animated = settings->format == FORMAT_GIF && page->may_animate;
-    page->character = page->is_text ? 8 : 7.2;
-    page->line = 16;
+    page->character = character_width(settings);
+    page->line = line_height(settings);
     page->width = (double)settings->width * (page->is_text ? page->character : 1);
 
-    double room = fmax(1, floor(page->width / (page->strips ? 2 * LEAST_COLUMN : LEAST_COLUMN)));
+    double least = (page->strips ? 2 : 1) * LEAST_COLUMN * font_scale(settings);
+    double room = fmax(1, floor(page->width / least));
     page->columns = (size_t)fmin((double)usual_columns(page), room);
     page->rows = page->is_animated ? 1 : (page->panel_count + page->columns - 1) / page->columns;
-    lay_out_across(page);
-    lay_out_down(page, (double)settings->height * (page->is_text ? page->line : 1));
+    /* The rows of the y axis's title depend on the panel's height, which depends on them. */
+    for (page->y_title_rows = page->y.title && *page->y.title;; page->y_title_rows++) {
+        lay_out_across(page);
+        lay_out_down(page, (double)settings->height * (page->is_text ? page->line : 1));
+        if (layout_y_title(page).rows <= page->y_title_rows)
+            break;
+    }
     if (page->first.width < LEAST_PANEL || page->first.height < LEAST_PANEL)
         return fail(
             "the figure is too small for what it must show; raise --size or lower --panels");
     if (page->keep_aspect)
         restore_aspect(page);
-    return true;
+    return place_legend(page) ||
+           fail("the legend does not fit there; raise --size, or give --legend below");
 }
 
 struct box layout_panel(const struct page *page, size_t panel)
@@ -205,7 +275,7 @@ struct box layout_colour_bar(const struct page *page)
     if (is_narrow(page->settings)) {
         double left = 2 * MARGIN + (double)strlen(page->colour.title) * page->character;
         left = fmin(left, 0.6 * page->width);
-        return (struct box){left, page->notes_top - FLAT_BAR_ROOM + 4,
+        return (struct box){left, page->notes_top - flat_bar_room(page) + 4,
                             page->width - left - 3 * MARGIN, FLAT_BAR_HEIGHT};
     }
     struct box last = layout_panel(page, page->columns - 1);

@@ -13,11 +13,20 @@ MUST_CHECK bool lay_out(struct page *page);
 struct box layout_panel(const struct page *page, size_t panel);
 struct box layout_colour_bar(const struct page *page);
 
+/* Where notes start, and a legend that lies above or below the panels. */
 double layout_legend_left(const struct page *page);
+
+static inline bool is_legend_inside(const struct page *page)
+{
+    return page->settings->legend >= LEGEND_TOP_LEFT &&
+           page->settings->legend <= LEGEND_BOTTOM_RIGHT;
+}
 
 /* Each text, wrapped to the room that it has. */
 struct label layout_notes(struct page *page);
 struct label layout_title(const struct page *page);
+struct label layout_x_title(const struct page *page);
+struct label layout_y_title(const struct page *page);
 struct label layout_heading(const struct page *page, size_t panel);
 struct label layout_key(const struct page *page, size_t key);
 

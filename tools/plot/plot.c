@@ -116,6 +116,8 @@ static bool choose_medium(const struct tool *tool, struct plot_settings *setting
         return false;
     if (settings->zoom_given && settings->format != FORMAT_PNG)
         return fail("--zoom applies only to a PNG; --size changes the other formats");
+    if (settings->font.given && settings->format == FORMAT_TEXT && !settings->script)
+        return fail("--font does not apply to a figure drawn as text; name an image with -o");
     settings->on_terminal = output_is_terminal(tool) && !settings->script;
     if (!settings->size_given)
         settings->width = usual_width(settings);
@@ -292,6 +294,11 @@ static bool check_options(const struct plotting *plotting)
         {"layout", TAKES_LAYOUT, settings->layout},
         {"x-scale", TAKES_X_SCALE, settings->x_scale},
         {"y-scale", TAKES_Y_SCALE, settings->y_scale},
+        {"x-label", TAKES_X_AXIS, settings->x_axis.label},
+        {"y-label", TAKES_Y_AXIS, settings->y_axis.label},
+        {"x-range", TAKES_X_AXIS, settings->x_axis.has_low || settings->x_axis.has_high},
+        {"y-range", TAKES_Y_AXIS, settings->y_axis.has_low || settings->y_axis.has_high},
+        {"legend", TAKES_LEGEND, settings->legend_given},
         {"model", TAKES_MODEL, settings->model > 0},
         {"no-model", TAKES_MODEL, settings->no_model},
         {"no-ghosts", TAKES_NO_GHOSTS, settings->no_ghosts},

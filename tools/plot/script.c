@@ -80,10 +80,11 @@ void page_label(struct page *page, const struct label *label, double x, double y
     }
     buffer_append_char(&page->script, '\n');
     page_end_data(page);
+    double across = strcmp(how, UPRIGHT) == 0 ? page->line : 0, down = page->line - across;
     for (size_t row = 0; row < label->rows; row++)
-        buffer_printf(&page->script,
-                      "set label %u typed($text[%zu]) at screen X(%.1f), Y(%.1f) %s front\n",
-                      ++page->label_count, row + 1, x, y + (double)row * page->line, how);
+        buffer_printf(
+            &page->script, "set label %u typed($text[%zu]) at screen X(%.1f), Y(%.1f) %s front\n",
+            ++page->label_count, row + 1, x + (double)row * across, y + (double)row * down, how);
 }
 
 double page_x(const struct page *page, double value)

@@ -5,7 +5,7 @@ Y(y) = 1 - y / real(HEIGHT)
 # Text is held as data, so that none of it is ever read as a command.
 typed(row) = row[2:]
 
-TITLE = sprintf('sans-serif,%g', 1.25 * FONT)
+TITLE = sprintf('%s,%g', FACE, 1.25 * FONT)
 TICK = 0.6
 set border 3 back linecolor '#444444' linewidth 1
 set style line 99 linecolor '#e6e6e6' linewidth 1 dashtype solid

@@ -61,7 +61,8 @@ static void put_text(struct page *page, const char *text, struct place at, doubl
 
 static struct ticks count_ticks(const struct bars *bars)
 {
-    return axis_ticks(&bars->counts, BAR_HEIGHT * bars->page->box.height, 20, 0);
+    return axis_ticks(&bars->counts, BAR_HEIGHT * bars->page->box.height, 1.25 * bars->page->line,
+                      0);
 }
 
 static void put_frame(const struct bars *bars)
@@ -105,9 +106,11 @@ static void put_scales(const struct bars *bars)
     for (size_t i = 0; i < ticks.count; i++)
         put_text(page, ticks.at[i].text,
                  project(bars, 0, 0, axis_share(&bars->counts, ticks.at[i].value)), -5, 0, "right");
-    put_text(page, "interval (visits)", project(bars, columns / 2, 0, 0), 0, line * 1.9, "center");
-    put_text(page, "depth", project(bars, columns, (double)y->count * 0.4, 0),
-             y->edges[y->count] > 100 ? 64 : 42, 8, "left");
+    const char *x_title = page->settings->x_axis.label, *y_title = page->settings->y_axis.label;
+    put_text(page, x_title ? x_title : "interval (visits)", project(bars, columns / 2, 0, 0), 0,
+             line * 1.9, "center");
+    put_text(page, y_title ? y_title : "depth", project(bars, columns, (double)y->count * 0.4, 0),
+             (y->edges[y->count] > 100 ? 9 : 5.8) * page->character, 8, "left");
     put_text(page, "count", project(bars, 0, 0, 1), 2, -line, "right");
 }
 
@@ -160,17 +163,21 @@ static bool draw_bars(struct dataset *dataset, struct page *page)
         return intervals_figure.table.draw(dataset, page);
     struct bars bars = {.cells.dataset = dataset, .page = page};
     cells_choose_panels(&bars.cells, page, USUAL_PANELS);
-    axis_include(&page->x, 1);
-    axis_include(&page->x, PLAIN_INTERVALS / 2.0);
+    axis_reach(&page->x, 1);
+    axis_reach(&page->x, PLAIN_INTERVALS / 2.0);
     if (!choose_interval_scale(page, (double)INTERVAL_CLASSES))
         return false;
+    cells_limit_axes(page);
+    page->x.low = ceil(page->x.low);
+    page->x.high = fmax(page->x.low, page->x.high);
     divide(&bars.cells.x, &page->x, 1, INTERVAL_CLASSES);
     divide(&bars.cells.y, &page->y, 1, DEPTH_CLASSES);
-    page->x = page->y = (struct axis){.used = true, .high = 1};
+    page->x.low = page->y.low = 0; /* from here on, they are shares of the panel */
+    page->x.high = page->y.high = 1;
+    page->x.log = false;
     page->most_columns = 2;
     page->aspect = page->panel_count == 1 ? 0.6 : 0.8;
-    page->before = 40;
-    page->below = 40;
+    page->before = page->below = 40 * font_scale(page->settings);
     bool done = true;
     for (size_t i = 0; done && i < page->panel_count; i++)
         done = cells_measure(&bars.cells, bars.cells.panels[i], &bars.counts);
@@ -183,6 +190,7 @@ static bool draw_bars(struct dataset *dataset, struct page *page)
 }
 
 const struct figure bars_figure = {
-    "bars", "counts by interval and depth, in 3-D", TAKES_PANELS | TAKES_X_SCALE | TAKES_NO_GHOSTS,
+    "bars", "counts by interval and depth, in 3-D",
+    TAKES_X_AXIS | TAKES_Y_AXIS | TAKES_PANELS | TAKES_X_SCALE | TAKES_NO_GHOSTS,
     .table = {"ts-intervals", draw_bars,
               .reading = {"interval", {"depth"}, .z = "count", .ghosts = "ghosts"}}};

@@ -116,6 +116,10 @@ static void divide_axes(struct heat *heat)
     double across =
         is_text ? width - 16
                 : (width - (is_narrow(page->settings) ? 100 : 200)) / LEAST_CELL / fmin(panels, 4);
+    double first = page->x.low;
+    cells_limit_axes(page);
+    page->x.low = first + heat->unit * ceil((page->x.low - first) / heat->unit);
+    page->x.high = fmax(page->x.low, page->x.high);
     divide(&heat->cells.x, &page->x, heat->unit, (size_t)fmax(across, 0));
     divide(&heat->cells.y, &page->y, 1, is_text ? 32 : (size_t)fmax(across * 0.7, 0));
     if (is_text)
@@ -181,7 +185,7 @@ static void put_diagonals(const struct heat *heat, const struct series *series)
             page_row(page, x->low, f - x->low);
             page_row(page, x->high, right);
             page_break(page);
-            if (right >= y->low) {
+            if (axis_shows(y, right)) {
                 ticks.at[ticks.count].value = right;
                 snprintf(ticks.at[ticks.count++].text, TICK_ROOM, "f=%g", f);
             }
@@ -290,7 +294,7 @@ static bool draw_grid(struct dataset *dataset, struct page *page)
         double digits = floor(log10(fabs(page->x.high) + fabs(page->y.high) + 1));
         is_guess |= heat.cells.panels[i]->cell_width == 0 && heat.unit != 1;
         if (heat.has_diagonals)
-            page->beside = fmax(page->beside, 7.2 * (4 + digits));
+            page->beside = fmax(page->beside, character_width(page->settings) * (4 + digits));
     }
     if (is_guess)
         page_warn(page, "the table has no width, so cells are as wide as the spacing of h");
@@ -310,18 +314,19 @@ static bool draw_intervals(struct dataset *dataset, struct page *page)
     if (!choose_interval_scale(page, LINEAR_INTERVALS))
         return false;
     if (!page->x.log)
-        axis_include(&page->x, 10);
-    axis_include(&page->x, 1);
+        axis_reach(&page->x, 10);
+    axis_reach(&page->x, 1);
     divide_axes(&heat);
     return draw_heat(&heat);
 }
 
 const struct figure grid_figure = {
-    "grid", "a heat map of depth and h", TAKES_PANELS,
+    "grid", "a heat map of depth and h", PAGE_OPTIONS | TAKES_PANELS,
     .table = {"ts-dhgrid", draw_grid,
               .reading = {"h", {"depth"}, .z = "nodes", .mark = "on_path", .staged = true}}};
 
 const struct figure intervals_figure = {
-    "intervals", "the same, as a heat map", TAKES_PANELS | TAKES_X_SCALE | TAKES_NO_GHOSTS,
+    "intervals", "the same, as a heat map",
+    TAKES_X_AXIS | TAKES_Y_AXIS | TAKES_PANELS | TAKES_X_SCALE | TAKES_NO_GHOSTS,
     .table = {"ts-intervals", draw_intervals,
               .reading = {"interval", {"depth"}, .z = "count", .ghosts = "ghosts"}}};

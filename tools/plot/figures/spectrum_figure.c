@@ -6,7 +6,12 @@
 #include <math.h>
 
 enum { MOST_PEAKS = 5 };
-static const double PEAK_ROOM = 44;
+
+/* The width that a peak's label needs. */
+static double peak_room(const struct page *page)
+{
+    return 44 * font_scale(page->settings);
+}
 
 static void put_period_scale(struct page *page)
 {
@@ -43,7 +48,7 @@ static bool stands_out(const struct page *page, const struct series *series, siz
     double x = page_x(page, data[peak].x), sum = 0, power = 0, count = 0;
     for (int side = -1; side <= 1; side += 2)
         for (size_t i = peak + (size_t)side; i < series->count; i += (size_t)side) {
-            if (count > 0 && !(fabs(page_x(page, data[i].x) - x) <= PEAK_ROOM))
+            if (count > 0 && !(fabs(page_x(page, data[i].x) - x) <= peak_room(page)))
                 break;
             if (data[i].y > data[peak].y || (data[i].y == data[peak].y && side < 0))
                 return false;
@@ -65,8 +70,9 @@ static void label_peaks(struct page *page, const struct series *series)
     for (size_t i = 0; i < series->count; i++) {
         struct peak peak = {series->points[i].y, &series->points[i]};
         double from_left = page_x(page, peak.at->x) - page->box.left;
-        if (!(from_left > PEAK_ROOM / 2.0) || axis_share(&page->y, peak.height) < 0.04 ||
-            peak.at->x <= 0 || !stands_out(page, series, i))
+        if (!(from_left > peak_room(page) / 2) || axis_share(&page->y, peak.height) < 0.04 ||
+            peak.at->x <= 0 || !page_shows(page, peak.at->x, peak.height) ||
+            !stands_out(page, series, i))
             continue;
         size_t place = MOST_PEAKS;
         for (; place && peaks[place - 1].height < peak.height; place--)
@@ -111,10 +117,10 @@ static bool draw_spectrum(struct dataset *dataset, struct page *page)
     page->x = (struct axis){.title = "frequency (cycles per visit)"};
     page->y = (struct axis){.title = "strength", .log = needs_log_scale(dataset)};
     page->x.log = dataset->settings->x_scale == SCALE_LOG;
-    axis_include(&page->x, 0);
-    axis_include(&page->x, 0.5);
+    axis_reach(&page->x, 0);
+    axis_reach(&page->x, 0.5);
     page->strips = true;
-    page->above = dataset->settings->format == FORMAT_TEXT ? 16 : 22;
+    page->above = line_height(page->settings) + (page->settings->format == FORMAT_TEXT ? 0 : 6);
     return draw_chart(
         &(struct chart){dataset, page, PANEL_PER_RUN, .is_dense = true, .annotate = annotate});
 }

@@ -1,6 +1,9 @@
 /* A bar for each run or method, under its name. */
 #include "plot/figure.h"
 
+#include <math.h>
+#include <string.h>
+
 enum { USUAL_BARS = 24, NAME_ROWS = 3 };
 static const double BAR_ROOM = 24;
 
@@ -16,10 +19,10 @@ static const char TEMPLATE[] =
     "linecolor variable\n"
     "}\n";
 
-/* A count of 0 has a bar of no length, even on a log scale. */
+/* A bar stops at the ends of the axis, so a count of 0 has no length even on a log scale. */
 static double end_of(const struct page *page, double count)
 {
-    return axis_admits(&page->x, count) ? count : page->x.low;
+    return fmin(fmax(count, page->x.low), page->x.high);
 }
 
 static double mean_of(const struct series *series)
@@ -32,8 +35,9 @@ static double mean_of(const struct series *series)
 
 static struct label name_of(const struct dataset *dataset, size_t name)
 {
-    uint64_t width = dataset->settings->width;
-    size_t columns = dataset->settings->format == FORMAT_TEXT ? width : width / 8;
+    const struct plot_settings *settings = dataset->settings;
+    double each = settings->format == FORMAT_TEXT ? 1 : 8 * font_scale(settings);
+    size_t columns = (size_t)((double)settings->width / each);
     return label_fit(dataset_text(dataset, dataset->runs[name].title),
                      columns > 12 ? columns - 8 : 4, NAME_ROWS);
 }
@@ -64,7 +68,9 @@ static void put_words(const struct dataset *dataset, struct page *page, size_t s
                    y - (double)name.rows * page->line, "left");
         char text[32];
         snprintf(text, sizeof text, mean_of(at) < 1e4 ? "%.4g" : "%.0f", mean_of(at));
-        page_text(page, text, page_x(page, end_of(page, mean_of(at))) + page->character, y, "left");
+        double x = page_x(page, end_of(page, mean_of(at))) + page->character;
+        bool fits = x + (double)strlen(text) * page->character <= page->width;
+        page_text(page, text, fits ? x : x - 2 * page->character, y, fits ? "left" : "right");
     }
 }
 
@@ -83,11 +89,11 @@ static bool draw_totals(struct dataset *dataset, struct page *page)
         }
     page->x.title = has_means ? "mean nodes" : "nodes";
     page->x.whole = true;
-    axis_include(&page->x, page->x.log ? 0.5 : 0);
+    axis_reach(&page->x, page->x.log ? 0.5 : 0);
     axis_pad(&page->x, 0, 0.16);
     page->y = (struct axis){.reversed = true, .used = true, .high = (double)shown};
-    double row_height =
-        (double)(rows + 2) * 16 - (dataset->settings->format == FORMAT_TEXT ? 0 : 4);
+    double row_height = (double)(rows + 1) * line_height(page->settings) +
+                        (page->settings->format == FORMAT_TEXT ? 16 : 12);
     page->panel_height = row_height * (double)shown;
     page_add_panel(page, "", "");
     for (size_t i = 0; i < dataset->parts.count; i++)
@@ -104,10 +110,10 @@ static bool draw_totals(struct dataset *dataset, struct page *page)
 }
 
 const struct figure run_totals_figure = {
-    "totals", "a bar for each run", TAKES_PANELS | TAKES_X_SCALE,
+    "totals", "a bar for each run", TAKES_X_AXIS | TAKES_LEGEND | TAKES_PANELS | TAKES_X_SCALE,
     .table = {"ts-stat", draw_totals, .reading = {.y = {"visits", "expanded"}}}};
 
 const struct figure tree_totals_figure = {
-    "totals", "a bar for each method", TAKES_PANELS | TAKES_X_SCALE,
+    "totals", "a bar for each method", TAKES_X_AXIS | TAKES_LEGEND | TAKES_PANELS | TAKES_X_SCALE,
     .table = {"ts-evaltree", draw_totals,
               .reading = {.y = {"visited", "leaves"}, .name = {"prune", "reorder", "range"}}}};
