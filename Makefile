@@ -96,7 +96,7 @@ $(BUILD)/bin/ts-fft: LDLIBS += -lfftw3
 # Each program keeps only the libraries that it calls.
 define link
 @mkdir -p $(@D)
-$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -Wl,--as-needed $(LDLIBS) -lyaml -lyajl -lcsv $(TSB_LIBS)
+$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -Wl,--as-needed $(LDLIBS) -lyaml -lyajl -lcsv -lgif -lpng $(TSB_LIBS)
 endef
 
 $(BUILD)/bin/%: $(BUILD)/obj/tools/%.o $(ARCHIVES)

@@ -16,6 +16,8 @@ build libfftw3-dev <fftw3.h>
 build libyaml-dev <yaml.h>
 build libyajl-dev <yajl/yajl_parse.h>
 build libcsv-dev <csv.h>
+build libgif-dev <gif_lib.h>
+build libpng-dev <png.h>
 build ?gnuplot-nox gnuplot
 build ?graphviz dot
 test gnuplot-nox gnuplot

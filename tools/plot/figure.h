@@ -17,6 +17,7 @@ enum {
     TAKES_NO_GHOSTS = 1 << 5,
     TAKES_DETAIL = 1 << 6,
     TAKES_MAX_NODES = 1 << 7,
+    TAKES_FRAMES = 1 << 15, /* --frames and --delay */
     TAKES_X_AXIS = 1 << 16, /* --x-label and --x-range */
     TAKES_Y_AXIS = 1 << 17,
     TAKES_LEGEND = 1 << 18,

@@ -1,5 +1,7 @@
 #include "plot/page.h"
 
+#include "figure/frames.h"
+#include "plot/gif.h"
 #include "plot/page_layout.h"
 
 #include <math.h>
@@ -59,6 +61,11 @@ static double font_size(const struct plot_settings *settings)
     return settings->font.size * (settings->format == FORMAT_SVG ? 96.0 / 72 : 1);
 }
 
+static size_t frame_count(const struct page *page)
+{
+    return page->is_animated ? page->panel_count : page->frames;
+}
+
 static void put_terminal(struct page *page)
 {
     struct buffer *script = &page->script;
@@ -83,11 +90,11 @@ static void put_terminal(struct page *page)
                       width / 96, height / 96);
         break;
     case FORMAT_GIF:
-        buffer_printf(script, "gif %ssize %.0f,%.0f",
-                      !page->is_animated       ? ""
-                      : page->panel_count > 20 ? "animate delay 20 "
-                                               : "animate delay 80 ",
-                      width, height);
+        if (uses_gif_terminal(page->settings))
+            buffer_printf(script, "gif animate delay %d size %.0f,%.0f",
+                          frame_delay(page->settings->delay, frame_count(page)), width, height);
+        else
+            buffer_printf(script, "pngcairo size %.0f,%.0f rounded", width, height);
         break;
     }
     if (!page->is_text)
@@ -152,6 +159,8 @@ bool page_begin(struct page *page)
         page->key_count = 0;
     if (page->words.failed || page->notes.failed || !lay_out(page))
         return false;
+    if (!check_gif_size(frame_count(page), page->width, page->height))
+        return false;
     put_terminal(page);
     buffer_printf(&page->script, "FACE = '%s'\n", page->settings->font.name);
     page_set(page, "WIDTH", page->width);
@@ -164,7 +173,7 @@ bool page_begin(struct page *page)
         buffer_append_text(&page->script, text_gp);
     else if (page->settings->grey)
         buffer_append_text(&page->script, grey_gp);
-    if (page->settings->format == FORMAT_GIF)
+    if (uses_gif_terminal(page->settings))
         buffer_append_text(&page->script, "set palette maxcolors 64\n");
     return true;
 }
@@ -317,6 +326,11 @@ void page_draw(struct page *page, const char *template)
     buffer_append_text(&page->script, "unset label; unset arrow; unset object; unset colorbox\n");
     if (++page->panel == page->panel_count || page->is_animated)
         buffer_append_text(&page->script, "unset multiplot\n");
+}
+
+void page_next_frame(struct page *page)
+{
+    page->panel = page->panel_count = 0;
 }
 
 void page_free(struct page *page)

@@ -49,15 +49,16 @@ struct page {
     struct buffer script;
 
     /* The description. */
-    const char *title;                   /* the user's takes its place */
-    struct axis x, y, colour;            /* one without a title is not drawn */
-    double aspect;                       /* a panel's height over its width; 0 for the usual */
-    double panel_height;                 /* in place of an aspect */
-    bool keep_aspect;                    /* even when the user gives the page's height */
-    bool keep_ranges;                    /* the figure has applied the user's ranges itself */
-    bool strips;                         /* panels are wide, and stack */
-    bool may_animate;                    /* a GIF has a frame for each panel */
-    size_t most_columns;                 /* 0 for no limit */
+    const char *title;        /* the user's takes its place */
+    struct axis x, y, colour; /* one without a title is not drawn */
+    double aspect;            /* a panel's height over its width; 0 for the usual */
+    double panel_height;      /* in place of an aspect */
+    bool keep_aspect;         /* even when the user gives the page's height */
+    bool keep_ranges;         /* the figure has applied the user's ranges itself */
+    bool strips;              /* panels are wide, and stack */
+    bool may_animate;         /* a GIF has a frame for each panel */
+    size_t frames;            /* or else so many of the whole page; see page_next_frame */
+    size_t most_columns;      /* 0 for no limit */
     double above, below, before, beside; /* more room around a panel, for its own labels */
     struct buffer notes;                 /* rows under the legend */
     struct buffer notices;               /* for standard error, once the figure is made */
@@ -103,6 +104,8 @@ MUST_CHECK bool page_begin(struct page *page);
 void page_panel(struct page *page);
 /* Ends the panel with gnuplot commands that draw its data. */
 void page_draw(struct page *page, const char *template);
+/* After the last panel, starts the page again as the next frame. Add its panels anew. */
+void page_next_frame(struct page *page);
 void page_free(struct page *page);
 
 /* Text for the current panel, by the middle of its first row. It only ever enters the script
@@ -154,6 +157,12 @@ void page_shades(struct page *page, double (*sample)(const void *picture, double
 static inline bool is_narrow(const struct plot_settings *settings)
 {
     return settings->format != FORMAT_TEXT && (double)settings->width < 500 * font_scale(settings);
+}
+
+/* A GIF is made from PNG frames, but a script for the user must write it with gnuplot alone. */
+static inline bool uses_gif_terminal(const struct plot_settings *settings)
+{
+    return settings->format == FORMAT_GIF && settings->script;
 }
 
 /* The page's `character` and `line`, for use before page_begin. */

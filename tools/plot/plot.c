@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "cli/input.h"
 #include "cli/output.h"
+#include "figure/frames.h"
 #include "plot/figure.h"
 #include "plot/render.h"
 
@@ -118,6 +119,10 @@ static bool choose_medium(const struct tool *tool, struct plot_settings *setting
         return fail("--zoom applies only to a PNG; --size changes the other formats");
     if (settings->font.given && settings->format == FORMAT_TEXT && !settings->script)
         return fail("--font does not apply to a figure drawn as text; name an image with -o");
+    if ((settings->frames || settings->delay > 0) && settings->format != FORMAT_GIF)
+        return fail("--frames and --delay apply only to a GIF; end the name of -o in .gif");
+    if (settings->frames > MOST_FRAMES)
+        return fail("an animation has at most %d frames; lower --frames", MOST_FRAMES);
     settings->on_terminal = output_is_terminal(tool) && !settings->script;
     if (!settings->size_given)
         settings->width = usual_width(settings);
@@ -303,6 +308,8 @@ static bool check_options(const struct plotting *plotting)
         {"no-model", TAKES_MODEL, settings->no_model},
         {"no-ghosts", TAKES_NO_GHOSTS, settings->no_ghosts},
         {"detail", TAKES_DETAIL, settings->detail},
+        {"frames", TAKES_FRAMES, settings->frames},
+        {"delay", TAKES_FRAMES, settings->delay > 0},
         {"max-nodes", TAKES_MAX_NODES, settings->most_nodes_given && !plotting->fell_back},
     };
     for (size_t i = 0; i < COUNT_OF(options); i++)

@@ -1,6 +1,7 @@
 #include "plot/render.h"
 
 #include "cli/output.h"
+#include "plot/gif.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -97,13 +98,24 @@ static bool output_trimmed(struct tool *tool, const char *text)
     return true;
 }
 
-static bool output_picture(struct tool *tool, enum format format, struct buffer *picture)
+static bool output_gif(struct tool *tool, const struct buffer *frames, double delay)
+{
+    struct buffer gif = {0};
+    bool done = join_as_gif(frames, delay, &gif) && output_bytes(tool, gif.bytes, gif.size);
+    buffer_free(&gif);
+    return done;
+}
+
+static bool output_picture(struct tool *tool, const struct plot_settings *settings,
+                           struct buffer *picture)
 {
     const char *text = buffer_text(picture);
     if (picture->failed)
         return false;
-    return format == FORMAT_TEXT ? output_trimmed(tool, text)
-                                 : output_bytes(tool, picture->bytes, picture->size);
+    if (settings->format == FORMAT_GIF)
+        return output_gif(tool, picture, settings->delay);
+    return settings->format == FORMAT_TEXT ? output_trimmed(tool, text)
+                                           : output_bytes(tool, picture->bytes, picture->size);
 }
 
 bool render(struct tool *tool, const struct page *page)
@@ -116,13 +128,13 @@ bool render(struct tool *tool, const struct page *page)
     if (settings->script || language == LANGUAGE_TEXT)
         return output_bytes(tool, script->bytes, script->size);
 
-    static const char *const DOT_FORMATS[] = {"", "-Tpng", "-Tsvg", "-Tpdf", "-Tgif"};
+    static const char *const DOT_FORMATS[] = {"", "-Tpng", "-Tsvg", "-Tpdf", "-Tpng"};
     const char *const dot[] = {"dot", DOT_FORMATS[settings->format], NULL};
     const char *const gnuplot[] = {"gnuplot", "--default-settings", NULL};
 
     struct job job = {.command = language == LANGUAGE_DOT ? dot : gnuplot,
                       .package = language == LANGUAGE_DOT ? "graphviz" : "gnuplot-nox or gnuplot"};
-    bool done = run(&job, script) && output_picture(tool, settings->format, &job.picture);
+    bool done = run(&job, script) && output_picture(tool, settings, &job.picture);
     if (job.script)
         fclose(job.script);
     if (job.complaints)

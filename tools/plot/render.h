@@ -1,4 +1,5 @@
-/* Runs gnuplot or Graphviz on a script, and makes what it draws the tool's output. */
+/* Runs gnuplot or Graphviz on a script, and makes what it draws the tool's output.
+ * For a GIF, the script draws one PNG image after another, and those become its frames. */
 #ifndef PLOT_RENDER_H
 #define PLOT_RENDER_H
 

@@ -55,11 +55,11 @@ void page_end_data(struct page *page)
 }
 
 /* Two of gnuplot's drivers read character references in text, and SVG forbids "]]>". */
-static bool needs_reference(enum format format, const char *text, const char *at)
+static bool needs_reference(const struct plot_settings *settings, const char *text, const char *at)
 {
-    if (format == FORMAT_SVG)
+    if (settings->format == FORMAT_SVG)
         return strncmp(at, "&#", 2) == 0 || (*at == '>' && at > text && at[-1] == ']');
-    return format == FORMAT_GIF && *at == '&';
+    return uses_gif_terminal(settings) && *at == '&';
 }
 
 /* gnuplot interprets nothing in a data block but its end marker, which the bar before each
@@ -71,7 +71,7 @@ void page_label(struct page *page, const struct label *label, double x, double y
     page_begin_data(page, "text");
     buffer_append_char(&page->script, '|');
     for (const char *at = label->text; *at; at++) {
-        if (needs_reference(page->settings->format, label->text, at))
+        if (needs_reference(page->settings, label->text, at))
             buffer_printf(&page->script, "&#x%x;", (unsigned)*at);
         else
             buffer_append_char(&page->script, *at);

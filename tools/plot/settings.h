@@ -54,6 +54,8 @@ struct plot_settings {
     enum detail detail;
     uint64_t width, height; /* in pixels, or for text in characters; a height of 0 is free */
     uint64_t panels;        /* 0 for the figure's default */
+    uint64_t frames;        /* the same */
+    double delay;           /* seconds to a frame; 0 for the default */
     uint64_t most_nodes;
     double zoom;  /* device pixels to a pixel */
     double model; /* the branching factor of the theoretical curve; 0 to fit it */
