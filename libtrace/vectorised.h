@@ -1,4 +1,5 @@
-/* Choosing vector instructions at run time. */
+/* Choosing vector instructions at run time. The tools use this header too, so that they and the
+ * library always choose alike. It is not installed. */
 #ifndef TSB_VECTORISED_H
 #define TSB_VECTORISED_H
 

@@ -15,6 +15,9 @@ LIBRARY_LAYERS = [["container"], ["codec"], ["reading", "writing"]]
 TOOL_LAYERS = [["base"], ["table"], ["tree"], ["scan"], ["analysis"], ["cli"], ["search"],
                ["domains"], ["figure"]]
 
+# The only headers of the library that the tools may include.
+SHARED_HEADERS = {"libtrace/tsb.h", "libtrace/vectorised.h"}
+
 # Names that sibling folders may share, because the files play the same part in each.
 SAME_PART = {"domain.c", "generate.c", "kinds.def"}
 
@@ -45,7 +48,7 @@ def resolve(path, name, sources):
 
 def include_fault(path, target):
     in_library = path.startswith("libtrace/")
-    if target == "libtrace/tsb.h":
+    if target in SHARED_HEADERS:
         return None
     if in_library != target.startswith("libtrace/"):
         return "the library may not use the tools" if in_library else "it is private to the library"

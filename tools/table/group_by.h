@@ -12,6 +12,7 @@
 #ifndef TABLE_GROUP_BY_H
 #define TABLE_GROUP_BY_H
 
+#include "base/compiler.h"
 #include "base/error.h"
 
 #include <stddef.h>
@@ -131,7 +132,7 @@ static inline uint64_t bits_of(double value)
 static inline void group_by_row(struct group_by *by, size_t slot, uint32_t tag, double value)
 {
     struct counter *counter = &by->slots[slot % COUNTER_SLOTS];
-    if (__builtin_expect(counter->tag != tag || bits_of(counter->value) != bits_of(value), 0))
+    if (RARELY(counter->tag != tag || bits_of(counter->value) != bits_of(value)))
         group_by_claim(by, counter, tag, value);
     counter->count++;
 }
