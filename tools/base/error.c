@@ -9,13 +9,23 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Fixed storage, so that running out of memory can be reported. */
-enum { PART_SIZE = 600, TAIL_SIZE = 250, LINE_SIZE = 8192 };
+enum { PART_SIZE = 600, TAIL_SIZE = 250 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static atomic_bool failed;
+static struct failure of_tool;
+static _Thread_local struct failure *record = &of_tool;
 static _Thread_local bool failed_here;
-static char line[LINE_SIZE];
+
+void use_failure_record(struct failure *own)
+{
+    record = own ? own : &of_tool;
+    failed_here = false;
+}
+
+struct failure *failure_record(void)
+{
+    return record;
+}
 
 /* Shortens a long message in its middle, which is where it quotes the input. */
 static void format_shortened(char part[PART_SIZE], const char *format, va_list arguments)
@@ -35,11 +45,12 @@ static void format_shortened(char part[PART_SIZE], const char *format, va_list a
 static void prepend(const char *separator, const char *format, va_list arguments)
 {
     char part[PART_SIZE], shown[PART_SIZE * ESCAPE_ROOM + sizeof ": "], *end = shown;
+    char *line = record->line;
     format_shortened(part, format, arguments);
     for (const char *next = part; *next;)
         end = put_visible(end, &next);
     size_t added = (size_t)(stpcpy(end, separator) - shown), kept = strlen(line) + 1;
-    if (added + kept <= sizeof line) {
+    if (added + kept <= sizeof record->line) {
         memmove(line + added, line, kept);
         memcpy(line, shown, added);
     }
@@ -50,9 +61,9 @@ void record_failure(const char *format, ...)
     va_list arguments;
     va_start(arguments, format);
     pthread_mutex_lock(&lock);
-    if (!failed) {
+    if (!record->failed) {
         prepend("", format, arguments);
-        failed = failed_here = true;
+        record->failed = failed_here = true;
     }
     pthread_mutex_unlock(&lock);
     va_end(arguments);
@@ -63,15 +74,15 @@ void record_place(const char *format, ...)
     va_list arguments;
     va_start(arguments, format);
     pthread_mutex_lock(&lock);
-    prepend(failed ? ": " : "", format, arguments);
-    failed = true;
+    prepend(record->failed ? ": " : "", format, arguments);
+    record->failed = true;
     pthread_mutex_unlock(&lock);
     va_end(arguments);
 }
 
 bool has_failed(void)
 {
-    return failed;
+    return record->failed;
 }
 
 bool failed_on_this_thread(void)
@@ -81,14 +92,14 @@ bool failed_on_this_thread(void)
 
 const char *failure_text(void)
 {
-    return line;
+    return record->line;
 }
 
 void clear_failure(void)
 {
     pthread_mutex_lock(&lock);
-    failed = failed_here = false;
-    line[0] = '\0';
+    record->failed = failed_here = false;
+    record->line[0] = '\0';
     pthread_mutex_unlock(&lock);
 }
 

@@ -33,6 +33,18 @@ const char *failure_text(void);
 /* For a caller that has another way to go on. */
 void clear_failure(void);
 
+/* Where a cause is kept. A tool has one for all its threads, since any failure ends it. A server
+ * outlives its failures, so it gives each piece of work a record of its own. Start from {0}. */
+struct failure {
+    _Atomic bool failed;
+    char line[8192]; /* fixed, so that running out of memory can be reported */
+};
+
+/* Makes the functions above use this record, or the tool's if it is NULL, on this thread and on
+ * the workers of any ordered jobs that it starts. */
+void use_failure_record(struct failure *own);
+struct failure *failure_record(void);
+
 /* Tells the user something that is no failure, unless -q was given. Any thread. */
 void notice(const char *format, ...) PRINTF_LIKE(1, 2);
 

@@ -20,6 +20,7 @@ struct result_list {
 struct ordered_jobs {
     job_function *function;
     void *context;
+    struct failure *failure; /* the owner's record */
     atomic_bool cancelled;
     unsigned thread_count;
 
@@ -35,6 +36,7 @@ struct ordered_jobs {
 static void *run_worker(void *argument)
 {
     struct ordered_jobs *jobs = argument;
+    use_failure_record(jobs->failure);
     pthread_mutex_lock(&jobs->lock);
     struct job job = {jobs, .worker = jobs->workers_numbered++};
     while (!jobs->cancelled) {
@@ -61,6 +63,7 @@ struct ordered_jobs *jobs_start(unsigned threads, job_function *function, void *
         return NULL;
     jobs->function = function;
     jobs->context = context;
+    jobs->failure = failure_record();
     pthread_mutex_init(&jobs->lock, NULL);
     pthread_cond_init(&jobs->can_take, NULL);
     pthread_cond_init(&jobs->can_begin, NULL);

@@ -202,12 +202,6 @@ static bool read_item(struct input *input, tsb_item *item)
 
 /* ---- Runs ---- */
 
-bool run_has_depths(const tsb_run *run)
-{
-    const char *tree = tsb_field_value(run->settings, "tree");
-    return !tree || strcmp(tree, "unknown") != 0;
-}
-
 bool input_require_depths(const struct input *input, const tsb_run *run)
 {
     return run_has_depths(run) ||

@@ -6,6 +6,7 @@
 #include "cli/tool.h"
 #include "scan/event_expressions.h"
 #include "scan/scan.h"
+#include "scan/search_kind.h"
 #include "table/text_table.h"
 
 #include <tsb.h>
@@ -78,9 +79,6 @@ const char *input_recorded_label(const struct input *input);
 
 /* The current run's method (see scan/method.h). It lasts until the next run. */
 const char *input_method(struct input *input);
-
-/* False for a run from a log with neither depths nor parents, whose depths mean nothing. */
-bool run_has_depths(const tsb_run *run);
 
 #define HAS_NO_DEPTHS                                                                              \
     "has no depths, because its log gave neither depths nor parents; log one of them, and import " \

@@ -74,3 +74,9 @@ struct search_kind search_kind_of(const tsb_run *run)
     kind.maximises = objective && strcmp(objective, "max") == 0;
     return kind;
 }
+
+bool run_has_depths(const tsb_run *run)
+{
+    const char *tree = tsb_field_value(run->settings, "tree");
+    return !tree || strcmp(tree, "unknown") != 0;
+}

@@ -29,6 +29,9 @@ struct search_kind {
 /* Names match in any letter case and with any punctuation: "A*", "a_star" and "AStar" are one. */
 struct search_kind search_kind_of(const tsb_run *run);
 
+/* False for a run from a log with neither depths nor parents, whose depths mean nothing. */
+bool run_has_depths(const tsb_run *run);
+
 /* The f that the search goes by. */
 static inline double search_f(const struct search_kind *kind, double g, double h)
 {
