@@ -11,7 +11,7 @@ static bool option_subtrees(const struct option_spec *spec, const char *text)
 
 static bool check_options(const struct diff_settings *settings, bool tunes_visits)
 {
-    if (settings->subtrees && (tunes_visits || settings->tolerance_given))
+    if (settings->subtrees && (tunes_visits || settings->matching.tolerance_given))
         return fail("--subtrees compares only sizes; leave out --tolerance, --ignore, --context "
                     "and --states");
     return settings->subtrees || !(settings->chosen.share_given || settings->chosen.depth_given) ||
@@ -20,16 +20,16 @@ static bool check_options(const struct diff_settings *settings, bool tunes_visit
 
 int main(int argc, char **argv)
 {
-    struct diff_settings settings = {.ignored = "", .context = 3, .states = 10};
+    struct diff_settings settings = {.matching = {.ignored = "", .context = 3}, .states = 10};
     bool tunes_visits = false;
     struct tool tool;
     const struct option_spec options[] = {
         {"tolerance", "T", "reals agree within this fraction of their size", option_real,
-         &settings.tolerance, .most = 1, .given = &settings.tolerance_given},
+         &settings.matching.tolerance, .most = 1, .given = &settings.matching.tolerance_given},
         {"ignore", "LIST", "fields not to compare, such as h,outcome,result", option_names,
-         .target = &settings.ignored, .given = &tunes_visits},
+         .target = &settings.matching.ignored, .given = &tunes_visits},
         {"context", "N", "show N visits before the first difference (3)", option_count,
-         &settings.context, .letter = 'C', .most = 1000, .given = &tunes_visits},
+         &settings.matching.context, .letter = 'C', .most = 1000, .given = &tunes_visits},
         {"states", "N", "list N of the states that only one run expanded (10)", option_count,
          .target = &settings.states, .given = &tunes_visits},
         {"subtrees", NULL, "list the subtrees that differ most in size", option_subtrees, &tool,

@@ -1,10 +1,13 @@
-#include "check/checker.h"
+#include "check/check.h"
+
 #include "cli/input.h"
+#include "cli/table.h"
 
 bool check_runs(struct tool *tool, struct check_settings settings, struct check_totals *totals)
 {
     struct input *input =
         input_open(tool, (struct input_request){.accept = ACCEPT_TRACES, .needs_visits = true});
+    struct table_sink sink = table_sink_of(tool);
     struct checker checker = {0};
     tsb_item item = {.type = TSB_ITEM_STREAM};
     bool done = input != NULL;
@@ -15,27 +18,20 @@ bool check_runs(struct tool *tool, struct check_settings settings, struct check_
             checker_free(&checker);
             input_select(input, checker_begin(&checker, item.run, settings));
             break;
-        case TSB_ITEM_ITERATION:
-            begin_iteration(&checker, item.iteration->threshold);
-            break;
-        case TSB_ITEM_EVENTS:
-            done = checker_events(&checker, item.batch);
-            break;
-        case TSB_ITEM_SOLUTION:
-            done = checker_solution(&checker, item.solution);
-            break;
         case TSB_ITEM_RESULT:
-            done = begin_verdicts(tool, item.commands) &&
-                   write_verdicts(tool, &checker, item.result, totals);
+            done = begin_verdicts(sink, item.commands) &&
+                   write_verdicts(sink, &checker, item.result, totals);
             break;
         case TSB_ITEM_END:
-            done = checker.run || begin_verdicts(tool, NULL);
+            done = checker.run || begin_verdicts(sink, NULL);
             break;
         default:
+            done = checker_take(&checker, &item);
             break;
         }
     }
     checker_free(&checker);
     input_close(input);
+    tool->found_something = totals->failed > 0;
     return done;
 }

@@ -2,16 +2,14 @@
 #ifndef DIFF_DIFF_H
 #define DIFF_DIFF_H
 
+#include "analysis/divergence/matcher.h"
 #include "cli/subtree_options.h"
 #include "cli/tool.h"
 
 struct diff_settings {
-    double tolerance; /* relative; used only if given */
-    bool tolerance_given;
-    const char *ignored; /* names of fields, between commas */
-    uint64_t context;    /* visits to show before the first difference */
-    uint64_t states;     /* to list, of those that only one run expanded */
-    bool subtrees;       /* compare the sizes of these, and not the visits in turn */
+    struct match_settings matching;
+    uint64_t states; /* to list, of those that only one run expanded */
+    bool subtrees;   /* compare the sizes of these, and not the visits in turn */
     struct subtree_options chosen;
 };
 

@@ -33,7 +33,7 @@ static void put_value(struct buffer *out, const char *before, tsb_type type, tsb
         buffer_printf(out, "%s%s", before, !text ? "NA" : *text ? text : "\"\"");
 }
 
-static void put_field(struct buffer *out, const char *before, const struct comparison *comparison,
+static void put_field(struct buffer *out, const char *before, const struct matcher *matcher,
                       const struct field *field, size_t side, const tsb_event *event)
 {
     char room[NUMBER_ROOM + 1];
@@ -49,13 +49,13 @@ static void put_field(struct buffer *out, const char *before, const struct compa
         put_text(out, before, tsb_outcome_name(event->outcome));
         break;
     case TSB_ACTION:
-        put_text(out, before, action_text(comparison->sides[side].item.run, event->action, room));
+        put_text(out, before, action_text(matcher->sides[side].item.run, event->action, room));
         break;
     case TSB_STATE:
         put_text(out, before, event->state);
         break;
     case TSB_EXTRAS:
-        put_value(out, before, tsb_extra_type(comparison->sides[side].item.run, field->extra[side]),
+        put_value(out, before, tsb_extra_type(matcher->sides[side].item.run, field->extra[side]),
                   event->values[field->extra[side]]);
         break;
     default:
@@ -63,47 +63,47 @@ static void put_field(struct buffer *out, const char *before, const struct compa
     }
 }
 
-static void put_visit(struct buffer *out, const struct comparison *comparison, const char *title,
+static void put_visit(struct buffer *out, const struct matcher *matcher, const char *title,
                       size_t side, const struct visit_copy *visit_copy)
 {
     if (!visit_copy->present)
         return;
     buffer_printf(out, "%s\t%" PRIu64 "\t%" PRIu64, title, visit_copy->iteration,
                   visit_copy->event.visit);
-    for (size_t k = 0; k < comparison->field_count; k++)
-        put_field(out, "\t", comparison, &comparison->fields[k], side, &visit_copy->event);
+    for (size_t k = 0; k < matcher->field_count; k++)
+        put_field(out, "\t", matcher, &matcher->fields[k], side, &visit_copy->event);
     buffer_append_char(out, '\n');
 }
 
-static void put_visits(struct buffer *out, const struct comparison *comparison)
+static void put_visits(struct buffer *out, const struct matcher *matcher)
 {
-    uint64_t ring = comparison->settings.context, end = comparison->matched;
+    uint64_t ring = matcher->settings.context, end = matcher->matched;
 
     buffer_append_text(out, "\nrun\titer\tvisit");
-    for (size_t k = 0; k < comparison->field_count; k++)
-        put_text(out, "\t", comparison->fields[k].name);
+    for (size_t k = 0; k < matcher->field_count; k++)
+        put_text(out, "\t", matcher->fields[k].name);
     buffer_append_char(out, '\n');
     for (uint64_t i = end > ring ? end - ring : 0; i < end; i++)
-        put_visit(out, comparison, "both", 0, &comparison->recent[i % ring]);
+        put_visit(out, matcher, "both", 0, &matcher->recent[i % ring]);
     for (size_t side = 0; side < SIDES; side++)
-        put_visit(out, comparison, side_name(side), side, &comparison->divergence[side]);
+        put_visit(out, matcher, side_name(side), side, &matcher->divergence[side]);
 }
 
-static void put_divergence(struct buffer *out, const struct comparison *comparison)
+static void put_divergence(struct buffer *out, const struct matcher *matcher)
 {
-    const struct visit_copy *a = &comparison->divergence[0], *b = &comparison->divergence[1];
+    const struct visit_copy *a = &matcher->divergence[0], *b = &matcher->divergence[1];
     const char *before = ": ";
 
     buffer_printf(out, "first difference at visit %" PRIu64, (a->present ? a : b)->event.visit);
     if (!a->present || !b->present)
         buffer_printf(out, ": %s has ended", side_name(a->present));
-    for (size_t k = 0; a->present && b->present && k < comparison->field_count; k++) {
-        const struct field *field = &comparison->fields[k];
-        if (!comparison->differs[k])
+    for (size_t k = 0; a->present && b->present && k < matcher->field_count; k++) {
+        const struct field *field = &matcher->fields[k];
+        if (!matcher->differs[k])
             continue;
         put_text(out, before, field->name);
-        put_field(out, " is ", comparison, field, 0, &a->event);
-        put_field(out, " in A, ", comparison, field, 1, &b->event);
+        put_field(out, " is ", matcher, field, 0, &a->event);
+        put_field(out, " in A, ", matcher, field, 1, &b->event);
         buffer_append_text(out, " in B");
         before = "; ";
     }
@@ -122,31 +122,31 @@ static bool tells_cost(const struct side *side)
            (tells_ending(side) && side->item.run->columns & TSB_G);
 }
 
-static bool results_agree(const struct comparison *comparison)
+static bool results_agree(const struct matcher *matcher)
 {
-    const struct side *a = &comparison->sides[0], *b = &comparison->sides[1];
+    const struct side *a = &matcher->sides[0], *b = &matcher->sides[1];
     const tsb_result *of_a = a->item.result, *of_b = b->item.result;
 
-    return is_ignored(comparison, "result") ||
+    return is_ignored(matcher, "result") ||
            ((!tells_ending(a) || !tells_ending(b) || of_a->ending == of_b->ending) &&
-            (!tells_cost(a) || !tells_cost(b) || compare_costs(comparison)) &&
+            (!tells_cost(a) || !tells_cost(b) || compare_costs(matcher)) &&
             (!of_a->has_length || !of_b->has_length || of_a->length == of_b->length));
 }
 
-static void put_omissions_of(struct buffer *out, const struct comparison *comparison, size_t which)
+static void put_omissions_of(struct buffer *out, const struct matcher *matcher, size_t which)
 {
-    const struct side *side = &comparison->sides[which], *other = &comparison->sides[!which];
+    const struct side *side = &matcher->sides[which], *other = &matcher->sides[!which];
     const char *name = side_name(which);
     tsb_ending ending = side->item.result->ending;
 
-    if (side->infers_outcomes && comparison->columns & TSB_OUTCOME)
+    if (side->infers_outcomes && matcher->columns & TSB_OUTCOME)
         buffer_printf(out, "not compared: the outcomes that were inferred for %s\n", name);
     if (side->item.run->filtered)
         buffer_printf(out, "not compared: the visits that were filtered out of %s\n", name);
     if (ending == TSB_LIMIT || ending == TSB_INTERRUPTED)
         buffer_printf(out, "not compared: the rest of the search, since %s was cut short (%s)\n",
                       name, tsb_ending_name(ending));
-    if (is_ignored(comparison, "result"))
+    if (is_ignored(matcher, "result"))
         return;
     if (!tells_ending(side) && tells_ending(other))
         buffer_printf(out, "not compared: how the runs ended, which %s does not say\n", name);
@@ -154,50 +154,50 @@ static void put_omissions_of(struct buffer *out, const struct comparison *compar
         buffer_printf(out, "not compared: the cost, which only %s has\n", side_name(!which));
 }
 
-static void put_omissions(struct buffer *out, const struct comparison *comparison)
+static void put_omissions(struct buffer *out, const struct matcher *matcher)
 {
-    const struct buffer *columns = &comparison->omitted;
-    bool ignores_result = is_ignored(comparison, "result");
+    bool ignores_result = is_ignored(matcher, "result");
     uint64_t rounded =
-        comparison->rounded + (!ignores_result && compare_costs(comparison) == ALIKE_IF_ROUNDED);
+        matcher->rounded + (!ignores_result && compare_costs(matcher) == ALIKE_IF_ROUNDED);
 
-    out->failed |= columns->failed;
-    if (columns->size)
-        buffer_append(out, columns->bytes, columns->size);
+    for (size_t i = 0; i < matcher->omitted_count; i++) {
+        buffer_append_text(out, "not compared: ");
+        buffer_append_visible(out, matcher->omitted[i].name);
+        buffer_printf(out, ", which only %s has\n", side_name(matcher->omitted[i].side));
+    }
     for (size_t side = 0; side < SIDES; side++)
-        put_omissions_of(out, comparison, side);
-    if (rounded && !comparison->diverged)
+        put_omissions_of(out, matcher, side);
+    if (rounded && !matcher->diverged)
         buffer_printf(out,
                       "not compared: the last digits of %" PRIu64
                       " value%s, which one run may have rounded; see --tolerance\n",
                       rounded, plural(rounded));
 }
 
-static void put_verdict(struct buffer *out, const struct comparison *comparison)
+static void put_verdict(struct buffer *out, const struct matcher *matcher)
 {
-    if (comparison->diverged) {
-        put_divergence(out, comparison);
+    if (matcher->diverged) {
+        put_divergence(out, matcher);
         return;
     }
-    buffer_printf(out, "the same %" PRIu64 " visits", comparison->matched);
-    for (size_t k = 0; k < comparison->field_count; k++)
-        put_text(out, k ? ", " : ", in ", comparison->fields[k].name);
-    buffer_append_text(out, results_agree(comparison) ? "\n" : "; but the results differ\n");
+    buffer_printf(out, "the same %" PRIu64 " visits", matcher->matched);
+    for (size_t k = 0; k < matcher->field_count; k++)
+        put_text(out, k ? ", " : ", in ", matcher->fields[k].name);
+    buffer_append_text(out, results_agree(matcher) ? "\n" : "; but the results differ\n");
 }
 
-static void put_totals(struct buffer *out, const struct comparison *comparison)
+static void put_totals(struct buffer *out, const struct matcher *matcher)
 {
     buffer_append_text(out, "\nrun\toutcome\tcost\tlength\titers\tvisits\texpanded\tmax_depth\n");
     for (size_t side = 0; side < SIDES; side++) {
-        const tsb_result *result = comparison->sides[side].item.result;
+        const tsb_result *result = matcher->sides[side].item.result;
         buffer_printf(out, "%s\t%s", side_name(side), tsb_ending_name(result->ending));
         put_number(out, "\t", result->cost);
         put_number(out, "\t", result->has_length ? (double)result->length : NAN);
         buffer_printf(out, "\t%" PRIu64 "\t%" PRIu64 "\t%" PRIu64, result->iterations,
                       result->visits, result->expanded);
         put_number(out, "\t",
-                   run_has_depths(comparison->sides[side].item.run) ? (double)result->max_depth
-                                                                    : NAN);
+                   run_has_depths(matcher->sides[side].item.run) ? (double)result->max_depth : NAN);
         buffer_append_char(out, '\n');
     }
 }
@@ -246,8 +246,8 @@ static double spectral_distance(const struct periodogram *a, const struct period
 static void put_run(struct buffer *out, const struct comparison *comparison, size_t side)
 {
     buffer_append_text(out, side_name(side));
-    put_text(out, ": ", comparison->sides[side].item.run->label);
-    put_text(out, " in ", input_name(comparison->sides[side].input));
+    put_text(out, ": ", comparison->matcher.sides[side].item.run->label);
+    put_text(out, " in ", input_name(comparison->inputs[side]));
     buffer_append_char(out, '\n');
 }
 
@@ -260,28 +260,29 @@ static bool send(struct tool *tool, struct buffer *out)
 
 bool write_comparison(struct tool *tool, const struct comparison *comparison)
 {
+    const struct matcher *matcher = &comparison->matcher;
     struct buffer out = {0};
 
     put_run(&out, comparison, 0);
     put_run(&out, comparison, 1);
-    put_verdict(&out, comparison);
-    put_omissions(&out, comparison);
-    if (!comparison->diverged && results_agree(comparison))
+    put_verdict(&out, matcher);
+    put_omissions(&out, matcher);
+    if (!matcher->diverged && results_agree(matcher))
         return send(tool, &out);
 
     tool->found_something = true;
-    if (comparison->diverged)
-        put_visits(&out, comparison);
-    put_totals(&out, comparison);
+    if (matcher->diverged)
+        put_visits(&out, matcher);
+    put_totals(&out, matcher);
     buffer_append_char(&out, '\n');
     for (size_t side = 0; comparison->states.count && side < SIDES; side++)
         put_own_states(&out, comparison, side);
-    if (!comparison->states.count && !is_ignored(comparison, "state"))
+    if (!comparison->states.count && !is_ignored(matcher, "state"))
         buffer_append_text(&out, "states: not compared; record them in both runs\n");
-    const struct side *a = &comparison->sides[0], *b = &comparison->sides[1];
+    const struct side *a = &matcher->sides[0], *b = &matcher->sides[1];
     if (run_has_depths(a->item.run) && run_has_depths(b->item.run))
         buffer_printf(&out, "spectral distance: %.6f\n",
-                      spectral_distance(&a->spectrum, &b->spectrum));
+                      spectral_distance(&comparison->spectra[0], &comparison->spectra[1]));
     buffer_append_char(&out, '\n');
     return send(tool, &out);
 }

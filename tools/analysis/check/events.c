@@ -1,6 +1,6 @@
 /* Takes a run's events. Nearly all are routine and pass through one tight loop, `skim`; any other
  * goes to `examine`, which applies every rule. */
-#include "check/checker.h"
+#include "analysis/check/checker.h"
 
 #include "base/compiler.h"
 #include "base/text.h"
@@ -317,7 +317,7 @@ static void look_for_weight(struct checker *checker, const tsb_batch *batch)
     }
 }
 
-bool checker_events(struct checker *checker, const tsb_batch *batch)
+static bool take_events(struct checker *checker, const tsb_batch *batch)
 {
     /* A log may have a column of states with nothing in it. */
     for (size_t i = 0; batch->state && !checker->has_states && i < batch->count; i++)
@@ -337,7 +337,7 @@ bool checker_events(struct checker *checker, const tsb_batch *batch)
     return true;
 }
 
-bool checker_solution(struct checker *checker, const tsb_solution *solution)
+static bool take_solution(struct checker *checker, const tsb_solution *solution)
 {
     checker->solution_count = checker->uses_h ? solution->count : 0;
     for (uint32_t i = 0; i < checker->solution_count; i++) {
@@ -349,6 +349,15 @@ bool checker_solution(struct checker *checker, const tsb_solution *solution)
             return false;
     }
     return true;
+}
+
+bool checker_take(struct checker *checker, const tsb_item *item)
+{
+    if (item->type == TSB_ITEM_ITERATION)
+        begin_iteration(checker, item->iteration->threshold);
+    if (item->type == TSB_ITEM_EVENTS)
+        return take_events(checker, item->batch);
+    return item->type != TSB_ITEM_SOLUTION || take_solution(checker, item->solution);
 }
 
 void checker_free(struct checker *checker)

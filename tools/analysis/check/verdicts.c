@@ -1,10 +1,8 @@
 /* Decides, when a run ends, what each check can honestly say, and writes the rows. */
-#include "check/checker.h"
+#include "analysis/check/checker.h"
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "cli/input.h"
-#include "cli/table.h"
 
 #include <inttypes.h>
 
@@ -29,14 +27,15 @@ struct coverage {
     "the run has no states; record them (ts-solve --record states; ts-import --state id, if ids " \
     "name them)"
 
-bool begin_verdicts(struct tool *tool, const char *commands)
+bool begin_verdicts(struct table_sink sink, const char *commands)
 {
     static const tsb_column columns[] = {
         {"run", TSB_TEXT},      {"check", TSB_TEXT},
         {"count", TSB_INTEGER}, {"first_visit", TSB_INTEGER},
         {"detail", TSB_TEXT},   {"verdict", TSB_TEXT},
     };
-    return table_begin(tool, &(tsb_table){"check", columns, COUNT_OF(columns), {0}}, commands);
+    return sink.begin(sink.context, &(tsb_table){"check", columns, COUNT_OF(columns), {0}},
+                      commands);
 }
 
 static const char *either(const char *first, const char *second)
@@ -361,7 +360,7 @@ static const char *doubt_about(struct finding *finding, const char *gap)
     return buffer_text(&finding->detail);
 }
 
-static bool write_verdict(struct tool *tool, struct checker *checker, enum check check,
+static bool write_verdict(struct table_sink sink, struct checker *checker, enum check check,
                           struct coverage coverage, struct check_totals *totals)
 {
     struct finding *finding = &checker->findings[check];
@@ -378,21 +377,21 @@ static bool write_verdict(struct tool *tool, struct checker *checker, enum check
         if (!is_fault && check < CHECK_REOPENED)
             buffer_append_text(&finding->detail,
                                "; if the search should be optimal, --optimal makes this a fault");
-        row[2] = count_value(cases_of(finding));
+        row[VERDICT_COUNT] = count_value(cases_of(finding));
         if (finding->first_visit != TSB_NO_VISIT)
-            row[3] = count_value(finding->first_visit);
-        row[4] = text_value(buffer_text(&finding->detail));
-        row[5] = text_value(is_fault ? "fault" : "note");
+            row[VERDICT_VISIT] = count_value(finding->first_visit);
+        row[VERDICT_DETAIL] = text_value(buffer_text(&finding->detail));
+        row[VERDICT_KIND] = text_value(is_fault ? "fault" : "note");
         ++*(is_fault ? &totals->failed : &totals->notes);
     } else {
         if (!coverage.obstacle)
-            row[4] = text_value(doubt_about(finding, coverage.gap));
-        ++*(row[4].missing ? &totals->passed : &totals->not_made);
+            row[VERDICT_DETAIL] = text_value(doubt_about(finding, coverage.gap));
+        ++*(row[VERDICT_DETAIL].missing ? &totals->passed : &totals->not_made);
     }
-    return !finding->detail.failed && (row[4].missing || table_row(tool, row));
+    return !finding->detail.failed && (row[VERDICT_DETAIL].missing || sink.row(sink.context, row));
 }
 
-bool write_verdicts(struct tool *tool, struct checker *checker, const tsb_result *result,
+bool write_verdicts(struct table_sink sink, struct checker *checker, const tsb_result *result,
                     struct check_totals *totals)
 {
     struct coverage coverages[CHECK_COUNT] = {0};
@@ -406,8 +405,7 @@ bool write_verdicts(struct tool *tool, struct checker *checker, const tsb_result
     cover_optimality(checker, result, on_path, coverages);
     for (enum check check = 0; check < CHECK_COUNT; check++)
         if (coverages[check].applies &&
-            !write_verdict(tool, checker, check, coverages[check], totals))
+            !write_verdict(sink, checker, check, coverages[check], totals))
             return false;
-    tool->found_something = totals->failed > 0;
     return !checker->nodes.failed;
 }

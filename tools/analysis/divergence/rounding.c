@@ -1,4 +1,4 @@
-#include "diff/rounding.h"
+#include "analysis/divergence/rounding.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
 /* The rules on which f's a search expands, and when. They need no states. */
-#include "check/checker.h"
+#include "analysis/check/checker.h"
 
 #include "base/memory.h"
 #include "tree/visits.h"

@@ -4,7 +4,7 @@
  * at so low a g. The state before it was, so this one was generated at that g, and if h is
  * admissible its f is below the cost. So it is enough to keep, for each state, the least g at which
  * it was generated and the least at which it was expanded. */
-#include "check/checker.h"
+#include "analysis/check/checker.h"
 
 #include "base/memory.h"
 #include "base/number.h"

@@ -1,4 +1,11 @@
-/* What ts-check knows about the run that it is reading, shared by its parts:
+/* Finds what is wrong with one run, for ts-check and ts-explore.
+ *
+ *     select checker_begin(&checker, run, settings);
+ *     checker_take(&checker, &item);               for each item of the run
+ *     write_verdicts(sink, &checker, result, &totals);
+ *     checker_free(&checker);
+ *
+ * The rest of this file is shared by its parts:
  *
  *     events.c       takes each event, and hands it to the rules that it concerns
  *     costs.c        the rules on g and h along edges and along the solution
@@ -8,14 +15,24 @@
  *
  * A rule only counts cases in a `struct finding`. A function that returns false has run out of
  * memory, or could not read or write, and has recorded the cause. */
-#ifndef CHECK_CHECKER_H
-#define CHECK_CHECKER_H
+#ifndef ANALYSIS_CHECK_CHECKER_H
+#define ANALYSIS_CHECK_CHECKER_H
 
 #include "base/dictionary.h"
-#include "check/check.h"
 #include "scan/precision.h"
 #include "scan/search_kind.h"
+#include "table/row.h"
 #include "tree/nodes.h"
+
+struct check_settings {
+    double tolerance; /* relative; NaN leaves it to the costs themselves */
+    bool graph, optimal;
+};
+
+/* Over all runs. Each check that applies to a run adds to one of these. */
+struct check_totals {
+    uint64_t passed, failed, not_made, notes;
+};
 
 /* In the order of their rows. */
 enum check {
@@ -162,8 +179,8 @@ static inline bool stopped_at_goal(const struct checker *checker)
 
 /* Starts on a run, which must outlast the checker. Returns what to select from the reader. */
 unsigned checker_begin(struct checker *checker, const tsb_run *run, struct check_settings settings);
-MUST_CHECK bool checker_events(struct checker *checker, const tsb_batch *batch);
-MUST_CHECK bool checker_solution(struct checker *checker, const tsb_solution *solution);
+/* Takes an iteration, events or a solution, and ignores any other item. */
+MUST_CHECK bool checker_take(struct checker *checker, const tsb_item *item);
 /* Where the algorithm does not give the order, decides it from the visits so far. */
 void checker_settle_order(struct checker *checker);
 /* Leaves it all zero. */
@@ -220,10 +237,13 @@ bool judge_dropped(struct checker *checker, double cost);
 
 /* ---- verdicts.c ---- */
 
+/* The columns of the rows. */
+enum { VERDICT_RUN, VERDICT_CHECK, VERDICT_COUNT, VERDICT_VISIT, VERDICT_DETAIL, VERDICT_KIND };
+
 /* Starts a run's part of the table. */
-MUST_CHECK bool begin_verdicts(struct tool *tool, const char *commands);
+MUST_CHECK bool begin_verdicts(struct table_sink sink, const char *commands);
 /* Writes a row for each finding, and for each check that could not be made. */
-MUST_CHECK bool write_verdicts(struct tool *tool, struct checker *checker, const tsb_result *result,
-                               struct check_totals *totals);
+MUST_CHECK bool write_verdicts(struct table_sink sink, struct checker *checker,
+                               const tsb_result *result, struct check_totals *totals);
 
 #endif

@@ -1,7 +1,7 @@
 /* Which fields two runs are compared in. */
+#include "analysis/divergence/matcher.h"
 #include "base/memory.h"
-#include "base/text.h"
-#include "diff/comparison.h"
+#include "scan/search_kind.h"
 
 #include <string.h>
 #include <strings.h>
@@ -31,24 +31,24 @@ static bool is_word(const char *word, size_t length, const char *name)
     return strncasecmp(word, name, length) == 0 && !name[length];
 }
 
-bool is_ignored(const struct comparison *comparison, const char *name)
+bool is_ignored(const struct matcher *matcher, const char *name)
 {
-    const char *list = comparison->settings.ignored;
+    const char *list = matcher->settings.ignored;
     for (size_t length; (length = next_word(&list)); list += length)
         if (is_word(list, length, name))
             return true;
     return false;
 }
 
-bool check_ignored(const struct comparison *comparison)
+bool check_ignored(const struct matcher *matcher)
 {
-    const char *list = comparison->settings.ignored;
+    const char *list = matcher->settings.ignored;
     for (size_t length; (length = next_word(&list)); list += length) {
         bool known = is_word(list, length, "result");
         for (size_t i = 0; i < COUNT_OF(usual); i++)
             known |= is_word(list, length, usual[i].name);
         for (size_t side = 0; side < SIDES; side++) {
-            tsb_names extras = comparison->sides[side].item.run->extras;
+            tsb_names extras = matcher->sides[side].item.run->extras;
             for (size_t i = 0; i < extras.count; i++)
                 known |= is_word(list, length, extras.items[i]);
         }
@@ -71,21 +71,18 @@ static unsigned known_columns(const tsb_run *run)
 }
 
 /* Takes a column that at least one of the runs has. */
-static void offer_field(struct comparison *comparison, struct field field, bool in_a, bool in_b)
+static void offer_field(struct matcher *matcher, struct field field, bool in_a, bool in_b)
 {
-    if (is_ignored(comparison, field.name))
+    if (is_ignored(matcher, field.name))
         return;
     if (in_a && in_b) {
         for (size_t side = 0; side < SIDES; side++)
-            field.precision[side] = comparison->sides[side].precision;
-        comparison->fields[comparison->field_count++] = field;
-        comparison->columns |= field.column;
+            field.precision[side] = matcher->sides[side].precision;
+        matcher->fields[matcher->field_count++] = field;
+        matcher->columns |= field.column;
         return;
     }
-    struct buffer *omitted = &comparison->omitted;
-    buffer_append_text(omitted, "not compared: ");
-    buffer_append_visible(omitted, field.name);
-    buffer_printf(omitted, ", which only %s has\n", side_name(in_b));
+    matcher->omitted[matcher->omitted_count++] = (struct lone_column){field.name, in_b};
 }
 
 /* Pairs each name with its very spelling if it can, and else with one in another letter case. */
@@ -103,27 +100,27 @@ static void pair_extras(tsb_names a, tsb_names b, size_t partners[], bool taken[
                 }
 }
 
-void choose_fields(struct comparison *comparison)
+void choose_fields(struct matcher *matcher)
 {
-    const tsb_run *a = comparison->sides[0].item.run, *b = comparison->sides[1].item.run;
+    const tsb_run *a = matcher->sides[0].item.run, *b = matcher->sides[1].item.run;
     unsigned in_a = known_columns(a), in_b = known_columns(b);
     /* Parents that both runs imply follow from their depths. */
     unsigned implied = (a->columns | b->columns) & TSB_PARENT ? 0 : TSB_PARENT;
 
-    comparison->field_count = comparison->columns = 0;
-    comparison->omitted.size = 0;
+    matcher->field_count = matcher->columns = 0;
+    matcher->omitted_count = 0;
     for (size_t i = 0; i < COUNT_OF(usual); i++)
         if (usual[i].column & (in_a | in_b) & ~implied)
-            offer_field(comparison, usual[i], usual[i].column & in_a, usual[i].column & in_b);
+            offer_field(matcher, usual[i], usual[i].column & in_a, usual[i].column & in_b);
 
     size_t partners[TSB_MAX_EXTRAS];
     bool taken[TSB_MAX_EXTRAS] = {0};
     pair_extras(a->extras, b->extras, partners, taken);
     for (size_t i = 0; i < a->extras.count; i++)
-        offer_field(comparison,
+        offer_field(matcher,
                     (struct field){a->extras.items[i], TSB_EXTRAS, .extra = {i, partners[i]}}, true,
                     partners[i] < b->extras.count);
     for (size_t j = 0; j < b->extras.count; j++)
         if (!taken[j])
-            offer_field(comparison, (struct field){.name = b->extras.items[j]}, false, true);
+            offer_field(matcher, (struct field){.name = b->extras.items[j]}, false, true);
 }

@@ -1,5 +1,5 @@
 /* The rules on edges and on the solution's path, and the words that all rules share. */
-#include "check/checker.h"
+#include "analysis/check/checker.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 /* Decides whether two reals are the same number. Exact numbers must be equal. Sums may differ by
  * the noise of floating point, and a number from a log by the digits that were not printed. */
-#ifndef DIFF_ROUNDING_H
-#define DIFF_ROUNDING_H
+#ifndef ANALYSIS_DIVERGENCE_ROUNDING_H
+#define ANALYSIS_DIVERGENCE_ROUNDING_H
 
 #include <stdbool.h>
 #include <stddef.h>
