@@ -12,14 +12,24 @@ static bool is_valid_asset(const void *bytes, size_t size)
     return valid;
 }
 
+static bool read_guide(struct source *guide, struct draft *draft)
+{
+    const char *text;
+    size_t size;
+    if (is_dimacs_positions(guide))
+        return read_dimacs_positions(guide, draft) && guide_by_positions(guide, draft);
+    bool is_of_positions = source_peek(guide, 1, &text, &size) && size && *text == '#';
+    return (is_of_positions ? read_position_list : read_estimates)(guide, draft);
+}
+
 static bool read_both(struct source *edges, struct source *guide, struct draft *draft)
 {
     return (is_dimacs(edges) ? read_dimacs_arcs : read_edge_list)(edges, draft) &&
-           (!guide || (is_dimacs(guide) ? read_dimacs_coordinates : read_estimates)(guide, draft));
+           (!guide || read_guide(guide, draft));
 }
 
-/* The input is a graph and, after a form feed, its estimates or coordinates. Whatever is accepted
- * must make an asset that is accepted too. */
+/* The input is a graph and, after a form feed, its estimates or coordinates, or a comment and its
+ * positions. Whatever is accepted must make an asset that is accepted too. */
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     const uint8_t *feed = memchr(data, '\f', size);

@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 struct settings {
-    const char *path, *start, *goal, *pairs, *estimates, *coordinates;
+    const char *path, *start, *goal, *pairs, *estimates, *coordinates, *positions;
     bool directed;
 };
 
@@ -52,6 +52,22 @@ static bool read_graph(struct source *source, struct draft *draft)
                              : !has_failed() && read_edge_list(source, draft);
 }
 
+static bool read_positions(struct source *source, struct draft *draft)
+{
+    return is_dimacs_positions(source) ? read_dimacs_positions(source, draft)
+                                       : !has_failed() && read_position_list(source, draft);
+}
+
+static bool read_coordinates(struct source *source, struct draft *draft)
+{
+    return read_positions(source, draft) && guide_by_positions(source, draft);
+}
+
+static bool read_dimacs_coordinates(struct source *source, struct draft *draft)
+{
+    return read_dimacs_positions(source, draft) && guide_by_positions(source, draft);
+}
+
 static bool read_guide(struct source *source, struct draft *draft)
 {
     return is_dimacs(source) ? read_dimacs_coordinates(source, draft)
@@ -73,16 +89,22 @@ static bool load_coordinates_beside(const char *path, struct draft *draft)
     return done;
 }
 
-static bool load_graph(const struct settings *settings, struct draft *draft)
+static bool load_guide(const struct settings *settings, struct draft *draft)
 {
-    draft->directed = settings->directed;
-    if (!load(settings->path, dimacs_ending(settings->path) ? read_dimacs_arcs : read_graph, draft))
-        return false;
     if (settings->estimates)
         return load(settings->estimates, read_guide, draft);
     if (settings->coordinates)
-        return load(settings->coordinates, read_dimacs_coordinates, draft);
+        return load(settings->coordinates, read_coordinates, draft);
     return load_coordinates_beside(settings->path, draft);
+}
+
+static bool load_graph(const struct settings *settings, struct draft *draft)
+{
+    draft->directed = settings->directed;
+    return load(settings->path, dimacs_ending(settings->path) ? read_dimacs_arcs : read_graph,
+                draft) &&
+           load_guide(settings, draft) &&
+           (!settings->positions || load(settings->positions, read_positions, draft));
 }
 
 static bool load_pairs(const struct settings *settings, const struct nodes *nodes,
@@ -113,8 +135,11 @@ static bool generate(struct generator *generator)
          .target = &settings.directed},
         {"estimates", "FILE", "rows of name and h; nodes left out get 0", option_text,
          .target = &settings.estimates},
-        {"coordinates", "FILE", "a DIMACS .co file (the one beside the .gr file)", option_text,
-         .target = &settings.coordinates},
+        {"positions", "FILE", "rows of name, x and y: where ts-plot draws each node", option_text,
+         .target = &settings.positions},
+        {"coordinates", "FILE",
+         "the same or a DIMACS .co file, for a straight-line h too (the one beside the .gr file)",
+         option_text, .target = &settings.coordinates},
         {0},
     };
     if (!generator_start(generator, options) || !check_settings(&generator->tool, &settings))

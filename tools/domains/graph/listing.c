@@ -160,13 +160,14 @@ static bool find_attribute(const struct reader *reader, const char *text, char v
 
 /* Records no failure, since the row may yet prove to be a title. No number gives NaN. */
 static bool parse_row(const struct reader *reader, const struct row *whole_row,
-                      struct decimal_marks *marks, const char **names, double *number,
-                      char cause[MAX_CAUSE])
+                      struct decimal_marks *marks, struct listed_row *parsed, char cause[MAX_CAUSE])
 {
     const struct listing *listing = reader->listing;
     const struct row cells = without_comment(reader, *whole_row), *row = &cells;
     const char *text = cell_for(reader, row, listing->name_count);
     const char *title = listing->roles[listing->name_count].name;
+    const char **names = parsed->names;
+    uint64_t line = source_line_number(reader->table.source);
     char attribute[MAX_CAUSE];
 
     if (row->count > reader->width)
@@ -177,17 +178,19 @@ static bool parse_row(const struct reader *reader, const struct row *whole_row,
     for (size_t i = 0; i < listing->name_count; i++)
         if (!*(names[i] = trimmed(cell_for(reader, row, i))))
             return EXPLAIN(cause, "the '%s' cell is missing", listing->roles[i].name);
+    if (listing->second_is_number && !decimal_parse_grouped(marks, line, names[1], &parsed->second))
+        return EXPLAIN(cause, "the %s '%.40s' is not a number", listing->roles[1].name, names[1]);
     if (*text == '{' && ends_with(text, "}")) {
         if (!find_attribute(reader, text, attribute))
             return EXPLAIN(cause, "several attributes could be the %s; call one 'weight'", title);
         text = attribute;
     }
-    *number = NAN;
+    parsed->number = NAN;
     if (!*text)
         return listing->number_optional || EXPLAIN(cause, "the %s is missing", title);
     if (strcasecmp(text, "inf") == 0 || strcasecmp(text, "infinity") == 0)
-        *number = INFINITY;
-    else if (!decimal_parse_grouped(marks, source_line_number(reader->table.source), text, number))
+        parsed->number = INFINITY;
+    else if (!decimal_parse_grouped(marks, line, text, &parsed->number))
         return EXPLAIN(cause, "the %s '%.40s' is not a number", title, text);
     return true;
 }
@@ -196,14 +199,13 @@ static bool parse_row(const struct reader *reader, const struct row *whole_row,
 static enum data_likeness judge_row(const struct reader *reader, const struct row *row,
                                     char cause[MAX_CAUSE])
 {
-    const char *names[MAX_NAMES];
-    double number;
+    struct listed_row parsed;
 
-    if (!parse_row(reader, row, &(struct decimal_marks){0}, names, &number, cause))
+    if (!parse_row(reader, row, &(struct decimal_marks){0}, &parsed, cause))
         return NOT_DATA;
     snprintf(cause, MAX_CAUSE,
              "the cost is missing here but not below; give one in every row or in none");
-    return isnan(number) ? PERHAPS_DATA : SURELY_DATA;
+    return isnan(parsed.number) ? PERHAPS_DATA : SURELY_DATA;
 }
 
 static enum data_likeness is_data(void *reader, const struct row *row)
@@ -216,13 +218,12 @@ static bool read_row(struct reader *reader, const struct row *row)
 {
     const struct listing *listing = reader->listing;
     uint64_t line = source_line_number(reader->table.source);
-    const char *names[MAX_NAMES];
+    struct listed_row parsed;
     char cause[MAX_CAUSE];
-    double number;
 
-    if (!parse_row(reader, row, delimited_marks(reader->table.file), names, &number, cause))
+    if (!parse_row(reader, row, delimited_marks(reader->table.file), &parsed, cause))
         return fail("%s", cause);
-    bool has_number = !isnan(number);
+    bool has_number = !isnan(parsed.number);
     if (reader->rows++ == 0) {
         reader->first_line = line;
         reader->has_numbers = has_number;
@@ -233,10 +234,11 @@ static bool read_row(struct reader *reader, const struct row *row)
                     has_number ? "a" : "no", listing->roles[listing->name_count].name,
                     reader->first_line, has_number ? "none" : "one");
     point_watch_add(&reader->points, line, cell_for(reader, row, listing->name_count));
+    parsed.number = has_number ? parsed.number : 1;
     return (!listing->check_type ||
             listing->check_type(reader->context,
                                 table_cell(&reader->table, row, listing->name_count + 1))) &&
-           listing->take(reader->context, names, has_number ? number : 1);
+           listing->take(reader->context, &parsed);
 }
 
 /* ---- Titles ---- */

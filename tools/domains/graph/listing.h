@@ -1,17 +1,25 @@
-/* Tables whose rows each hold one or two names of nodes and perhaps a number: edges, estimates
- * and pairs. They need no header, so the hard part is telling a title from a mistyped row. */
+/* Tables whose rows each hold one or two names of nodes and perhaps a number: edges, estimates,
+ * positions and pairs. They need no header, so the hard part is telling a title from a mistyped
+ * row. */
 #ifndef DOMAINS_GRAPH_LISTING_H
 #define DOMAINS_GRAPH_LISTING_H
 
 #include "domains/graph/network.h"
 #include "table/table_reader.h"
 
+struct listed_row {
+    const char *names[2];
+    double number;
+    double second; /* the second name's value, if that is a number */
+};
+
 struct listing {
     size_t name_count;
     struct column_role roles[4]; /* the names, then the number, then the type */
     bool number_optional;        /* in all rows or none; it is then 1 */
     bool number_unused;          /* so no column need be guessed to hold it */
-    bool (*take)(void *context, const char *const *names, double number);
+    bool second_is_number;       /* in place of the second name, as for x and y */
+    bool (*take)(void *context, const struct listed_row *row);
     /* Optional: is shown each row's cell under a heading such as "Type". */
     bool (*check_type)(void *context, const char *type);
     /* Optional: is shown the text of each title and comment above the rows. */

@@ -12,13 +12,14 @@
 
 #define FROM "source src start origin tail u node1 from_node_id"
 #define TO "target dst dest destination goal end head v node2 to_node_id"
+#define NODE "node state city vertex id"
 #define COST "weight distance dist length w km miles time value"
 
-static bool take_edge(void *draft, const char *const *names, double cost)
+static bool take_edge(void *draft, const struct listed_row *row)
 {
-    struct edge edge = {.cost = cost};
-    return draft_node(draft, names[0], &edge.from) && draft_node(draft, names[1], &edge.to) &&
-           draft_edge(draft, edge);
+    struct edge edge = {.cost = row->number};
+    return draft_node(draft, row->names[0], &edge.from) &&
+           draft_node(draft, row->names[1], &edge.to) && draft_edge(draft, edge);
 }
 
 /* Gephi says on each row which kind of edge it is. */
@@ -140,17 +141,18 @@ bool read_edge_list(struct source *source, struct draft *draft)
            mention_near_twins(source, &draft->nodes.names);
 }
 
-static bool take_estimate(void *context, const char *const *names, double h)
+static bool take_estimate(void *context, const struct listed_row *row)
 {
+    double h = row->number;
     struct draft *draft = context;
     uint32_t node;
 
-    if (!require_node(&draft->nodes, names[0], &node))
+    if (!require_node(&draft->nodes, row->names[0], &node))
         return false;
     if (h < 0)
         return fail("the estimate %g is negative", h);
     if (!isnan(draft->guidance[node]) && draft->guidance[node] != h)
-        return fail("'%.80s' already has the estimate %g", names[0], draft->guidance[node]);
+        return fail("'%.80s' already has the estimate %g", row->names[0], draft->guidance[node]);
     draft->guidance[node] = fabs(h); /* "-0" */
     return true;
 }
@@ -158,9 +160,7 @@ static bool take_estimate(void *context, const char *const *names, double h)
 bool read_estimates(struct source *source, struct draft *draft)
 {
     static const struct listing listing = {
-        1,
-        {{"name", "node state city vertex id"}, {"estimate", "h heuristic"}, {"type", NULL}},
-        .take = take_estimate};
+        1, {{"name", NODE}, {"estimate", "h heuristic"}, {"type", NULL}}, .take = take_estimate};
 
     if (!draft_guide(draft, GUIDE_ESTIMATES) ||
         !read_listing(source, &listing, &draft->nodes, draft))
@@ -183,19 +183,58 @@ bool read_estimates(struct source *source, struct draft *draft)
     return !has_failed();
 }
 
+struct placing {
+    struct draft *draft;
+    uint64_t strangers; /* rows that name no node of the graph */
+};
+
+/* A list of places may well hold some that no road leads to. A mistyped name still fails, since
+ * its node is then left without a position. */
+static bool take_position(void *context, const struct listed_row *row)
+{
+    struct placing *placing = context;
+    uint32_t node;
+
+    if (find_node(&placing->draft->nodes, row->names[0], &node))
+        return draft_position(placing->draft, node, row->second, row->number);
+    placing->strangers++;
+    return true;
+}
+
+bool read_position_list(struct source *source, struct draft *draft)
+{
+    static const struct listing listing = {2,
+                                           {{"name", NODE " place label"},
+                                            {"x", "lon lng long longitude east easting"},
+                                            {"y", "lat latitude north northing"},
+                                            {"type", NULL}},
+                                           .second_is_number = true,
+                                           .take = take_position};
+    struct placing placing = {draft, 0};
+
+    if (!draft_positions(draft) || !read_listing(source, &listing, &draft->nodes, &placing))
+        return false;
+    if (!check_positions(draft))
+        return source_fail_here(source);
+    if (placing.strangers)
+        notice("%s: left out %" PRIu64 " row%s whose node is in no edge", source_name(source),
+               placing.strangers, plural(placing.strangers));
+    return true;
+}
+
 struct pairing {
     const struct nodes *nodes;
     struct draft *pairs;
 };
 
-static bool take_pair(void *context, const char *const *names, double known_cost)
+static bool take_pair(void *context, const struct listed_row *row)
 {
     const struct pairing *pairing = context;
     struct edge pair = {0};
 
-    (void)known_cost;
-    return require_node(pairing->nodes, names[0], &pair.from) &&
-           require_node(pairing->nodes, names[1], &pair.to) && draft_edge(pairing->pairs, pair);
+    return require_node(pairing->nodes, row->names[0], &pair.from) &&
+           require_node(pairing->nodes, row->names[1], &pair.to) &&
+           draft_edge(pairing->pairs, pair);
 }
 
 bool read_pairs(struct source *source, const struct nodes *nodes, struct draft *pairs)

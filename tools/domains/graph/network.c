@@ -12,7 +12,7 @@ enum { NODES, ARCS, GUIDE, NAME_BYTES, HEADER_WORDS };
 
 /* Where each part of the asset begins, in bytes. */
 struct layout {
-    size_t costs, guidance, first_arcs, heads, names, end;
+    size_t costs, guidance, first_arcs, heads, names, positions, end;
 };
 
 static struct layout layout_of(size_t nodes, size_t arcs, enum guide guide, size_t name_bytes)
@@ -22,7 +22,8 @@ static struct layout layout_of(size_t nodes, size_t arcs, enum guide guide, size
     layout.first_arcs = layout.guidance + nodes * guide * sizeof(uint64_t);
     layout.heads = layout.first_arcs + (nodes + 1) * sizeof(uint32_t);
     layout.names = layout.heads + arcs * sizeof(uint32_t);
-    layout.end = layout.names + name_bytes;
+    layout.positions = layout.names + name_bytes;
+    layout.end = layout.positions + nodes * 2 * sizeof(uint64_t);
     return layout;
 }
 
@@ -87,15 +88,53 @@ bool draft_edge(struct draft *draft, struct edge edge)
     return true;
 }
 
+static double *allocate_unknowns(size_t count)
+{
+    double *reals = allocate(count, sizeof *reals);
+    for (size_t i = 0; reals && i < count; i++)
+        reals[i] = NAN;
+    return reals;
+}
+
 bool draft_guide(struct draft *draft, enum guide guide)
 {
-    size_t count = (size_t)draft->nodes.count * guide;
-
     draft->guide = guide;
-    draft->guidance = allocate(count, sizeof *draft->guidance);
-    for (size_t i = 0; draft->guidance && i < count; i++)
-        draft->guidance[i] = NAN;
-    return draft->guidance != NULL;
+    return (draft->guidance = allocate_unknowns((size_t)draft->nodes.count * guide));
+}
+
+bool draft_positions(struct draft *draft)
+{
+    free(draft->positions);
+    return (draft->positions = allocate_unknowns(2 * (size_t)draft->nodes.count));
+}
+
+static bool fail_at_node(const struct draft *draft, uint32_t node, const char *before,
+                         const char *after)
+{
+    struct buffer name = {0};
+    describe_node(&draft->nodes, node, &name);
+    record_failure("%snode %.80s%s", before, buffer_text(&name), after);
+    buffer_free(&name);
+    return false;
+}
+
+bool draft_position(struct draft *draft, uint32_t node, double x, double y)
+{
+    double *position = draft->positions + 2 * (size_t)node;
+    if (!isnan(position[0]) && (position[0] != x || position[1] != y))
+        return fail_at_node(draft, node, "", " already has a position");
+    position[0] = x;
+    position[1] = y;
+    return fmax(fabs(x), fabs(y)) <= NETWORK_MAX_COORDINATE ||
+           fail("a coordinate is beyond the limit of %g", NETWORK_MAX_COORDINATE);
+}
+
+bool check_positions(const struct draft *draft)
+{
+    for (uint32_t node = 0; node < draft->nodes.count; node++)
+        if (isnan(draft->positions[2 * (size_t)node]))
+            return fail_at_node(draft, node, "the file ends with no position for ", "");
+    return true;
 }
 
 static uint64_t real_to_store(double real)
@@ -148,7 +187,7 @@ void *draft_pack(const struct draft *draft, size_t *size)
     }
 
     struct layout layout = layout_of(draft->nodes.count, arcs, draft->guide, name_bytes);
-    char *bytes = allocate(*size = layout.end, 1);
+    char *bytes = allocate(*size = draft->positions ? layout.end : layout.positions, 1);
     if (!bytes)
         return NULL;
     const uint32_t header[HEADER_WORDS] = {htole32(draft->nodes.count), htole32((uint32_t)arcs),
@@ -161,6 +200,10 @@ void *draft_pack(const struct draft *draft, size_t *size)
     char *name = bytes + layout.names;
     for (size_t i = 0; i < names->count; i++)
         name = stpcpy(name, dictionary_text(names, i)) + 1;
+    for (size_t i = 0; draft->positions && i < 2 * (size_t)draft->nodes.count; i++) {
+        uint64_t stored = real_to_store(draft->positions[i]);
+        memcpy(bytes + layout.positions + i * sizeof stored, &stored, sizeof stored);
+    }
     return bytes;
 }
 
@@ -169,6 +212,7 @@ void draft_free(struct draft *draft)
     dictionary_free(&draft->nodes.names);
     free(draft->edges);
     free(draft->guidance);
+    free(draft->positions);
 }
 
 static bool check_arcs(struct network *network)
@@ -206,6 +250,23 @@ static bool check_guidance(struct network *network)
     return true;
 }
 
+double network_position(const struct network *network, uint32_t node, size_t axis)
+{
+    const char *reals = network->positions ? network->positions : (const char *)network->guidance;
+    uint64_t stored;
+    memcpy(&stored, reals + (2 * (size_t)node + axis) * sizeof stored, sizeof stored);
+    return stored_real(stored);
+}
+
+static bool has_sound_positions(const struct network *network)
+{
+    for (uint32_t node = 0; network->positions && node < network->nodes.count; node++)
+        for (size_t axis = 0; axis < 2; axis++)
+            if (!(fabs(network_position(network, node, axis)) <= NETWORK_MAX_COORDINATE))
+                return false;
+    return true;
+}
+
 static bool index_names(struct nodes *nodes, const char *name, const char *end)
 {
     if (name == end)
@@ -232,18 +293,20 @@ static bool view_asset(const tsb_asset *asset, struct network *network)
 
     struct layout layout = layout_of(network->nodes.count, network->arc_count, network->guide,
                                      le32toh(header[NAME_BYTES]));
-    if (layout.end != asset->size)
+    if (asset->size != layout.positions && asset->size != layout.end)
         return false;
+    network->positions = asset->size > layout.positions ? bytes + layout.positions : NULL;
     network->costs = (const uint64_t *)(bytes + layout.costs);
     network->guidance = (const uint64_t *)(bytes + layout.guidance);
     network->first_arcs = (const uint32_t *)(bytes + layout.first_arcs);
     network->heads = (const uint32_t *)(bytes + layout.heads);
-    return index_names(&network->nodes, bytes + layout.names, bytes + layout.end);
+    return index_names(&network->nodes, bytes + layout.names, bytes + layout.positions);
 }
 
 bool network_of(const tsb_asset *asset, struct network *network)
 {
-    return (view_asset(asset, network) && check_arcs(network) && check_guidance(network)) ||
+    return (view_asset(asset, network) && check_arcs(network) && check_guidance(network) &&
+            has_sound_positions(network)) ||
            fail("the problem's graph is missing or malformed; make it again with ts-gen");
 }
 

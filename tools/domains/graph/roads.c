@@ -4,7 +4,6 @@
 #include "domains/fields.h"
 #include "search/engines.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 enum { ZERO, ESTIMATES, STRAIGHT_LINE };
@@ -12,7 +11,7 @@ enum { ZERO, ESTIMATES, STRAIGHT_LINE };
 static const struct heuristic heuristics[] = {
     [ZERO] = {"zero", "no guidance; the default when the problem has none of the others"},
     [ESTIMATES] = {BY_ESTIMATES, "those of ts-gen graph --estimates"},
-    [STRAIGHT_LINE] = {BY_STRAIGHT_LINE, "from a DIMACS .co file, or Romania's table"},
+    [STRAIGHT_LINE] = {BY_STRAIGHT_LINE, "from coordinates, or Romania's table"},
     {0},
 };
 
@@ -54,18 +53,7 @@ static inline double apply(const struct space *space, const void *state, uint32_
 
 static inline double estimate(const struct space *space, const void *state)
 {
-    const struct network *network = network_in(space);
-
-    if (network->guide == GUIDE_NONE)
-        return 0;
-    if (network->guide == GUIDE_ESTIMATES)
-        return stored_real(network->guidance[node_of(state)]);
-
-    const uint64_t *here = network->guidance + 2 * (size_t)node_of(state);
-    const uint64_t *goal = network->guidance + 2 * (size_t)goal_in(space);
-    double x = stored_real(here[0]) - stored_real(goal[0]);
-    double y = stored_real(here[1]) - stored_real(goal[1]);
-    return sqrt(x * x + y * y);
+    return network_estimate(network_in(space), node_of(state), goal_in(space));
 }
 
 static inline bool is_goal(const struct space *space, const void *state, double h)

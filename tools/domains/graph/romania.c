@@ -14,12 +14,15 @@ enum city {
 static const struct {
     const char *name;
     double to_bucharest; /* in a straight line */
+    double x, y;         /* on the page */
 } cities[CITY_COUNT] = {
-    {"Arad", 366},      {"Bucharest", 0}, {"Craiova", 160},        {"Drobeta", 242},
-    {"Eforie", 161},    {"Fagaras", 176}, {"Giurgiu", 77},         {"Hirsova", 151},
-    {"Iasi", 226},      {"Lugoj", 244},   {"Mehadia", 241},        {"Neamt", 234},
-    {"Oradea", 380},    {"Pitesti", 100}, {"Rimnicu Vilcea", 193}, {"Sibiu", 253},
-    {"Timisoara", 329}, {"Urziceni", 80}, {"Vaslui", 199},         {"Zerind", 374},
+    {"Arad", 366, 91, 492},            {"Bucharest", 0, 400, 327},    {"Craiova", 160, 253, 288},
+    {"Drobeta", 242, 165, 299},        {"Eforie", 161, 562, 293},     {"Fagaras", 176, 305, 449},
+    {"Giurgiu", 77, 375, 270},         {"Hirsova", 151, 534, 350},    {"Iasi", 226, 473, 506},
+    {"Lugoj", 244, 165, 379},          {"Mehadia", 241, 168, 339},    {"Neamt", 234, 406, 537},
+    {"Oradea", 380, 131, 571},         {"Pitesti", 100, 320, 368},    {"Rimnicu Vilcea", 193, 233, 410},
+    {"Sibiu", 253, 207, 457},          {"Timisoara", 329, 94, 410},   {"Urziceni", 80, 456, 350},
+    {"Vaslui", 199, 509, 444},         {"Zerind", 374, 108, 531},
 };
 
 static const struct edge roads[] = {
@@ -59,8 +62,11 @@ static bool draw_map(struct draft *draft, uint32_t goal)
     for (size_t i = 0; i < COUNT_OF(roads); i++)
         if (!draft_edge(draft, roads[i]))
             return false;
-    if (!draft_guide(draft, GUIDE_ESTIMATES))
+    if (!draft_guide(draft, GUIDE_ESTIMATES) || !draft_positions(draft))
         return false;
+    for (uint32_t city = 0; city < CITY_COUNT; city++)
+        if (!draft_position(draft, city, cities[city].x, cities[city].y))
+            return false;
     /* By the triangle inequality, the straight line to any goal is at least this long. */
     for (uint32_t city = 0; city < CITY_COUNT; city++)
         draft->guidance[city] = fabs(cities[city].to_bucharest - cities[goal].to_bucharest);

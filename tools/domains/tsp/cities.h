@@ -32,7 +32,7 @@ struct cities {
     char *name; /* or NULL */
     uint32_t count;
     enum metric metric;
-    struct city_point *points; /* unless explicit */
+    struct city_point *points; /* if explicit, they are only for drawing, and may be NULL */
     uint32_t *distances;       /* from * count + to; NULL until tabulated, unless explicit */
     bool asymmetric;
 };

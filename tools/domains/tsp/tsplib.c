@@ -154,7 +154,7 @@ static bool read_matrix(struct reader *reader)
 
 static bool has_data(const struct cities *cities)
 {
-    return cities->points || cities->distances;
+    return cities->metric == METRIC_EXPLICIT ? cities->distances != NULL : cities->points != NULL;
 }
 
 static bool read_section(struct reader *reader, const char *name)
@@ -168,10 +168,11 @@ static bool read_section(struct reader *reader, const char *name)
     if (is_matrix && !wants_matrix)
         return fail("%s needs the EDGE_WEIGHT_TYPE to be EXPLICIT", name);
     /* Beside a matrix, coordinates are only for drawing. */
-    reader->skipping = wants_matrix ? !is_matrix : !is_points;
+    bool is_display = wants_matrix ? !is_matrix : !is_points;
+    reader->skipping = is_display && (!wants_matrix || reader->cities->points);
     if (reader->skipping)
         return true;
-    if (has_data(reader->cities))
+    if (!is_display && has_data(reader->cities))
         return fail("a second %s; a file holds one problem", name);
     reader->rest += strspn(reader->rest, SPACES ":");
     return is_matrix ? read_matrix(reader) : read_points(reader);
@@ -221,7 +222,7 @@ static bool read_header(struct reader *reader, const char *key)
     if (is(key, "COMMENT") || is(key, "DISPLAY_DATA_TYPE") || is(key, "NODE_COORD_TYPE") ||
         *key == '#')
         return true;
-    if (has_data(reader->cities))
+    if (reader->cities->points || reader->cities->distances)
         return fail("unexpected '%.40s' after the data; a file holds one problem", key);
     if (is(key, "NAME"))
         return read_name(reader, value);
@@ -293,9 +294,11 @@ void write_tsplib(const struct cities *cities, struct buffer *text)
         for (uint32_t from = 0; from < count; from++)
             for (uint32_t to = 0, last = cities->asymmetric ? count - 1 : from; to <= last; to++)
                 write_number(text, city_distance(cities, from, to), to < last ? ' ' : '\n');
-        return;
     }
-    buffer_append_text(text, "NODE_COORD_SECTION\n");
+    if (!cities->points)
+        return;
+    buffer_append_text(text, cities->metric == METRIC_EXPLICIT ? "DISPLAY_DATA_SECTION\n"
+                                                               : "NODE_COORD_SECTION\n");
     for (uint32_t city = 0; city < count; city++) {
         write_number(text, city + 1, ' ');
         write_number(text, cities->points[city].x, ' ');
