@@ -15,16 +15,16 @@ size_t usual_frame_count(const uint64_t *steps, size_t iterations)
 }
 
 static size_t choose_iterations(const uint64_t *steps, size_t iterations, size_t wanted,
-                                struct frame *frames)
+                                struct moment *frames)
 {
     for (size_t i = 0; i < wanted; i++) {
         size_t chosen = wanted > 1 ? i * (iterations - 1) / (wanted - 1) : iterations - 1;
-        frames[i] = (struct frame){chosen, steps[chosen]};
+        frames[i] = (struct moment){chosen, steps[chosen]};
     }
     return wanted;
 }
 
-size_t plan_frames(const uint64_t *steps, size_t iterations, size_t wanted, struct frame *frames)
+size_t plan_frames(const uint64_t *steps, size_t iterations, size_t wanted, struct moment *frames)
 {
     if (wanted <= iterations)
         return choose_iterations(steps, iterations, wanted, frames);
@@ -38,7 +38,7 @@ size_t plan_frames(const uint64_t *steps, size_t iterations, size_t wanted, stru
         double part = inner_steps ? (double)(steps[i] - 1) / (double)inner_steps : 0;
         size_t own = 1 + (size_t)round(part * (double)spare);
         for (size_t frame = 1; frame <= own; frame++)
-            frames[count++] = (struct frame){i, share(steps[i], frame, own)};
+            frames[count++] = (struct moment){i, share(steps[i], frame, own)};
         spare -= own - 1;
         inner_steps -= steps[i] - 1;
     }

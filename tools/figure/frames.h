@@ -10,8 +10,8 @@
 
 enum { USUAL_FRAMES = 40, MOST_FRAMES = 500 };
 
-/* It shows the first `steps` of that iteration. */
-struct frame {
+/* What a frame shows: the first `steps` of that iteration. */
+struct moment {
     size_t iteration;
     uint64_t steps;
 };
@@ -24,7 +24,7 @@ size_t usual_frame_count(const uint64_t *steps, size_t iterations);
  * returns how many. Every iteration must have a step. Each gets a frame at its end, and the rest
  * are spread evenly over the steps. With too few for that, the iterations are evenly chosen. The
  * last frame is always the end of the search. */
-size_t plan_frames(const uint64_t *steps, size_t iterations, size_t wanted, struct frame *frames);
+size_t plan_frames(const uint64_t *steps, size_t iterations, size_t wanted, struct moment *frames);
 
 /* A frame's time in hundredths of a second, as GIF has it: `seconds`, or if that is 0, a time that
  * suits an animation of `count` frames. */
