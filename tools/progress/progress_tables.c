@@ -7,7 +7,7 @@
 #include "base/memory.h"
 #include "cli/input.h"
 #include "cli/table.h"
-#include "progress/waiting_nodes.h"
+#include "figure/waiting_nodes.h"
 #include "scan/method.h"
 #include "tree/visits.h"
 

@@ -1,4 +1,4 @@
-#include "progress/waiting_nodes.h"
+#include "figure/waiting_nodes.h"
 
 #include "base/memory.h"
 #include "base/random.h"
@@ -26,8 +26,8 @@ struct waiting_entry {
     uint64_t key;
     double g, f;          /* an f that is not known is minus infinity */
     uint32_t next, place; /* in its chain or the free list, and in the heap */
-    uint32_t depth;
-    enum entry_kind kind;
+    uint32_t event;
+    unsigned depth : 24, kind : 2;
 };
 
 /* ---- The heap and the chains ---- */
@@ -95,7 +95,7 @@ static bool add_entry(struct waiting_nodes *nodes, struct waiting_entry entry, e
         nodes->first_free = nodes->entries[number].next;
     else
         number = (uint32_t)++nodes->entry_count;
-    entry.kind = kind;
+    entry.kind = kind & 3;
     nodes->entries[number] = entry;
     link_entry(nodes, number);
     if (kind == ENTRY_CLOSED)
@@ -108,16 +108,23 @@ static bool add_entry(struct waiting_nodes *nodes, struct waiting_entry entry, e
 }
 
 /* `link` is what points to the entry in its chain, and then points to the next. */
-static void remove_entry(struct waiting_nodes *nodes, uint32_t *link)
+static bool remove_entry(struct waiting_nodes *nodes, uint32_t *link)
 {
     uint32_t number = *link;
     struct waiting_entry *entry = &nodes->entries[number];
+    struct waiting_change *change = &nodes->change;
+    if (nodes->reports_changes && entry->kind == ENTRY_WAITING) {
+        if (!RESERVE(change->ended, change->ended_capacity, change->ended_count + 1))
+            return false;
+        change->ended[change->ended_count++] = entry->event;
+    }
     if (entry->kind != ENTRY_CLOSED && entry->place != --nodes->heap_count)
         sift(nodes, entry->place, nodes->heap[nodes->heap_count]);
     nodes->count -= entry->kind == ENTRY_WAITING;
     *link = entry->next;
     *entry = (struct waiting_entry){.next = nodes->first_free};
     nodes->first_free = number;
+    return true;
 }
 
 /* ---- Matching events with entries ---- */
@@ -151,7 +158,8 @@ static struct waiting_entry entry_of(const struct waiting_nodes *nodes, const ts
                                   isnan(f)                ? -INFINITY
                                   : nodes->kind.maximises ? -f
                                                           : f,
-                                  .depth = batch->depth[event]};
+                                  .event = nodes->event_count - 1,
+                                  .depth = batch->depth[event] & TSB_MAX_DEPTH};
 }
 
 /* Of two paths to one state. Under a depth limit, a dearer path may be of use if it is shorter. */
@@ -177,11 +185,16 @@ static bool take_path(struct waiting_nodes *nodes, struct waiting_entry path, un
             path.f = old->f + (path.g - old->g);
         bool stands =
             outcome == TSB_REJECTED || (outcome == TSB_QUEUED && old->kind != ENTRY_DROPPED);
-        if (stands && is_as_good(nodes, old, &path))
+        if (stands && is_as_good(nodes, old, &path)) {
+            nodes->change.rival = old->event;
             return true;
-        if (is_as_good(nodes, &path, old) &&
-            (outcome != TSB_REJECTED || old->kind == ENTRY_DROPPED)) {
-            remove_entry(nodes, link);
+        }
+        bool outlasts = outcome == TSB_REJECTED
+                            ? old->kind != ENTRY_DROPPED
+                            : outcome == TSB_SKIPPED && old->kind == ENTRY_CLOSED;
+        if (!outlasts && is_as_good(nodes, &path, old)) {
+            if (!remove_entry(nodes, link))
+                return false;
             continue;
         }
         is_new &= old->kind != ENTRY_CLOSED || !is_as_good(nodes, old, &path);
@@ -215,15 +228,17 @@ static bool take_child(struct waiting_nodes *nodes, struct waiting_entry child, 
             best_f = f;
         }
     }
-    if ((*is_known = best != NULL))
-        remove_entry(nodes, best);
-    return true;
+    *is_known = best != NULL;
+    return !best || remove_entry(nodes, best);
 }
 
 bool waiting_take(struct waiting_nodes *nodes, const tsb_batch *batch, size_t event)
 {
     unsigned outcome = batch->outcome[event];
     bool is_known = false, is_first = !nodes->has_visits;
+    nodes->event_count++;
+    nodes->change.ended_count = 0;
+    nodes->change.rival = NO_EVENT;
     nodes->has_visits |= tsb_is_visit(outcome);
     nodes->has_queued |= outcome == TSB_QUEUED;
     if (nodes->by_state ? !*batch->state[event] && outcome != TSB_REJECTED
@@ -284,7 +299,7 @@ void waiting_begin_iteration(struct waiting_nodes *nodes)
     free(nodes->chains);
     nodes->chains = NULL;
     nodes->count = nodes->entry_count = nodes->chain_count = nodes->heap_count = 0;
-    nodes->first_free = 0;
+    nodes->first_free = nodes->event_count = 0;
     nodes->has_visits = false;
 }
 
@@ -293,5 +308,6 @@ void waiting_free(struct waiting_nodes *nodes)
     free(nodes->entries);
     free(nodes->chains);
     free(nodes->heap);
+    free(nodes->change.ended);
     *nodes = (struct waiting_nodes){0};
 }
