@@ -149,20 +149,10 @@ static inline bool add_extra(struct log_fields *fields, struct run_builder *buil
 {
     struct pending_events *pending = &builder->run.pending;
     const char *text = field->text;
-    uint64_t whole;
     if (field->column_run != builder->runs && !find_own_column(fields, builder, field))
         return false;
     if (!text && !field->is_text)
         return true;
-    /* An integer that prints as it was spelled need not keep its spelling. */
-    bool negative = text && *text == '-';
-    if (text && parse_short_whole(text + negative, &whole) && (text[negative] != '0' || !text[1]) &&
-        !field->is_text) {
-        int64_t integer = negative ? -(int64_t)whole : (int64_t)whole;
-        field->holds = field->holds ? field->holds : HOLDS_NUMBERS;
-        return own_set(&pending->own, field->column, pending->count - 1,
-                       (struct own_value){.integer = integer, .form = FORM_INTEGER});
-    }
     if (!own_set_spelled(&pending->own, field->column, pending->count - 1, text ? text : "",
                          field->is_text, fields->delimited))
         return false;

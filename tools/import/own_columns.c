@@ -70,8 +70,8 @@ static enum value_form read_form(const char *text, bool is_text, struct delimite
                : FORM_REAL;
 }
 
-bool own_set_spelled(struct own_columns *own, size_t number, size_t position, const char *text,
-                     bool is_text, struct delimited *file)
+bool own_keep_spelling(struct own_columns *own, size_t number, size_t position, const char *text,
+                       bool is_text, struct delimited *file)
 {
     struct own_value value = {.spelling = (own->texts.size + 1) & (UINT64_MAX >> 8)};
     size_t length = strlen(text);

@@ -6,6 +6,7 @@
 
 #include "base/dictionary.h"
 #include "base/memory.h"
+#include "base/number.h"
 #include "table/delimited.h"
 
 #include <tsb.h>
@@ -70,10 +71,32 @@ MUST_CHECK static inline bool own_set(struct own_columns *own, size_t number, si
     return true;
 }
 
-/* The same for a value as the log spells it. `is_text` says that the log marks it as text, as JSON
- * does with quotes. `file` gives the decimal mark, and may be NULL. */
-MUST_CHECK bool own_set_spelled(struct own_columns *own, size_t column, size_t position,
-                                const char *text, bool is_text, struct delimited *file);
+/* The same for an integer that a real would not round. */
+MUST_CHECK static inline bool own_set_integer(struct own_columns *own, size_t column,
+                                              size_t position, int64_t integer)
+{
+    return own_set(own, column, position,
+                   (struct own_value){.integer = integer, .form = FORM_INTEGER});
+}
+
+/* The function below, for a value that must keep its spelling. */
+MUST_CHECK bool own_keep_spelling(struct own_columns *own, size_t column, size_t position,
+                                  const char *text, bool is_text, struct delimited *file);
+
+/* As own_set, for a value as the log spells it. `is_text` says that the log marks it as text, as
+ * JSON does with quotes. `file` gives the decimal mark, and may be NULL. */
+MUST_CHECK static inline bool own_set_spelled(struct own_columns *own, size_t column,
+                                              size_t position, const char *text, bool is_text,
+                                              struct delimited *file)
+{
+    /* Most values are integers that print as they were spelled. */
+    bool negative = *text == '-';
+    uint64_t whole;
+    if (is_text || !parse_short_whole(text + negative, &whole) ||
+        (text[negative] == '0' && text[1]))
+        return own_keep_spelling(own, column, position, text, is_text, file);
+    return own_set_integer(own, column, position, negative ? -(int64_t)whole : (int64_t)whole);
+}
 
 /* Whether the text is a word for an infinity, or for a missing number, which is NaN. */
 MUST_CHECK bool parse_number_word(const char *text, double *value);
