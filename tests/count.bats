@@ -156,6 +156,32 @@ table() {
     says "what comes before line 2 is taken for a title"
 }
 
+@test "one column is told from a titled table by its rows, whatever the case of its name" {
+    for name in reason Reason REASON; do
+        counts() { table "$name" "$@" | ts-count --by "$name" | cells count; }
+        same "2 1" "$(counts 'a;b' 'a;c' 'a;b')"
+        same "1 1" "$(counts 'max depth' 'fail high')"
+        same "1 1" "$(counts 'Paris, France' 'Rome, Italy')"
+        same "2 1 1" "$(counts 'null move' beta 'depth 3' beta)"
+        same "2 1 1" "$(counts 'beta,depth' alpha null alpha)"
+        same 3 "$(table "$name" name,v a,1 b,2 | ts-count -q --sum v | cells sum_v)"
+        same 1 "$(table "$name" 'run outcome' 'a solved' | ts-count -q --by outcome | cells count)"
+    done
+    same 2 "$(table 'Max depth' 3 4 | ts-count --where '"Max depth" > 2' | cells count)"
+    table 'depth nodes' 3 4 >short
+    refuses "the row has 1 cells where 2 are expected" ts-count short
+}
+
+@test "years can name columns, but other numbers cannot" {
+    same 2 "$(table planner,2018,2023 a,1,2 b,3,4 | ts-count --where '"2023" > 1' | cells count)"
+    same 1 "$(table Coverage 'planner;2020;2021' 'a;1;2' 'b;3;4' |
+        ts-count -q --where '"2021" == 2' | cells count)"
+    for row in a,2020 a,2020,2020 a,2001,2002,2004 a,1,2; do
+        table "$row" b,3,4 >bare
+        refuses "no header row" ts-count bare
+    done
+}
+
 @test "a column with no values in one run can still be compared with text" {
     table depth,reason 0, 1,beta | ts-import -q -o some.tsb
     table depth,reason 0, 1, | ts-import -q -o none.tsb

@@ -7,6 +7,7 @@
 
 #include <ctype.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -143,13 +144,21 @@ bool table_check_map(const struct table_format *format)
 
 /* ---- What a row is ---- */
 
-static bool has_number(const struct row *row)
+bool row_has_quantity(const struct row *row)
 {
-    double number;
-    for (size_t i = 0; i < row->count; i++)
-        if (parse_real_either_mark(row->cells[i].text, &number))
+    size_t years = 0;
+    double number, latest = 0, step = 0;
+    for (size_t i = 0; i < row->count; i++) {
+        if (!parse_real_either_mark(row->cells[i].text, &number))
+            continue;
+        step = years == 1 ? number - latest : step;
+        if (strlen(row->cells[i].text) != 4 || number < 1900 || number > 2100 ||
+            (years > 0 && (number - latest != step || step == 0 || fabs(step) > 10)))
             return true;
-    return false;
+        latest = number;
+        years++;
+    }
+    return years == 1;
 }
 
 static size_t margin_of(const struct row *row)
@@ -274,7 +283,8 @@ static bool is_better_header(const struct table_format *format, const struct ope
     size_t count = header->names.count;
     if (!so_far->header_line)
         return roles || format->is_data || count > so_far->widest;
-    if (has_number(&header->names) || roles < so_far->roles || (!roles && so_far->fitting_numbers))
+    if (row_has_quantity(&header->names) || roles < so_far->roles ||
+        (!roles && so_far->fitting_numbers))
         return false;
     return count > so_far->columns ||
            (!so_far->fitting_rows && roles && (roles > so_far->roles || count != so_far->columns));
@@ -285,7 +295,7 @@ static void scan_comment(struct table_reader *table, struct opening *opening, co
     struct header header = {.commented = true};
     size_t roles;
     if (opening->rows == 0 && read_as_header(table, row, &header, &roles) && roles &&
-        roles >= opening->roles && !has_number(&header.names))
+        roles >= opening->roles && !row_has_quantity(&header.names))
         *opening = (struct opening){.header_line = delimited_line(table->file),
                                     .commented = true,
                                     .columns = header.names.count,
@@ -302,7 +312,7 @@ static void scan_row(struct table_reader *table, struct opening *opening, const 
 
     /* A comment is the header only if the data comes next, and suits it. */
     if (opening->commented && opening->rows == 0 &&
-        (!fits(row, opening->columns) || (is_header && !has_number(row))))
+        (!fits(row, opening->columns) || (is_header && !row_has_quantity(row))))
         *opening = (struct opening){0};
     if (is_header && is_better_header(format, opening, &header, roles)) {
         *opening = (struct opening){.header_line = line,
@@ -314,7 +324,7 @@ static void scan_row(struct table_reader *table, struct opening *opening, const 
     } else if (opening->header_line) {
         opening->margin = margin < opening->margin ? margin : opening->margin;
         opening->fitting_rows += fits(row, opening->columns);
-        opening->fitting_numbers |= fits(row, opening->columns) && has_number(row);
+        opening->fitting_numbers |= fits(row, opening->columns) && row_has_quantity(row);
         opening->settled = opening->roles && (opening->fitting_numbers ||
                                               (opening->fitting_rows > 1 && opening->columns > 1));
     } else if (format->is_data) {
@@ -360,20 +370,10 @@ static struct span from_line(struct span sample, uint64_t line)
     return (struct span){at, (size_t)(end - at)};
 }
 
-/* Whether the sample begins with one word, and has no tab. */
-static bool may_be_one_column(struct span sample)
-{
-    size_t length = 0;
-    while (length < sample.length && !strchr(" ,;#%\r\n", sample.text[length]))
-        length++;
-    return length && length < sample.length && strchr("\r\n", sample.text[length]) &&
-           !memchr(sample.text, '\t', sample.length);
-}
-
 /* A separator that divides a header into known names is the file's. Spaces divide titles and
  * comments too, so they prove nothing, and then the marks in the rows decide. */
-static bool scan_sample(struct table_reader *table, struct span sample, char *separator,
-                        struct opening *opening)
+static bool find_separator(struct table_reader *table, struct span sample, char *separator,
+                           struct opening *opening)
 {
     for (const char *mark = "\t;, "; (*separator = *mark); mark++) {
         if (!scan(table, sample, *mark, opening))
@@ -384,16 +384,90 @@ static bool scan_sample(struct table_reader *table, struct span sample, char *se
     }
     struct span rows = from_line(sample, opening->roles ? opening->header_line : 0);
     *separator = likely_separator(rows.text, rows.length);
-    if (*separator != ' ' && !scan(table, sample, *separator, opening))
+    return *separator == ' ' || scan(table, sample, *separator, opening);
+}
+
+/* ---- Telling one column, whose values hold marks and spaces, from several ---- */
+
+static struct span first_line(struct span sample)
+{
+    size_t length = 0;
+    while (length < sample.length && !strchr("\r\n", sample.text[length]))
+        length++;
+    return (struct span){sample.text, length};
+}
+
+static bool has_any(struct span text, const char *characters)
+{
+    while (*characters && !memchr(text.text, *characters, text.length))
+        characters++;
+    return *characters;
+}
+
+/* How the rows below a header bear it out. */
+struct header_support {
+    size_t rows, misfits, with_numbers;
+    bool repeats_name; /* some column holds its own name as a value */
+};
+
+static struct header_support weigh_header(struct table_reader *table, struct span from_header,
+                                          char separator)
+{
+    struct header_support support = {0};
+    struct source *source = source_from_memory("", from_header.text, from_header.length);
+    struct delimited *file = source ? delimited_open(source, separator) : NULL;
+    struct row row, names = {0};
+    while (file && support.rows < TABLE_MAX_TITLE_ROWS && delimited_try_next(file, &row) &&
+           row.count && (names.count || copy_names(&table->scratch, &row, false, false, &names))) {
+        if (delimited_line(file) == 1 || is_comment(table, &row))
+            continue;
+        support.rows++;
+        support.misfits += !fits(&row, names.count);
+        support.with_numbers += fits(&row, names.count) && row_has_quantity(&row);
+        for (size_t i = 0; i < row.count && i < names.count; i++)
+            support.repeats_name |=
+                *row.cells[i].text && strcmp(row.cells[i].text, names.cells[i].text) == 0;
+    }
+    delimited_close(file);
+    source_close(source);
+    return support;
+}
+
+/* Whether the first line names the only column, although the opening may have divided it into
+ * several names, or have taken it for a title and one of the values for a header. */
+static bool is_one_column(struct table_reader *table, struct span sample, char separator,
+                          const struct opening *opening)
+{
+    struct span name = first_line(sample), from_header = from_line(sample, opening->header_line);
+    if (!name.length || has_any(name, ",;#%") || has_any(sample, "\t") || !opening->header_line)
         return false;
-    /* Under a lone name, marks are part of the values, and a phrase is no better header. Nor are
-     * other unknown words, unless the name has the capital letter of a title. */
-    bool only_words = !opening->roles && !opening->fitting_numbers;
-    if (table->format->one_column && may_be_one_column(sample) &&
-        (opening->header_line == 1 ||
-         (only_words && (*separator == ' ' || !isupper((unsigned char)*sample.text)))))
+    bool is_phrase = has_any(name, " ");
+    if (opening->header_line == 1 && !is_phrase)
+        return true;
+    if (opening->roles == opening->columns || opening->commented)
+        return false;
+    struct header_support support = weigh_header(table, from_header, separator);
+    if (is_phrase)
+        return opening->header_line == 1 && separator == ' ' && !support.with_numbers &&
+               2 * support.misfits > support.rows;
+    if (2 * support.with_numbers > support.rows)
+        return false;
+    if (separator == ' ' || support.repeats_name || 3 * support.misfits > support.rows)
+        return true;
+    /* Words alone, evenly divided. Prose has a space after its commas, and a title a capital. */
+    struct span header = first_line(from_header);
+    return !opening->roles &&
+           (memmem(header.text, header.length, ", ", 2) || !isupper((unsigned char)*name.text));
+}
+
+static bool scan_sample(struct table_reader *table, struct span sample, char *separator,
+                        struct opening *opening)
+{
+    if (!find_separator(table, sample, separator, opening))
+        return false;
+    if (table->format->one_column && is_one_column(table, sample, *separator, opening))
         return scan(table, sample, *separator = '\t', opening);
-    return true;
+    return !has_failed();
 }
 
 /* The sample grows only while it is nearly all comments, or a few long lines. */
@@ -529,7 +603,7 @@ static bool take_later_header(struct table_reader *table, const struct row *row)
     size_t roles;
     return read_as_header(table, row, &header, &roles) && has_key_name(table, &header.names) &&
            (has_same_names(names, &header.names) ||
-            (roles > (names->count > 1) && !has_number(&header.names))) &&
+            (roles > (names->count > 1) && !row_has_quantity(&header.names))) &&
            adopt_header(table, &header);
 }
 

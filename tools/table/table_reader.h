@@ -111,6 +111,9 @@ static inline const char *table_cell(const struct table_reader *table, const str
     return column < row->count ? row->cells[column].text : "";
 }
 
+/* Whether the row has a number, apart from a series of years, which may be the names of columns. */
+bool row_has_quantity(const struct row *row);
+
 /* The role that the format, with its map, gives to a column of this name, or NO_ROLE. */
 size_t table_role_of(const struct table_format *format, const char *name);
 

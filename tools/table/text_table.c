@@ -66,15 +66,11 @@ static bool blame_row(const struct text_table *table)
 
 /* ---- The header ---- */
 
-/* Columns may have any names but numbers. */
+/* Columns may have any names but numbers, unless those are years. */
 static bool is_header(void *context, const struct header *header)
 {
     (void)context;
-    double number;
-    for (size_t i = 0; i < header->names.count; i++)
-        if (parse_real_either_mark(header->names.cells[i].text, &number))
-            return false;
-    return !header->commented || header->names.count > 1;
+    return !row_has_quantity(&header->names) && (!header->commented || header->names.count > 1);
 }
 
 static const struct table_format format = {known_columns, COUNT_OF(known_columns),
