@@ -8,6 +8,7 @@
 # make deb      a Debian package           make fuzz          FUZZ_SECONDS for each target
 #                                          make test-compiler the headline, built by CC or CONDA=gcc=8
 #                                          make test-mutants  that the tests fail when a tool does
+# make python   the module, for the tests  make test-arrow    it with pyarrow, polars and DuckDB
 
 BUILD := build
 CFLAGS ?= -O2 -g
@@ -102,6 +103,6 @@ endef
 $(BUILD)/bin/%: $(BUILD)/obj/tools/%.o $(ARCHIVES)
 	$(link)
 
-include tools/packaging/install.mk tests/tests.mk
+include tools/packaging/install.mk tests/tests.mk libtrace/python/python.mk
 
 -include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d $(BUILD)/obj/*/*/*/*.d)

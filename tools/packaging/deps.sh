@@ -3,7 +3,7 @@
 # With no goal, that is whatever building, testing and linting need.
 set -eu
 
-# The group, the Debian package, and the command or <header> that shows it is there.
+# The group, the Debian package, and the command, <header> or module.py that shows it is there.
 # A package marked ? is worth having, but the build does without it.
 needs() {
     cat <<END
@@ -25,6 +25,9 @@ test graphviz dot
 test bats bats
 test libcmocka-dev <cmocka.h>
 test python3 python3
+test python3-dev /usr/bin/python3-config
+test python3-pytest pytest.py
+test python3-pandas pandas.py
 test g++ c++
 test parallel parallel
 test bsdutils script
@@ -36,10 +39,15 @@ lint shellcheck shellcheck
 lint mandoc mandoc
 lint flake8 flake8
 lint mypy mypy
+lint python3-dev /usr/bin/python3-config
+lint python3-numpy numpy.py
 clang clang clang
 clang libclang-rt-dev clang-runtime
 package dpkg-dev dpkg-shlibdeps
 package git git
+pip python3-venv ensurepip.py
+pip python3-setuptools setuptools.py
+pip python3-wheel wheel.py
 END
 }
 
@@ -47,7 +55,7 @@ groups_for() {
     case $1 in
     lint) echo lint ;;
     deb | dist) echo package ;;
-    test-install) echo test package clang ;;
+    test-install) echo test package clang pip ;;
     test-tsan | fuzz) echo test clang ;;
     test* | bench) echo test ;;
     esac
@@ -56,6 +64,7 @@ groups_for() {
 is_present() {
     case $1 in
     '<'*) echo "#include $1" | sh -c "${CC:-cc} ${CPPFLAGS:-} -E -" ;;
+    *.py) /usr/bin/python3 -c "import importlib.util as u; assert u.find_spec('${1%.py}')" ;;
     clang-runtime) ls "$(clang -print-runtime-dir)"/libclang_rt.fuzzer* ;;
     *) command -v "$1" ;;
     esac >/dev/null 2>&1
