@@ -235,6 +235,18 @@ bool stat_input_of_process(long id, struct stat *status)
     return stat(path, status) == 0;
 }
 
+const char *path_of_descriptor(int descriptor, char room[DESCRIPTOR_PATH_ROOM])
+{
+    snprintf(room, DESCRIPTOR_PATH_ROOM, "/proc/self/fd/%d", descriptor);
+    return room;
+}
+
+void lower_thread_priority(void)
+{
+    /* On Linux, each thread has a nice value of its own. */
+    (void)!nice(10);
+}
+
 int64_t coarse_milliseconds(void)
 {
     struct timespec now;

@@ -57,6 +57,14 @@ struct process {
 bool describe_process(long id, struct process *process);
 bool stat_input_of_process(long id, struct stat *status);
 
+/* A path that opens the descriptor's file anew, with a position of its own, even if the file has
+ * no name. The text is written in `room`. */
+enum { DESCRIPTOR_PATH_ROOM = 32 };
+const char *path_of_descriptor(int descriptor, char room[DESCRIPTOR_PATH_ROOM]);
+
+/* Makes the calling thread, and those that it starts, give way to others. It cannot be undone. */
+void lower_thread_priority(void);
+
 /* From an arbitrary start, to within a few. Costs no system call, and is safe in a handler. */
 int64_t coarse_milliseconds(void);
 

@@ -68,6 +68,8 @@ static const char *own_endings(const struct tool *tool)
 {
     if (tool->draws)
         return "png svg pdf gif dot gv ";
+    if (tool->writes_page)
+        return "html htm ";
     const struct option_spec *to = tool->options;
     while (to && to->parse && !(to->name && strcmp(to->name, "to") == 0))
         to++;
@@ -99,9 +101,10 @@ static bool check_format(const struct tool *tool)
          "the output is not in that format; ts-view --to writes csv, markdown and latex"},
         {"jsonl ndjson dot gv yaml yml ",
          "the output is not in that format; ts-view --to writes jsonl, dot and posthoc (YAML)"},
+        {"html htm ", "this tool writes no page; ts-explore makes one of a trace"},
         {"json ", "no tool writes one JSON document; ts-view writes .jsonl, with an object a line"},
         {"parquet pq arrow feather orc avro h5 hdf5 npy npz pkl pickle rds rda rdata mat dta sav "
-         "sqlite sqlite3 db duckdb sql xlsx xls ods docx odt rtf rst html htm xml "
+         "sqlite sqlite3 db duckdb sql xlsx xls ods docx odt rtf rst xml "
          "toml graphml ",
          "no tool writes that format; write .tsv, and convert it"}};
     for (size_t i = 0; i < COUNT_OF(promises); i++)

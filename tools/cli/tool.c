@@ -60,7 +60,7 @@ bool tool_start(struct tool *tool, int argc, char **argv)
                                              {0}};
     const struct option_spec for_all[] = {
         {"output", "FILE", "write to FILE, whole or not at all", option_text, &tool->output_path,
-         .letter = 'o', .unrecorded = true},
+         .letter = 'o', .given = &tool->names_output, .unrecorded = true},
         {"quiet", NULL, "show no notices or progress", option_flag, &quiet, .letter = 'q',
          .unrecorded = true},
         {"help", NULL, "show this help", option_flag, &help, .letter = 'h'},

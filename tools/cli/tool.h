@@ -33,12 +33,14 @@ struct tool {
     const struct option_spec *options;
     /* An option's parser may change this. It is final once output has begun. */
     enum product product;
-    bool draws; /* so -o may name a figure */
+    bool draws;       /* so -o may name a figure */
+    bool writes_page; /* so -o may name an HTML file */
 
     /* Set by tool_start. */
     char **operands;
     size_t operand_count;
     const char *output_path; /* NULL for standard output */
+    bool names_output;       /* -o was given, if only as "-o -" */
     char *command;           /* the command line as provenance records it */
     enum form form;          /* as --tsv or --binary asked */
     bool answered;           /* --help or the like was all that was wanted */

@@ -14,7 +14,7 @@
 #ifndef TABLE_EXPRESSION_H
 #define TABLE_EXPRESSION_H
 
-#include "base/error.h"
+#include "base/buffer.h"
 
 #include <tsb.h>
 
@@ -45,6 +45,10 @@ MUST_CHECK bool expression_parse(struct expression *expression, const char *text
 /* The same for the first of a list with commas between. It moves *list to the next, or sets it to
  * NULL after the last. */
 MUST_CHECK bool expression_parse_next(struct expression *expression, const char **list);
+
+/* Appends a column's name as an expression must spell it: in double quotes, unless it is a plain
+ * word. */
+void append_column_name(struct buffer *text, const char *name);
 
 /* Whether it is nothing but the name of one column. */
 bool expression_is_column(const struct expression *expression);

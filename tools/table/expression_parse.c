@@ -81,6 +81,22 @@ static size_t word_length(const char *text)
     return length;
 }
 
+void append_column_name(struct buffer *text, const char *name)
+{
+    static const char *const reserved[] = {"and", "or", "not", NULL};
+    if (*name && !is_digit(*name) && !name[word_length(name)] && !is_among(name, reserved)) {
+        buffer_append_text(text, name);
+        return;
+    }
+    buffer_append_char(text, '"');
+    for (; *name; name++) {
+        if (*name == '"')
+            buffer_append_char(text, '"');
+        buffer_append_char(text, *name);
+    }
+    buffer_append_char(text, '"');
+}
+
 /* Moves to the next token, and returns its position. */
 static size_t skip_spaces(struct parser *parser)
 {
