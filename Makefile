@@ -64,7 +64,7 @@ $(BUILD)/flags: FORCE | $(AFTER_DEPS)
 	$(call remember,$(CC) $(LANGUAGE) $(WARNINGS) $(FEATURES) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS))
 
 $(BUILD)/sources: FORCE
-	$(call remember,$(LIBRARY_SOURCES) $(MODULE_SOURCES))
+	$(call remember,$(LIBRARY_SOURCES) $(MODULE_SOURCES) $(PAGE_SOURCES))
 
 $(BUILD)/obj/%.o: %.c $(BUILD)/flags
 	@mkdir -p $(@D)
@@ -72,6 +72,15 @@ $(BUILD)/obj/%.o: %.c $(BUILD)/flags
 
 $(BUILD)/obj/libtrace/%.o: INCLUDES := -Ilibtrace -fPIC -fvisibility=hidden
 $(BUILD)/obj/tools/plot/templates.o: $(wildcard tools/plot/*.gp)
+
+# The files of ts-explore's page, end to end, for page_html.c to include.
+PAGE_SOURCES := $(sort $(wildcard $(addprefix tools/explore/page/*.,html css js)))
+PAGE_FILES := $(BUILD)/obj/tools/explore/page_files.bin
+$(PAGE_FILES): $(PAGE_SOURCES) $(BUILD)/sources
+	@mkdir -p $(@D)
+	@for file in $(PAGE_SOURCES); do printf '%s\0' $${file##*/}; cat $$file; printf '\0'; done >$@
+$(BUILD)/obj/tools/explore/page_html.o: $(PAGE_FILES)
+$(BUILD)/obj/tools/explore/page_html.o: INCLUDES += -DPAGE_FILES='"$(PAGE_FILES)"'
 
 $(BUILD)/lib/libtsb.a: $(call objects,$(LIBRARY_SOURCES))
 $(BUILD)/obj/modules.a: $(call objects,$(MODULE_SOURCES))
@@ -93,6 +102,7 @@ $(SHARED_LIBRARY): $(call objects,$(LIBRARY_SOURCES)) $(EXPORTS)
 
 # FFTW is under the GPL, so it stays out of every other tool.
 $(BUILD)/bin/ts-fft: LDLIBS += -lfftw3
+$(BUILD)/bin/ts-explore: LDLIBS += -lmicrohttpd
 
 # Each program keeps only the libraries that it calls.
 define link

@@ -18,6 +18,7 @@ build libyajl-dev <yajl/yajl_parse.h>
 build libcsv-dev <csv.h>
 build libgif-dev <gif_lib.h>
 build libpng-dev <png.h>
+build libmicrohttpd-dev <microhttpd.h>
 build ?gnuplot-nox gnuplot
 build ?graphviz dot
 test gnuplot-nox gnuplot

@@ -74,6 +74,16 @@ static const char *name_of(const tsb_run *run, enum field field)
                                                     : NULL;
 }
 
+size_t event_column_names(const tsb_run *run, const char *names[MOST_EVENT_COLUMNS])
+{
+    _Static_assert(MOST_EVENT_COLUMNS == NO_FIELD - FIELD_ITERATION, "room for every name");
+    size_t count = 0;
+    for (enum field field = FIELD_ITERATION; field < NO_FIELD; field++)
+        if (name_of(run, field))
+            names[count++] = name_of(run, field);
+    return count;
+}
+
 /* Letter case matters only where it tells two columns apart. */
 static enum field find_field(const tsb_run *run, const char *name)
 {

@@ -29,6 +29,12 @@ struct event_expressions {
     struct buffer texts;
 };
 
+enum { MOST_EVENT_COLUMNS = 11 + TSB_MAX_EXTRAS };
+
+/* Lists the columns that the run's events have, in ts-view's order and without `run`, and returns
+ * how many there are. */
+size_t event_column_names(const tsb_run *run, const char *names[MOST_EVENT_COLUMNS]);
+
 /* The expression stays the caller's, and must outlast the set. Fails only for lack of memory. */
 MUST_CHECK bool event_expressions_add(struct event_expressions *set, struct expression *expression);
 
