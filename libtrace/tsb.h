@@ -238,6 +238,9 @@ typedef struct tsb_stored_block {
     /* Bounds on its events, which are tight only under TSB_SEEK, in a file that has an index. */
     uint32_t least_depth, most_depth;
     uint64_t least_parent; /* of those that are stored */
+    uint64_t iteration;    /* its index */
+    size_t visits;         /* among its events */
+    bool stores_visits;    /* otherwise their numbers have no gaps */
 } tsb_stored_block;
 
 typedef struct tsb_waypoint {
@@ -580,11 +583,16 @@ typedef struct tsb_outline {
     const tsb_solution *solution; /* the last, without its path; NULL if there is none */
     const tsb_result *result;     /* NULL if it was lost */
     bool damaged;                 /* only when salvaging: some of the run was lost */
+    size_t blocks;                /* of events */
 } tsb_outline;
 
 /* Looks ahead to the run's end. The reader owns the outline, which lasts until the next run.
  * Afterwards the run has all its actions' names, and its final extras. */
 tsb_status tsb_outline_run(tsb_reader *reader, const tsb_outline **outline);
+
+/* Describes one of the outline's blocks, numbered from 0, without reading it: it has no bytes. The
+ * description lasts until the next call. */
+tsb_status tsb_outline_block(tsb_reader *reader, size_t number, const tsb_stored_block **block);
 
 /* Makes tsb_read_events start at the first event whose number is `visit` or more. Going on from the
  * last batch within its block decodes nothing twice. */
@@ -612,9 +620,17 @@ tsb_decoder *tsb_decoder_new(void);
  * selected only if the block stores them. The reader's own selection still holds for the reader.
  * A failure sticks in the reader. */
 tsb_status tsb_take_block(tsb_reader *reader, tsb_decoder *decoder, unsigned selection);
+/* The same on any item of the run, for any block of its outline. The block is verified. */
+tsb_status tsb_take_block_at(tsb_reader *reader, size_t number, tsb_decoder *decoder,
+                             unsigned selection);
 /* The block's next batch, which lasts until the next call, or NULL at its end. A failure sticks
  * until the decoder takes another block, and its reader does not learn of it. */
 tsb_status tsb_decode(tsb_decoder *decoder, const tsb_batch **batch);
+/* The failure in words, starting with the block's byte offset, or "". The decoder owns the text. */
+const char *tsb_decoder_error(const tsb_decoder *decoder);
+/* Passes over some of the next visits, but no more than `most`, and returns how many that was. Only
+ * a block that was written level by level can be crossed so. A failure is left to tsb_decode. */
+size_t tsb_skip_visits(tsb_decoder *decoder, size_t most);
 /* Accepts NULL. */
 void tsb_decoder_free(tsb_decoder *decoder);
 

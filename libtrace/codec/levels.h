@@ -114,7 +114,8 @@ struct stretch {
 bool tsb_find_section(struct levels_decoder *decoder, size_t before, uint32_t depth,
                       struct stretch *found);
 
-/* Passes over whole sections, up to `most` visits in all, and returns how many visits that was. */
+/* Passes over visits of the section in hand, and then over whole sections, up to `most` visits in
+ * all. Returns how many that was. */
 size_t tsb_skip_sections(struct levels_decoder *decoder, size_t most);
 
 void tsb_levels_decoder_free(struct levels_decoder *decoder);

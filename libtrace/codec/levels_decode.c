@@ -176,8 +176,10 @@ size_t tsb_skip_sections(struct levels_decoder *decoder, size_t most)
 {
     struct section *section = &decoder->section;
     size_t skipped = section->visits - decoder->handed_out;
-    if (skipped > most)
-        return 0;
+    if (skipped > most) {
+        decoder->handed_out += most;
+        return most;
+    }
     for (struct cursor ahead = decoder->sections;
          get_outline(&ahead, &decoder->modes, section) && get_changes(&ahead, section, false) &&
          section->visits <= most - skipped;

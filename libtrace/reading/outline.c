@@ -112,6 +112,7 @@ static bool add_block(tsb_reader *reader, const struct index_entry *entry, uint3
     const struct outlined_block block = {*entry, sequence, outline->after_damage,
                                          last_visit_of(header), entry->bounds};
     tsb_put_bytes(&outline->blocks, &block, sizeof block);
+    outline->summary.blocks++;
     outline->summary.last_iteration = header->iteration;
     outline->after_damage = false;
     return true;

@@ -118,6 +118,9 @@ int tsb_read_run(tsb_reader *reader, struct cursor *payload);
 int tsb_read_part_of_run(tsb_reader *reader, struct cursor *payload);
 int tsb_give_up_run(tsb_reader *reader);
 
+/* As the caller sees it, but without its bytes. */
+tsb_stored_block tsb_describe_block(const tsb_reader *reader, const struct outlined_block *block);
+
 void tsb_run_reading_free(struct run_reading *reading);
 
 #endif

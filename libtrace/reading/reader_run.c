@@ -196,23 +196,33 @@ static bool belongs_to(const struct run_reading *reading, const struct block_hea
             (reading->extras_changed && extras_fit(&header->extras, &reading->extras)));
 }
 
+tsb_stored_block tsb_describe_block(const tsb_reader *reader, const struct outlined_block *block)
+{
+    const struct block_header *header = &block->entry.header;
+    return (tsb_stored_block){
+        .first_visit = header->first_visit,
+        .last_visit = block->last_visit,
+        .size = block->entry.size,
+        .incomplete = header->late || !same_extras(&header->extras, &reader->run.extras),
+        .stores_parents = header->columns & TSB_PARENT,
+        .least_depth = block->entry.bounds.least_depth,
+        .most_depth = block->entry.bounds.most_depth,
+        .least_parent = block->entry.bounds.least_parent,
+        .iteration = header->iteration,
+        .visits = header->visits,
+        .stores_visits = header->columns & TSB_VISIT,
+    };
+}
+
 static int announce_block(tsb_reader *reader, const struct block_header *header)
 {
     struct run_reading *reading = &reader->run;
-    const struct outlined_block *unread = reader->unread;
-    struct block_bounds bounds = unread ? unread->entry.bounds : UNKNOWN_BOUNDS;
+    const struct outlined_block as_read = {
+        {.size = reader->record.frame.size, .header = *header, .bounds = UNKNOWN_BOUNDS},
+        .last_visit = last_visit_of(header)};
     reading->header = *header;
-    reading->block = (tsb_stored_block){
-        .first_visit = header->first_visit,
-        .last_visit = unread ? unread->last_visit : last_visit_of(header),
-        .bytes = reader->record.payload.at,
-        .size = reader->record.frame.size,
-        .incomplete = header->late || !same_extras(&header->extras, &reading->extras),
-        .stores_parents = header->columns & TSB_PARENT,
-        .least_depth = bounds.least_depth,
-        .most_depth = bounds.most_depth,
-        .least_parent = bounds.least_parent,
-    };
+    reading->block = tsb_describe_block(reader, reader->unread ? reader->unread : &as_read);
+    reading->block.bytes = reader->record.payload.at;
     reader->holding = true;
     return TSB_ITEM_BLOCK;
 }

@@ -26,6 +26,12 @@ static bool reject_block(tsb_reader *reader, const struct outlined_block *block,
     return tsb_reject_record(reader, &record, status);
 }
 
+uint64_t tsb_visit_after(const tsb_reader *reader, const struct outlined_block *block)
+{
+    bool is_last = block == block_at(reader, block_count(reader) - 1);
+    return is_last ? UINT64_MAX : block[1].entry.header.first_visit;
+}
+
 static bool open_block(tsb_reader *reader, const struct outlined_block *block,
                        struct block_decoder *decoder, const struct block_request *request)
 {
@@ -33,13 +39,9 @@ static bool open_block(tsb_reader *reader, const struct outlined_block *block,
     struct block_header header;
     if (!tsb_fetch_block(reader, block, &payload))
         return false;
-    /* Only now is it known where gaps in its numbers lead. Visits that ran on into the next block's
-     * could be their own ancestors. */
-    bool is_last = block == block_at(reader, block_count(reader) - 1);
     if (tsb_get_block_header(&payload, &header) &&
         tsb_open_block(&payload, decoder, &header, request))
-        cursor_require(&payload,
-                       is_last || decoder->next_visit <= block[1].entry.header.first_visit);
+        cursor_require(&payload, decoder->next_visit <= tsb_visit_after(reader, block));
     return payload.status == TSB_OK || reject_block(reader, block, payload.status);
 }
 
@@ -88,6 +90,23 @@ static bool prepare_to_seek(tsb_reader *reader)
 tsb_status tsb_outline_run(tsb_reader *reader, const tsb_outline **outline)
 {
     *outline = prepare_to_seek(reader) ? &reader->outline.summary : NULL;
+    return reader->status;
+}
+
+const struct outlined_block *tsb_numbered_block(tsb_reader *reader, size_t number)
+{
+    if (prepare_to_seek(reader) && number >= block_count(reader))
+        tsb_reader_fail(reader, reader->record.offset, TSB_ERR_USAGE, "the run has no block %zu",
+                        number);
+    return reader->status == TSB_OK ? block_at(reader, number) : NULL;
+}
+
+tsb_status tsb_outline_block(tsb_reader *reader, size_t number, const tsb_stored_block **block)
+{
+    const struct outlined_block *found = tsb_numbered_block(reader, number);
+    if (found)
+        reader->seeking.described = tsb_describe_block(reader, found);
+    *block = found ? &reader->seeking.described : NULL;
     return reader->status;
 }
 

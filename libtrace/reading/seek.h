@@ -33,9 +33,18 @@ struct seeking {
     struct parent_search search;
     struct batch_view view;
 
+    tsb_stored_block described; /* by tsb_outline_block */
     struct block_links links;
     struct bytes ancestors, late_values;
 };
+
+/* One of the run's blocks, having made its outline. NULL after a failure, which is in the reader.
+ */
+const struct outlined_block *tsb_numbered_block(tsb_reader *reader, size_t number);
+
+/* Where the next block's numbers begin. Only decoding shows where the gaps in a block's own lead,
+ * and visits that ran on past this could be their own ancestors. */
+uint64_t tsb_visit_after(const tsb_reader *reader, const struct outlined_block *block);
 
 void tsb_seeking_free(struct seeking *seeking);
 

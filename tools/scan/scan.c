@@ -7,7 +7,6 @@
 #include "base/memory.h"
 #include "base/ordered_jobs.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 enum {
@@ -43,7 +42,7 @@ struct scan {
     bool has_next;
     tsb_item next;
     tsb_status next_status;
-    char error[96];
+    const char *error; /* of a slot's decoder, or NULL */
 };
 
 struct scan *scan_new(tsb_reader *reader, uint64_t threads)
@@ -159,23 +158,14 @@ static struct slot *advance_oldest(struct scan *scan)
     return slot;
 }
 
-static tsb_status refuse_block(struct scan *scan, const struct slot *slot)
-{
-    const char *cause = slot->status == TSB_ERR_MEMORY ? "out of memory"
-                        : slot->status == TSB_ERR_TOO_NEW
-                            ? "a block is too new for this version; upgrade the tools"
-                        : slot->status == TSB_ERR_LIMIT ? "a block is larger than the format allows"
-                                                        : "corrupt: a block is malformed";
-    snprintf(scan->error, sizeof scan->error, "byte %" PRIu64 ": %s", slot->item.offset, cause);
-    return slot->status;
-}
-
 static tsb_status read_by_blocks(struct scan *scan, tsb_item *item)
 {
     for (read_ahead(scan); scan->finished < scan->added; read_ahead(scan)) {
         const struct slot *slot = advance_oldest(scan);
-        if (slot->status != TSB_OK)
-            return refuse_block(scan, slot);
+        if (slot->status != TSB_OK) {
+            scan->error = tsb_decoder_error(slot->decoder);
+            return slot->status;
+        }
         if (slot->item.batch) {
             *item = slot->item;
             return TSB_OK;
@@ -203,7 +193,7 @@ tsb_status scan_read(struct scan *scan, tsb_item *item)
 
 const char *scan_error(const struct scan *scan)
 {
-    return *scan->error ? scan->error : tsb_reader_error(scan->reader);
+    return scan->error ? scan->error : tsb_reader_error(scan->reader);
 }
 
 void scan_free(struct scan *scan)
