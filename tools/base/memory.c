@@ -1,6 +1,7 @@
 #include "base/memory.h"
 
 #include "base/buffer.h"
+#include "base/platform.h"
 
 #include <stdint.h>
 #include <stdlib.h>
@@ -21,6 +22,14 @@ static bool fits(size_t count, size_t size)
 void *allocate(size_t count, size_t size)
 {
     return checked(fits(count, size) ? calloc(count ? count : 1, size ? size : 1) : NULL);
+}
+
+void *allocate_large(size_t count, size_t size)
+{
+    void *array = allocate(count, size);
+    if (array)
+        prefer_huge_pages(array, count * size);
+    return array;
 }
 
 char *copy_text(const char *text)

@@ -11,6 +11,9 @@
 /* Zeroed. Never NULL on success, even for a count of 0. */
 MUST_CHECK void *allocate(size_t count, size_t size);
 
+/* The same, for a large array that will be filled, and used all over. */
+MUST_CHECK void *allocate_large(size_t count, size_t size);
+
 MUST_CHECK char *copy_text(const char *text);
 MUST_CHECK char *format_text(const char *format, ...) PRINTF_LIKE(1, 2);
 

@@ -192,6 +192,13 @@ void *grow_pages(void *bytes, size_t old_size, size_t size)
     return bytes;
 }
 
+void prefer_huge_pages(void *bytes, size_t size)
+{
+    size_t before = -(uintptr_t)bytes % HUGE_PAGE;
+    if (size >= before + HUGE_PAGE)
+        madvise((char *)bytes + before, (size - before) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+}
+
 void discard_pages(void *bytes, size_t size)
 {
     madvise(bytes, size, MADV_DONTNEED);

@@ -37,6 +37,10 @@ enum { HUGE_PAGE = 2 << 20 };
  * bytes are zero. NULL if the system refuses, and the old mapping then stays as it was. */
 void *grow_pages(void *bytes, size_t old_size, size_t size);
 
+/* Asks that any memory be backed by huge pages, where whole ones fit. A refusal costs only speed.
+ */
+void prefer_huge_pages(void *bytes, size_t size);
+
 /* Gives whole pages back to the system. They read as zeros afterwards. */
 void discard_pages(void *bytes, size_t size);
 
