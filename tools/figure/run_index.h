@@ -33,6 +33,10 @@ struct run_index;
  * as the index does. NULL on failure. */
 MUST_CHECK struct run_index *run_index_new(const struct run_access *access);
 
+/* The same, but it keeps about so many nodes and spans in memory, 2 at least, and reads the rest
+ * when they are asked for. The answers are the same. */
+MUST_CHECK struct run_index *run_index_within(const struct run_access *access, size_t budget);
+
 /* Accepts NULL. */
 void run_index_free(struct run_index *index);
 

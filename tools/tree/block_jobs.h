@@ -44,7 +44,6 @@ struct run_block {
     struct interval ranks;
     uint64_t iteration;
     size_t number; /* in the run's outline */
-    size_t bytes;
     bool stores_visits, stores_parents;
 };
 
@@ -91,7 +90,7 @@ struct block_reading {
     unsigned select;
     uint64_t extras; /* with TSB_EXTRAS: a bit for each that is wanted, or 0 for all */
     const struct block_task *tasks;
-    size_t task_count;
+    size_t task_count; /* one or two */
     bool in_order; /* `add` too runs on the caller's thread; other threads only open the blocks */
 };
 

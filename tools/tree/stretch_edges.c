@@ -1,0 +1,58 @@
+#include "tree/stretch_edges.h"
+
+#include "base/compiler.h"
+
+enum { GROUP = 32 };
+
+VECTORISED bool descends_by_steps(const uint32_t *depths, size_t count)
+{
+    int32_t most = 0;
+    for (size_t i = 1; i < count; i++) {
+        int32_t step = (int32_t)(depths[i] - depths[i - 1]);
+        most = step > most ? step : most;
+    }
+    return most <= 1;
+}
+
+ALWAYS_INLINE uint32_t least_of(const uint32_t *depths, size_t count)
+{
+    uint32_t least = UINT32_MAX;
+    for (size_t i = 0; i < count; i++)
+        least = depths[i] < least ? depths[i] : least;
+    return least;
+}
+
+/* Lists the row if it sets a new record, without a branch. */
+ALWAYS_INLINE void note_if_least(const uint32_t *depths, size_t row, uint32_t *least,
+                                 uint32_t **next)
+{
+    **next = (uint32_t)row;
+    *next += depths[row] < *least;
+    *least = depths[row] < *least ? depths[row] : *least;
+}
+
+/* Vectors give the least depth of each group, and few groups then need a closer look. */
+VECTORISED void find_stretch_edges(const uint32_t *depths, size_t count,
+                                   struct stretch_edges *edges)
+{
+    uint32_t group_least[TSB_BATCH_EVENTS / GROUP];
+    const size_t groups = count / GROUP;
+    for (size_t group = 0; group < groups; group++)
+        group_least[group] = least_of(depths + group * GROUP, GROUP);
+
+    uint32_t least = UINT32_MAX, *next = edges->closing;
+    for (size_t group = 0; group < groups; group++)
+        for (size_t row = group * GROUP; group_least[group] < least; row++)
+            note_if_least(depths, row, &least, &next);
+    for (size_t row = groups * GROUP; row < count; row++)
+        note_if_least(depths, row, &least, &next);
+    edges->closing_count = (size_t)(next - edges->closing);
+
+    least = UINT32_MAX, next = edges->open;
+    for (size_t row = count; row-- > groups * GROUP;)
+        note_if_least(depths, row, &least, &next);
+    for (size_t group = groups; group-- > 0;)
+        for (size_t row = (group + 1) * GROUP; group_least[group] < least;)
+            note_if_least(depths, --row, &least, &next);
+    edges->open_count = (size_t)(next - edges->open);
+}
