@@ -3,25 +3,15 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "cli/table.h"
-#include "table/data_table.h"
+#include "table/table_expressions.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { ROWS = TSB_BATCH_EVENTS };
-
 struct table_counter {
     struct query_analysis *query;
-    struct data_table batch; /* rows of the current table that are not yet counted */
-    struct column_values {
-        union {
-            int64_t integers[ROWS];
-            double reals[ROWS];
-            const char *texts[ROWS];
-        };
-        bool missing[ROWS];
-    } * values;            /* for each column of each expression */
-    struct report history; /* gathers the commands that made the tables */
+    struct table_expressions rows; /* those of the current table that are not yet counted */
+    struct report history;         /* gathers the commands that made the tables */
 
     /* What each group's rows say of their runs, where they say anything. */
     struct mixture {
@@ -55,7 +45,7 @@ static void note_status(struct mixture *mixture, const char *text)
 static bool note_mixtures(struct table_counter *counter)
 {
     const struct query_analysis *query = counter->query;
-    const struct data_table *batch = &counter->batch;
+    const struct data_table *batch = &counter->rows.batch;
     const size_t methods = text_column(batch, "method", "algorithm");
     const size_t statuses = text_column(batch, "status", "outcome");
     if (!RESERVE(counter->mixtures, counter->capacity, query->by.group_count))
@@ -93,80 +83,31 @@ static void tell_of_mixtures(const struct table_counter *counter)
 
 /* ---- Tables ---- */
 
-/* Letter case matters only where it tells two columns apart. */
-static bool bind_column(const struct data_table *table, const struct expression *expression,
-                        struct expression_column *named)
-{
-    named->source = data_table_column(table, named->name);
-    for (size_t i = 0; i < table->column_count; i++)
-        if (strcmp(table->columns[i].name, named->name) == 0)
-            named->source = i;
-    if (named->source != NO_COLUMN && !named->of_parent) {
-        named->values.type = table->columns[named->source].type;
-        return true;
-    }
-    struct buffer known = {0};
-    for (size_t i = 0; i < table->column_count; i++)
-        buffer_printf(&known, "%s%s", i ? ", " : "", table->columns[i].name);
-    bool found = expression_lacks(expression, named, buffer_text(&known));
-    buffer_free(&known);
-    return found;
-}
-
 static bool begin_table(struct table_counter *counter, const tsb_item *item)
 {
-    if (!data_table_start(&counter->batch, item->table->columns, item->table->column_count))
-        return false;
-    size_t columns = 0;
-    for (size_t i = 0; i < counter->query->analysis.expression_count; i++) {
-        struct expression *expression = &counter->query->expressions[i];
-        for (size_t column = 0; column < expression->column_count; column++, columns++)
-            if (!bind_column(&counter->batch, expression, &expression->columns[column]))
-                return false;
-        if (!expression_check(expression))
-            return false;
-    }
-    return (counter->values || (counter->values = allocate(columns, sizeof *counter->values))) &&
+    counter->rows.expressions = counter->query->expressions;
+    counter->rows.count = counter->query->analysis.expression_count;
+    return table_expressions_bind(&counter->rows, item->table) &&
            report_add_commands(&counter->history, item->commands);
-}
-
-static void load_column(const struct data_table *batch, struct expression_column *named,
-                        struct column_values *out)
-{
-    for (size_t row = 0; row < batch->row_count; row++) {
-        tsb_value value = data_table_value(batch, row, named->source);
-        out->missing[row] = value.missing;
-        if (named->values.type == TSB_TEXT)
-            out->texts[row] = value.missing || !*value.text ? NULL : value.text;
-        else if (named->values.type == TSB_REAL)
-            out->reals[row] = value_as_real(TSB_REAL, value);
-        else
-            out->integers[row] = value.missing ? 0 : value.integer;
-    }
-    named->values.integers = out->integers;
-    named->values.missing = out->missing;
 }
 
 static bool count_batch(struct table_counter *counter)
 {
-    struct query_analysis *query = counter->query;
-    struct column_values *out = counter->values;
-    for (size_t i = 0; i < query->analysis.expression_count; i++)
-        for (size_t column = 0; column < query->expressions[i].column_count; column++)
-            load_column(&counter->batch, &query->expressions[i].columns[column], out++);
-    bool done = query_add_rows(query, counter->batch.row_count) && note_mixtures(counter);
-    data_table_clear(&counter->batch);
+    table_expressions_load(&counter->rows);
+    bool done =
+        query_add_rows(counter->query, counter->rows.batch.row_count) && note_mixtures(counter);
+    data_table_clear(&counter->rows.batch);
     return done;
 }
 
 static bool take_item(struct table_counter *counter, const tsb_item *item)
 {
     if (item->type == TSB_ITEM_ROW)
-        return data_table_append(&counter->batch, item->row) &&
-               (counter->batch.row_count < ROWS || count_batch(counter));
+        return data_table_append(&counter->rows.batch, item->row) &&
+               (counter->rows.batch.row_count < TSB_BATCH_EVENTS || count_batch(counter));
     if (item->type == TSB_ITEM_STREAM && item->kind != TSB_TABLES)
         return fail("it holds traces, but the first input is a table; count them apart");
-    return (!counter->batch.row_count || count_batch(counter)) &&
+    return (!counter->rows.batch.row_count || count_batch(counter)) &&
            (item->type != TSB_ITEM_TABLE || begin_table(counter, item));
 }
 
@@ -199,8 +140,7 @@ static bool count_tables(struct tool *tool, struct input *input, const struct qu
     if ((done = done && write_table(tool, &counter)))
         tell_of_mixtures(&counter);
     count_kind.free(analysis);
-    data_table_free(&counter.batch);
-    free(counter.values);
+    table_expressions_free(&counter.rows);
     report_free(&counter.history);
     free(counter.mixtures);
     dictionary_free(&counter.methods);
