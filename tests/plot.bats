@@ -1,39 +1,11 @@
 #!/usr/bin/env bats
 # shellcheck disable=SC1003,SC2016 # gnuplot's data blocks, and labels that must stay as typed
 load common
+load plot
 
 setup_file() {
     ts-solve --example --idastar -o "$BATS_FILE_TMPDIR/ida.tsb"
     export IDA=$BATS_FILE_TMPDIR/ida.tsb
-}
-
-# block NAME [OPTION...]: the rows of the data blocks of that name in the figure's script.
-block() {
-    local name=$1
-    shift
-    ts-plot --script --format png "$@" |
-        awk -v start="\$$name << EOD" '$0 == "EOD" { on = 0 } on && NF; $0 == start { on = 1 }'
-}
-
-# The texts of an SVG file, a line each, as an XML parser reads them.
-texts() {
-    python3 -c '
-import sys, xml.etree.ElementTree as xml
-for text in xml.parse(sys.stdin.buffer).iterfind(".//{*}text"):
-    print("".join(text.itertext()).strip())'
-}
-
-# shows TEXT... <SVG
-shows() {
-    local text all
-    all=$(texts)
-    for text; do
-        grep -qxF -- "$text" <<<"$all" || same "$text" "$all" || return
-    done
-}
-
-svg() {
-    ts-plot --format svg "$@"
 }
 
 @test "each table gets its own figure, with titled axes, from TSV and from binary" {
@@ -229,9 +201,9 @@ svg() {
 @test "effort has a curve for each weight, labelled or not" {
     ts-gen tiles --size 3x3 --count 20 -o b.tsb
     for w in 1 2 5; do ts-solve --weight $w b.tsb; done | ts-stat -o s.tsv
-    same 3 "$(block pens s.tsv | wc -l)"
+    same 3 "$(block pens -k effort s.tsv | wc -l)"
     for w in 1 2 5; do ts-solve --weight $w --label "w$w" b.tsb; done | ts-stat -o s.tsv
-    same 3 "$(block pens s.tsv | wc -l)"
+    same 3 "$(block pens -k effort s.tsv | wc -l)"
 }
 
 @test "sets of one length each, whose names repeat, make one curve in a table with no methods" {
@@ -305,19 +277,26 @@ EOF
     done
     ts-fft many.tsb -o spectrum
     for kind in time tree map contours; do cp m.tsb $kind; done
+    ts-gen tiles --size 3x3 --count 9 --walk 20 | ts-solve --greedy | ts-stat many.tsb - -o versus
+    for kind in cactus box; do cp versus $kind; done
+    for kind in line scatter; do cp many.tsb $kind; done
+    for table in subtrees:icicle progress:progress forecast:forecast; do
+        "ts-${table%:*}" -q "$IDA" -o "${table#*:}"
+    done
     # changes KIND OPTION VALUE...: the values do not all give the same figure, or are refused.
     changes() {
-        local value status
+        local value status kind=(-k "$1")
+        [[ $1 != line && $1 != scatter ]] || kind+=(--y h)
         for value in "${@:3}"; do
             status=0
-            ts-plot -q --script --format png -k "$1" "$2" ${value:+"$value"} "$1" >"$value.out" \
+            ts-plot -q --script --format png "${kind[@]}" "$2" ${value:+"$value"} "$1" >"$value.out" \
                 2>found || status=$?
             [ $status = 0 ] || { says "$2" && return; } || says 'too many' || return
         done
-        [ $# != 3 ] || ts-plot -q --script --format png -k "$1" "$1" >plain.out
+        [ $# != 3 ] || ts-plot -q --script --format png "${kind[@]}" "$1" >plain.out
         ! command cmp -s "$3.out" "${4:-plain}.out" || fail "$1 ignores $2"
     }
-    for kind in $(ts-plot --help | awk '/^Kinds/ { on = 1 } on && /^  [a-z]/ && !/ts-plot/ { print $1 }' | uniq); do
+    for kind in $(ts-plot --help | awk '/^Kinds/ { on = 1 } on && /^  [a-z]/ && !/ts-plot/ { print $1 }' | sort -u); do
         for option in --x-scale --y-scale; do changes "$kind" $option linear log; done
         for option in --grey --no-ghosts --no-model; do changes "$kind" $option ''; done
         changes "$kind" --layout overlay panels
@@ -328,7 +307,7 @@ EOF
         changes "$kind" --title A B
         echo "$kind" >>tried
     done
-    same 15 "$(wc -l <tried)"
+    same 23 "$(wc -l <tried)"
     refuses 'only to a PNG' ts-plot --zoom 1 --format svg m.tsb
     refuses --panels ts-plot -k tree --panels 1 m.tsb
     refuses --max-nodes ts-plot --max-nodes 5 m.tsb

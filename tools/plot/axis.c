@@ -1,15 +1,17 @@
 #include "plot/axis.h"
 
+#include "figure/quantiles.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 
-/* Beyond these, the arithmetic on ranges could overflow. */
-static const double LARGEST = 1e100, SMALLEST = 1e-100;
+static const double SMALLEST = 1 / LARGEST_DRAWABLE;
+static const double MARGIN_SHARE = 0.08;
 
 bool axis_admits(const struct axis *axis, double value)
 {
-    return fabs(value) <= LARGEST && (!axis->log || value >= SMALLEST);
+    return is_drawable_number(value) && (!axis->log || value >= SMALLEST);
 }
 
 void axis_reach(struct axis *axis, double value)
@@ -49,6 +51,24 @@ void axis_pad(struct axis *axis, double below, double above)
     double low = axis_value(axis, -below), high = axis_value(axis, 1 + above);
     axis->low = low;
     axis->high = high;
+}
+
+void axis_add_margins(struct axis *axis, bool has_zero, bool has_border)
+{
+    axis->has_zero = has_zero;
+    axis->has_border = has_border;
+    axis->scale_low = axis->low;
+    axis->scale_high = axis->high;
+    axis_pad(axis, has_zero ? MARGIN_SHARE : 0, has_border ? MARGIN_SHARE : 0);
+}
+
+double axis_place(const struct axis *axis, double value)
+{
+    if (value == HUGE_VAL && axis->has_border)
+        return axis->high;
+    if (value == 0 && axis->has_zero)
+        return axis_value(axis, MARGIN_SHARE / 4);
+    return fmin(fmax(value, axis->scale_low), axis->scale_high);
 }
 
 double axis_share(const struct axis *axis, double value)
@@ -138,7 +158,8 @@ static bool are_spaced(const struct ticks *ticks, const struct axis *axis, doubl
     return ticks->count < MOST_TICKS;
 }
 
-struct ticks axis_ticks(const struct axis *axis, double length, double room, double per_character)
+static struct ticks scale_ticks(const struct axis *axis, double length, double room,
+                                double per_character)
 {
     double ratio = axis->log ? axis->high / axis->low : 1;
     for (int rung = ratio > 500;; rung++) {
@@ -146,4 +167,18 @@ struct ticks axis_ticks(const struct axis *axis, double length, double room, dou
         if (are_spaced(&ticks, axis, (room + per_character * (double)ticks.widest) / length))
             return ticks;
     }
+}
+
+struct ticks axis_ticks(const struct axis *axis, double length, double room, double per_character)
+{
+    if (!axis->has_zero && !axis->has_border)
+        return scale_ticks(axis, length, room, per_character);
+    struct axis scale = *axis;
+    scale.low = axis->scale_low;
+    scale.high = axis->scale_high;
+    length *= axis_share(axis, scale.high) - axis_share(axis, scale.low);
+    struct ticks ticks = scale_ticks(&scale, length, room, per_character);
+    if (axis->has_zero)
+        ticks.at[ticks.count++] = (struct tick){axis_place(axis, 0), "0"};
+    return ticks;
 }

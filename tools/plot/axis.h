@@ -11,12 +11,15 @@ enum { MOST_TICKS = 40, TICK_ROOM = 24 };
 struct axis {
     const char *title;
     bool log;
-    bool whole;    /* ticks fall on whole numbers */
-    bool reversed; /* drawn from high to low */
+    bool whole;     /* ticks fall on whole numbers */
+    bool reversed;  /* drawn from high to low */
+    bool has_names; /* in place of ticks; the figure draws them */
     bool used;
     double low, high;
     bool has_data;
-    double least, greatest; /* of the data, which the user's range may cut */
+    double least, greatest;    /* of the data, which the user's range may cut */
+    bool has_zero, has_border; /* see axis_add_margins */
+    double scale_low, scale_high;
 };
 
 struct ticks {
@@ -44,6 +47,14 @@ static inline bool axis_shows(const struct axis *axis, double value)
 {
     return value >= axis->low && value <= axis->high;
 }
+
+/* Adds room beyond the ends for values that no scale can hold: below a log scale for 0, and a
+ * border above for HUGE_VAL, the effort of an unsolved run. The range must be final. */
+void axis_add_margins(struct axis *axis, bool has_zero, bool has_border);
+/* On such an axis, where to draw the value: in its margin, or else at the nearest place on the
+ * scale.
+ */
+double axis_place(const struct axis *axis, double value);
 
 /* From 0 at `low` to 1 at `high`, and back. */
 double axis_share(const struct axis *axis, double value);

@@ -43,10 +43,7 @@ static const char BANDS[] =
 
 /* A curve for each iteration or snapshot, the earliest on top. $curves has x, y and the stage. */
 static const char STAGES[] =
-    "if (!IS_TEXT && !PAPER_GREY) {\n"
-    "set palette defined (0 '#b5d334', 1 '#4ac16d', 2 '#1fa187', 3 '#277f8e', 4 '#365c8d', "
-    "5 '#46327e', 6 '#440154')\n"
-    "}\n"
+    "eval STROKE_PALETTE\n"
     "if (IS_TEXT) {\n"
     "plot for [i=1:(|$model| > 0)] model with points linetype MODEL, "
     "for [i=1:|$pens|] $curves index |$pens| - i using 1:2 with lines linetype |$pens| + 1 - i\n"
@@ -162,8 +159,8 @@ static void find_ranges(const struct chart *chart, const struct placement *place
 {
     struct page *page = chart->page;
     const struct plot_settings *settings = page->settings;
-    page->x.log = settings->x_scale ? settings->x_scale == SCALE_LOG : page->x.log;
-    page->y.log = settings->y_scale ? settings->y_scale == SCALE_LOG : page->y.log;
+    page->x.log = is_log_scale(settings->x_scale, page->x.log);
+    page->y.log = is_log_scale(settings->y_scale, page->y.log);
     size_t hidden = 0;
     for (size_t i = 0; i < chart->dataset->count; i++) {
         const struct series *series = &chart->dataset->series[i];

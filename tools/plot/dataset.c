@@ -30,7 +30,7 @@ bool table_has(const tsb_table *table, const char *column)
 
 bool reading_fits(const struct reading *reading, const tsb_table *table)
 {
-    const char *needed[] = {reading->x, reading->y[0], reading->z};
+    const char *needed[] = {reading->x, reading->y[0], reading->z, reading->tag};
     for (size_t i = 0; i < COUNT_OF(needed); i++)
         if (needed[i] && !table_has(table, needed[i]))
             return false;
@@ -50,6 +50,14 @@ void sort_series(struct series *series)
             qsort(series->points, series->count, sizeof *series->points, compare_data);
             return;
         }
+}
+
+static bool is_in_order_of_x(const struct series *series)
+{
+    for (size_t i = 1; i < series->count; i++)
+        if (series->points[i - 1].x > series->points[i].x)
+            return false;
+    return true;
 }
 
 /* Keeps the least and the greatest point of each slice of x, so that no peak is lost. */
@@ -125,7 +133,11 @@ static bool begin_table(struct dataset *dataset, const tsb_table *table)
         dataset->columns.identity[i] = find_column(table, identity[i]);
     for (size_t i = 0; i < MOST_MEASURES; i++)
         dataset->columns.y[i] = i && stage ? ABSENT : find_column(table, reading->y[i]);
-    dataset->columns.x = find_column(table, reading->x);
+    const char *x = dataset->settings->query.of[QUERY_X];
+    dataset->columns.x = find_column(table, x ? x : reading->x);
+    dataset->columns.tag = find_column(table, reading->tag);
+    if (x && dataset->columns.x == ABSENT)
+        return fail("without --y, --x must be one of the table's columns, and \"%s\" is not", x);
     dataset->columns.z = find_column(table, reading->z);
     dataset->columns.ghosts = find_column(table, ghosts);
     dataset->columns.mark = find_column(table, reading->mark);
@@ -253,7 +265,7 @@ static bool find_run(struct dataset *dataset)
 static bool find_series(struct dataset *dataset, size_t measure, double stage)
 {
     const struct reading *reading = dataset->reading;
-    struct series fresh = {.run = dataset->run, .stage = stage};
+    struct series fresh = {.run = dataset->run, .measure = measure, .stage = stage};
     struct buffer *key = &dataset->key;
     key->size = 0;
     if (reading->y[1] && !dataset->stage_column)
@@ -308,14 +320,14 @@ static bool add_row(struct dataset *dataset, const tsb_item *item)
     }
     struct data_point point;
     double ghosts, mark;
+    bool is_count = dataset->columns.z != ABSENT, is_unplaced = false;
     if (!read_number(item, dataset->columns.x, &point.x) ||
-        !read_number(item, dataset->columns.z, &point.z) ||
+        !read_number(item, is_count ? dataset->columns.z : dataset->columns.tag, &point.z) ||
         !read_number(item, dataset->columns.ghosts, &ghosts) ||
         !read_number(item, dataset->columns.mark, &mark))
         return false;
     point.z -= ghosts;
     point.marked = mark > 0;
-    bool is_count = dataset->columns.z != ABSENT, is_unplaced = false;
     if (is_count && point.z <= 0)
         return true;
     for (size_t i = 0; i < MOST_MEASURES; i++) {
@@ -395,7 +407,8 @@ bool dataset_finish(struct dataset *dataset)
 {
     for (size_t i = 0; i < dataset->count; i++) {
         close_series(dataset, &dataset->series[i]);
-        sort_series(&dataset->series[i]);
+        if (!dataset->reading->is_history || !is_in_order_of_x(&dataset->series[i]))
+            sort_series(&dataset->series[i]);
     }
     for (size_t i = 0; i < dataset->labels.taken.count; i++)
         if (!finish_run(dataset, i))

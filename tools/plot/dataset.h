@@ -9,19 +9,22 @@
 #include "plot/settings.h"
 #include "scan/method.h"
 
-enum { MOST_MEASURES = 3 };
+enum { MOST_MEASURES = 6 };
 
-/* Which column is what. A table must have those given as x, the first y, and z. */
+/* Which column is what. A table must have those given as x, the first y, z and the tag. A column
+ * that the user gives as --x takes the place of x. */
 struct reading {
     const char *x;
     const char *y[MOST_MEASURES];        /* with several, each is a part of its run */
     const char *y_titles[MOST_MEASURES]; /* optional: what to call those parts */
     const char *z;
+    const char *tag;    /* in place of z, a number that is no count */
     const char *ghosts; /* what --no-ghosts takes from z */
     const char *mark;
     const char *name[3]; /* columns that stand in for `run`, shown as in "prune none" */
     const char *part;    /* a column that divides each run's rows, shown likewise */
     bool staged;         /* an iteration or snapshot column, if there is one, does so instead */
+    bool is_history;     /* rows that share an x keep their order */
     bool thin;           /* a long series may be reduced to its peaks and troughs */
 };
 
@@ -44,6 +47,7 @@ struct table_run {
 /* One part of one run. It has at least one point. */
 struct series {
     size_t run, part;
+    size_t measure;    /* which of the reading's y it holds */
     double stage;      /* the iteration or snapshot */
     double cell_width; /* in x, or 0 if the table does not say */
     struct data_point *points;
@@ -79,7 +83,7 @@ struct dataset {
 
     /* For reading. */
     struct {
-        size_t identity[IDENTITIES], x, y[MOST_MEASURES], z, ghosts, mark, width;
+        size_t identity[IDENTITIES], x, y[MOST_MEASURES], z, tag, ghosts, mark, width;
     } columns;
     size_t stream, run;
     double cell_width;
@@ -95,7 +99,8 @@ bool reading_fits(const struct reading *reading, const tsb_table *table);
 /* Takes each STREAM, TABLE and ROW item. Fails at text where a number belongs. */
 MUST_CHECK bool dataset_add(struct dataset *dataset, const tsb_item *item);
 
-/* Sorts each series by x, then y, and gives each run its title and method. */
+/* Sorts each series by x, then y unless it is a history, and gives each run its title and method.
+ */
 MUST_CHECK bool dataset_finish(struct dataset *dataset);
 
 void sort_series(struct series *series);

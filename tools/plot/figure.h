@@ -21,6 +21,11 @@ enum {
     TAKES_X_AXIS = 1 << 16, /* --x-label and --x-range */
     TAKES_Y_AXIS = 1 << 17,
     TAKES_LEGEND = 1 << 18,
+    TAKES_WHERE = 1 << 19, /* these five are in the order of enum query_part */
+    TAKES_X = 1 << 20,
+    TAKES_Y = 1 << 21,
+    TAKES_GROUP = 1 << 22,
+    TAKES_INSTANCE = 1 << 23,
     PAGE_OPTIONS = TAKES_X_AXIS | TAKES_Y_AXIS | TAKES_LEGEND,
     CHART_OPTIONS = PAGE_OPTIONS | TAKES_PANELS | TAKES_LAYOUT | TAKES_X_SCALE | TAKES_Y_SCALE
 };
@@ -49,12 +54,31 @@ struct table_figure {
     bool (*suits)(const struct dataset *dataset); /* optional: if not, the next figure is better */
 };
 
-/* Fill in either `trace` or `table`. Two figures of different tables may share a name. */
+/* Gathers data of its own from a table's rows or a trace's visits. Several figures may share one,
+ * and are then chosen among once it has finished. */
+struct row_reader {
+    /* Whether it can read the table or the run that `item` begins. */
+    bool (*fits)(const struct plot_settings *settings, const tsb_item *item);
+    void *(*start)(const struct plot_settings *settings, const tsb_item *item); /* or NULL */
+    bool (*add)(void *data, struct input *input, const tsb_item *item);
+    bool (*finish)(void *data);
+    void (*release)(void *data);
+};
+
+struct row_figure {
+    const char *maker; /* NULL if any table or trace will do */
+    const struct row_reader *reader;
+    bool (*draw)(void *data, struct page *page);
+    bool (*suits)(const void *data); /* optional, as for a table */
+};
+
+/* Fill in one of `trace`, `table` and `rows`. Two figures of different tables may share a name. */
 struct figure {
     const char *name, *help;
     unsigned options;
     struct trace_figure trace;
     struct table_figure table;
+    struct row_figure rows;
 };
 
 #define FIGURE(name) extern const struct figure name##_figure;

@@ -30,6 +30,15 @@ void page_note(struct page *page, const char *text)
     buffer_printf(&page->notes, "%s%s", page->notes.size ? "\n" : "", text);
 }
 
+void page_notef(struct page *page, const char *format, ...)
+{
+    page_note(page, "");
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vprintf(&page->notes, format, arguments);
+    va_end(arguments);
+}
+
 void page_warn(struct page *page, const char *format, ...)
 {
     buffer_append_text(&page->notices, page->notices.size ? "; " : "");
@@ -124,7 +133,7 @@ static void apply_axis_settings(struct page *page)
     for (size_t i = 0; i < 2; i++) {
         if (axes[i]->title && asked[i]->label)
             axes[i]->title = asked[i]->label;
-        if (axes[i]->title && !page->keep_ranges)
+        if (axes[i]->title && !page->keep_ranges && !(i && page->keeps_y_range))
             limit_axis(axes[i], asked[i]);
     }
 }
@@ -279,7 +288,8 @@ static void put_titles(struct page *page)
     struct label x_title = layout_x_title(page), y_title = layout_y_title(page);
     if (page->is_animated || page->panel + page->columns >= page->panel_count)
         page_label(page, &x_title, middle,
-                   box.top + box.height + (page->is_text ? 2.5 * line - 2 : 1.8 * line + 6),
+                   box.top + box.height + page->tick_room +
+                       (page->is_text ? 2.5 * line - 2 : 1.8 * line + 6),
                    "center");
     if (page->is_text)
         page_label(page, &y_title, 0, over + line / 2, "left");
@@ -310,6 +320,8 @@ void page_panel(struct page *page)
     struct box box = page->box = layout_panel(page, page->panel);
     page->label_count = 0;
     apply_axis_settings(page);
+    if (page->other_ys && page->panel)
+        page->y = page->other_ys[page->panel - 1];
     buffer_printf(&page->script, "\n# Panel %zu\n", page->panel + 1);
     if (page->panel == 0 || page->is_animated)
         put_surroundings(page);

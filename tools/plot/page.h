@@ -20,7 +20,8 @@ enum language { LANGUAGE_GNUPLOT, LANGUAGE_DOT, LANGUAGE_TEXT };
 /* The line types that style.gp defines. Runs take those from 1 to RUN_PENS. */
 enum pen {
     RUN_PENS = 14,
-    PEN_MODEL = 21,
+    PEN_UNSOLVED = 20,
+    PEN_MODEL,
     PEN_PATH,
     PEN_GUIDE,
     PEN_RANGE,
@@ -51,15 +52,20 @@ struct page {
     /* The description. */
     const char *title;        /* the user's takes its place */
     struct axis x, y, colour; /* one without a title is not drawn */
-    double aspect;            /* a panel's height over its width; 0 for the usual */
-    double panel_height;      /* in place of an aspect */
-    bool keep_aspect;         /* even when the user gives the page's height */
-    bool keep_ranges;         /* the figure has applied the user's ranges itself */
-    bool strips;              /* panels are wide, and stack */
-    bool may_animate;         /* a GIF has a frame for each panel */
-    size_t frames;            /* or else so many of the whole page; see page_next_frame */
-    size_t most_columns;      /* 0 for no limit */
+    /* Optional: a y axis for each panel after the first, which alone has the user's settings. The
+     * panels then share their x axis. */
+    const struct axis *other_ys;
+    double aspect;       /* a panel's height over its width; 0 for the usual */
+    double panel_height; /* in place of an aspect */
+    bool keep_aspect;    /* even when the user gives the page's height */
+    bool keep_ranges;    /* the figure has applied the user's ranges itself */
+    bool keeps_y_range;  /* the same, for y alone */
+    bool strips;         /* panels are wide, and stack */
+    bool may_animate;    /* a GIF has a frame for each panel */
+    size_t frames;       /* or else so many of the whole page; see page_next_frame */
+    size_t most_columns; /* 0 for no limit */
     double above, below, before, beside; /* more room around a panel, for its own labels */
+    double tick_room;                    /* more room between a panel and its x title */
     struct buffer notes;                 /* rows under the legend */
     struct buffer notices;               /* for standard error, once the figure is made */
     struct buffer words;                 /* the texts of headings and keys */
@@ -88,8 +94,9 @@ void page_add_panel(struct page *page, const char *name, const char *detail);
 void page_add_key(struct page *page, unsigned swatch, unsigned pen, const char *name,
                   const char *detail);
 
-/* Adds a row under the legend. The second also tells the user, in a notice. */
+/* Each adds a row under the legend. The last also tells the user, in a notice. */
 void page_note(struct page *page, const char *text);
+void page_notef(struct page *page, const char *format, ...) PRINTF_LIKE(2, 3);
 void page_warn(struct page *page, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* How many of `count` things get a panel: what the user asked, or else at most `usual`. */
@@ -115,6 +122,9 @@ void page_label(struct page *page, const struct label *label, double x, double y
 /* The same for one row, never shortened. */
 void page_text(struct page *page, const char *text, double x, double y, const char *how);
 
+/* A dotted line between two points of the current panel. A text page has none. */
+void page_guide(struct page *page, double x, double y, double to_x, double to_y);
+
 /* Where a value lies in the current panel. */
 double page_x(const struct page *page, double value);
 double page_y(const struct page *page, double value);
@@ -122,6 +132,12 @@ double page_y(const struct page *page, double value);
 static inline bool page_shows(const struct page *page, double x, double y)
 {
     return axis_shows(&page->x, x) && axis_shows(&page->y, y);
+}
+
+/* Whether an axis is logarithmic: as the user asked, or else as `usual`. */
+static inline bool is_log_scale(enum scale asked, bool usual)
+{
+    return asked ? asked == SCALE_LOG : usual;
 }
 
 /* Gives the axis the ends that the user set, if any. */

@@ -137,6 +137,8 @@ static void lay_out_across(struct page *page)
     }
     page->tick_width =
         page->before + (page->y.title ? tick_width(page, &page->y) : page->character);
+    for (size_t i = 1; page->other_ys && i < page->panel_count; i++)
+        page->tick_width = fmax(page->tick_width, tick_width(page, &page->other_ys[i - 1]));
     page->across = (page->width - left - right) / (double)page->columns;
     page->first.left = left + page->tick_width;
     double after = page->beside + 2 * MARGIN;
@@ -172,7 +174,7 @@ static void lay_out_down(struct page *page, double given_height)
     size_t title_rows = layout_title(page).rows;
     double top = gap + (double)title_rows * line + (title_rows ? gap : 0);
     double above = (double)(page->heading_rows + page->is_text) * line + page->above + gap;
-    double below = page->below + (page->x.title ? line + gap : gap);
+    double below = page->below + page->tick_room + (page->x.title ? line + gap : gap);
     double notes = (double)layout_notes(page).rows * line;
     enum legend_place place = page->settings->legend;
     lay_out_keys(page);

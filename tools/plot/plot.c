@@ -29,16 +29,19 @@ struct candidate {
     struct dataset dataset; /* of a table's */
 };
 
-/* Input is read once. So where the best figure depends on what is still to come, both the first
- * choice and its fallback are fed. */
+/* Input is read once. So where the best figure depends on what is still to come, the first
+ * choice and its fallbacks are all fed. */
 struct plotting {
     struct tool *tool;
     const struct plot_settings *settings;
     struct input *input;
-    struct candidate candidates[2];
+    struct candidate candidates[COUNT_OF(FIGURES)];
     size_t count;
-    bool fell_back;           /* from a tree that --max-nodes ruled out */
-    struct run_status status; /* of all the runs */
+    bool has_tables;
+    const struct row_reader *reader; /* of the candidates that have one */
+    void *rows;                      /* its data */
+    bool fell_back;                  /* from a tree that --max-nodes ruled out */
+    struct run_status status;        /* of all the runs */
     uint64_t filtered_runs;
 };
 
@@ -50,6 +53,12 @@ static const struct figure *figure_named(const char *name)
     return NULL;
 }
 
+/* The command whose table it draws, or NULL. */
+static const char *maker_of(const struct figure *figure)
+{
+    return figure->table.draw ? figure->table.maker : figure->rows.maker;
+}
+
 void describe_figures(struct buffer *text)
 {
     buffer_append_text(text, "Kinds for a trace:\n");
@@ -58,9 +67,13 @@ void describe_figures(struct buffer *text)
             buffer_printf(text, "  %-11s %s\n", FIGURES[i]->name, FIGURES[i]->help);
     buffer_append_text(text, "Kinds for a table, chosen by its columns:\n");
     for (size_t i = 0; i < COUNT_OF(FIGURES); i++)
-        if (FIGURES[i]->table.draw)
-            buffer_printf(text, "  %-11s %s: %s\n", FIGURES[i]->name, FIGURES[i]->table.maker,
+        if (maker_of(FIGURES[i]))
+            buffer_printf(text, "  %-11s %s: %s\n", FIGURES[i]->name, maker_of(FIGURES[i]),
                           FIGURES[i]->help);
+    buffer_append_text(text, "Kinds for any table or trace, with --x, --y and --group:\n");
+    for (size_t i = 0; i < COUNT_OF(FIGURES); i++)
+        if (FIGURES[i]->rows.draw && !maker_of(FIGURES[i]))
+            buffer_printf(text, "  %-11s %s\n", FIGURES[i]->name, FIGURES[i]->help);
     buffer_append_text(
         text, "The ending of -o FILE picks the format. Without -o, the figure is drawn as text.");
 }
@@ -144,47 +157,89 @@ static bool refuse_table(const char *wanted, const tsb_table *table)
             wanted);
     if (kind)
         return fail("this table lacks the columns for --kind %s; that draws what %s writes", wanted,
-                    kind->table.maker);
-    return fail("no figure is known for a table with these columns; ts-plot draws traces and the "
-                "tables of ts-depthcount, ts-branch, ts-dhgrid, ts-fft, ts-intervals, ts-stat and "
-                "ts-evaltree");
+                    maker_of(kind));
+    return fail("no figure is known for a table with these columns; name those to draw with --x "
+                "and --y");
 }
 
-/* The first figure from FIGURES[*next] on that can take the table or run, or NULL. */
-static const struct figure *next_figure(const char *wanted, const tsb_item *item, size_t *next)
+/* Whether the figure can take the table or the run that `item` begins. */
+static bool fits(const struct figure *figure, const struct plot_settings *settings,
+                 const tsb_item *item)
 {
-    while (*next < COUNT_OF(FIGURES)) {
-        const struct figure *figure = FIGURES[(*next)++];
-        const struct trace_figure *trace = &figure->trace;
-        if ((!wanted || strcmp(figure->name, wanted) == 0) &&
-            (item->type == TSB_ITEM_TABLE
-                 ? figure->table.draw && reading_fits(&figure->table.reading, item->table)
-                 : trace->draw && (wanted || !trace->suits || trace->suits(item->run))))
-            return figure;
+    if (settings->kind && strcmp(figure->name, settings->kind) != 0)
+        return false;
+    if (figure->rows.draw)
+        return figure->rows.reader->fits(settings, item);
+    if (item->type == TSB_ITEM_TABLE)
+        return figure->table.draw && reading_fits(&figure->table.reading, item->table);
+    return figure->trace.draw &&
+           (settings->kind || !figure->trace.suits || figure->trace.suits(item->run));
+}
+
+static bool takes_query(const struct figure *figure, const struct query_texts *query)
+{
+    for (enum query_part part = 0; part < QUERY_PARTS; part++)
+        if (query->of[part] && !(figure->options & (unsigned)TAKES_WHERE << part))
+            return false;
+    return true;
+}
+
+/* The first that fits and takes the user's expressions. Failing that, it is the first that fits,
+ * which check_options will refuse, or NULL. */
+static const struct figure *first_figure(const struct plot_settings *settings, const tsb_item *item)
+{
+    const struct figure *first = NULL;
+    for (size_t i = 0; i < COUNT_OF(FIGURES); i++) {
+        if (!fits(FIGURES[i], settings, item))
+            continue;
+        if (takes_query(FIGURES[i], &settings->query))
+            return FIGURES[i];
+        first = first ? first : FIGURES[i];
     }
-    return NULL;
+    return first;
+}
+
+static bool add_candidate(struct plotting *plotting, const struct figure *figure,
+                          const tsb_item *item)
+{
+    const struct plot_settings *settings = plotting->settings;
+    struct candidate *candidate = &plotting->candidates[plotting->count++];
+    *candidate = (struct candidate){figure, .dataset = {&figure->table.reading, settings}};
+    if (figure->trace.draw)
+        return (candidate->state = figure->trace.start(settings));
+    if (!figure->rows.draw || plotting->rows)
+        return true;
+    plotting->reader = figure->rows.reader;
+    return (plotting->rows = plotting->reader->start(settings, item));
+}
+
+/* Whether `next` should be fed too, in case the latest candidate does not suit. */
+static bool is_fallback(const struct plotting *plotting, const struct figure *next,
+                        const tsb_item *item)
+{
+    const struct figure *latest = plotting->candidates[plotting->count - 1].figure;
+    if (latest->trace.draw ? !latest->trace.is_outgrown || !next->trace.draw
+                           : !latest->table.suits && !latest->rows.suits)
+        return false;
+    return fits(next, plotting->settings, item) && takes_query(next, &plotting->settings->query) &&
+           (!next->rows.draw || !plotting->rows || next->rows.reader == plotting->reader);
 }
 
 static bool choose_candidates(struct plotting *plotting, const tsb_item *item)
 {
     const char *wanted = plotting->settings->kind;
-    const struct figure *figure;
-    for (size_t next = 0; plotting->count < COUNT_OF(plotting->candidates) &&
-                          (figure = next_figure(wanted, item, &next));) {
-        struct candidate *candidate = &plotting->candidates[plotting->count++];
-        *candidate = (struct candidate){
-            figure, .dataset = {&figure->table.reading, .settings = plotting->settings}};
-        if (figure->trace.start && !(candidate->state = figure->trace.start(plotting->settings)))
+    const struct figure *first = first_figure(plotting->settings, item);
+    plotting->has_tables = item->type == TSB_ITEM_TABLE;
+    if (!first && plotting->has_tables)
+        return refuse_table(wanted, item->table);
+    if (!first)
+        return fail("--kind %s is drawn from a table, but this is a trace; put %s in between",
+                    wanted, maker_of(figure_named(wanted)));
+    for (size_t i = 0; i < COUNT_OF(FIGURES); i++)
+        if ((plotting->count ? is_fallback(plotting, FIGURES[i], item) : FIGURES[i] == first) &&
+            !add_candidate(plotting, FIGURES[i], item))
             return false;
-        if (!figure->trace.suits && !figure->table.suits)
-            break;
-    }
-    if (plotting->count)
-        return true;
-    return item->type == TSB_ITEM_TABLE
-               ? refuse_table(wanted, item->table)
-               : fail("--kind %s is drawn from a table, but this is a trace; put %s in between",
-                      wanted, figure_named(wanted)->table.maker);
+    return true;
 }
 
 static void drop_first_candidate(struct plotting *plotting)
@@ -193,17 +248,17 @@ static void drop_first_candidate(struct plotting *plotting)
     if (first->state)
         first->figure->trace.release(first->state);
     dataset_free(&first->dataset);
-    *first = plotting->candidates[1];
-    plotting->count--;
+    memmove(first, first + 1, --plotting->count * sizeof *first);
 }
 
 static bool add_to_tables(struct plotting *plotting, const tsb_item *item)
 {
     if (item->type == TSB_ITEM_TABLE &&
-        next_figure(plotting->settings->kind, item, &(size_t){0}) != plotting->candidates->figure)
+        first_figure(plotting->settings, item) != plotting->candidates->figure)
         return fail("these tables have different columns; draw each kind by itself");
-    for (size_t i = 0; i < plotting->count; i++)
-        if (!dataset_add(&plotting->candidates[i].dataset, item))
+    for (struct candidate *at = plotting->candidates; at < plotting->candidates + plotting->count;
+         at++)
+        if (at->figure->table.draw && !dataset_add(&at->dataset, item))
             return false;
     return true;
 }
@@ -232,21 +287,24 @@ static bool add_to_traces(struct plotting *plotting, const tsb_item *item)
     }
     if (item->type == TSB_ITEM_RUN)
         input_select(plotting->input, selection);
-    return (!(selection & TSB_DEPTH) || input_require_depths(plotting->input, item->run)) &&
-           (item->type != TSB_ITEM_RESULT ||
-            count_run(plotting, status_of_run(item->run, item->result)));
+    return !(selection & TSB_DEPTH) || input_require_depths(plotting->input, item->run);
 }
 
 static bool add_item(struct plotting *plotting, const tsb_item *item)
 {
-    const struct figure *first = plotting->candidates->figure;
-    if (item->type == TSB_ITEM_STREAM)
-        return !first || first->trace.draw || add_to_tables(plotting, item);
     bool is_table = item->type == TSB_ITEM_TABLE || item->type == TSB_ITEM_ROW;
-    if (first && is_table != (first->table.draw != NULL))
+    bool is_stream = item->type == TSB_ITEM_STREAM;
+    if (!plotting->count && is_stream)
+        return true;
+    if (!plotting->count && !choose_candidates(plotting, item))
+        return false;
+    if (!is_stream && is_table != plotting->has_tables)
         return fail("traces and tables cannot share a figure; draw each by itself");
-    return (first || choose_candidates(plotting, item)) &&
-           (is_table ? add_to_tables : add_to_traces)(plotting, item);
+    return (plotting->has_tables ? add_to_tables(plotting, item)
+                                 : is_stream || plotting->rows || add_to_traces(plotting, item)) &&
+           (!plotting->rows || plotting->reader->add(plotting->rows, plotting->input, item)) &&
+           (item->type != TSB_ITEM_RESULT ||
+            count_run(plotting, status_of_run(item->run, item->result)));
 }
 
 static bool read_input(struct plotting *plotting)
@@ -261,29 +319,37 @@ static bool read_input(struct plotting *plotting)
     return false;
 }
 
-/* Leaves the figure that suits the table as the first candidate. */
-static bool finish_table(struct plotting *plotting)
+static bool finish_dataset(struct plotting *plotting, struct candidate *candidate)
 {
-    struct dataset *dataset = &plotting->candidates->dataset;
+    struct dataset *dataset = &candidate->dataset;
     if (!dataset_finish(dataset))
         return false;
+    plotting->status = (struct run_status){0};
+    plotting->filtered_runs = 0;
     for (size_t i = 0; i < dataset->labels.taken.count; i++)
         if (!count_run(plotting, dataset->runs[i].status))
             return false;
-    for (;;) {
-        const struct table_figure *figure = &plotting->candidates->figure->table;
-        if (figure->prepare && !figure->prepare(dataset))
+    return !candidate->figure->table.prepare || candidate->figure->table.prepare(dataset);
+}
+
+/* Leaves the figure that suits what was read as the first candidate. */
+static bool settle_choice(struct plotting *plotting)
+{
+    struct candidate *first = plotting->candidates;
+    if (plotting->rows && !plotting->reader->finish(plotting->rows))
+        return false;
+    for (;; drop_first_candidate(plotting)) {
+        const struct figure *figure = first->figure;
+        if (figure->table.draw && !finish_dataset(plotting, first))
             return false;
-        if (plotting->count == 1 || !figure->suits || figure->suits(dataset))
-            return dataset->count ||
-                   fail("the table has no rows with numbers to draw%s",
-                        plotting->filtered_runs
-                            ? "; a filtered run cannot give them, so use the whole one"
-                            : "");
-        drop_first_candidate(plotting);
-        if (!dataset_finish(dataset))
-            return false;
+        if (plotting->count == 1 || (figure->rows.draw ? figure->rows.suits(plotting->rows)
+                                                       : figure->table.suits(&first->dataset)))
+            break;
     }
+    return first->figure->rows.draw || first->dataset.count ||
+           fail("the table has no rows with numbers to draw%s",
+                plotting->filtered_runs ? "; a filtered run cannot give them, so use the whole one"
+                                        : "");
 }
 
 static bool check_options(const struct plotting *plotting)
@@ -303,6 +369,11 @@ static bool check_options(const struct plotting *plotting)
         {"y-label", TAKES_Y_AXIS, settings->y_axis.label},
         {"x-range", TAKES_X_AXIS, settings->x_axis.has_low || settings->x_axis.has_high},
         {"y-range", TAKES_Y_AXIS, settings->y_axis.has_low || settings->y_axis.has_high},
+        {"where", TAKES_WHERE, settings->query.of[QUERY_WHERE]},
+        {"x", TAKES_X, settings->query.of[QUERY_X]},
+        {"y", TAKES_Y, settings->query.of[QUERY_Y]},
+        {"group", TAKES_GROUP, settings->query.of[QUERY_GROUP]},
+        {"instance", TAKES_INSTANCE, settings->query.of[QUERY_INSTANCE]},
         {"legend", TAKES_LEGEND, settings->legend_given},
         {"model", TAKES_MODEL, settings->model > 0},
         {"no-model", TAKES_MODEL, settings->no_model},
@@ -337,7 +408,7 @@ static void count_incomplete_runs(const struct plotting *plotting)
 static bool draw(struct plotting *plotting)
 {
     struct candidate *chosen = plotting->candidates;
-    if ((!chosen->state && !finish_table(plotting)) || !check_options(plotting))
+    if ((!chosen->state && !settle_choice(plotting)) || !check_options(plotting))
         return false;
     struct page page = {.settings = plotting->settings};
     if (chosen->dataset.unplaced_rows)
@@ -346,8 +417,10 @@ static bool draw(struct plotting *plotting)
     if (chosen->dataset.empty_runs)
         page_warn(&page, "no numbers to draw in %zu of %zu runs", chosen->dataset.empty_runs,
                   chosen->dataset.labels.taken.count);
-    bool done = (chosen->state ? chosen->figure->trace.draw(chosen->state, &page)
-                               : chosen->figure->table.draw(&chosen->dataset, &page)) &&
+    const struct figure *figure = chosen->figure;
+    bool done = (figure->trace.draw  ? figure->trace.draw(chosen->state, &page)
+                 : figure->rows.draw ? figure->rows.draw(plotting->rows, &page)
+                                     : figure->table.draw(&chosen->dataset, &page)) &&
                 render(plotting->tool, &page);
     if (done && page.notices.size)
         notice("%s", buffer_text(&page.notices));
@@ -372,5 +445,7 @@ bool plot(struct tool *tool, struct plot_settings *settings)
         input_close(plotting.input);
     while (plotting.count)
         drop_first_candidate(&plotting);
+    if (plotting.rows)
+        plotting.reader->release(plotting.rows);
     return done;
 }

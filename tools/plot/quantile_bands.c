@@ -2,17 +2,12 @@
 #include "plot/chart.h"
 
 #include "base/memory.h"
+#include "figure/quantiles.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 enum { MOST_SLICES = 600 };
-
-static int compare_reals(const void *first, const void *second)
-{
-    double a = *(const double *)first, b = *(const double *)second;
-    return (a > b) - (a < b);
-}
 
 /* The greatest y from `start` to `end`, so that peaks survive; failing that, the line that
  * passes through. NaN where the series does not reach. `next` moves on past the slice. */
@@ -27,13 +22,6 @@ static double value_in(const struct series *series, size_t *next, double start, 
     const struct data_point *before = &series->points[*next - 1], *after = before + 1;
     double share = ((start + end) / 2 - before->x) / (after->x - before->x);
     return before->y + share * (after->y - before->y);
-}
-
-static double quantile(const double *sorted, size_t count, double share)
-{
-    double place = share * (double)(count - 1);
-    double below = sorted[(size_t)floor(place)], above = sorted[(size_t)ceil(place)];
-    return below + (place - floor(place)) * (above - below);
 }
 
 bool put_quantiles(struct page *page, const struct series *const *members, size_t count)
@@ -57,11 +45,13 @@ bool put_quantiles(struct page *page, const struct series *const *members, size_
             values[n] = value_in(members[i], &next[i], start, end);
             n += axis_admits(&page->y, values[n]);
         }
-        qsort(values, n, sizeof *values, compare_reals);
-        rows += n > 0;
-        if (n)
-            page_row(page, (start + end) / 2, values[0], quantile(values, n, 0.25),
-                     quantile(values, n, 0.5), quantile(values, n, 0.75), values[n - 1]);
+        if (!n)
+            continue;
+        double row[1 + QUARTILE_COUNT] = {(start + end) / 2};
+        sort_reals(values, n);
+        find_quartiles(values, n, row + 1);
+        page_values(page, row, COUNT_OF(row));
+        rows++;
     }
     if (!rows) /* gnuplot does not count an empty block */
         page_row(page, page->x.low, NAN, NAN, NAN, NAN, NAN);

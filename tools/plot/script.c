@@ -11,12 +11,35 @@ void page_set(struct page *page, const char *variable, double value)
     buffer_printf(&page->script, "%s = %.12g\n", variable, value);
 }
 
-static void put_ticks(struct page *page, const char *axis, const struct ticks *ticks)
+/* Small marks between the powers of ten show at a glance that a scale is logarithmic. */
+static void put_minor_ticks(struct page *page, const struct axis *axis, const struct ticks *ticks)
 {
-    buffer_printf(&page->script, "set %stics scale TICK out nomirror (", axis);
+    bool has_margins = axis->has_zero || axis->has_border;
+    double low = has_margins ? axis->scale_low : axis->low;
+    double high = has_margins ? axis->scale_high : axis->high;
+    if (!axis->log || page->is_text || high < 6 * low ||
+        log10(high / low) > (double)ticks->count + 1)
+        return;
+    for (int power = (int)floor(log10(low)); power < log10(high); power++)
+        for (int digit = 2; digit < 10; digit++) {
+            double value = digit * pow(10, power);
+            bool is_wanted = value >= low && value <= high && !(axis->whole && power < 0);
+            for (size_t i = 0; i < ticks->count; i++)
+                is_wanted &= ticks->at[i].value != value;
+            if (is_wanted)
+                buffer_printf(&page->script, ", '' %.12g 1", value);
+        }
+}
+
+static void put_ticks(struct page *page, const char *name, const struct axis *axis,
+                      const struct ticks *ticks)
+{
+    buffer_printf(&page->script, "set %stics scale TICK out nomirror (", name);
     for (size_t i = 0; i < ticks->count; i++)
         buffer_printf(&page->script, "%s'%s' %.12g", i ? ", " : "", ticks->at[i].text,
                       ticks->at[i].value);
+    if (axis == &page->x || axis == &page->y)
+        put_minor_ticks(page, axis, ticks);
     buffer_append_text(&page->script, ")\n");
 }
 
@@ -27,8 +50,8 @@ void page_axis(struct page *page, const char *name, const struct axis *axis, str
     if (axis->log)
         buffer_printf(&page->script, "; set logscale %s", name);
     buffer_append_char(&page->script, '\n');
-    if (axis->title && ticks.count)
-        put_ticks(page, name, &ticks);
+    if (axis->title && !axis->has_names && ticks.count)
+        put_ticks(page, name, axis, &ticks);
     else
         buffer_printf(&page->script, "unset %stics\n", name);
 }
@@ -80,11 +103,20 @@ void page_label(struct page *page, const struct label *label, double x, double y
     }
     buffer_append_char(&page->script, '\n');
     page_end_data(page);
-    double across = strcmp(how, UPRIGHT) == 0 ? page->line : 0, down = page->line - across;
+    double across = strstr(how, "rotate") ? page->line : 0, down = page->line - across;
     for (size_t row = 0; row < label->rows; row++)
         buffer_printf(
             &page->script, "set label %u typed($text[%zu]) at screen X(%.1f), Y(%.1f) %s front\n",
             ++page->label_count, row + 1, x + (double)row * across, y + (double)row * down, how);
+}
+
+void page_guide(struct page *page, double x, double y, double to_x, double to_y)
+{
+    if (!page->is_text)
+        buffer_printf(&page->script,
+                      "set arrow from first %.12g, %.12g to first %.12g, %.12g nohead back "
+                      "linetype GUIDE\n",
+                      x, y, to_x, to_y);
 }
 
 double page_x(const struct page *page, double value)

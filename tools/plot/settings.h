@@ -3,6 +3,7 @@
 #define PLOT_SETTINGS_H
 
 #include "figure/forest.h"
+#include "figure/row_query.h"
 
 /* Each list of words is in the order of the enumeration below it. */
 #define FORMAT_WORDS "text|png|svg|pdf|gif"
@@ -44,6 +45,7 @@ struct axis_settings {
 struct plot_settings {
     const char *kind; /* NULL to choose by the input */
     const char *title;
+    struct query_texts query;
     enum format format;
     enum panel_layout layout;
     enum scale x_scale, y_scale;

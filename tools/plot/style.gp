@@ -21,8 +21,9 @@ array MARKS[14] = [7, 5, 9, 13, 11, 15, 2, 6, 4, 8, 12, 10, 14, 1]
 set for [i=1:14] linetype i linecolor rgb COLOURS[(i - 1) % 7 + 1] linewidth 1.6 \
     dashtype 1 + (i > 7) pointtype MARKS[i] pointsize 0.75 * POINT
 
-MODEL = 21; PATH = 22; GUIDE = 23; RANGE = 24; QUARTILES = 25; MIDDLE = 26
+UNSOLVED = 20; MODEL = 21; PATH = 22; GUIDE = 23; RANGE = 24; QUARTILES = 25; MIDDLE = 26
 START = 27; GOAL = 28; WALL = 29
+set linetype UNSOLVED linecolor '#d55e00' linewidth 1.4 pointtype 2 pointsize 0.8 * POINT
 set linetype MODEL linecolor '#555555' linewidth 1.3 dashtype 2 pointtype 0
 set linetype PATH linecolor '#d55e00' linewidth 2.2 pointtype 7 pointsize 0.6 * POINT
 set linetype GUIDE linecolor '#777777' linewidth 1 dashtype 3 pointtype 0
@@ -37,4 +38,7 @@ set linetype WALL linecolor rgb WALL_COLOUR pointtype 0
 # Amounts: viridis, from light for few to dark for many.
 set palette defined (0 '#fde725', 1 '#addc30', 2 '#5ec962', 3 '#28ae80', 4 '#21918c', \
     5 '#2c728e', 6 '#3b528b', 7 '#472d7b', 8 '#440154')
+# `eval STROKE_PALETTE` leaves out the lightest colours, in which a line or a point is hard to see.
+STROKE_PALETTE = "set palette defined (0 '#b5d334', 1 '#4ac16d', 2 '#1fa187', 3 '#277f8e', \
+    4 '#365c8d', 5 '#46327e', 6 '#440154')"
 PAPER_GREY = 0

@@ -5,7 +5,7 @@ TITLE = ''
 TICK = 0
 unset grid
 set border 3 linetype -1
-glyph(pen) = word('o x + s v z c O X T S V Z C - - - - - - . o : ░ ▒ █ S G #', pen)
+glyph(pen) = word('o x + s v z c O X T S V Z C - - - - - x . o : ░ ▒ █ S G #', pen)
 set for [i=1:WALL] linetype i linecolor (i - 1) % 6 + 1 pointtype glyph(i)
 set for [i in "21 23 29"] linetype int(i) linecolor -1
 set for [i in "22 27 28"] linetype int(i) linecolor 1

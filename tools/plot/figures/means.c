@@ -51,7 +51,7 @@ static void take_means(struct series *series, bool log_x)
 
 static bool draw_means(struct dataset *dataset, struct page *page, enum arrangement arrangement)
 {
-    bool log_x = page->settings->x_scale ? page->settings->x_scale == SCALE_LOG : page->x.log;
+    bool log_x = is_log_scale(page->settings->x_scale, page->x.log);
     for (size_t i = 0; i < dataset->count; i++)
         take_means(&dataset->series[i], log_x);
     return draw_chart(&(struct chart){dataset, page, .arrangement = arrangement});
