@@ -44,7 +44,7 @@ static const tsb_run *run_of(const struct run_column *column)
     return column->layout->blocks->access.run;
 }
 
-bool run_column_begin(struct run_column *column, struct layout *layout, const char *text)
+bool run_column_begin(struct run_column *column, struct tree_layout *layout, const char *text)
 {
     *column = (struct run_column){.layout = layout, .type = TSB_INTEGER};
     if (!text)
@@ -253,7 +253,7 @@ bool run_column_read(struct run_column *column, bool needs_values, size_t budget
         return fail("%s: a timeline needs numbers, and this is text", column->text);
     if (needs_values ? column->values != NULL : column->timeline.spans != NULL)
         return true;
-    const struct layout *layout = column->layout;
+    const struct tree_layout *layout = column->layout;
     struct column_reading reading = {column,
                                      .keeps_values = column->text && !column->values &&
                                                      (needs_values || layout->is_depth_first)};

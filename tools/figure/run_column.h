@@ -30,7 +30,7 @@ struct bound_expression {
 
 /* Start from {0}. */
 struct run_column {
-    struct layout *layout;
+    struct tree_layout *layout;
     char *text; /* NULL for depth, which has no values since the nodes hold it */
     struct bound_expression bound;
     tsb_type type;
@@ -44,7 +44,7 @@ struct run_column {
 };
 
 /* Checks the expression, and reads nothing. Free the column either way. It must not move. */
-MUST_CHECK bool run_column_begin(struct run_column *column, struct layout *layout,
+MUST_CHECK bool run_column_begin(struct run_column *column, struct tree_layout *layout,
                                  const char *text);
 
 /* Leaves it as {0}. */

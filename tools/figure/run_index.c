@@ -22,7 +22,7 @@ struct cell_list {
 
 struct run_index {
     struct run_blocks blocks;
-    struct layout layout;
+    struct tree_layout layout;
     size_t budget;
     struct run_extent extent;
     tsb_iteration *iterations;

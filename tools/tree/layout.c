@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 
-bool layout_begin(struct layout *layout, struct run_blocks *blocks)
+bool layout_begin(struct tree_layout *layout, struct run_blocks *blocks)
 {
-    *layout = (struct layout){blocks, .range = EVERY_VISIT, .ranks = {0, blocks->visits}};
+    *layout = (struct tree_layout){blocks, .range = EVERY_VISIT, .ranks = {0, blocks->visits}};
     if (!blocks->visits)
         return true;
     bool done = visit_of_rank(blocks, 0, &layout->numbers.first) &&
@@ -13,7 +13,7 @@ bool layout_begin(struct layout *layout, struct run_blocks *blocks)
     return done;
 }
 
-bool layout_build(struct layout *layout, size_t budget, const struct block_task *other)
+bool layout_build(struct tree_layout *layout, size_t budget, const struct block_task *other)
 {
     return ordered_layout_build(&layout->ordered, layout->blocks, budget, other,
                                 &layout->is_depth_first) &&
@@ -21,14 +21,14 @@ bool layout_build(struct layout *layout, size_t budget, const struct block_task 
             linked_layout_build(&layout->linked, layout->blocks, layout->numbers));
 }
 
-void layout_free(struct layout *layout)
+void layout_free(struct tree_layout *layout)
 {
     free(layout->ordered.kept.items);
     linked_layout_free(&layout->linked);
-    *layout = (struct layout){0};
+    *layout = (struct tree_layout){0};
 }
 
-bool layout_set_range(struct layout *layout, struct visit_interval range)
+bool layout_set_range(struct tree_layout *layout, struct visit_interval range)
 {
     if (range.first == layout->range.first && range.end == layout->range.end)
         return true;
@@ -45,7 +45,7 @@ bool layout_set_range(struct layout *layout, struct visit_interval range)
 }
 
 /* From a position among all the visits to one among those that count. */
-static uint64_t narrowed(const struct layout *layout, uint64_t position)
+static uint64_t narrowed(const struct tree_layout *layout, uint64_t position)
 {
     const struct interval ranks = layout->ranks;
     if (!layout->is_depth_first)
@@ -54,7 +54,7 @@ static uint64_t narrowed(const struct layout *layout, uint64_t position)
 }
 
 /* It drops the nodes that become too small. */
-static void narrow(const struct layout *layout, struct laid_nodes *nodes, uint64_t least)
+static void narrow(const struct tree_layout *layout, struct laid_nodes *nodes, uint64_t least)
 {
     size_t count = 0;
     for (size_t i = 0; i < nodes->count; i++) {
@@ -67,7 +67,7 @@ static void narrow(const struct layout *layout, struct laid_nodes *nodes, uint64
     nodes->count = count;
 }
 
-bool layout_find(struct layout *layout, struct interval window, uint64_t least,
+bool layout_find(struct tree_layout *layout, struct interval window, uint64_t least,
                  struct laid_nodes *found)
 {
     const struct interval ranks = {window.first + layout->ranks.first,
@@ -84,7 +84,7 @@ bool layout_find(struct layout *layout, struct interval window, uint64_t least,
 }
 
 /* Before narrowing. */
-static bool list_path(struct layout *layout, uint64_t visit, struct laid_nodes *path)
+static bool list_path(struct tree_layout *layout, uint64_t visit, struct laid_nodes *path)
 {
     uint64_t rank;
     if (!rank_of_visit(layout->blocks, visit, &rank))
@@ -103,7 +103,7 @@ static bool list_path(struct layout *layout, uint64_t visit, struct laid_nodes *
     return true;
 }
 
-bool layout_family(struct layout *layout, uint64_t visit, size_t most_children,
+bool layout_family(struct tree_layout *layout, uint64_t visit, size_t most_children,
                    struct laid_nodes *path, struct laid_nodes *children)
 {
     path->count = children->count = 0;
@@ -122,12 +122,12 @@ bool layout_family(struct layout *layout, uint64_t visit, size_t most_children,
     return true;
 }
 
-size_t layout_slots(const struct layout *layout)
+size_t layout_slots(const struct tree_layout *layout)
 {
     return layout->is_depth_first ? layout->ordered.kept.count : layout->linked.count;
 }
 
-size_t layout_slotted_rows(const struct layout *layout, const struct ranked_batch *visits,
+size_t layout_slotted_rows(const struct tree_layout *layout, const struct ranked_batch *visits,
                            uint32_t rows[TSB_BATCH_EVENTS], size_t *first_slot)
 {
     const struct laid_nodes *kept = &layout->ordered.kept;
