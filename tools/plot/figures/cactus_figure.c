@@ -1,5 +1,5 @@
 /* The instances that each method solved within each effort. */
-#include "plot/comparison.h"
+#include "plot/experiment_reader.h"
 
 #include "base/memory.h"
 

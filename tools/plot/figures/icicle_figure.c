@@ -2,7 +2,7 @@
 #include "plot/figure.h"
 
 #include "base/text.h"
-#include "figure/icicle.h"
+#include "figure/subtree_bars.h"
 
 #include <string.h>
 
@@ -34,24 +34,24 @@ static bool fits(const struct plot_settings *settings, const tsb_item *item)
 static void *start(const struct plot_settings *settings, const tsb_item *item)
 {
     (void)item;
-    return icicle_new(settings->query.of[QUERY_Y],
-                      page_panel_limit(settings, SIZE_MAX, USUAL_PANELS));
+    return subtree_bars_new(settings->query.of[QUERY_Y],
+                            page_panel_limit(settings, SIZE_MAX, USUAL_PANELS));
 }
 
 static bool add(void *data, struct input *input, const tsb_item *item)
 {
     (void)input;
-    return icicle_add(data, item);
+    return subtree_bars_add(data, item);
 }
 
 static bool finish(void *data)
 {
-    return icicle_finish(data);
+    return subtree_bars_finish(data);
 }
 
 static void release(void *data)
 {
-    icicle_free(data);
+    subtree_bars_free(data);
 }
 
 static const struct row_reader icicle_reader = {fits, start, add, finish, release};
@@ -61,7 +61,7 @@ struct extent {
     double left, width;
 };
 
-static struct extent extent_of(const struct page *page, const struct icicle_bar *bar)
+static struct extent extent_of(const struct page *page, const struct subtree_bar *bar)
 {
     double left = page_x(page, fmax(bar->start, page->x.low));
     double right = page_x(page, fmin(bar->start + bar->weight, page->x.high));
@@ -69,10 +69,10 @@ static struct extent extent_of(const struct page *page, const struct icicle_bar 
 }
 
 /* The name with its share if both fit, or else as much of the name as is worth reading. */
-static struct label name_of(const struct icicle *icicle, const struct icicle_bar *bar,
+static struct label name_of(const struct subtree_bars *icicle, const struct subtree_bar *bar,
                             size_t columns)
 {
-    const struct icicle_run *run = &icicle->runs[bar->run];
+    const struct run_of_bars *run = &icicle->runs[bar->run];
     const char *name = dictionary_text(&icicle->names, bar->name);
     char root[48] = "root", text[sizeof(struct label)];
     if (!isnan(bar->iteration) && (run->roots > 1 || bar->iteration > 0))
@@ -93,8 +93,8 @@ static struct label name_of(const struct icicle *icicle, const struct icicle_bar
 }
 
 /* In text, a bar is its name between brackets. */
-static void put_text_bar(struct page *page, const struct icicle *icicle,
-                         const struct icicle_bar *bar)
+static void put_text_bar(struct page *page, const struct subtree_bars *icicle,
+                         const struct subtree_bar *bar)
 {
     struct extent extent = extent_of(page, bar);
     double first = round(extent.left / page->character), y = page_y(page, bar->depth) - 1;
@@ -110,9 +110,9 @@ static void put_text_bar(struct page *page, const struct icicle *icicle,
     page_label(page, &name, left + page->character, y, "left");
 }
 
-static void draw_panel(struct page *page, const struct icicle *icicle, size_t run)
+static void draw_panel(struct page *page, const struct subtree_bars *icicle, size_t run)
 {
-    const struct icicle_bar *end = icicle->bars + icicle->count;
+    const struct subtree_bar *end = icicle->bars + icicle->count;
     page->x.low = 0;
     page->x.high = icicle->runs[run].total;
     axis_pad(&page->x, 0, 0);
@@ -121,12 +121,12 @@ static void draw_panel(struct page *page, const struct icicle *icicle, size_t ru
     page_set(page, "gap", row < 6 ? 0.2 : 0.8);
     page_begin_data(page, "bars");
     page_row(page, page->x.low, page->x.low, page->y.low, 0); /* so that it is never empty */
-    for (const struct icicle_bar *bar = icicle->bars; bar < end; bar++)
+    for (const struct subtree_bar *bar = icicle->bars; bar < end; bar++)
         if (bar->run == run && extent_of(page, bar).width >= LEAST_BAR)
             page_row(page, bar->start, bar->start + bar->weight, bar->depth,
                      bar->branch == NO_BAR ? 0 : (double)(1 + bar->branch % TINTS));
     page_end_data(page);
-    for (const struct icicle_bar *bar = icicle->bars; bar < end; bar++) {
+    for (const struct subtree_bar *bar = icicle->bars; bar < end; bar++) {
         struct extent extent = extent_of(page, bar);
         if (bar->run != run || extent.width < page->character || row < 0.85 * page->line)
             continue;
@@ -161,20 +161,20 @@ static void choose_levels(struct page *page)
 
 static bool draw(void *data, struct page *page)
 {
-    const struct icicle *icicle = data;
+    const struct subtree_bars *icicle = data;
     if (!icicle->count)
         return fail("the table has no rows with numbers to draw");
     page->x =
         (struct axis){row_query_title(&icicle->query, QUERY_Y), .whole = icicle->weighs_visits};
     page->y = (struct axis){.title = "depth", .whole = true, .reversed = true};
-    for (const struct icicle_bar *bar = icicle->bars; bar < icicle->bars + icicle->count; bar++) {
+    for (const struct subtree_bar *bar = icicle->bars; bar < icicle->bars + icicle->count; bar++) {
         axis_include(&page->x, bar->start);
         axis_include(&page->x, bar->start + bar->weight);
         axis_include(&page->y, bar->depth);
     }
     choose_levels(page);
     page->most_columns = 1;
-    for (size_t i = 0; i < icicle_run_count(icicle); i++)
+    for (size_t i = 0; i < kept_run_count(icicle); i++)
         page_add_panel(page, icicle->runs[i].name, "");
     page_note(page, "gaps are the node itself, and subtrees too small to list or to see");
     page_note_omission(page, page->panel_count, icicle->run_keys.count, "runs");

@@ -1,6 +1,6 @@
 /* The spread of each method's effort, as a box. */
 #include "plot/box_chart.h"
-#include "plot/comparison.h"
+#include "plot/experiment_reader.h"
 
 static bool draw(void *data, struct page *page)
 {

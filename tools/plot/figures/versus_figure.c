@@ -1,6 +1,6 @@
 /* One method against another, with a point for each instance. With more methods, the first is set
  * against each of the others in a panel. */
-#include "plot/comparison.h"
+#include "plot/experiment_reader.h"
 
 #include "base/memory.h"
 #include "base/text.h"

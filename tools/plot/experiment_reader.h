@@ -1,6 +1,6 @@
 /* What the figures that compare methods share. Their data is a `struct experiment`. */
-#ifndef PLOT_COMPARISON_H
-#define PLOT_COMPARISON_H
+#ifndef PLOT_EXPERIMENT_READER_H
+#define PLOT_EXPERIMENT_READER_H
 
 #include "figure/experiment.h"
 #include "plot/figure.h"

@@ -1,4 +1,4 @@
-#include "plot/comparison.h"
+#include "plot/experiment_reader.h"
 
 #include "base/memory.h"
 #include "base/text.h"

@@ -1,4 +1,4 @@
-#include "figure/icicle.h"
+#include "figure/subtree_bars.h"
 
 #include "base/memory.h"
 #include "figure/label.h"
@@ -12,9 +12,9 @@ static const double LEAST_SHARE = 1e-4;
 /* A table in text has rounded its reals by less than this. */
 static const double ROUNDING = 1e-4;
 
-struct icicle *icicle_new(const char *weight, size_t most_runs)
+struct subtree_bars *subtree_bars_new(const char *weight, size_t most_runs)
 {
-    struct icicle *icicle = allocate(1, sizeof *icicle);
+    struct subtree_bars *icicle = allocate(1, sizeof *icicle);
     if (!icicle)
         return NULL;
     icicle->most_runs = most_runs;
@@ -24,24 +24,24 @@ struct icicle *icicle_new(const char *weight, size_t most_runs)
     if ((icicle->runs = allocate(most_runs, sizeof *icicle->runs)) &&
         row_query_parse(&icicle->query, &texts))
         return icicle;
-    icicle_free(icicle);
+    subtree_bars_free(icicle);
     return NULL;
 }
 
-static const char *text_at(const struct icicle *icicle, size_t row, const char *column)
+static const char *text_at(const struct subtree_bars *icicle, size_t row, const char *column)
 {
     const struct row_query *query = &icicle->query;
     return row_query_cell(query, row, data_table_column(&query->table.batch, column));
 }
 
-static double number_at(const struct icicle *icicle, size_t row, const char *column)
+static double number_at(const struct subtree_bars *icicle, size_t row, const char *column)
 {
     const struct data_table *batch = &icicle->query.table.batch;
     return data_table_number(batch, row, data_table_column(batch, column));
 }
 
 /* Labels are unique only within a stream, so the same one in another is another run. */
-static bool find_run(struct icicle *icicle, size_t row, size_t *run)
+static bool find_run(struct subtree_bars *icicle, size_t row, size_t *run)
 {
     const char *label = text_at(icicle, row, "run");
     icicle->key.size = 0;
@@ -58,7 +58,7 @@ static bool find_run(struct icicle *icicle, size_t row, size_t *run)
 
 /* A place is written "RUN ITERATION;STEP;STEP", so that its parent's is all before the last step.
  * A path of one child number may have been read as a number, so it is taken as a key. */
-static bool name_bar(struct icicle *icicle, size_t row, struct icicle_bar *bar)
+static bool name_bar(struct subtree_bars *icicle, size_t row, struct subtree_bar *bar)
 {
     struct buffer *key = &icicle->key;
     key->size = 0;
@@ -75,14 +75,14 @@ static bool name_bar(struct icicle *icicle, size_t row, struct icicle_bar *bar)
     return dictionary_add(&icicle->branches, buffer_text(key) + start, &bar->branch);
 }
 
-static bool add_bar(struct icicle *icicle, size_t row)
+static bool add_bar(struct subtree_bars *icicle, size_t row)
 {
-    struct icicle_bar bar = {.parent = NO_BAR,
-                             .branch = NO_BAR,
-                             .iteration = number_at(icicle, row, "iteration"),
-                             .depth = number_at(icicle, row, "depth"),
-                             .weight =
-                                 row_query_number(row_query_values(&icicle->query, QUERY_Y), row)};
+    struct subtree_bar bar = {.parent = NO_BAR,
+                              .branch = NO_BAR,
+                              .iteration = number_at(icicle, row, "iteration"),
+                              .depth = number_at(icicle, row, "depth"),
+                              .weight =
+                                  row_query_number(row_query_values(&icicle->query, QUERY_Y), row)};
     if (!find_run(icicle, row, &bar.run))
         return false;
     if (bar.run >= icicle->most_runs)
@@ -96,7 +96,7 @@ static bool add_bar(struct icicle *icicle, size_t row)
         ++*(is_whole ? &icicle->too_small : &icicle->weightless);
         return true;
     }
-    struct icicle_run *run = &icicle->runs[bar.run];
+    struct run_of_bars *run = &icicle->runs[bar.run];
     if (run->total == 0 && share <= 1)
         run->total = bar.weight / share;
     if (!name_bar(icicle, row, &bar) || !RESERVE(icicle->bars, icicle->capacity, icicle->count + 1))
@@ -108,14 +108,14 @@ static bool add_bar(struct icicle *icicle, size_t row)
 
 static bool take_batch(void *context)
 {
-    struct icicle *icicle = context;
+    struct subtree_bars *icicle = context;
     for (size_t row = 0; row < icicle->query.kept_count; row++)
         if (!add_bar(icicle, row))
             return false;
     return true;
 }
 
-bool icicle_add(struct icicle *icicle, const tsb_item *item)
+bool subtree_bars_add(struct subtree_bars *icicle, const tsb_item *item)
 {
     if (!row_query_add(&icicle->query, NULL, item, take_batch, icicle))
         return false;
@@ -124,7 +124,7 @@ bool icicle_add(struct icicle *icicle, const tsb_item *item)
 }
 
 /* NOT_IN_DICTIONARY if no row has it. */
-static size_t parent_place(struct icicle *icicle, const struct icicle_bar *bar)
+static size_t parent_place(struct subtree_bars *icicle, const struct subtree_bar *bar)
 {
     const char *place = dictionary_text(&icicle->places, bar->place), *last = strrchr(place, ';');
     if (!last)
@@ -136,13 +136,13 @@ static size_t parent_place(struct icicle *icicle, const struct icicle_bar *bar)
 
 /* Two nodes may have one path, and a child then belongs to the latest, as in an outline. Returns
  * false if some child comes before its parent. */
-static bool link_parents(struct icicle *icicle, size_t *latest)
+static bool link_parents(struct subtree_bars *icicle, size_t *latest)
 {
     bool is_outline = true;
     for (size_t i = 0; i < icicle->places.count; i++)
         latest[i] = NO_BAR;
     for (size_t i = 0; i < icicle->count; i++) {
-        struct icicle_bar *bar = &icicle->bars[i];
+        struct subtree_bar *bar = &icicle->bars[i];
         size_t place = parent_place(icicle, bar);
         bar->parent = place == NOT_IN_DICTIONARY ? NO_BAR : latest[place];
         is_outline &= place == NOT_IN_DICTIONARY || bar->parent != NO_BAR;
@@ -155,15 +155,15 @@ static bool link_parents(struct icicle *icicle, size_t *latest)
 
 static int compare_depths(const void *first, const void *second)
 {
-    const struct icicle_bar *a = first, *b = second;
+    const struct subtree_bar *a = first, *b = second;
     return (a->depth != b->depth ? a->depth > b->depth : a->start > b->start) ? 1 : -1;
 }
 
-static bool place_bars(struct icicle *icicle)
+static bool place_bars(struct subtree_bars *icicle)
 {
-    for (struct icicle_bar *bar = icicle->bars; bar < icicle->bars + icicle->count; bar++) {
-        struct icicle_run *run = &icicle->runs[bar->run];
-        struct icicle_bar *parent = bar->parent == NO_BAR ? NULL : &icicle->bars[bar->parent];
+    for (struct subtree_bar *bar = icicle->bars; bar < icicle->bars + icicle->count; bar++) {
+        struct run_of_bars *run = &icicle->runs[bar->run];
+        struct subtree_bar *parent = bar->parent == NO_BAR ? NULL : &icicle->bars[bar->parent];
         bar->start = parent ? parent->start + parent->filled : run->filled;
         *(parent ? &parent->filled : &run->filled) += bar->weight;
         run->roots += !parent;
@@ -176,7 +176,7 @@ static bool place_bars(struct icicle *icicle)
     return true;
 }
 
-bool icicle_finish(struct icicle *icicle)
+bool subtree_bars_finish(struct subtree_bars *icicle)
 {
     if (!row_query_flush(&icicle->query, take_batch, icicle))
         return false;
@@ -189,12 +189,12 @@ bool icicle_finish(struct icicle *icicle)
     return !has_failed() && place_bars(icicle);
 }
 
-void icicle_free(struct icicle *icicle)
+void subtree_bars_free(struct subtree_bars *icicle)
 {
     if (!icicle)
         return;
     row_query_free(&icicle->query);
-    for (size_t i = 0; icicle->runs && i < icicle_run_count(icicle); i++)
+    for (size_t i = 0; icicle->runs && i < kept_run_count(icicle); i++)
         free(icicle->runs[i].name);
     free(icicle->runs);
     free(icicle->bars);
