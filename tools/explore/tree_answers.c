@@ -1,0 +1,192 @@
+/* The answers about the tree: a window of it, and one node with its family. */
+#include "explore/answers.h"
+
+#include "base/memory.h"
+#include "explore/node_table.h"
+#include "explore/successor_table.h"
+
+#include <stdlib.h>
+
+enum { MOST_CELLS = 60000, MOST_NODES = 5000, MOST_CHILDREN = 5000 };
+
+static struct visit_interval range_of(const struct question *question)
+{
+    return (struct visit_interval){question->first, question->last + 1};
+}
+
+static bool find_window(struct answer *answer, struct icicle_request request, struct icicle *icicle)
+{
+    const struct question *question = answer->question;
+    request.first = question->from;
+    request.end = question->to;
+    request.least = question->least;
+    request.first_row = (uint32_t)question->first_row;
+    request.range = range_of(question);
+    if (!answer_take_run(answer) || !run_index_icicle(answer->run->index, &request, icicle))
+        return false;
+    json_count(answer->json, "width", icicle->width);
+    json_count(answer->json, "rows", icicle->rows);
+    json_count(answer->json, "end_row", icicle->end_row);
+    return true;
+}
+
+bool answer_tree(struct answer *answer)
+{
+    const struct icicle_request request = {.column = answer->question->column,
+                                           .most_nodes = MOST_CELLS};
+    struct icicle icicle;
+    if (!find_window(answer, request, &icicle))
+        return false;
+    struct json *json = answer->json;
+    json_type(json, "type", icicle.type);
+    json_object(json, "cells");
+    write_cells(json, icicle.cells, icicle.count);
+    JSON_ARRAY(json, "value", icicle.count,
+               json_value(json, NULL, icicle.type, icicle.cells[i].value));
+    json_end_object(json);
+    return true;
+}
+
+/* Lists the window's cells, and before each of its first row, any ancestors not yet listed. */
+static bool add_with_ancestors(struct answer *answer, const struct icicle *icicle,
+                               struct cell_list *list)
+{
+    const size_t first_row = answer->question->first_row;
+    const struct icicle_cell *before = NULL; /* the latest node of that row */
+    uint64_t parent_end = 0;                 /* where its parent's stretch ends */
+    for (size_t i = 0; i < icicle->count; i++) {
+        const struct icicle_cell *cell = &icicle->cells[i];
+        if (first_row && cell->row == first_row && cell->visit != TSB_NO_VISIT &&
+            cell->position >= parent_end) {
+            const struct node_request request = {cell->visit, range_of(answer->question), 1};
+            struct node_family family;
+            if (!run_index_node(answer->run->index, &request, &family) ||
+                !work_goes_on(answer->work, "Reading the nodes", i, icicle->count))
+                return false;
+            size_t known = 0;
+            while (before && known < first_row && family.path[known].position <= before->position)
+                known++;
+            if (!add_cells(list, family.path + known, first_row - known))
+                return false;
+            before = cell;
+            parent_end = family.path[first_row - 1].position + family.path[first_row - 1].size;
+        }
+        if (!add_cells(list, cell, 1))
+            return false;
+    }
+    return true;
+}
+
+bool answer_nodes(struct answer *answer)
+{
+    struct icicle icicle;
+    struct cell_list list = {0};
+    struct node_table table = {0};
+    bool done = find_window(answer, (struct icicle_request){.most_nodes = MOST_NODES}, &icicle) &&
+                add_with_ancestors(answer, &icicle, &list) &&
+                node_table_read(&table, answer->run, &list, answer->question->first_row);
+    if (done)
+        write_nodes(answer->json, "cells", &table, 0, table.kept.count);
+    node_table_free(&table);
+    free(list.cells);
+    return done;
+}
+
+/* ---- One node ---- */
+
+/* The visit that the question means, which may be the nearest to a number that none has. */
+static bool choose_visit(struct answer *answer, uint64_t *visit)
+{
+    const struct question *question = answer->question;
+    *visit = question->visit;
+    return question->direction == EXACTLY || *visit == TSB_NO_VISIT ||
+           find_nearest_visit(answer, answer->run->cursor, visit);
+}
+
+/* Reads the events that lie between a visit and the next. Parents may be costly to find, so it
+ * looks first whether there are any. */
+static bool read_successors(struct open_run *run, uint64_t visit, struct value_table *table)
+{
+    struct run_cursor *cursor = run->cursor;
+    const unsigned selections[] = {TSB_ALL_EVENTS | TSB_OUTCOME,
+                                   SUCCESSOR_SELECTION | PLACE_SELECTION};
+    const tsb_batch *batch;
+    uint64_t iteration;
+    tsb_reader_select_extras(cursor->reader, UINT64_MAX);
+    for (size_t i = 0; i < COUNT_OF(selections); i++) {
+        tsb_reader_select(cursor->reader, TSB_SEEK | selections[i]);
+        if (!cursor_check(cursor, tsb_seek(cursor->reader, visit + 1)) ||
+            !cursor_check(cursor, tsb_read_events(cursor->reader, &batch, &iteration)))
+            return false;
+        if (!batch || tsb_is_visit(batch->outcome[0]))
+            return true;
+    }
+    while (batch && table->row_count < MOST_CHILDREN) {
+        tsb_batch events = *batch;
+        for (events.count = 0; events.count < batch->count; events.count++)
+            if (tsb_is_visit(batch->outcome[events.count]))
+                break;
+        if (!run_states_fill(&run->states, &events, iteration))
+            return false;
+        for (size_t i = 0; i < events.count; i++)
+            if (events.parent[i] == visit && !add_successor(table, &run->states, &events, i))
+                return false;
+        if (events.count < batch->count)
+            break;
+        if (!cursor_check(cursor, tsb_read_events(cursor->reader, &batch, &iteration)))
+            return false;
+    }
+    return true;
+}
+
+/* For a state that is a whole tour, its cities in order. */
+static bool write_tour(struct json *json, struct place *place, const char *state)
+{
+    const tsb_solution tour = {.path = &(tsb_waypoint){.state = state}, .count = 1};
+    struct node_list cities = {0};
+    bool done = place->kind != PLACE_TOUR || !state || !is_whole_tour(state) ||
+                place_route(place, &tour, &cities);
+    JSON_ARRAY(json, "tour", cities.count, write_place(json, NULL, place, cities.nodes[i]));
+    free(cities.nodes);
+    return done;
+}
+
+static bool write_family(struct answer *answer, const struct node_family *family)
+{
+    const size_t depth = family->path_count, shown = depth < MOST_NODES ? depth : MOST_NODES;
+    struct json *json = answer->json;
+    struct open_run *run = answer->run;
+    struct cell_list list = {0};
+    struct node_table table = {0};
+    struct value_table successors = {0};
+    bool done = add_cells(&list, family->path, depth) &&
+                add_cells(&list, family->children, family->child_count) &&
+                node_table_read(&table, run, &list, depth - shown) &&
+                (!depth || read_successors(run, family->path[depth - 1].visit, &successors)) &&
+                write_tour(json, &run->states.place, depth ? node_state(&table, shown - 1) : NULL);
+    if (done) {
+        write_nodes(json, "path", &table, 0, shown);
+        json_count(json, "path_omitted", depth - shown);
+        write_nodes(json, "children", &table, shown, table.kept.count);
+        json_bool(json, "more_children", family->has_more_children);
+        json_object(json, "generated");
+        write_successors(json, &successors);
+        json_end_object(json);
+    }
+    free(list.cells);
+    node_table_free(&table);
+    value_table_free(&successors);
+    return done;
+}
+
+bool answer_node(struct answer *answer)
+{
+    struct node_request request = {.range = range_of(answer->question),
+                                   .most_children = MOST_CHILDREN};
+    struct node_family family = {0};
+    if (!answer_take_run(answer) || !choose_visit(answer, &request.visit))
+        return false;
+    bool is_past_the_end = request.visit == TSB_NO_VISIT && answer->question->visit != TSB_NO_VISIT;
+    return (is_past_the_end || run_index_node(answer->run->index, &request, &family)) &&
+           write_family(answer, &family);
+}
