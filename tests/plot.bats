@@ -369,7 +369,7 @@ EOF
     # values TREE OPTION...: what the visited operators say.
     values() {
         ts-evaltree --trace "${@:2}" <<<"$1" | ts-plot |
-            sed -n 's/.*#[0-9]* \(p=[^ ]* \)\?\([a-z][a-z]* .*\)/\2/p' | paste -sd '|'
+            sed -n 's/ α=.*//; s/ \*$//; s/.*#[0-9]* \(p=[^ ]* \)\?\([a-z][a-z]* .*\)/\2/p' | paste -sd '|'
     }
     same 'max = 3|min = 3|min at most 2|min = 2' \
         "$(values 'max(min(3,12,8),min(2,4,6),min(14,5,2))' --prune alphabeta)"
@@ -399,26 +399,26 @@ EOF
     |   `- #5 Bucharest 418+0=418 (goal) *
     `- #3 Fagaras 239+176=415' "$(ts-plot -k tree r.tsb)"
     same 'n0 n1 n1 n2 n2 n4 n4 n5' \
-        "$(ts-plot -k tree --script r.tsb | awk '/->.*penwidth=2.5/ { print $1, $3 }' | xargs)"
+        "$(ts-plot -k tree --script r.tsb | awk '/n[0-9] ->.*#d55e00/ { print $1, $3 }' | xargs)"
     same '`- #0 f=7.5 (leaf)' "$(printf 'depth,f\n0,7.5\n' | ts-import | ts-plot -k tree | tail -1)"
-    ts-gen tiles 142305678 | ts-solve --bfs | svg -k tree | shows '#1 up' '#3 right'
+    ts-gen tiles 142305678 | ts-solve --bfs | svg -k tree | shows '#1' up '#3' right
     svg -k tree r.tsb | shows Fagaras 239+176=415 goal
     same "0 1 2 3 4 5" "$(svg -k tree --detail order r.tsb | texts | grep -x '[0-9]' | sort | xargs)"
-    same 6 "$(ts-plot -k tree --detail dots --script r.tsb | count 'n[0-9] .shape=point')"
+    same 6 "$(ts-plot -k tree --detail dots --script r.tsb | count '^  n[0-9] .*ellipse')"
     same 4 "$(ts-filter --iteration last --depth 0:3 "$IDA" | ts-plot -k tree | count '\*$')"
 }
 
 @test "an evaluation is drawn as a tree with its cut subtrees, unless it is large" {
     echo 'max(1, min(0, max(0, -1)))' | ts-evaltree --trace --label E -o e.tsb
     same 'E
-`- #0 max = 1
-  |- #1 1 (leaf)
+`- #0 max = 1 α=-1 β=1 *
+  |- #1 1 (leaf) *
   `- min (skipped)
     |- 0 (skipped)
     `- max (skipped)
       |- 0 (skipped)
       `- -1 (skipped)' "$(ts-plot e.tsb)"
-    svg e.tsb | shows max '= 1' skipped
+    svg e.tsb | shows max min 1 skipped
     same '0:0 1:1' "$(block depths --max-nodes 3 e.tsb | awk '{ print $1 ":" $4 }' | xargs)"
     ts-gen expr --branching 3 --depth 7 | ts-evaltree --trace -o large.tsb
     same "$(block depths -k time large.tsb)" "$(block depths large.tsb)"

@@ -59,7 +59,7 @@ int main(int argc, char **argv)
          .target = &settings.no_model},
         {"no-ghosts", NULL, "bars, intervals: leave ghosts out", option_flag,
          .target = &settings.no_ghosts},
-        {"detail", "auto|full|order|dots", "tree: how much a node shows", option_choice,
+        {"detail", DETAIL_WORDS, "tree: how much a node shows", option_choice,
          .target = &settings.detail},
         {"max-nodes", "N", "tree: refuse more than N nodes (default 1000)", option_count,
          &settings.most_nodes, .least = 1, .most = 20000, .given = &settings.most_nodes_given},

@@ -31,6 +31,8 @@ int main(int argc, char **argv)
          .target = &settings.digits, .least = 1, .most = 17},
         {"all-events", NULL, "also print queued, improved, rejected and skipped nodes", option_flag,
          .target = &settings.all_events},
+        {"steps", NULL, "print the open and closed lists after each step instead", option_flag,
+         .target = &settings.steps},
         {"header", NULL, "print metadata and provenance instead", option_flag,
          .target = &settings.header},
         {0},

@@ -58,8 +58,7 @@ static bool choose_columns(struct table_printer *tables, const tsb_table *table)
     return true;
 }
 
-/* Never into the whole part, where zeros would pass for digits. */
-static double round_to_digits(double value, int digits)
+double round_to_digits(double value, int digits)
 {
     if (fabs(value) >= pow(10, digits - 1))
         return nearbyint(value);

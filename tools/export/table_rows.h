@@ -25,4 +25,7 @@ MUST_CHECK bool tables_row(struct table_printer *tables, const tsb_value *row);
 MUST_CHECK bool tables_end(struct table_printer *tables);
 void tables_free(struct table_printer *tables);
 
+/* As --digits does: never into the whole part, where zeros would pass for digits. */
+double round_to_digits(double value, int digits);
+
 #endif

@@ -1,29 +1,13 @@
 #include "export/view.h"
 
 #include "cli/input.h"
-#include "cli/output.h"
 #include "export/column_prescan.h"
+#include "export/dot_graph.h"
 #include "export/event_rows.h"
 #include "export/metadata.h"
 #include "export/problem_rows.h"
+#include "export/step_rows.h"
 #include "figure/forest.h"
-
-enum { MOST_DOT_NODES = 1000000 };
-
-static bool view_dot(struct tool *tool, struct input *input)
-{
-    struct forest *forest = forest_new(MOST_DOT_NODES);
-    struct buffer dot = {0};
-    tsb_item item;
-    bool ok = forest != NULL;
-    while (ok && (ok = input_next(input, &item)) && item.type != TSB_ITEM_END)
-        ok = forest_add(forest, &item);
-    ok = ok && forest_write_dot(forest, DETAIL_FULL, &dot) &&
-         output_bytes(tool, dot.bytes, dot.size);
-    buffer_free(&dot);
-    forest_free(forest);
-    return ok;
-}
 
 static bool view_metadata(struct table_printer *tables, struct input *input)
 {
@@ -93,14 +77,14 @@ static struct input_request request_for(const struct view_settings *settings)
 {
     struct input_request request = {.accept = ACCEPT_TRACES, .text_reader = &text_table_reader};
     request.needs_depths = settings->format == VIEW_DOT || settings->format == VIEW_POSTHOC;
-    if (!request.needs_depths)
+    if (!request.needs_depths && !settings->steps)
         request.accept |= ACCEPT_PROBLEMS | ACCEPT_TABLES;
     if (settings->header)
         return request;
     request.needs_visits = true;
     request.select = settings->format == VIEW_DOT ? FOREST_SELECTION : TSB_ALL_COLUMNS;
     request.select &= ~(unsigned)TSB_ALL_EVENTS;
-    if (settings->all_events)
+    if (settings->all_events || settings->steps)
         request.select |= TSB_ALL_EVENTS;
     return request;
 }
@@ -108,17 +92,22 @@ static struct input_request request_for(const struct view_settings *settings)
 bool view(struct tool *tool, const struct view_settings *settings)
 {
     const char *for_tables = settings->header    ? "header"
+                             : settings->steps   ? "steps"
                              : settings->columns ? "columns"
                              : settings->digits  ? "digits"
                                                  : NULL;
     if (for_tables && (settings->format == VIEW_DOT || settings->format == VIEW_POSTHOC))
         return fail("--%s is for tables; use it with --to tsv, csv, markdown, latex or jsonl",
                     for_tables);
+    if (settings->steps && (settings->header || settings->all_events))
+        return fail("--steps and --%s ask for different tables; give one of them",
+                    settings->header ? "header" : "all-events");
     struct input *input = input_open(tool, request_for(settings));
     if (!input)
         return false;
     struct table_printer tables = {.tool = tool, .settings = settings};
     bool ok = settings->header               ? view_metadata(&tables, input)
+              : settings->steps              ? view_steps(&tables, input)
               : settings->format == VIEW_DOT ? view_dot(tool, input)
                                              : view_contents(&tables, input);
     ok = ok && tables_end(&tables);

@@ -16,7 +16,7 @@ enum view_format {
 
 struct view_settings {
     enum view_format format;
-    bool all_events, header;
+    bool all_events, header, steps;
     const char *columns; /* with commas between; NULL for all */
     uint64_t digits;     /* 0 for all */
 };

@@ -4,6 +4,7 @@
 #include "base/text.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 static const char ELLIPSIS[] = "…";
@@ -85,6 +86,66 @@ struct label label_fit(const char *text, size_t most_columns, size_t most_rows)
         }
     }
     return label;
+}
+
+/* In ems, rounded up from DejaVu Sans, which is the widest of the usual fonts. */
+static double glyph_width(struct glyph glyph, bool any_font)
+{
+    char first = *glyph.bytes;
+    if (glyph.size > 1)
+        return glyph.columns > 1 ? 1.25 : glyph.size == 2 ? 0.76 : 1;
+    if (strchr("mwMW@%", first))
+        return 1;
+    if (!any_font && strchr(" ijlIJ.,:;'|ftr-()[]/\\!", first))
+        return strchr("ftr-()[]!", first) ? 0.42 : 0.34;
+    return strchr("+=<>#~^&", first) ? 0.84 : first >= 'A' && first <= 'Z' ? 0.78 : 0.65;
+}
+
+double label_width(const struct label *label, double size, bool any_font)
+{
+    double widest = 0, width = 0;
+    for (const char *at = label->text; *at;) {
+        struct glyph glyph = glyph_at(at);
+        width = *at == '\n' ? 0 : width + glyph_width(glyph, any_font);
+        widest = fmax(widest, width);
+        at += glyph.consumed;
+    }
+    return size * widest;
+}
+
+struct label label_fit_width(const char *text, double width, double size, bool any_font,
+                             size_t most_rows)
+{
+    enum { LEAST_COLUMNS = 4 };
+    struct label label = label_fit(text, SIZE_MAX, most_rows);
+    for (size_t columns = label.columns; columns > LEAST_COLUMNS;) {
+        double taken = label_width(&label, size, any_font);
+        if (taken <= width)
+            break;
+        columns = (size_t)fmax(LEAST_COLUMNS, (double)columns * width / taken);
+        label = label_fit(text, columns, most_rows);
+    }
+    return label;
+}
+
+/* Inside quotes, Graphviz gives meaning to backslashes and to character references. */
+void append_dot_text(struct buffer *dot, const char *text, const char *newline)
+{
+    for (; *text; text++) {
+        if (*text == '"' || *text == '\\')
+            buffer_append_char(dot, '\\');
+        if (*text == '&' || *text == '\n')
+            buffer_append_text(dot, *text == '&' ? "&amp;" : newline);
+        else if (*text != ' ' || text[1] != '\n')
+            buffer_append_char(dot, *text);
+    }
+}
+
+const char *word_for_iteration(tsb_search family)
+{
+    return family == TSB_SEARCH_LEARNING ? "trial"
+           : family == TSB_SEARCH_LOCAL  ? "climb"
+                                         : "iteration";
 }
 
 void append_status(struct buffer *text, const struct run_status *status)

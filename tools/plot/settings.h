@@ -2,7 +2,7 @@
 #ifndef PLOT_SETTINGS_H
 #define PLOT_SETTINGS_H
 
-#include "figure/forest.h"
+#include "figure/node_face.h"
 #include "figure/row_query.h"
 
 /* Each list of words is in the order of the enumeration below it. */
