@@ -4,6 +4,7 @@ import gzip
 import io
 import math
 import os
+import random
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -68,6 +69,31 @@ def test_chosen_runs_and_columns_can_be_read_again(load, generated):
 def test_real_searches_are_as_ts_view_prints_them(search):
     shell(f"{PUZZLE} {search} -o run.tsb")
     assert via_numpy(tsb.read("run.tsb", all_events=True)) == viewed("--all-events run.tsb")
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_actions_without_names_go_by_number(load, threads):
+    shell("ts-gen expr --branching 700 --depth 1 | ts-evaltree --trace --prune none > wide.tsb")
+    shell("ts-gen expr --branching 14 --depth 4 | ts-evaltree --trace --prune none >> wide.tsb")
+    shell("ts-import -q >> wide.tsb", b"depth,action\n0,\n1,up\n1,3\n1,03\n")
+    table = tsb.read("wide.tsb", "action", threads=threads)
+    assert load(table) == viewed("--columns action wide.tsb")
+    assert len(table.to_pandas().action.cat.categories) == 700 + 2
+
+
+@pytest.mark.parametrize("threads", [1, 2, 5])
+def test_implied_parents_reach_back_over_blocks_but_not_runs(threads):
+    dice, lines, expected = random.Random(1), [], []
+    for size in 70000, 3, 40000:
+        latest = {}
+        lines.append("run jumps")
+        for visit in range(size):
+            depth = dice.randrange(9) if dice.random() < 0.999 else dice.randrange(40)
+            lines += [str(depth)] + ["flush"] * (visit % 17000 in (0, 5))
+            expected.append(latest.get(depth - 1))
+            latest[depth] = visit
+        lines.append("end")
+    assert via_numpy(tsb.read(scripted(*lines), "parent", threads=threads))["parent"] == expected
 
 
 def test_a_swept_search_of_many_chunks_is_whole_and_in_order():
@@ -192,8 +218,7 @@ def test_a_malformed_block_with_a_good_checksum_raises_in_every_consumer(load, g
     records[records.index(largest)] = letter, payload[:-200]
     visits = sum(row[5] != "queued" for row in generated[1])
     trace = io.BytesIO(encode.stream(encode.with_end(records, visits)))
-    # Without the column of actions, no events are decoded until the consumer asks.
-    table = tsb.read(trace, STANDARD[:-2] + ["state"], threads=threads)
+    table = tsb.read(trace, threads=threads)
     with pytest.raises(Exception, match="malformed"):
         load(table)
 

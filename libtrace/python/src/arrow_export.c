@@ -57,7 +57,7 @@ static bool describe_column(struct read_plan *plan, const struct plan_column *co
                             struct ArrowSchema *out)
 {
     struct schema_holdings *holdings = new_schema(plan, column->name, column->format, 0, out);
-    if (!holdings || !column->offsets)
+    if (!holdings || !column->words.offsets)
         return holdings;
     out->dictionary = &holdings->dictionary;
     return new_schema(plan, "", UTF8, 0, out->dictionary);
@@ -108,7 +108,7 @@ static struct array_holdings *new_array(size_t rows, const struct chunk_column *
         calloc(1, sizeof *holdings + children * (sizeof *out + sizeof out));
     if (!holdings)
         return NULL;
-    holdings->slab = column->slab ? slab_retain(column->slab) : NULL;
+    holdings->slab = slab_retain(column->slab);
     holdings->buffers[0] = column->validity;
     holdings->buffers[1] = column->values;
     holdings->buffers[2] = column->text;
@@ -133,11 +133,12 @@ static bool export_column(struct read_plan *plan, const struct table_chunk *chun
     const struct plan_column *column = &plan->columns[position];
     struct array_holdings *holdings =
         new_array(chunk->rows, &chunk->columns[position], column->format == UTF8 ? 3 : 2, 0, out);
-    if (!holdings || !column->offsets)
+    const struct word_list *words = &chunk->columns[position].words;
+    if (!holdings || !words->offsets)
         return holdings;
-    const struct chunk_column words = {.values = column->offsets, .text = column->words};
+    const struct chunk_column texts = {words->slab, .values = words->offsets, .text = words->text};
     out->dictionary = &holdings->dictionary;
-    if ((holdings = new_array(column->word_count, &words, 3, 0, out->dictionary)))
+    if ((holdings = new_array(words->count, &texts, 3, 0, out->dictionary)))
         holdings->plan = plan_retain(plan);
     return holdings;
 }

@@ -1,5 +1,7 @@
 #include "chunk_builder.h"
 
+#include "vectorised.h"
+
 #include <float.h>
 #include <inttypes.h>
 #include <math.h>
@@ -9,6 +11,7 @@
 enum { BITMAP_BYTES = MOST_CHUNK_ROWS / 8, USUAL_TEXT_BYTES = 32 << 20, NUMBER_BYTES = 32 };
 
 struct growing_column {
+    struct chunk_builder *builder;
     enum value_format format;
     /* While every row has one value, or is missing, the arrays below are not written. Such chunks
      * share one copy of it, which spares a third of the memory of a usual trace. */
@@ -20,7 +23,9 @@ struct growing_column {
 
     size_t nulls;
     uint8_t *validity; /* meaningful once there is a null */
-    void *values;
+    void *values;      /* in `slab` if there is one, and otherwise in `scratch` */
+    void *scratch;
+    struct slab *slab;
     char *text;
     size_t text_size, text_capacity;
 };
@@ -47,9 +52,11 @@ bool builder_init(struct chunk_builder *builder, const struct read_plan *plan)
         return fail(builder, TSB_ERR_MEMORY);
     for (size_t i = 0; i < plan->column_count; i++) {
         struct growing_column *column = &builder->columns[i];
+        column->builder = builder;
         column->format = plan->columns[i].format;
         column->validity = malloc(BITMAP_BYTES);
-        column->values = malloc((MOST_CHUNK_ROWS + 1) * value_width(column->format));
+        column->values = column->scratch =
+            malloc((MOST_CHUNK_ROWS + 1) * value_width(column->format));
         if (!column->validity || !column->values)
             return fail(builder, TSB_ERR_MEMORY);
     }
@@ -65,7 +72,7 @@ static void set_missing(struct growing_column *column, size_t row)
     column->validity[row / 8] &= (uint8_t) ~(1U << row % 8);
 }
 
-static void fill(void *values, enum value_format format, int64_t value, size_t count)
+VECTORISED static void fill(void *values, enum value_format format, int64_t value, size_t count)
 {
     if (value_width(format) == sizeof(int64_t))
         for (size_t i = 0; i < count; i++)
@@ -91,9 +98,21 @@ static void write_constant(struct growing_column *column, size_t row, tsb_value 
         set_missing(column, row + i);
 }
 
+/* With room for a bitmap after the values. If that fails, the scratch serves. */
+static void move_into_slab(struct growing_column *column)
+{
+    struct chunk_builder *builder = column->builder;
+    const size_t size = padded((builder->capacity + 1) * value_width(column->format));
+    void *values = slab_allocate(&builder->slab, size + builder->capacity / 8 + 1);
+    column->values = values ? values : column->scratch;
+    column->slab = values ? slab_retain(builder->slab) : NULL;
+}
+
 /* Where the values from `row` on are to be written. */
 static void *room_at(struct growing_column *column, size_t row)
 {
+    if ((column->is_constant || row == 0) && column->builder->is_in_place && column->format != UTF8)
+        move_into_slab(column);
     if (column->is_constant)
         write_constant(column, 0, column->constant, row);
     column->is_constant = false;
@@ -120,81 +139,53 @@ static void add_missing(struct growing_column *column, size_t row, size_t count)
 
 /* ---- Numbers ---- */
 
-/* Tests the bits, since without AVX a comparison of reals keeps the loop from being vectorised. */
-static bool has_nan(const double *reals, size_t count)
-{
-    const uint64_t sign = (uint64_t)1 << 63, fraction = ((uint64_t)1 << 52) - 1;
-    uint64_t carries = 0;
-    for (size_t i = 0; i < count; i++) {
-        uint64_t bits;
-        memcpy(&bits, &reals[i], sizeof bits);
-        carries |= (bits & ~sign) + fraction;
-    }
-    return carries & sign;
-}
-
 /* `addends` may be NULL. */
-static void add_reals(struct growing_column *column, size_t row, const double *restrict reals,
-                      const double *restrict addends, size_t count)
+VECTORISED static void add_reals(struct growing_column *column, size_t row,
+                                 const double *restrict reals, const double *restrict addends,
+                                 size_t count)
 {
     if (!reals) {
         add_missing(column, row, count);
         return;
     }
     double *restrict out = room_at(column, row);
-    if (addends)
-        for (size_t i = 0; i < count; i++)
-            out[i] = reals[i] + addends[i];
-    else
-        memcpy(out, reals, count * sizeof *out);
-    for (size_t i = has_nan(out, count) ? 0 : count; i < count; i++)
+    int64_t any_nan = 0;
+    for (size_t i = 0; addends && i < count; i++)
+        any_nan |= isnan(out[i] = reals[i] + addends[i]) ? -1 : 0;
+    for (size_t i = 0; !addends && i < count; i++)
+        any_nan |= isnan(out[i] = reals[i]) ? -1 : 0;
+    for (size_t i = 0; any_nan && i < count; i++)
         if (isnan(out[i]))
             set_missing(column, row + i);
 }
 
-static void add_parents(struct growing_column *column, size_t row, const uint64_t *restrict parents,
-                        size_t count)
+/* TSB_NO_VISIT and the clues of deferred_values.h are all negative. */
+VECTORISED static void add_parents(struct growing_column *column, size_t row,
+                                   const uint64_t *restrict parents, size_t count)
 {
-    uint64_t *restrict out = room_at(column, row), all_bits = 0;
+    int64_t *restrict out = room_at(column, row), all_bits = 0;
     for (size_t i = 0; i < count; i++)
-        all_bits |= out[i] = parents[i];
-    for (size_t i = 0; all_bits == TSB_NO_VISIT && i < count; i++)
-        if (parents[i] == TSB_NO_VISIT)
+        all_bits |= out[i] = (int64_t)parents[i];
+    for (size_t i = 0; all_bits < 0 && i < count; i++)
+        if (out[i] < 0)
             set_missing(column, row + i);
 }
 
-static int compare_actions(const void *first, const void *second)
+VECTORISED static void add_actions(struct growing_column *column, size_t row,
+                                   const struct plan_part *part, const uint32_t *restrict actions,
+                                   size_t count)
 {
-    uint32_t a = *(const uint32_t *)first, b = *(const uint32_t *)second;
-    return (a > b) - (a < b);
-}
-
-static bool add_actions(struct growing_column *column, size_t row, const struct plan_part *part,
-                        const uint32_t *actions, size_t count)
-{
-    const uint32_t *known = part->actions;
-    const int32_t *words = part->action_words;
-    const size_t known_count = part->action_count;
+    const int32_t *restrict words = part->actions;
+    const size_t named = part->action_count;
     int32_t *restrict out = room_at(column, row);
-    for (size_t i = 0; i < count; i++) {
-        const uint32_t action = actions[i];
-        if (action < known_count && known[action] == action) {
-            out[i] = words[action];
-        } else if (action == TSB_NO_ACTION) {
-            out[i] = NO_WORD;
-        } else {
-            const uint32_t *found =
-                bsearch(&actions[i], known, known_count, sizeof action, compare_actions);
-            if (!found)
-                return false;
-            out[i] = words[found - known];
-        }
-        if (out[i] == NO_WORD) {
-            out[i] = 0;
+    uint32_t greatest = 0;
+    for (size_t i = 0; i < count; i++)
+        greatest = (uint32_t)(out[i] = (int32_t)actions[i]) > greatest ? actions[i] : greatest;
+    for (size_t i = greatest < part->unmoved_actions ? count : 0; i < count; i++)
+        if (actions[i] >= named || (out[i] = words[actions[i]]) == NO_WORD) {
+            out[i] = actions[i] < named ? 0 : (int32_t)(actions[i] + 1); /* a clue, or 0 */
             set_missing(column, row + i);
         }
-    }
-    return true;
 }
 
 /* ---- Text ---- */
@@ -372,8 +363,7 @@ static bool add_column(struct chunk_builder *builder, size_t position, const str
     else if (origin == FROM_F && batch->h)
         add_reals(column, row, batch->g, batch->h, count);
     else if (origin == FROM_ACTION && batch->action)
-        return add_actions(column, row, part, batch->action, count) ||
-               fail(builder, TSB_ERR_CORRUPT);
+        add_actions(column, row, part, batch->action, count);
     else if (origin == FROM_STATE && batch->state)
         return add_texts(column, row, batch->state, count, true) || fail(builder, TSB_ERR_MEMORY);
     else if (source == SOURCE_TIME)
@@ -387,10 +377,18 @@ static bool add_column(struct chunk_builder *builder, size_t position, const str
 
 static bool make_room(struct chunk_builder *builder, size_t count)
 {
-    bool is_full = builder->rows + count > MOST_CHUNK_ROWS;
+    bool is_full = builder->rows + count > builder->capacity;
     for (size_t i = 0; i < builder->plan->column_count; i++)
         is_full |= builder->columns[i].text_size > USUAL_TEXT_BYTES;
-    return is_full ? builder_seal(builder) : builder->status == TSB_OK;
+    if (is_full)
+        builder_seal(builder);
+    const size_t expected = builder->expected < count ? 0 : builder->expected;
+    if (builder->rows == 0) {
+        builder->is_in_place = expected > 0;
+        builder->capacity = expected && expected < MOST_CHUNK_ROWS ? expected : MOST_CHUNK_ROWS;
+    }
+    builder->expected = expected ? expected - count : 0;
+    return builder->status == TSB_OK;
 }
 
 bool builder_add_events(struct chunk_builder *builder, const struct plan_part *part,
@@ -455,21 +453,23 @@ static bool seal_values(struct chunk_builder *builder, struct growing_column *co
     const size_t value_bytes =
         (size_t)((char *)value_at(column, builder->rows) - (char *)column->values);
     const size_t bitmap_bytes = column->nulls ? (builder->rows + 7) / 8 : 0;
-    char *values = slab_allocate(&builder->slab,
-                                 padded(value_bytes) + padded(bitmap_bytes) + column->text_size);
+    const size_t size = padded(value_bytes) + padded(bitmap_bytes) + column->text_size;
+    char *values = column->slab ? column->values : slab_allocate(&builder->slab, size);
     if (!values)
         return false;
     char *validity = values + padded(value_bytes), *text = validity + padded(bitmap_bytes);
     if (column->format == UTF8)
         *(int32_t *)column->values = 0;
     *out = (struct chunk_column){
-        .slab = slab_retain(builder->slab),
+        .slab = column->slab ? column->slab : slab_retain(builder->slab),
         .nulls = column->nulls,
         .validity = column->nulls ? memcpy(validity, column->validity, bitmap_bytes) : NULL,
-        .values = memcpy(values, column->values, value_bytes),
+        .values = column->slab ? values : memcpy(values, column->values, value_bytes),
         .text = column->text_size ? memcpy(text, column->text, column->text_size) : text,
     };
     column->nulls = column->text_size = 0;
+    column->values = column->scratch;
+    column->slab = NULL;
     return true;
 }
 
@@ -512,7 +512,8 @@ void builder_free(struct chunk_builder *builder)
         struct growing_column *column = &builder->columns[i];
         slab_release(column->shared.slab);
         free(column->validity);
-        free(column->values);
+        slab_release(column->slab);
+        free(column->scratch);
         free(column->text);
     }
     free(builder->columns);
@@ -521,7 +522,9 @@ void builder_free(struct chunk_builder *builder)
 
 void chunk_free(struct table_chunk *chunk)
 {
-    for (size_t i = 0; chunk && i < chunk->column_count; i++)
+    for (size_t i = 0; chunk && i < chunk->column_count; i++) {
         slab_release(chunk->columns[i].slab);
+        slab_release(chunk->columns[i].words.slab);
+    }
     free(chunk);
 }

@@ -5,7 +5,6 @@
 #define PYTHON_CHUNK_BUILDER_H
 
 #include "read_plan.h"
-#include "slab.h"
 
 enum { MOST_CHUNK_ROWS = 1 << 17 };
 
@@ -15,6 +14,7 @@ struct chunk_column {
     const uint8_t *validity; /* a bit a row, set unless it is missing; NULL if none is */
     const void *values;      /* for text, where each starts in `text`, and where the last ends */
     const char *text;
+    struct word_list words; /* with a reference; complete_chunk gives it */
 };
 
 struct table_chunk {
@@ -26,7 +26,9 @@ struct table_chunk {
 struct chunk_builder {
     const struct read_plan *plan;
     struct growing_column *columns;
-    size_t rows; /* not yet sealed */
+    size_t rows, capacity; /* of the chunk that is not yet sealed */
+    bool is_in_place;      /* its values go straight into a slab, and so need no copying */
+    size_t expected;       /* the caller may set how many rows are about to come */
     struct slab *slab;
     struct table_chunk *first, *last; /* sealed, and not yet taken */
     tsb_status status;

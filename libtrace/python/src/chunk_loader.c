@@ -1,5 +1,7 @@
 #include "chunk_loader.h"
 
+#include "deferred_values.h"
+
 #include <errno.h>
 #include <pthread.h>
 #include <stdlib.h>
@@ -23,9 +25,10 @@ struct job {
     tsb_status decoded;
     const struct plan_part *part;
     uint64_t iteration;
-    /* Parents that the block implies. They depend on earlier blocks, so the reader gives them. */
-    uint64_t *parents;
-    size_t parent_count, parent_capacity;
+
+    bool wants_parents;
+    struct implied_parents stretch;
+    uint64_t parents[TSB_BATCH_EVENTS];
 };
 
 struct chunk_loader {
@@ -39,9 +42,10 @@ struct chunk_loader {
     FILE *file;
     tsb_reader *reader;
     tsb_item item;
-    bool holds_item, at_end;
+    bool at_end;
     const struct plan_part *part;
     unsigned selection;
+    struct deferred_values deferred;
 
     size_t begun, ended, job_count; /* job n lies at n % job_count */
     struct job jobs[];
@@ -100,20 +104,20 @@ static void close_input(struct chunk_loader *loader)
 static unsigned columns_to_decode(const struct read_plan *plan)
 {
     static const unsigned bits[] = {
-        [FROM_VISIT] = TSB_VISIT,     [FROM_PARENT] = TSB_PARENT, [FROM_DEPTH] = TSB_DEPTH,
-        [FROM_OUTCOME] = TSB_OUTCOME, [FROM_G] = TSB_G,           [FROM_H] = TSB_H,
-        [FROM_F] = TSB_G | TSB_H,     [FROM_ACTION] = TSB_ACTION, [FROM_STATE] = TSB_STATE,
-        [FROM_PART] = TSB_EXTRAS};
+        [FROM_VISIT] = TSB_VISIT, [FROM_PARENT] = TSB_PARENT | TSB_DEPTH | TSB_OUTCOME | TSB_VISIT,
+        [FROM_DEPTH] = TSB_DEPTH, [FROM_OUTCOME] = TSB_OUTCOME,
+        [FROM_G] = TSB_G,         [FROM_H] = TSB_H,
+        [FROM_F] = TSB_G | TSB_H, [FROM_ACTION] = TSB_ACTION,
+        [FROM_STATE] = TSB_STATE, [FROM_PART] = TSB_EXTRAS};
     unsigned columns = 0;
     for (size_t i = 0; i < plan->column_count; i++)
         columns |= bits[plan->columns[i].origin];
     return columns;
 }
 
-/* With TSB_SEEK the reader finds implied parents even after it has passed over a block. */
 static void select_in_reader(struct chunk_loader *loader, unsigned selection)
 {
-    tsb_reader_select(loader->reader, selection | TSB_BLOCKS | TSB_SEEK);
+    tsb_reader_select(loader->reader, selection | TSB_BLOCKS);
 }
 
 static bool open_next_input(struct chunk_loader *loader)
@@ -132,10 +136,8 @@ static bool open_next_input(struct chunk_loader *loader)
 
 static bool read_item(struct chunk_loader *loader)
 {
-    bool was_held = loader->holds_item;
-    loader->holds_item = false;
-    return was_held || ((loader->reader || open_next_input(loader)) &&
-                        check_reader(loader, tsb_read(loader->reader, &loader->item)));
+    return (loader->reader || open_next_input(loader)) &&
+           check_reader(loader, tsb_read(loader->reader, &loader->item));
 }
 
 static bool begin_part(struct chunk_loader *loader)
@@ -156,7 +158,7 @@ static bool begin_part(struct chunk_loader *loader)
         extras |= source >= 0 && item->run ? (uint64_t)1 << source : 0;
     }
     /* With no column at all, the reader would give no batches to count. */
-    if (!(columns & (TSB_VISIT | TSB_PARENT | TSB_DEPTH)))
+    if (!(columns & (TSB_VISIT | TSB_DEPTH)))
         columns |= TSB_OUTCOME;
     loader->selection = part->is_wanted ? columns | (plan->all_events ? TSB_ALL_EVENTS : 0) : 0;
     tsb_reader_select_extras(loader->reader, extras);
@@ -165,68 +167,55 @@ static bool begin_part(struct chunk_loader *loader)
 
 /* ---- Jobs ---- */
 
+/* Stored parents are kept, but later blocks may still descend from these visits. */
+static bool add_batch(struct job *job, const tsb_batch *decoded)
+{
+    tsb_batch batch = *decoded;
+    if (job->wants_parents &&
+        !tsb_imply_parents(&job->stretch, &batch, batch.parent ? NULL : job->parents))
+        job->builder.status = TSB_ERR_MEMORY;
+    batch.parent = batch.parent ? batch.parent : job->parents;
+    return builder_add_events(&job->builder, job->part, job->iteration, &batch);
+}
+
 static void *decode_block(void *context)
 {
     struct job *job = context;
-    const tsb_batch *decoded;
-    for (size_t done = 0; (job->decoded = tsb_decode(job->decoder, &decoded)) == TSB_OK && decoded;
-         done += decoded->count) {
-        tsb_batch batch = *decoded;
-        if (!batch.parent && done + batch.count <= job->parent_count)
-            batch.parent = job->parents + done;
-        if (!builder_add_events(&job->builder, job->part, job->iteration, &batch))
-            break;
-    }
+    const tsb_batch *batch;
+    while ((job->decoded = tsb_decode(job->decoder, &batch)) == TSB_OK && batch &&
+           add_batch(job, batch))
+        continue;
     builder_seal(&job->builder);
     return NULL;
 }
 
-/* Reads the block's batches, and holds the item that follows them. */
-static bool gather_parents(struct chunk_loader *loader, struct job *job)
+static void hand_over_block(struct chunk_loader *loader, struct job *job, unsigned selection)
 {
-    while (read_item(loader) && loader->item.type == TSB_ITEM_EVENTS) {
-        const tsb_batch *batch = loader->item.batch;
-        size_t count = job->parent_count + batch->count;
-        if (count > job->parent_capacity) {
-            uint64_t *parents = realloc(job->parents, 2 * count * sizeof *parents);
-            if (!parents)
-                return fail(loader, TSB_ERR_MEMORY, "");
-            job->parents = parents;
-            job->parent_capacity = 2 * count;
-        }
-        memcpy(job->parents + job->parent_count, batch->parent, batch->count * sizeof(uint64_t));
-        job->parent_count = count;
-    }
-    return loader->holds_item = loader->status == TSB_OK;
-}
-
-static void hand_over_block(struct chunk_loader *loader, struct job *job)
-{
-    const unsigned implied =
-        loader->item.block->stores_parents ? 0 : loader->selection & TSB_PARENT;
-    job->part = loader->part;
-    job->iteration = loader->item.iteration->index;
-    job->parent_count = 0;
-    if (!job->decoder && !(job->decoder = tsb_decoder_new())) {
+    select_in_reader(loader, 0);
+    if (!job->decoder && !(job->decoder = tsb_decoder_new()))
         fail(loader, TSB_ERR_MEMORY, "");
-        return;
-    }
-    unsigned selection = implied ? (loader->selection & ~implied) | TSB_VISIT : loader->selection;
-    if (!check_reader(loader, tsb_take_block(loader->reader, job->decoder, selection)))
-        return;
-    select_in_reader(loader, implied | (loader->selection & TSB_ALL_EVENTS));
-    if (implied && !gather_parents(loader, job))
-        return;
-    job->is_running = pthread_create(&job->thread, NULL, decode_block, job) == 0;
-    if (!job->is_running)
+    else if (check_reader(loader, tsb_take_block(loader->reader, job->decoder, selection)) &&
+             !(job->is_running = pthread_create(&job->thread, NULL, decode_block, job) == 0))
         decode_block(job);
 }
 
-static bool is_worth_a_thread(const struct chunk_loader *loader, const tsb_stored_block *block)
+/* Whether the job can take more. */
+static bool add_block(struct chunk_loader *loader, struct job *job)
 {
-    return loader->job_count > 1 && loader->selection &&
-           (block->size >= LARGE_BLOCK_BYTES ||
-            block->last_visit - block->first_visit >= LARGE_BLOCK_VISITS);
+    const tsb_stored_block *block = loader->item.block;
+    const unsigned selection = loader->selection & ~(block->stores_parents ? 0U : TSB_PARENT);
+    const uint64_t visits = loader->item.run->columns & TSB_VISIT
+                                ? 0 /* There may be gaps in their numbers. */
+                                : block->last_visit + 1 - block->first_visit;
+    const bool is_large =
+        selection && (block->size >= LARGE_BLOCK_BYTES || visits >= LARGE_BLOCK_VISITS);
+    job->builder.expected = is_large && !loader->plan->all_events ? (size_t)visits : 0;
+    if (!is_large || loader->job_count == 1) {
+        select_in_reader(loader, selection);
+        return true;
+    }
+    hand_over_block(loader, job, selection);
+    return false;
 }
 
 /* Whether the job can take more. */
@@ -235,19 +224,18 @@ static bool add_item(struct chunk_loader *loader, struct job *job)
     const tsb_item *item = &loader->item;
     struct chunk_builder *builder = &job->builder;
     job->input_name = input_name(loader);
+    job->part = loader->part;
+    job->iteration = item->iteration ? item->iteration->index : 0;
+    job->wants_parents = loader->selection & TSB_PARENT;
     switch (item->type) {
     case TSB_ITEM_RUN:
     case TSB_ITEM_TABLE:
+        forget_parents(&job->stretch, NULL, NULL);
         return begin_part(loader);
     case TSB_ITEM_BLOCK:
-        select_in_reader(loader, loader->selection);
-        if (!is_worth_a_thread(loader, item->block))
-            return true;
-        hand_over_block(loader, job);
-        return false;
+        return add_block(loader, job);
     case TSB_ITEM_EVENTS:
-        return builder_add_events(builder, loader->part, item->iteration->index, item->batch) &&
-               !builder->first;
+        return add_batch(job, item->batch) && !builder->first;
     case TSB_ITEM_ROW:
         return builder_add_row(builder, loader->part, item->table, item->row) && !builder->first;
     case TSB_ITEM_RESULT:
@@ -269,6 +257,8 @@ static void begin_job(struct chunk_loader *loader)
     job->input_name = input_name(loader);
     if (!job->builder.plan && !builder_init(&job->builder, loader->plan))
         return;
+    if (loader->job_count > 1)
+        defer_parents(&job->stretch);
     while (read_item(loader) && add_item(loader, job))
         continue;
     /* A lone builder can carry its last few rows into the next job. */
@@ -291,6 +281,19 @@ static bool await_job(struct chunk_loader *loader, struct job *job)
                                        *built == TSB_ERR_LIMIT ? job->builder.error : CHANGED);
 }
 
+/* The job's next chunk. If it has no more, the job is ended. */
+static struct table_chunk *take_chunk(struct chunk_loader *loader, struct job *job)
+{
+    struct table_chunk *chunk = builder_take(&job->builder);
+    loader->ended += !chunk;
+    if (chunk ? complete_chunk(&loader->deferred, loader->plan, chunk)
+              : loader->job_count == 1 || pass_stretch(&loader->deferred, &job->stretch))
+        return chunk;
+    chunk_free(chunk);
+    fail(loader, TSB_ERR_MEMORY, "");
+    return NULL;
+}
+
 tsb_status loader_next(struct chunk_loader *loader, struct table_chunk **chunk)
 {
     *chunk = NULL;
@@ -302,8 +305,8 @@ tsb_status loader_next(struct chunk_loader *loader, struct table_chunk **chunk)
             begin_job(loader);
         else if (loader->ended == loader->begun)
             break;
-        else if (await_job(loader, oldest) && !(*chunk = builder_take(&oldest->builder)))
-            loader->ended++;
+        else if (await_job(loader, oldest))
+            *chunk = take_chunk(loader, oldest);
     }
     loader->rows += *chunk ? (*chunk)->rows : 0;
     if (*chunk ? loader->rows > loader->plan->rows : loader->rows != loader->plan->rows) {
@@ -334,8 +337,9 @@ void loader_free(struct chunk_loader *loader)
             pthread_join(job->thread, NULL);
         builder_free(&job->builder);
         tsb_decoder_free(job->decoder);
-        free(job->parents);
+        free(job->stretch.latest.bytes);
     }
+    deferred_values_free(&loader->deferred);
     close_input(loader);
     plan_release(loader->plan);
     free(loader);

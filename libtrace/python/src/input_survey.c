@@ -1,24 +1,24 @@
 /* _core.survey reads an input through, which verifies it, and describes each run or table in a
- * dict. tsb.runs is made of those, and tsb.read chooses its columns from them. */
+ * tuple. tsb.runs is made of those, and tsb.read chooses its columns from them. */
 #include "extension.h"
 
 #include "read_plan.h"
 
 #include <math.h>
 
-enum { RECENT_ACTIONS = 1 << 12, ITEMS_BETWEEN_SIGNALS = 256 };
+enum { ITEMS_BETWEEN_SIGNALS = 256 };
 
 struct survey {
     const char *name;
     tsb_reader *reader;
     tsb_item item;
+    bool all_events;
+    bool wants_details; /* those that only tsb.runs gives */
     PyObject *parts;
 
     /* Of the current run or table. */
     uint64_t rows;
     PyObject *thresholds, *solutions, *path;
-    PyObject *unnamed;               /* a set of the actions that were met without a name */
-    uint32_t recent[RECENT_ACTIONS]; /* some of those, each plus one, at its own remainder */
 };
 
 /* ---- Python's values. Each gives a new reference. ---- */
@@ -47,6 +47,13 @@ static bool append(PyObject **list, PyObject *item)
     return *list;
 }
 
+static PyObject *as_tuple(PyObject *list)
+{
+    PyObject *tuple = list ? PyList_AsTuple(list) : NULL;
+    Py_XDECREF(list);
+    return tuple;
+}
+
 static PyObject *pairs_of(tsb_fields fields)
 {
     PyObject *list = PyList_New(0);
@@ -56,12 +63,12 @@ static PyObject *pairs_of(tsb_fields fields)
     return list;
 }
 
-static PyObject *list_of(tsb_names names)
+static PyObject *names_of(tsb_names names)
 {
     PyObject *list = PyList_New(0);
     for (size_t i = 0; list && i < names.count; i++)
         append(&list, decode_text(names.items[i]));
-    return list;
+    return as_tuple(list);
 }
 
 static PyObject *columns_of(const tsb_item *item)
@@ -73,7 +80,7 @@ static PyObject *columns_of(const tsb_item *item)
                                 : item->table->columns[i];
         append(&list, Py_BuildValue("Ni", decode_text(column.name), (int)column.type));
     }
-    return list;
+    return as_tuple(list);
 }
 
 static PyObject *path_of(const tsb_solution *solution)
@@ -88,14 +95,14 @@ static PyObject *path_of(const tsb_solution *solution)
     return list;
 }
 
-/* What tsb.runs gives as it is. */
-static PyObject *facts_of(const struct survey *survey)
+/* For tsb.runs, which turns the lists of pairs into dicts, and names the path's actions. */
+static PyObject *details_of(const struct survey *survey)
 {
     const tsb_run *run = survey->item.run;
     const tsb_result *result = survey->item.result;
     /* clang-format off */
     return Py_BuildValue(
-        "{sN sN sN sN sN ss sK ss sN sN sN sK sK sK sN sN sI sN sN sO sO}",
+        "{sN sN sN sN sN ss sK ss sN sN sN sK sK sK sN sN sI sN sN sO sO sO sN sN sN}",
         "label", decode_text(run->label),
         "problem", text_or_none(run->problem.name),
         "domain", text_or_none(run->problem.domain),
@@ -116,28 +123,25 @@ static PyObject *facts_of(const struct survey *survey)
         "seconds", real_or_none(result->has_seconds ? result->seconds : (double)NAN),
         "filtered", PyBool_FromLong(run->filtered),
         "thresholds", survey->thresholds,
-        "solutions", survey->solutions);
+        "solutions", survey->solutions,
+        "path", survey->path,
+        "settings", pairs_of(run->settings),
+        "problem_fields", pairs_of(run->problem.fields),
+        "commands", decode_text(survey->item.commands));
     /* clang-format on */
 }
 
+/* The fields of Part, in _inputs.py. */
 static PyObject *describe_run(const struct survey *survey)
 {
     const tsb_run *run = survey->item.run;
-    /* clang-format off */
+    const char *tree = tsb_field_value(run->settings, "tree");
     return Py_BuildValue(
-        "{sN sN sN sN sN sN sN sN sO sO sK}",
-        "facts", facts_of(survey),
-        "settings", pairs_of(run->settings),
-        "problem_fields", pairs_of(run->problem.fields),
-        "commands", decode_text(survey->item.commands),
-        "columns", columns_of(&survey->item),
-        "has_time", PyBool_FromLong(run->columns & TSB_TIME),
-        "totals_only", PyBool_FromLong(run->totals_only),
-        "actions", list_of(run->actions),
-        "unnamed_actions", survey->unnamed,
-        "path", survey->path,
-        "events", (unsigned long long)survey->rows);
-    /* clang-format on */
+        "NNKNNNNN", columns_of(&survey->item), decode_text(run->label),
+        (unsigned long long)(survey->all_events ? survey->rows : survey->item.result->visits),
+        names_of(run->actions), PyBool_FromLong(run->columns & TSB_TIME),
+        PyBool_FromLong(!tree || strcmp(tree, "unknown") != 0), PyBool_FromLong(run->totals_only),
+        survey->wants_details ? details_of(survey) : Py_BuildValue(""));
 }
 
 /* ---- Reading ---- */
@@ -147,45 +151,14 @@ static void forget_run(struct survey *survey)
     Py_CLEAR(survey->thresholds);
     Py_CLEAR(survey->solutions);
     Py_CLEAR(survey->path);
-    Py_CLEAR(survey->unnamed);
 }
 
 static bool begin_run(struct survey *survey)
 {
-    if (survey->unnamed && PySet_GET_SIZE(survey->unnamed))
-        memset(survey->recent, 0, sizeof survey->recent);
     forget_run(survey);
     survey->rows = 0;
     return (survey->thresholds = PyList_New(0)) && (survey->solutions = PyList_New(0)) &&
-           (survey->path = PyList_New(0)) && (survey->unnamed = PySet_New(NULL));
-}
-
-/* The position, from `first` on, of an action that may not have been seen, or else the count. */
-static size_t find_new_action(const struct survey *survey, size_t first)
-{
-    const tsb_batch *batch = survey->item.batch;
-    const uint32_t *actions = batch->action, named = (uint32_t)survey->item.run->actions.count;
-    uint32_t any_unnamed = 0;
-    for (size_t i = 0; actions && !first && i < batch->count; i++)
-        any_unnamed |= actions[i] + 1 > named; /* TSB_NO_ACTION wraps to 0 */
-    for (size_t i = first; (any_unnamed || first) && i < batch->count; i++)
-        if (actions[i] + 1 > named && survey->recent[actions[i] % RECENT_ACTIONS] != actions[i] + 1)
-            return i;
-    return batch->count;
-}
-
-static bool note_actions(struct survey *survey)
-{
-    const tsb_batch *batch = survey->item.batch;
-    for (size_t i = 0; (i = find_new_action(survey, i)) < batch->count; i++) {
-        PyObject *number = PyLong_FromUnsignedLong(batch->action[i]);
-        bool ok = number && PySet_Add(survey->unnamed, number) == 0;
-        Py_XDECREF(number);
-        if (!ok)
-            return false;
-        survey->recent[batch->action[i] % RECENT_ACTIONS] = batch->action[i] + 1;
-    }
-    return true;
+           (survey->path = PyList_New(0));
 }
 
 static bool note_solution(struct survey *survey, const tsb_solution *solution)
@@ -206,14 +179,12 @@ static bool note_item(struct survey *survey)
         return begin_run(survey);
     case TSB_ITEM_ITERATION:
         return append(&survey->thresholds, real_or_none(item->iteration->threshold));
-    case TSB_ITEM_EVENTS:
-        return note_actions(survey);
     case TSB_ITEM_SOLUTION:
         return note_solution(survey, item->solution);
     case TSB_ITEM_RESULT:
         return append(&survey->parts, describe_run(survey));
     case TSB_ITEM_TABLE:
-        return append(&survey->parts, Py_BuildValue("{sN}", "columns", columns_of(item)));
+        return append(&survey->parts, Py_BuildValue("(N)", columns_of(item)));
     case TSB_ITEM_PROBLEM:
         return raise_failure(TSB_ERR_USAGE, survey->name,
                              "it holds problems, not traces; search them with ts-solve");
@@ -231,13 +202,10 @@ static tsb_status read_quietly(struct survey *survey, uint64_t *table_rows)
         if (status != TSB_OK)
             return status;
         *table_rows += item->type == TSB_ITEM_ROW;
-        if (item->type == TSB_ITEM_EVENTS) {
+        if (item->type == TSB_ITEM_EVENTS)
             survey->rows += item->batch->count;
-            if (find_new_action(survey, 0) < item->batch->count)
-                break;
-        } else if (item->type != TSB_ITEM_ROW && item->type != TSB_ITEM_BLOCK) {
+        else if (item->type != TSB_ITEM_ROW && item->type != TSB_ITEM_BLOCK)
             break;
-        }
     }
     return TSB_OK;
 }
@@ -259,11 +227,11 @@ static bool read_through(struct survey *survey, uint64_t *table_rows)
 PyObject *survey_input(PyObject *Py_UNUSED(module), PyObject *arguments)
 {
     struct plan_input input = {0};
-    int is_path, actions, all_events, paths;
+    int is_path, all_events, details;
     const char *content;
     Py_ssize_t size;
-    if (!PyArg_ParseTuple(arguments, "(spy#)ppp", &input.name, &is_path, &content, &size, &actions,
-                          &all_events, &paths))
+    if (!PyArg_ParseTuple(arguments, "(spy#)pp", &input.name, &is_path, &content, &size,
+                          &all_events, &details))
         return NULL;
     input.path = is_path ? content : NULL;
     input.bytes = content;
@@ -272,13 +240,14 @@ PyObject *survey_input(PyObject *Py_UNUSED(module), PyObject *arguments)
     if (!file)
         return PyErr_SetFromErrnoWithFilename(PyExc_OSError, input.name);
 
-    struct survey survey = {input.name, tsb_reader_new(file), .parts = PyList_New(0)};
+    struct survey survey = {input.name, tsb_reader_new(file), .all_events = all_events,
+                            .wants_details = details, .parts = PyList_New(0)};
     PyObject *result = NULL;
     uint64_t table_rows = 0;
     if (survey.reader && survey.parts) {
-        tsb_reader_select(survey.reader, TSB_BLOCKS | TSB_ANY_ORDER | (actions ? TSB_ACTION : 0) |
+        tsb_reader_select(survey.reader, TSB_BLOCKS | TSB_ANY_ORDER |
                                              (all_events ? TSB_ALL_EVENTS | TSB_OUTCOME : 0) |
-                                             (paths ? TSB_PATHS : 0));
+                                             (details ? TSB_PATHS : 0));
         if (read_through(&survey, &table_rows))
             result =
                 Py_BuildValue("y#OK", (const char *)&input.stamp, (Py_ssize_t)sizeof input.stamp,

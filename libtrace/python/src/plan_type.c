@@ -54,23 +54,25 @@ static bool take_column(struct read_plan *plan, PyObject *tuple, struct plan_col
     column->format = (enum value_format)format;
     if (!offsets.size)
         return true;
-    column->word_count = (size_t)offsets.size / sizeof *column->offsets - 1;
-    return (column->offsets = keep_span(plan, offsets)) && (column->words = keep_span(plan, words));
+    column->words.count = (size_t)offsets.size / sizeof *column->words.offsets - 1;
+    return (column->words.offsets = keep_span(plan, offsets)) &&
+           (column->words.text = keep_span(plan, words));
 }
 
 static bool take_part(struct read_plan *plan, PyObject *tuple, struct plan_part *part)
 {
-    struct span sources, actions, words;
+    struct span sources, actions;
     int is_wanted, has_depths;
-    if (!PyArg_ParseTuple(tuple, "ppiy#y#y#", &is_wanted, &has_depths, &part->label, &sources.bytes,
-                          &sources.size, &actions.bytes, &actions.size, &words.bytes, &words.size))
+    if (!PyArg_ParseTuple(tuple, "ppiy#y#", &is_wanted, &has_depths, &part->label, &sources.bytes,
+                          &sources.size, &actions.bytes, &actions.size) ||
+        !(part->sources = keep_span(plan, sources)) || !(part->actions = keep_span(plan, actions)))
         return false;
     part->is_wanted = is_wanted;
     part->has_depths = has_depths;
     part->action_count = (size_t)actions.size / sizeof *part->actions;
-    return (part->sources = keep_span(plan, sources)) &&
-           (part->actions = keep_span(plan, actions)) &&
-           (part->action_words = keep_span(plan, words));
+    for (size_t i = 0; i < part->action_count && part->actions[i] == (int32_t)i; i++)
+        part->unmoved_actions++;
+    return true;
 }
 
 static bool take_plan(struct read_plan *plan, PyObject *arguments)
@@ -169,6 +171,7 @@ static PyObject *stream_capsule(struct plan_object *self, PyObject *Py_UNUSED(no
 struct chunks_object {
     PyObject ob_base;
     struct chunk_loader *loader;
+    size_t words_given[FROM_PART]; /* by the origin of their column */
 };
 
 static PyObject *texts_of(const struct chunk_column *column, size_t rows)
@@ -188,12 +191,28 @@ static PyObject *texts_of(const struct chunk_column *column, size_t rows)
     return list;
 }
 
-static PyObject *column_of(const struct chunk_column *column, enum value_format format, size_t rows)
+/* The words that the dictionary has gained since it had `known`. */
+static PyObject *new_words(const struct word_list *words, size_t *known)
 {
-    if (format == UTF8)
-        return Py_BuildValue("NO", texts_of(column, rows), Py_None);
-    return Py_BuildValue("y#y#", column->values, (Py_ssize_t)(rows * value_width(format)),
-                         column->validity, (Py_ssize_t)((rows + 7) / 8));
+    const struct chunk_column texts = {.values = words->offsets + *known, .text = words->text};
+    const size_t count = words->count - *known;
+    *known = words->count;
+    return texts_of(&texts, count);
+}
+
+static PyObject *column_of(struct chunks_object *self, const struct table_chunk *chunk,
+                           size_t position)
+{
+    const struct plan_column *planned = &loader_plan(self->loader)->columns[position];
+    const struct chunk_column *column = &chunk->columns[position];
+    const size_t rows = chunk->rows;
+    if (planned->format == UTF8)
+        return Py_BuildValue("NO[]", texts_of(column, rows), Py_None);
+    return Py_BuildValue("y#y#N", column->values, (Py_ssize_t)(rows * value_width(planned->format)),
+                         column->validity, (Py_ssize_t)((rows + 7) / 8),
+                         planned->words.offsets
+                             ? new_words(&column->words, &self->words_given[planned->origin])
+                             : PyList_New(0));
 }
 
 static PyObject *next_chunk(PyObject *self)
@@ -207,8 +226,7 @@ static PyObject *next_chunk(PyObject *self)
         return status == TSB_OK ? NULL : raise_failure(status, NULL, loader_error(loader));
     PyObject *columns = PyList_New((Py_ssize_t)chunk->column_count);
     for (size_t i = 0; columns && i < chunk->column_count; i++) {
-        PyObject *column =
-            column_of(&chunk->columns[i], loader_plan(loader)->columns[i].format, chunk->rows);
+        PyObject *column = column_of((struct chunks_object *)self, chunk, i);
         if (column)
             PyList_SET_ITEM(columns, (Py_ssize_t)i, column);
         else
@@ -237,7 +255,7 @@ PyTypeObject chunks_type = {
 
 static PyObject *new_chunks(struct plan_object *self, PyObject *Py_UNUSED(nothing))
 {
-    struct chunks_object *chunks = PyObject_New(struct chunks_object, &chunks_type);
+    struct chunks_object *chunks = (void *)chunks_type.tp_alloc(&chunks_type, 0);
     if (!chunks || (chunks->loader = loader_new(self->plan)))
         return (PyObject *)chunks;
     Py_DECREF(chunks);

@@ -5,6 +5,8 @@
 #ifndef PYTHON_READ_PLAN_H
 #define PYTHON_READ_PLAN_H
 
+#include "slab.h"
+
 #include <stdatomic.h>
 #include <tsb.h>
 
@@ -40,14 +42,19 @@ enum column_origin {
 /* Each is its letter in Arrow's formats. */
 enum value_format { INT8 = 'c', INT32 = 'i', INT64 = 'l', FLOAT64 = 'g', UTF8 = 'u' };
 
+/* Words, laid out as in Arrow. */
+struct word_list {
+    const int32_t *offsets; /* where each starts in `text`, and where the last ends */
+    const char *text;
+    size_t count;
+    struct slab *slab; /* that holds them, unless the plan does */
+};
+
 struct plan_column {
     const char *name;
     enum column_origin origin;
     enum value_format format;
-    /* If `offsets` is not NULL, values are positions in this dictionary, laid out as in Arrow. */
-    const int32_t *offsets;
-    const char *words;
-    size_t word_count;
+    struct word_list words; /* if it has offsets, the column's values are positions in it */
 };
 
 enum { SOURCE_NONE = -1, SOURCE_TIME = -2 };
@@ -56,11 +63,11 @@ enum { NO_WORD = -1 }; /* for an action whose name is empty */
 /* A run, or a table. */
 struct plan_part {
     bool is_wanted, has_depths;
-    int32_t label;           /* its position in the dictionary of the column `run` */
-    const int32_t *sources;  /* for each column: which of its extras, or of the table's columns */
-    const uint32_t *actions; /* the numbers that it uses, in rising order */
-    const int32_t *action_words; /* their positions in the dictionary of the column `action` */
+    int32_t label;          /* its position in the dictionary of the column `run` */
+    const int32_t *sources; /* for each column: which of its extras, or of the table's columns */
+    const int32_t *actions; /* for each that has a name: its position in the dictionary */
     size_t action_count;
+    size_t unmoved_actions; /* so many of the first are at the position of their own number */
 };
 
 struct read_plan {

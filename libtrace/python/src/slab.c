@@ -1,6 +1,7 @@
 #include "slab.h"
 
 #include <stdatomic.h>
+#include <stdbool.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 
@@ -11,12 +12,35 @@ struct slab {
     size_t size, used; /* both count this header */
 };
 
+/* Freed slabs of the largest size, since clearing new pages takes a third of a load. The system may
+ * take their pages back whenever it wants them. */
+enum { MOST_SPARES = 16 };
+static struct slab *_Atomic spares[MOST_SPARES];
+
+static struct slab *take_spare(void)
+{
+    struct slab *slab = NULL;
+    for (size_t i = 0; !slab && i < MOST_SPARES; i++)
+        slab = atomic_exchange(&spares[i], NULL);
+    return slab;
+}
+
+static bool keep_spare(struct slab *slab)
+{
+    if (slab->size != LARGEST_SIZE || madvise(slab, LARGEST_SIZE, MADV_FREE) != 0)
+        return false;
+    for (size_t i = 0; i < MOST_SPARES; i++)
+        if (atomic_compare_exchange_strong(&spares[i], &(struct slab *){NULL}, slab))
+            return true;
+    return false;
+}
+
 static struct slab *new_slab(size_t size)
 {
     size_t alignment = size < HUGE_PAGE ? padded(1) : HUGE_PAGE;
     size = (size + alignment - 1) & ~(alignment - 1);
-    struct slab *slab = aligned_alloc(alignment, size);
-    if (!slab)
+    struct slab *slab = size == LARGEST_SIZE ? take_spare() : NULL;
+    if (!slab && !(slab = aligned_alloc(alignment, size)))
         return NULL;
     if (alignment == HUGE_PAGE)
         madvise(slab, size, MADV_HUGEPAGE);
@@ -46,12 +70,13 @@ void *slab_allocate(struct slab **current, size_t size)
 
 struct slab *slab_retain(struct slab *slab)
 {
-    atomic_fetch_add(&slab->references, 1);
+    if (slab)
+        atomic_fetch_add(&slab->references, 1);
     return slab;
 }
 
 void slab_release(struct slab *slab)
 {
-    if (slab && atomic_fetch_sub(&slab->references, 1) == 1)
+    if (slab && atomic_fetch_sub(&slab->references, 1) == 1 && !keep_spare(slab))
         free(slab);
 }

@@ -13,7 +13,7 @@ struct slab;
  * while a reference to that slab is held; *current itself is one. NULL when out of memory. */
 void *slab_allocate(struct slab **current, size_t size);
 
-/* Adds a reference, and returns the slab. */
+/* Adds a reference, and returns the slab. Accepts NULL. */
 struct slab *slab_retain(struct slab *slab);
 
 /* Drops a reference. Accepts NULL. */

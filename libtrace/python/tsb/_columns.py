@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import accumulate
 
 from . import _core
-from ._inputs import Part, action_name
+from ._inputs import Part
 
 # Arrow's formats. The last three are in the order of tsb_type, in which each holds those before.
 INT8, INT32, INT64, FLOAT64, UTF8 = "c", "i", "l", "g", "u"
@@ -44,9 +44,9 @@ def int32s(numbers: Iterable[int]) -> bytes:
 
 def own_columns(part: Part) -> dict[str, tuple[int, str]]:
     """The source and format of each column that is not standard. A name that is taken gets a _."""
-    found = {"time": (SOURCE_TIME, FLOAT64)} if part.get("has_time") else {}
-    for source, (name, type_number) in enumerate(part["columns"]):
-        while name in found or ("run" in part and name.lower() in RESERVED):
+    found = {"time": (SOURCE_TIME, FLOAT64)} if part.has_time else {}
+    for source, (name, type_number) in enumerate(part.columns):
+        while name in found or (part.is_run and name.lower() in RESERVED):
             name += "_"
         found[name] = source, OWN_FORMATS[type_number]
     return found
@@ -55,28 +55,21 @@ def own_columns(part: Part) -> dict[str, tuple[int, str]]:
 def all_columns(parts: list[Part]) -> dict[str, Column]:
     """Those of any of the parts, in the widest type that any gives them."""
     columns = {}
-    if not parts or "run" in parts[0]:
+    if not parts or parts[0].is_run:
         columns = {name: Column(name, origin, STANDARD[name])
                    for origin, name in enumerate(STANDARD)}
-        columns["run"].words = [part["run"] for part in parts]
+        columns["run"].words = [str(part.label) for part in parts]
         columns["outcome"].words = list(_core.OUTCOMES)
         columns["action"].words = []
-    for part in parts:
+    for part in {(part.columns, part.has_time): part for part in parts}.values():
         for name, (_, its_format) in own_columns(part).items():
             column = columns.setdefault(name, Column(name, FROM_PART, its_format))
             column.format = max(column.format, its_format, key=OWN_FORMATS.index)
     return columns
 
 
-def map_actions(run: Part, words: dict[str, int]) -> tuple[bytes, bytes]:
-    """The run's actions, and the position of each in `words`, which gains those that are new."""
-    named = len(run["actions"])
-    actions = [*range(named), *sorted(n for n in run["unnamed_actions"] if n >= named)]
-    names = (action_name(run, action) for action in actions)
-    positions = (words.setdefault(name, len(words)) if name else -1 for name in names)
-    return array("I", actions).tobytes(), int32s(positions)
-
-
-def sources_in(part: Part, columns: list[Column]) -> bytes:
+def plan_part(part: Part, columns: list[Column], words: dict[str, int]) -> tuple[bytes, bytes]:
+    """Its source for each column, and where its actions are in `words`, which gains any new."""
     own = own_columns(part)
-    return int32s(own[column.name][0] if column.name in own else SOURCE_NONE for column in columns)
+    return (int32s(own[each.name][0] if each.name in own else SOURCE_NONE for each in columns),
+            int32s(words.setdefault(name, len(words)) if name else -1 for name in part.actions))

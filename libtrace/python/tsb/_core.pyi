@@ -9,10 +9,10 @@ class Error(Exception): ...
 # A name for messages; whether the bytes are a path; and the path, or else the stream itself.
 _Input = tuple[str, bool, bytes]
 
-# Gives the input's stamp, a dict for each run or table, and the rows in all the tables.
+# Gives the input's stamp, a tuple for each run or table, and the rows in all the tables.
 def survey(
-    __input: _Input, __actions: bool, __all_events: bool, __paths: bool
-) -> tuple[bytes, list[dict[str, Any]], int]: ...
+    __input: _Input, __all_events: bool, __details: bool
+) -> tuple[bytes, list[tuple[Any, ...]], int]: ...
 
 # The tuples hold the fields of the structs in read_plan.h, with each array as bytes.
 @final
@@ -21,7 +21,7 @@ class Plan:
         cls,
         __inputs: list[tuple[_Input, bytes]],
         __columns: list[tuple[str, int, str, bytes, bytes]],
-        __parts: list[tuple[bool, bool, int, bytes, bytes, bytes]],
+        __parts: list[tuple[bool, bool, int, bytes, bytes]],
         __rows: int,
         __all_events: bool,
         __threads: int,
@@ -29,5 +29,5 @@ class Plan:
     def schema(self) -> object: ...
     def stream(self) -> object: ...
     # Each has its rows, and for each column either a list of texts, or numbers as bytes with
-    # Arrow's bitmap of those that are not missing.
-    def chunks(self) -> Iterator[tuple[int, list[tuple[Any, bytes | None]]]]: ...
+    # Arrow's bitmap of those that are not missing; and the words that its dictionary has gained.
+    def chunks(self) -> Iterator[tuple[int, list[tuple[Any, bytes | None, list[str]]]]]: ...

@@ -7,6 +7,7 @@ import os
 import stat
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol, Union
 
 from . import _core
@@ -21,7 +22,25 @@ class Readable(Protocol):
 Source = Union[str, "os.PathLike[str]", Readable]
 Sources = Union[Source, Iterable[Source]]
 Input = tuple[str, bool, bytes]
-Part = dict[str, Any]  # a run or a table, as input_survey.c describes it
+
+
+@dataclass(eq=False)
+class Part:
+    """A run, or a table, as input_survey.c describes it."""
+
+    input: str
+    columns: tuple[tuple[str, int], ...]  # the name and tsb_type of each that is not standard
+    label: str | None = None  # None for a table
+    rows: int = 0
+    actions: tuple[str, ...] = ()
+    has_time: bool = False
+    has_depths: bool = False  # False too for a log that named neither depths nor parents
+    totals_only: bool = False
+    details: Any = None
+
+    @property
+    def is_run(self) -> bool:
+        return self.label is not None
 
 
 class Survey(NamedTuple):
@@ -71,35 +90,25 @@ def label_runs(parts: list[Part]) -> None:
     taken: set[str] = set()
     repeats: Counter[str] = Counter()
     for part in parts:
-        if "facts" in part:
-            wanted = label = part["facts"]["label"] or "run"
+        if part.is_run:
+            wanted = label = part.label or "run"
             while label in taken:
                 repeats[wanted] += 1
                 label = f"{wanted}-{repeats[wanted] + 1}"
             taken.add(label)
-            part["run"] = label
+            part.label = label
 
 
-def survey(source: object, actions: bool = False, all_events: bool = False,
-           paths: bool = False) -> Survey:
+def survey(source: object, all_events: bool = False, details: bool = False) -> Survey:
     is_one = isinstance(source, (str, bytes, bytearray)) or hasattr(source, "read")
     inputs, parts, table_rows = [], [], 0
     for each in source if isinstance(source, Iterable) and not is_one else [source]:
         found = find_input(each)
-        stamp, its_parts, its_rows = _core.survey(found, actions, all_events, paths)
+        stamp, its_parts, its_rows = _core.survey(found, all_events, details)
         inputs.append((found, stamp))
-        parts += [{**part, "input": found[0]} for part in its_parts]
+        parts += [Part(found[0], *part) for part in its_parts]
         table_rows += its_rows
     if not inputs:
         raise ValueError("there are no files to read")
     label_runs(parts)
     return Survey(inputs, parts, table_rows)
-
-
-def has_depths(run: Part) -> bool:
-    """False for a log that named neither depths nor parents."""
-    return ("tree", "unknown") not in run["settings"]
-
-
-def action_name(run: Part, action: int) -> str | None:
-    return (run["actions"][action] or None) if action < len(run["actions"]) else str(action)

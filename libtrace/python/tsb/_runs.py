@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from typing import TypedDict, cast
+from typing import Any, TypedDict, cast
 
 from ._core import Error
-from ._inputs import Part, Sources, action_name, has_depths, survey
+from ._inputs import Part, Sources, survey
 
 
 class Solution(TypedDict):
@@ -51,20 +51,24 @@ class Run(TypedDict):
     commands: list[str]
 
 
+def action_name(run: Part, action: int | None) -> str | None:
+    if action is None:
+        return None
+    return (run.actions[action] or None) if action < len(run.actions) else str(action)
+
+
 def describe(part: Part) -> Run:
-    if "run" not in part:
-        raise Error(f"{part['input']}: it holds a table, not traces; load it with tsb.read")
-    run = {"run": part["run"], **part["facts"]}
-    run["path"] = [
-        Step(action=None if action is None else action_name(part, action), g=g, h=h, state=state)
-        for action, g, h, state in part["path"]
-    ]
+    if not part.is_run:
+        raise Error(f"{part.input}: it holds a table, not traces; load it with tsb.read")
+    run: dict[str, Any] = {"run": part.label, **part.details}
+    run["path"] = [Step(action=action_name(part, action), g=g, h=h, state=state)
+                   for action, g, h, state in run["path"]]
     for key in "settings", "problem_fields":
         run[key] = {}
-        for name, value in part[key]:
+        for name, value in part.details[key]:
             run[key].setdefault(name, value)
-    run["commands"] = [line for line in part["commands"].split("\n") if line]
-    if not has_depths(part):
+    run["commands"] = [line for line in run["commands"].split("\n") if line]
+    if not part.has_depths:
         run.update(length=None, max_depth=None, path=[])
     return cast(Run, run)
 
@@ -74,4 +78,4 @@ def runs(source: Sources) -> list[Run]:
 
     `source` is a path, a binary file, or a list of those. A damaged one raises tsb.Error.
     """
-    return [describe(part) for part in survey(source, paths=True).parts]
+    return [describe(part) for part in survey(source, details=True).parts]

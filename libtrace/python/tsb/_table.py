@@ -5,12 +5,12 @@ from __future__ import annotations
 import operator
 import os
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from . import _core
-from ._columns import (FLOAT64, INT8, INT32, INT64, UTF8, Column, all_columns, map_actions,
-                       sources_in)
-from ._inputs import Part, Sources, has_depths, survey
+from ._columns import FLOAT64, INT8, INT32, INT64, UTF8, Column, all_columns, plan_part
+from ._inputs import Part, Sources, survey
 
 if TYPE_CHECKING:
     import pandas  # type: ignore
@@ -53,9 +53,9 @@ class Table:
 
     def rows(self) -> Iterator[dict[str, Any]]:
         """Each row as a dict, with None for what is missing. It needs no other package."""
-        names = self.columns
-        for _, chunk in self._plan.chunks():
-            lists = [as_list(column, *data) for column, data in zip(self._columns, chunk)]
+        names, columns = self.columns, self._fresh_columns()
+        for _, chunk in self._chunks(columns):
+            lists = [as_list(column, *data) for column, data in zip(columns, chunk)]
             yield from (dict(zip(names, row)) for row in zip(*lists))
 
     def to_numpy(self) -> dict[str, NDArray[Any]]:
@@ -89,16 +89,29 @@ class Table:
             series[column.name] = values
         return pandas.DataFrame(series, copy=False)
 
+    def _fresh_columns(self) -> list[Column]:
+        return [replace(column, words=None if column.words is None else [])
+                for column in self._columns]
+
+    def _chunks(self, columns: list[Column]) -> Iterator[tuple[int, list[tuple[Any, Any]]]]:
+        """Each chunk's rows, values and validity. The columns gain their words as they come."""
+        for rows, chunk in self._plan.chunks():
+            for column, (_, _, words) in zip(columns, chunk):
+                if column.words is not None:
+                    column.words += words
+            yield rows, [data[:2] for data in chunk]
+
     def _arrays(self) -> Iterator[tuple[Column, NDArray[Any], NDArray[Any] | None]]:
         """Each column, and which of its integers are missing. A missing word's position is -1."""
         import numpy
+        columns = self._fresh_columns()
         arrays = [numpy.empty(self._rows, numpy.dtype(TYPE_CODES[column.format]).str)
-                  for column in self._columns]
+                  for column in columns]
         masks: dict[int, NDArray[Any]] = {}
         end = 0
-        for rows, chunk in self._plan.chunks():
+        for rows, chunk in self._chunks(columns):
             start, end = end, end + rows
-            for i, (column, (values, validity)) in enumerate(zip(self._columns, chunk)):
+            for i, (column, (values, validity)) in enumerate(zip(columns, chunk)):
                 out = arrays[i][start:end]
                 out[:] = values if column.format == UTF8 else numpy.frombuffer(values, out.dtype)
                 if validity is None:
@@ -110,7 +123,7 @@ class Table:
                     if i not in masks:
                         masks[i] = numpy.zeros(self._rows, bool)
                     masks[i][start:end] = missing
-        return ((column, arrays[i], masks.get(i)) for i, column in enumerate(self._columns))
+        return ((column, arrays[i], masks.get(i)) for i, column in enumerate(columns))
 
 
 def as_list(column: Column, data: Any, validity: bytes | None) -> list[Any]:
@@ -140,16 +153,16 @@ def require_known(names: list[str], known: list[str], what: str) -> None:
 
 def choose_parts(parts: list[Part], labels: list[str] | None) -> list[Part]:
     for part in parts:
-        if ("run" in part) != ("run" in parts[0]):
-            raise _core.Error(f"{part['input']}: traces and tables cannot be read together")
+        if part.is_run != parts[0].is_run:
+            raise _core.Error(f"{part.input}: traces and tables cannot be read together")
     if labels is not None:
-        require_known(labels, [part["run"] for part in parts if "run" in part], "run")
+        require_known(labels, [part.label for part in parts if part.label], "run")
         wanted = set(labels)
-        parts = [part for part in parts if part["run"] in wanted]
+        parts = [part for part in parts if part.label in wanted]
     for part in parts:
-        if part.get("totals_only"):
-            raise _core.Error(f"{part['input']}: run {part['run']} holds only totals, and no "
-                              "visits; tsb.runs gives those")
+        if part.totals_only:
+            raise _core.Error(f"{part.input}: run {part.label} holds only totals, and no visits; "
+                              "tsb.runs gives those")
     return parts
 
 
@@ -173,25 +186,23 @@ def read(source: Sources, columns: str | Iterable[str] | None = None, *,
     if not 1 <= operator.index(threads) <= MOST_THREADS:
         raise ValueError(f"threads must be from 1 to {MOST_THREADS}")
 
-    found = survey(source, actions=names is None or "action" in names, all_events=all_events)
+    found = survey(source, all_events)
     parts = choose_parts(found.parts, labels)
     known = all_columns(parts)
     require_known(names or [], list(known), "column")
     chosen = [known[name] for name in names or known]
 
     words: dict[str, int] = {}
-    unwanted = False, False, 0, sources_in({"columns": []}, chosen), b"", b""
-    planned = {}
+    planned = dict.fromkeys(found.parts, (False, False, 0, *plan_part(Part("", ()), chosen, words)))
+    alike: dict[object, tuple[bytes, bytes]] = {}  # The runs of an experiment mostly are.
     for position, part in enumerate(parts):
-        is_run = "run" in part
-        actions = map_actions(part, words) if is_run else (b"", b"")
-        planned[id(part)] = (True, is_run and has_depths(part), position,
-                             sources_in(part, chosen), *actions)
+        kind = part.columns, part.has_time, part.actions
+        if kind not in alike:
+            alike[kind] = plan_part(part, chosen, words)
+        planned[part] = True, part.has_depths, position, *alike[kind]
     if "action" in known and known["action"].words is not None:
         known["action"].words = list(words)
-    rows = found.table_rows + sum(part["events"] if all_events else part["facts"]["visits"]
-                                  for part in parts if "run" in part)
+    rows = found.table_rows + sum(part.rows for part in parts)
     plan = _core.Plan(found.inputs, [column.for_plan() for column in chosen],
-                      [planned.get(id(part), unwanted) for part in found.parts], rows, all_events,
-                      threads)
+                      list(planned.values()), rows, all_events, threads)
     return Table(plan, chosen, rows)
