@@ -101,14 +101,18 @@ $(BUILD)/tests/fuzz/%.log: $(BUILD)/tests/fuzz/% FORCE
 bench: all $(call programs_in,bench) $(call programs_in,helpers)
 	@BUILD=$(abspath $(BUILD)) python3 tests/bench/run.py $(ONLY)
 
+include tests/browser/browser.mk
+
 # ---- Linters ----
 
 files_named = $(sort $(shell find .ci libtrace tools tests examples format-spec \
-	-name __pycache__ -prune -o \( -false $(patsubst %,-o -name '%',$(1)) \) -print))
+	\( -name __pycache__ -o -name node_modules \) -prune -o \
+	\( -false $(patsubst %,-o -name '%',$(1)) \) -print))
 TIDY_STAMPS = $(patsubst %.c,$(BUILD)/lint/%.tidy,$(call files_named,*.c))
 
 lint: | $(AFTER_DEPS)
-	@$(MAKE) $(IN_PARALLEL) -k lint-layers lint-format lint-shell lint-python lint-man $(TIDY_STAMPS)
+	@$(MAKE) $(IN_PARALLEL) -k lint-layers lint-format lint-shell lint-python lint-man \
+		lint-page $(TIDY_STAMPS)
 
 lint-layers:
 	@tests/check_layers.py .

@@ -42,6 +42,8 @@ lint flake8 flake8
 lint mypy mypy
 lint python3-dev /usr/bin/python3-config
 lint python3-numpy numpy.py
+node npm npm
+browser chromium chromium
 clang clang clang
 clang libclang-rt-dev clang-runtime
 package dpkg-dev dpkg-shlibdeps
@@ -54,7 +56,8 @@ END
 
 groups_for() {
     case $1 in
-    lint) echo lint ;;
+    lint) echo lint node ;;
+    test-browser) echo node browser ;;
     deb | dist) echo package ;;
     test-install) echo test package clang pip ;;
     test-tsan | fuzz) echo test clang ;;

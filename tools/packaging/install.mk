@@ -52,7 +52,8 @@ refresh_loader = $(if $(DESTDIR),,$(if $(filter /usr/%,$(LIBDIR)),-ldconfig))
 dist: | $(AFTER_DEPS)
 	@mkdir -p $(BUILD)
 	if [ -e .git ]; then git ls-files -z; else find .ci .clang-* .gitignore Makefile *.md examples \
-		format-spec libtrace man tests tools -name __pycache__ -prune -o -type f -print0; fi | \
+		format-spec libtrace man tests tools \( -name __pycache__ -o -name node_modules \) -prune -o \
+		-type f -print0; fi | \
 		tar --null -T - --owner=0 --group=0 --transform 's|^|$(PACKAGE)-$(VERSION)/|S' \
 		-czf $(BUILD)/$(PACKAGE)-$(VERSION).tar.gz
 

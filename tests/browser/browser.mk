@@ -1,0 +1,19 @@
+# The checks of ts-explore's page. Only these need Node.js; building and installing do not.
+
+.PHONY: browser-tools test-browser lint-page
+
+NODE_MODULES := tests/browser/node_modules
+PAGE_SCRIPTS := $(wildcard tools/explore/page/*.js tests/browser/*.js)
+
+browser-tools: $(NODE_MODULES)/.package-lock.json
+$(NODE_MODULES)/.package-lock.json: tests/browser/package-lock.json | $(AFTER_DEPS)
+	cd tests/browser && npm ci --ignore-scripts --no-audit --no-fund
+
+test-browser: all browser-tools
+	$(call run_tests,browser,$(wildcard tests/browser/test_*.js))
+
+lint-page: browser-tools
+	@$(NODE_MODULES)/.bin/prettier --tab-width 4 --print-width 100 --log-level warn --check \
+		tools/explore/page $(PAGE_SCRIPTS)
+	@$(NODE_MODULES)/.bin/tsc --project tests/browser
+	@$(NODE_MODULES)/.bin/eslint --config tests/browser/eslint.config.js $(PAGE_SCRIPTS)

@@ -1,0 +1,245 @@
+// Draws one frame of the tree as nodes and edges. As room grows, a dot becomes a card with the node's
+// name or board, and its numbers.
+
+import { inkOn, theme } from "explore/colours.js";
+import { ROW_HEIGHT } from "explore/diagram_layout.js";
+import { brief, grouped } from "explore/format.js";
+import {
+    drawBoard,
+    drawDot,
+    drawGoal,
+    drawRimmedText,
+    drawRing,
+    drawRoute,
+    fitted,
+    setText,
+} from "explore/marks.js";
+import { nameOf } from "explore/nodes.js";
+import { clamp } from "explore/numbers.js";
+
+/** @import {Camera} from "explore/camera.js" */
+/** @import {Item} from "explore/diagram_layout.js" */
+/** @import {Pen} from "explore/marks.js" */
+/** @import {Described} from "explore/nodes.js" */
+/** @import {Scene} from "explore/tree_panel.js" */
+
+const LEAST_CARD = { x: 40, y: 46 };
+const FAINT = 0.14;
+
+/**
+ * The numbers under a node, from the fullest form to the shortest.
+ * @param {Described} about
+ * @param {string} coloured the name of the column that colours it
+ */
+function captions({ values }, coloured) {
+    const [g, h, f, value] = ["g", "h", "f", "value"].map((name) => brief(values.get(name)));
+    if (g && h && ["outcome", "f", "g", "h"].includes(coloured))
+        return [`${f} = ${g} + ${h}`, `f ${f}`];
+    if (coloured !== "outcome")
+        return [`${coloured} ${brief(values.get(coloured))}`, brief(values.get(coloured))];
+    const bound = ["≤ ", "", "≥ "][Number(values.get("bound") ?? 0) + 1] ?? "";
+    if (value) return [bound + value];
+    return [h ? `h ${h}` : g && `g ${g}`];
+}
+
+export class DiagramPicture {
+    /**
+     * @param {Pen} pen
+     * @param {Camera} camera
+     * @param {Scene} scene
+     * @param {bigint | undefined} time of playback
+     */
+    constructor(pen, camera, scene, time) {
+        this.pen = pen;
+        this.scene = scene;
+        this.time = time;
+        this.surface = camera.surface;
+        this.project = camera.projection();
+        /** What each node has to itself. */
+        this.room = { x: camera.scale.x, y: camera.scale.y * ROW_HEIGHT };
+        this.hasCards = this.room.x >= LEAST_CARD.x && this.room.y >= LEAST_CARD.y;
+        this.radius = clamp(Math.min(this.room.x, this.room.y) * 0.36, 1.5, 9);
+        const side = Math.min(this.room.x * 0.86, this.room.y * 0.62, 110);
+        this.card = scene.run.board
+            ? { x: side, y: side }
+            : { x: Math.min(this.room.x - 6, 128), y: 26 };
+    }
+
+    /**
+     * How playback finds an item, or how the search left it.
+     * @param {Item} item
+     * @returns {"future" | "visited" | "waiting" | "dropped"}
+     */
+    standing({ node, parent, since, until }) {
+        const { time } = this;
+        if (node && node.visit === undefined)
+            return parent && this.standing(parent) !== "visited" ? "future" : "visited";
+        if (node?.visit !== undefined && (time === undefined || node.visit <= time))
+            return "visited";
+        if (since === undefined || (time !== undefined && since > time)) return "future";
+        return until === undefined || (time !== undefined && time < until) ? "waiting" : "dropped";
+    }
+
+    /** @param {Item[]} items */
+    drawEdges(items) {
+        const { pen } = this;
+        const solution = new Set(this.scene.solution.map((node) => node.visit));
+        for (const item of items) {
+            if (!item.parent) continue;
+            const standing = this.standing(item);
+            const isOnPath = standing === "visited" && item.node && solution.has(item.node.visit);
+            const [from, to] = [this.project(item.parent), this.project(item)];
+            if (this.hasCards) {
+                from.y += this.card.y / 2;
+                to.y -= this.card.y / 2;
+            }
+            const middle = (from.y + to.y) / 2;
+            pen.globalAlpha = standing === "future" ? FAINT : isOnPath ? 1 : 0.6;
+            pen.strokeStyle = isOnPath ? theme.solution : theme.muted;
+            pen.lineWidth = isOnPath ? 3 : clamp(this.radius / 5, 0.5, 1.2);
+            pen.setLineDash(standing === "visited" || standing === "future" ? [] : [3, 4]);
+            pen.beginPath();
+            pen.moveTo(from.x, from.y);
+            pen.bezierCurveTo(from.x, middle, to.x, middle, to.x, to.y);
+            pen.stroke();
+        }
+        pen.setLineDash([]);
+    }
+
+    /**
+     * @param {Item} item
+     * @param {string} colour for when it has been visited
+     */
+    drawItem(item, colour) {
+        const { pen, room } = this;
+        const point = this.project(item);
+        const { width, height } = this.surface;
+        if (
+            point.x < -room.x ||
+            point.y < -room.y ||
+            point.x > width + room.x ||
+            point.y > height + room.y
+        )
+            return;
+        const standing = this.standing(item);
+        pen.globalAlpha =
+            standing === "future" ||
+            (item.node?.isCounted === false && item.node.visit !== undefined)
+                ? FAINT
+                : 1;
+        if (item.node && item.node.visit === undefined)
+            return this.#drawLump(item.node.size, point);
+
+        const isHollow = standing === "waiting" || standing === "dropped";
+        const rim = standing === "waiting" ? theme.open : theme.muted;
+        if (this.hasCards) this.#drawCard(item, point, isHollow ? undefined : colour, rim);
+        else if (isHollow) drawDot(pen, point, this.radius * 0.8, theme.panel, rim);
+        else
+            drawDot(pen, point, this.radius, colour, this.radius < 4 ? "transparent" : theme.panel);
+    }
+
+    /**
+     * @param {number} size
+     * @param {import("explore/surface.js").Point} point
+     */
+    #drawLump(size, { x, y }) {
+        const { pen } = this;
+        const half = this.hasCards ? 13 : this.radius * 1.1;
+        const top = y - (this.hasCards ? this.card.y / 2 : half);
+        pen.fillStyle = theme.small;
+        pen.beginPath();
+        pen.moveTo(x, top);
+        pen.lineTo(x + half, top + 2 * half);
+        pen.lineTo(x - half, top + 2 * half);
+        pen.fill();
+        setText(pen, 10.5, "center", theme.muted);
+        if (pen.measureText(grouped(size)).width < this.room.x - 2)
+            pen.fillText(grouped(size), x, top + 2 * half + 9);
+    }
+
+    /**
+     * @param {Item} item
+     * @param {import("explore/surface.js").Point} point
+     * @param {string | undefined} colour none for a hollow card
+     * @param {string} rim of a hollow card
+     */
+    #drawCard({ about, parent }, point, colour, rim) {
+        const { pen, card } = this;
+        pen.beginPath();
+        pen.roundRect(point.x - card.x / 2, point.y - card.y / 2, card.x, card.y, 7);
+        pen.fillStyle = colour ?? theme.panel;
+        pen.fill();
+        if (!colour) {
+            pen.strokeStyle = rim;
+            pen.lineWidth = rim === theme.open ? 2 : 1;
+            pen.stroke();
+        }
+        if (about.board) {
+            pen.fillStyle = theme.panel;
+            pen.beginPath();
+            pen.roundRect(
+                point.x - card.x / 2 + 3,
+                point.y - card.y / 2 + 3,
+                card.x - 6,
+                card.y - 6,
+                4,
+            );
+            pen.fill();
+            drawBoard(
+                pen,
+                { board: about.board, before: parent?.about.board, kind: this.scene.run.board },
+                point,
+                card.x - 9,
+            );
+        } else {
+            const ink = colour ? inkOn(colour) : rim === theme.open ? theme.text : theme.muted;
+            setText(pen, card.x < 70 ? 10.5 : 12, "center", ink, 500);
+            pen.fillText(fitted(pen, nameOf(about), card.x - 4), point.x, point.y + 0.5);
+        }
+        setText(pen, 10.5, "center", theme.muted);
+        const caption = captions(about, this.scene.column.name).find(
+            (text) => pen.measureText(text).width < this.room.x - 3,
+        );
+        if (caption && caption !== about.state)
+            drawRimmedText(pen, caption, { x: point.x, y: point.y + card.y / 2 + 10 });
+    }
+
+    /**
+     * Marks the solution's goal and the selected node.
+     * @param {Item[]} items
+     */
+    drawMarks(items) {
+        const { pen, card, scene } = this;
+        pen.globalAlpha = 1;
+        const [goal, selected] = [scene.solution, scene.selected].map(
+            (path) => path.length && items.find((item) => item.node?.visit === path.at(-1)?.visit),
+        );
+        if (selected && this.hasCards) {
+            const { x, y } = this.project(selected);
+            pen.beginPath();
+            pen.roundRect(x - card.x / 2 - 2.5, y - card.y / 2 - 2.5, card.x + 5, card.y + 5, 9);
+            pen.strokeStyle = theme.text;
+            pen.lineWidth = 2;
+            pen.stroke();
+        } else if (selected) drawRing(pen, this.project(selected), this.radius + 3);
+        if (goal && this.standing(goal) === "visited") {
+            const { x, y } = this.project(goal);
+            drawGoal(pen, this.hasCards ? { x: x + card.x / 2, y: y - card.y / 2 } : { x, y });
+        }
+        // The rest of the tree lies above.
+        for (const item of items.filter(({ parent, node }) => !parent && node?.row)) {
+            const { x, y } = this.project(item);
+            const top = y - (this.hasCards ? card.y / 2 : this.radius) - 5;
+            drawRoute(
+                pen,
+                [
+                    { x: x - 4, y: top },
+                    { x, y: top - 4 },
+                    { x: x + 4, y: top },
+                ],
+                theme.muted,
+                1.5,
+            );
+        }
+    }
+}
