@@ -8,6 +8,7 @@ BUILD ?= $(HERE)../../build
 export PATH := $(abspath $(BUILD))/bin:$(PATH)
 
 FIGURES := tree-orders tree-large tree-romania \
+    tree-astar tree-tiles tree-queens game-alphabeta game-engine \
     nodes-model nodes branching growth-blind growth-idastar \
     grid-whole grid grid-iterations grid-grey \
     time time-idastar spectrum spectrum-puzzle spectrum-tsp \
@@ -18,7 +19,7 @@ FIGURES := tree-orders tree-large tree-romania \
 .DELETE_ON_ERROR:
 .SECONDARY:
 
-all: $(FIGURES:=.png) $(FIGURES:=.svg) grid-iterations.gif lecture.tsv
+all: $(FIGURES:=.png) $(FIGURES:=.svg) grid-iterations.gif tree-astar.gif lecture.tsv
 
 gallery: $(FIGURES:%=images/%.png)
 	pngquant --nofs --force --ext .png $^
@@ -92,6 +93,20 @@ tree-romania.tsb:
 OPTIONS_tree-orders := --kind tree --detail order
 OPTIONS_tree-large := --kind tree
 OPTIONS_tree-romania := --kind tree
+
+tree-astar.tsb:
+	ts-gen romania | ts-solve --astar --record generated,states --label 'A*' -o $@
+tree-tiles.tsb:
+	ts-gen tiles 283164705 --goal 123804765 | \
+	    ts-solve --astar --heuristic misplaced --record generated --label 'A*' -o $@
+tree-queens.tsb:
+	ts-gen queens 8 | ts-solve --hill steepest --restarts 2 --record states --label '8 queens' -o $@
+game-alphabeta.tsb:
+	echo 'max(min(3,12,8),min(2,4,6),min(14,5,2))' | \
+	    ts-evaltree --trace --prune alphabeta --label alpha-beta -o $@
+game-engine.tsb: $(HERE)nim.awk
+	awk -f $< | ts-import -q --order post --label Nim -o $@
+$(foreach name,tree-astar tree-tiles tree-queens game-engine,$(eval OPTIONS_$(name) := --kind tree))
 
 nodes-model.tsv:
 	ts-depthcount --model 2 --model 3 --model 4 --depth 12 -o $@ < /dev/null

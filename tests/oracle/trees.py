@@ -76,8 +76,9 @@ def minimax(tree, maximises):
     return (max if maximises else min)(minimax(child, not maximises) for child in tree)
 
 
-def engine_log(root, negates, fails_hard, maximises):
-    """Rows of an alpha-beta search, and each one's true value and window from max's side."""
+def engine_log(root, negates, fails_hard, maximises, logs_late):
+    """Rows of an alpha-beta search, and each one's true value and window from max's side. An
+    engine that `logs_late` has narrowed the window by then."""
     rows, truths = [], []
 
     def search(tree, depth, move, alpha, beta, maximises):
@@ -93,6 +94,7 @@ def engine_log(root, negates, fails_hard, maximises):
                 break
         if fails_hard and not isinstance(tree, int):
             value = min(max(value, window[0]), window[1])
+        window = (alpha, beta) if logs_late else window
         seen = (-window[1], -window[0], -value) if negates and not maximises else (*window, value)
         rows[row] = (depth, move, *seen)
         return value
@@ -104,9 +106,10 @@ def engine_log(root, negates, fails_hard, maximises):
 def check_engines():
     rng, bounds = random.Random(2), 0
     styles = [(True, True), (False, True), (False, False)]
-    for (negates, maximises), fails_hard, _ in itertools.product(styles, (False, True), range(10)):
+    cases = itertools.product(styles, (False, True), (False, True), range(8))
+    for (negates, maximises), fails_hard, logs_late, _ in cases:
         tree = game(rng, rng.randint(3, 4))
-        rows, truths = engine_log(tree, negates, fails_hard, maximises)
+        rows, truths = engine_log(tree, negates, fails_hard, maximises, logs_late)
         trace = imported("depth,action,alpha,beta,score", rows)
         heading, *lines = output_of("ts-plot", "-qk", "tree", given=trace).decode().splitlines()
         values = [minimax(child, not maximises) for child in tree]
@@ -117,7 +120,7 @@ def check_engines():
             assert {"=": value == int(shown), "at least": value >= int(shown),
                     "at most": value <= int(shown)}[relation], (tree, line, value)
             bounds += relation != "="
-            if "α" in line:
+            if "α" in line and not logs_late:
                 shown = re.search(r"α=(\S+) β=(\S+)", line.replace("∞", "inf")).groups()
                 assert tuple(map(float, shown)) == window, (tree, line, window)
                 assert (" max " if is_max else " min ") in line, (tree, line)

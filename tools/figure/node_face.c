@@ -7,7 +7,7 @@
 #include <string.h>
 
 enum { LEAST_SIDE = 19, DOT_SIDE = 6, UNVISITED_SIDE = 9 };
-enum { TRIANGLE_WIDTH = 42, TRIANGLE_HEIGHT = 33, VALUE_COLUMNS = 3 };
+enum { TRIANGLE_WIDTH = 42, WIDE_TRIANGLE_WIDTH = 54, TRIANGLE_HEIGHT = 33, VALUE_COLUMNS = 3 };
 enum { EMPTY_TRIANGLE_WIDTH = 24, EMPTY_TRIANGLE_HEIGHT = 20 };
 
 struct face_maker {
@@ -23,7 +23,7 @@ struct face_maker {
 
 struct face_style face_style_of(const struct forest *forest, enum detail detail, bool has_own_font)
 {
-    struct face_style style = {detail, .has_short_values = true, .has_own_font = has_own_font};
+    struct face_style style = {detail, .has_own_font = has_own_font};
     struct buffer value = {0};
     FOR_EACH_TREE (tree, forest)
         for (size_t i = tree->first; i < tree->first + tree->count; i++) {
@@ -32,9 +32,9 @@ struct face_style face_style_of(const struct forest *forest, enum detail detail,
                 continue;
             value.size = 0;
             append_value(&value, &forest->games[i], true);
-            style.has_short_values &=
-                forest->nodes[i].first_child == NO_NODE ||
-                label_fit(buffer_text(&value), SIZE_MAX, 1).columns <= VALUE_COLUMNS;
+            size_t columns = label_fit(buffer_text(&value), SIZE_MAX, 1).columns;
+            if (forest->nodes[i].first_child != NO_NODE && columns > style.value_columns)
+                style.value_columns = columns;
         }
     buffer_free(&value);
     return style;
@@ -108,8 +108,13 @@ static void fill_search_face(struct face_maker *maker, struct node_face *face)
 static void add_value(struct face_maker *maker, const char *separator)
 {
     struct game_facts game = game_facts_at(maker->forest, maker->index, maker->step);
-    if (!isnan(game.least) || !isnan(game.most))
-        append_value(next_part(maker, separator), &game, true);
+    if (isnan(game.least) && isnan(game.most))
+        return;
+    /* Under a state, a bare number could pass for part of it. */
+    bool is_under_text = maker->text.size && *separator == '\n';
+    buffer_append_text(next_part(maker, separator),
+                       is_under_text && game.least == game.most ? "= " : "");
+    append_value(&maker->text, &game, true);
 }
 
 static void add_window(struct face_maker *maker)
@@ -120,9 +125,11 @@ static void add_window(struct face_maker *maker)
 
 static void fill_triangle(struct face_maker *maker, struct node_face *face, enum player player)
 {
-    bool holds_value = maker->style->has_short_values;
+    bool holds_value = maker->style->value_columns <= VALUE_COLUMNS;
     face->shape = player == PLAYER_MAX ? SHAPE_UP : SHAPE_DOWN;
-    face->width = holds_value ? TRIANGLE_WIDTH : EMPTY_TRIANGLE_WIDTH;
+    face->width = !holds_value                                  ? EMPTY_TRIANGLE_WIDTH
+                  : maker->style->value_columns < VALUE_COLUMNS ? TRIANGLE_WIDTH
+                                                                : WIDE_TRIANGLE_WIDTH;
     face->height = holds_value ? TRIANGLE_HEIGHT : EMPTY_TRIANGLE_HEIGHT;
     add_value(maker, "");
     if (holds_value)

@@ -16,9 +16,9 @@ enum { BODY_TEXT = 12, BODY_ROW = 15, SMALL_TEXT = 11, SMALL_ROW = 13, FACE_PADD
 
 /* What holds for every node of a picture. */
 struct face_style {
-    enum detail detail;    /* not DETAIL_AUTO */
-    bool shows_costs;      /* of moves */
-    bool has_short_values; /* every game node's value fits inside its triangle */
+    enum detail detail;   /* not DETAIL_AUTO */
+    bool shows_costs;     /* of moves */
+    size_t value_columns; /* of the longest value of a game's inner nodes */
     bool has_own_font;
 };
 

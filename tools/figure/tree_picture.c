@@ -69,7 +69,7 @@ static bool make_room(struct tree_picture *picture, const struct iteration_tree 
     slot->left = fmax(slot->left, half);
     slot->right = fmax(slot->right, half);
     if (face.beside.rows)
-        slot->right = fmax(slot->right, placed->width / 2 + BESIDE_GAP + beside + NODE_GAP);
+        slot->right = fmax(slot->right, placed->width / 2 + BESIDE_GAP + beside + 2 * NODE_GAP);
     level->node_top = fmax(level->node_top, (double)(face.move.rows * SMALL_ROW));
     level->bottom =
         fmax(level->bottom, fmax(placed->height, (double)(face.beside.rows * SMALL_ROW)));

@@ -14,7 +14,7 @@ void canvas_begin_page(struct canvas *canvas, double width, double height)
                                                   : PIXELS_PER_INCH * POINTS_PER_PIXEL;
     buffer_printf(canvas->dot,
                   "digraph search {\n"
-                  "  graph [layout=nop2, outputorder=edgesfirst, pad=0, dpi=%g, "
+                  "  graph [layout=nop2, outputorder=edgesfirst, pad=0, margin=0, dpi=%g, "
                   "viewport=\"%g,%g,1,'page'\"]\n"
                   "  node [fontname=\"%s\", shape=none, fixedsize=true, margin=0, label=\"\"]\n"
                   "  edge [dir=none]\n"

@@ -59,7 +59,8 @@ static void draw_cell(struct canvas *canvas, const struct node_face *face, unsig
                          NO_OUTLINE);
         if (piece)
             canvas_shape(canvas, NO_NODE, SHAPE_ELLIPSE, middle,
-                         (struct spot){0.7 * size.x, 0.7 * size.y}, ink, NO_OUTLINE);
+                         (struct spot){0.7 * size.x, 0.7 * size.y},
+                         has_moved && !canvas->settings->grey ? "#b34700" : ink, NO_OUTLINE);
         return;
     }
     bool is_blank = board->kind == BOARD_TILES && !piece;

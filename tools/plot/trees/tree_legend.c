@@ -13,7 +13,7 @@ struct picture_contents {
     bool looks[LOOK_COUNT];
     bool solution, best_play, players, chance, windows, engine, negamax, unknown_players,
         engine_states;
-    bool sums, words, numbered;
+    bool sums, states, costs, numbered;
 };
 
 static void survey_game_node(struct picture_contents *has, const struct forest *forest,
@@ -25,7 +25,6 @@ static void survey_game_node(struct picture_contents *has, const struct forest *
     has->players |= has_player;
     has->windows |= shows_window(forest, tree, index);
     has->negamax |= tree->is_negamax;
-    has->words = true;
     if (tree->kind == TREE_EXPRESSION) {
         has->chance |= strcmp(forest_text(forest, node->state), "chance") == 0;
         return;
@@ -56,7 +55,8 @@ static struct picture_contents survey(const struct tree_picture *picture)
             has.solution |= node->on_path;
             has.sums |= !isnan(node->g + node->h) && !tree->only_bounds && !tree->is_local &&
                         (is_full || !(tree->ignores_g || tree->ignores_h));
-            has.words |= node->state != NO_TEXT || !isnan(node->g) || !isnan(node->h);
+            has.states |= node->state != NO_TEXT;
+            has.costs |= !isnan(node->g) || !isnan(node->h);
         }
     return has;
 }
@@ -182,8 +182,12 @@ static void append_notes(struct buffer *notes, const struct tree_picture *pictur
         buffer_printf(notes, "Left out for lack of room: %zu %s node%s.\n", picture->left_out,
                       picture->request.unvisited == SHOW_NONE ? "unvisited" : "rejected",
                       plural(picture->left_out));
-    if (detail >= DETAIL_ORDER && has->words)
-        buffer_printf(notes, "%s are left out.\n", has->numbered ? "States and costs" : "Values");
+    const char *hidden = !has->numbered ? "Values"
+                         : !has->states ? "Costs"
+                         : has->costs   ? "States and costs"
+                                        : "States";
+    if (detail >= DETAIL_ORDER && (!has->numbered || has->states || has->costs))
+        buffer_printf(notes, "%s are left out.\n", hidden);
     if (detail == DETAIL_BRIEF && (has->windows || has->engine_states))
         buffer_printf(notes, "%s are left out.\n",
                       !has->windows        ? "States"

@@ -235,8 +235,10 @@ static bool draw_panel(struct tree_page *page, struct canvas *canvas,
             page->scale);
     return draw_tree(canvas, &page->picture, tree, step) &&
            (canvas->pieces <= MOST_PIECES ||
-            fail("this is too much to draw; %s--detail dots, or " CUT_IT_DOWN,
-                 page->is_animated ? "lower --frames, give " : "give "));
+            fail("this is too much to draw; %s%s" CUT_IT_DOWN,
+                 page->is_animated ? "lower --frames, or " : "",
+                 page->picture.request.style.detail < DETAIL_ORDER ? "give --detail dots, or "
+                                                                   : ""));
 }
 
 /* Draws `count` trees from `first` on, as they stood after that step. */
