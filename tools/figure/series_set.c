@@ -116,6 +116,8 @@ static bool name_series(struct series_set *set, struct named_series *series,
         buffer_printf(name, "%s%s", name->size ? ", " : "", owner);
     if (*caution)
         buffer_printf(name, name->size ? " (%s)" : "%s", caution);
+    if (!name->size && set->count > 1)
+        buffer_append_text(name, set->is_pooled ? "others" : "unnamed run");
     if (series->runs > 1 && !*group)
         buffer_printf(name, "%s%" PRIu64 " runs", name->size ? ", " : "", series->runs);
     return (series->name = name_with_status(buffer_text(name), &series->status));

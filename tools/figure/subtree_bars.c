@@ -93,7 +93,7 @@ static bool add_bar(struct subtree_bars *icicle, size_t row)
     double share = icicle->weighs_visits ? number_at(icicle, row, "share") : NAN;
     bool is_whole = is_drawable_number(bar.weight) && is_drawable_number(bar.depth);
     if (!is_whole || share < LEAST_SHARE) {
-        ++*(is_whole ? &icicle->too_small : &icicle->weightless);
+        icicle->weightless += !is_whole;
         return true;
     }
     struct run_of_bars *run = &icicle->runs[bar.run];

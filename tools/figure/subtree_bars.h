@@ -38,7 +38,7 @@ struct subtree_bars {
     struct run_of_bars *runs; /* the first `most_runs` of those in `run_keys` */
     size_t most_runs;
     struct dictionary run_keys, places, names, branches;
-    size_t too_small, weightless; /* rows that were left out */
+    size_t weightless; /* rows that were left out for lack of a number */
     size_t streams;
     struct buffer key;
 };

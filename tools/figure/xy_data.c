@@ -16,7 +16,8 @@ struct xy_data *xy_new(const struct xy_request *request)
     struct xy_data *data = allocate(1, sizeof *data);
     if (!data)
         return NULL;
-    data->request = *request;
+    data->x_range = request->x;
+    data->y_range = request->y;
     data->form = request->form;
     data->x = data->y = (struct value_extent){HUGE_VAL, -HUGE_VAL, false};
     if (row_query_parse(&data->query, &request->texts))
@@ -27,8 +28,8 @@ struct xy_data *xy_new(const struct xy_request *request)
 
 static struct point_bins bins_for(const struct xy_data *data, enum xy_form form)
 {
-    enum grid_rule x = data->request.x.log ? GRID_LOG : GRID_LINEAR;
-    enum grid_rule y = data->request.y.log ? GRID_LOG : GRID_LINEAR;
+    enum grid_rule x = data->x_range.log ? GRID_LOG : GRID_LINEAR;
+    enum grid_rule y = data->y_range.log ? GRID_LOG : GRID_LINEAR;
     if (form == XY_BOXES)
         return (struct point_bins){.x.rule = data->has_text_x ? GRID_EXACT : GRID_LINEAR,
                                    .y.rule = GRID_RELATIVE,
@@ -103,10 +104,11 @@ static inline bool read_point(struct xy_data *data, size_t row, double *x, doubl
     *y = row_query_number(row_query_values(query, QUERY_Y), row);
     if (!is_drawable_number(*x) || !is_drawable_number(*y)) {
         data->unplaced++;
+        data->unplaced_unsolved += data->is_unsolved;
         return false;
     }
-    if (data->form <= XY_SCATTER && ((data->request.x.log && *x < 1 / LARGEST_DRAWABLE) ||
-                                     (data->request.y.log && *y < 1 / LARGEST_DRAWABLE))) {
+    if (data->form <= XY_SCATTER && ((data->x_range.log && *x < 1 / LARGEST_DRAWABLE) ||
+                                     (data->y_range.log && *y < 1 / LARGEST_DRAWABLE))) {
         data->not_positive++;
         return false;
     }
@@ -126,12 +128,12 @@ static inline bool add_point(struct xy_data *data, size_t series, double x, doub
     data->ties += x == *latest;
     *latest = x;
     /* What is out of range takes no bins, so that a narrow range shows detail. */
-    if (!data->has_text_x && is_outside(&data->request.x, x))
+    if (!data->has_text_x && is_outside(&data->x_range, x))
         return true;
     if (data->form == XY_ANY && !point_bins_add(&data->line, series, x, y))
         return false;
     bool is_scatter = data->form == XY_ANY || data->form == XY_SCATTER;
-    return (is_scatter && is_outside(&data->request.y, y)) ||
+    return (is_scatter && is_outside(&data->y_range, y)) ||
            point_bins_add(&data->points, series, x, y);
 }
 
@@ -253,6 +255,8 @@ static bool follow_owner(struct xy_data *data, size_t row, const struct owner_co
     if (columns->run == NO_COLUMN) {
         buffer_append_text(key, !is_ours && columns->has_row_for_each_run ? word : "");
         append_status(key, &status);
+        data->is_unsolved =
+            status_runs(&status) > status.runs[TSB_SOLVED] + status.runs[TSB_UNKNOWN];
         uint64_t run_number = data->set.run_number;
         bool done = (data->set.is_pooled || pool_runs(data)) &&
                     series_begin_run(&data->set, "", method, buffer_text(key));

@@ -39,7 +39,7 @@ struct value_extent {
 };
 
 struct xy_data {
-    struct xy_request request;
+    struct value_range x_range, y_range;
     enum xy_form form; /* never XY_ANY once finished */
     struct row_query query;
     struct series_set set;
@@ -47,13 +47,15 @@ struct xy_data {
     struct dictionary categories; /* if x is text, a point's x is its number here */
     bool has_text_x, is_trace;
     struct value_extent x, y;
-    uint64_t rows;         /* that could be drawn */
-    uint64_t unplaced;     /* with a missing or infinite number */
-    uint64_t not_positive; /* on a log scale */
+    uint64_t rows;              /* that could be drawn */
+    uint64_t unplaced;          /* with a missing or infinite number */
+    uint64_t unplaced_unsolved; /* those among them that are an unsolved run's only row */
+    uint64_t not_positive;      /* on a log scale */
 
     /* For reading. */
     struct point_bins line; /* with XY_ANY, kept while x rises */
     uint64_t ties;          /* rows whose x is that of the one before */
+    bool is_unsolved;       /* the current row is all that the table says of an unsolved run */
     bool has_long_run;      /* some run has several rows */
     bool is_counting_run;   /* the current run of a table is new, and has this status so far */
     struct run_status status;
@@ -63,7 +65,7 @@ struct xy_data {
     struct buffer key, run_key;
 };
 
-/* The request's texts must outlast the data. NULL at a mistake in one, or when out of memory. */
+/* NULL at a mistake in one of the request's texts, or when out of memory. */
 MUST_CHECK struct xy_data *xy_new(const struct xy_request *request);
 
 /* Both fail if an expression does not suit the input, or there are too many groups or boxes. */

@@ -16,7 +16,8 @@ static const char TEMPLATE[] =
     "if (IS_TEXT) {\n"
     "between(a, b, share) = is_log ? a * (b / a)**share : a + (b - a) * share\n"
     "plot for [i=0:40] $boxes using 1:(between($3, $7, i / 40.0)) with points linetype GUIDE, "
-    "for [i=0:40] $boxes using 1:(between($4, $6, i / 40.0)):(glyph(int($8))) with labels, "
+    "for [j=4 * thin - 4:4 - 4 * thin] for [i=0:40] $boxes "
+    "using ($1 + $2 * j / 4):(between($4, $6, i / 40.0)):(glyph(int($8))) with labels, "
     "for [i=-8:8] $boxes using ($1 + $2 * i / 8):5 with points pointtype '=', "
     "for [i=1:(|$unsolved| > 0)] unsolved using 1:2 with points linetype UNSOLVED\n"
     "} else {\n"
@@ -52,7 +53,7 @@ static double panel_width(const struct plot_settings *settings)
 size_t room_for_boxes(const struct plot_settings *settings, size_t series)
 {
     double each = settings->format == FORMAT_TEXT ? 2 * character_width(settings) : LEAST_BOX;
-    return (size_t)fmax(2, panel_width(settings) / each / fmin((double)series, RUN_PENS));
+    return (size_t)fmax(2, panel_width(settings) / each / fmin((double)series, RUN_COLOURS));
 }
 
 static bool is_drawn(const struct box_chart *chart, const struct box_summary *box)
@@ -148,7 +149,7 @@ static bool find_ranges(struct box_chart *chart)
 
 static unsigned pen_of(const struct box_chart *chart, const struct box_summary *box)
 {
-    return chart->set->series || chart->places <= RUN_PENS / 2 ? (unsigned)box->series + 1 : 1;
+    return chart->set->series || chart->places <= RUN_COLOURS ? (unsigned)box->series + 1 : 1;
 }
 
 static void put_boxes(const struct box_chart *chart)
@@ -158,7 +159,7 @@ static void put_boxes(const struct box_chart *chart)
     double pixel = (page->x.high - page->x.low) / page->box.width;
     double slot = fmin(set->pitch * (chart->series > 1 ? 0.85 : 1) / (double)chart->series,
                        MOST_BOX * pixel / BOX_SHARE);
-    page_set(page, "thin", slot < 2 * LEAST_BOX * pixel);
+    page_set(page, "thin", slot < (page->is_text ? 5 * page->character : 2 * LEAST_BOX) * pixel);
     page_begin_data(page, "boxes");
     for (const struct box_summary *box = set->boxes; box < set->boxes + set->count; box++) {
         double shift = set->series ? (double)box->series - (double)(chart->series - 1) / 2 : 0;
@@ -233,9 +234,8 @@ static void add_keys(struct box_chart *chart)
 {
     struct page *page = chart->page;
     const struct box_set *set = chart->set;
-    for (size_t i = 0; set->series && i < chart->series; i++)
-        if (*set->series->series[i].name)
-            page_add_key(page, SWATCH_BOX, (unsigned)i + 1, set->series->series[i].name, "");
+    for (size_t i = 0; chart->series > 1 && i < chart->series; i++)
+        page_add_key(page, SWATCH_BOX, (unsigned)i + 1, set->series->series[i].name, "");
     if (set->series && chart->series < set->series->count)
         page_warn(page, "the first %zu of %zu series are shown", chart->series, set->series->count);
     if (page->y.has_border) {
@@ -246,7 +246,7 @@ static void add_keys(struct box_chart *chart)
     if (!chart->are_bars)
         page_note(page, "median, middle half and full range");
     if (set->covers > (page->x.whole ? 1 : 0))
-        page_warn(page, "each box covers a range of x that is %.10g wide", set->covers);
+        page_warn(page, "each box covers a range of %.10g in %s", set->covers, page->x.title);
 }
 
 bool draw_boxes(struct page *page, const struct box_set *set)
@@ -256,7 +256,7 @@ bool draw_boxes(struct page *page, const struct box_set *set)
         return fail("--x-range does not apply to boxes that have names; keep some with --where");
     struct box_chart chart = {page, set, .series = 1, .are_bars = true};
     if (set->series)
-        chart.series = set->series->count < RUN_PENS ? set->series->count : RUN_PENS;
+        chart.series = set->series->count < RUN_COLOURS ? set->series->count : RUN_COLOURS;
     for (size_t i = 0; i < set->count; i++)
         chart.are_bars &= set->boxes[i].count == 1 && !set->boxes[i].unsolved;
     if (set->names)
@@ -264,7 +264,7 @@ bool draw_boxes(struct page *page, const struct box_set *set)
     if (!find_ranges(&chart))
         return false;
     add_keys(&chart);
-    page_add_panel(page, "", "");
+    page_add_panel(page, set->series && chart.series == 1 ? set->series->series->name : "", "");
     if (!page_begin(page))
         return false;
     page_panel(page);

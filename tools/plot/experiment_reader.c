@@ -98,6 +98,8 @@ static void note_outcomes(struct page *page, const struct experiment *experiment
 
 bool explain_experiment(struct page *page, const struct experiment *experiment, bool needs_solved)
 {
+    if (page->settings->query.of[QUERY_WHERE])
+        page_notef(page, "only where %s", page->settings->query.of[QUERY_WHERE]);
     note_set_aside(page, experiment);
     note_outcomes(page, experiment);
     if (experiment->repeats)

@@ -19,6 +19,7 @@ enum language { LANGUAGE_GNUPLOT, LANGUAGE_DOT, LANGUAGE_TEXT };
 
 /* The line types that style.gp defines. Runs take those from 1 to RUN_PENS. */
 enum pen {
+    RUN_COLOURS = 7, /* the later pens repeat these, in dashes */
     RUN_PENS = 14,
     PEN_UNSOLVED = 20,
     PEN_MODEL,
@@ -63,6 +64,7 @@ struct page {
     bool strips;         /* panels are wide, and stack */
     bool may_animate;    /* a GIF has a frame for each panel */
     size_t frames;       /* or else so many of the whole page; see page_next_frame */
+    double least_column; /* the least width of a panel with its labels; 0 for the usual */
     size_t most_columns; /* 0 for no limit */
     double above, below, before, beside; /* more room around a panel, for its own labels */
     double tick_room;                    /* more room between a panel and its x title */
@@ -129,6 +131,13 @@ void page_guide(struct page *page, double x, double y, double to_x, double to_y)
 double page_x(const struct page *page, double value);
 double page_y(const struct page *page, double value);
 
+/* A point size at which so many points in the current panel can be told apart. */
+static inline double page_point_size(const struct page *page, size_t count)
+{
+    double crowding = (double)count / (page->box.width * page->box.height);
+    return crowding > 0.015 ? 0.3 : crowding > 0.002 ? 0.5 : 0.75;
+}
+
 static inline bool page_shows(const struct page *page, double x, double y)
 {
     return axis_shows(&page->x, x) && axis_shows(&page->y, y);
@@ -155,6 +164,9 @@ void page_axis(struct page *page, const char *name, const struct axis *axis, str
 /* A data block, which a template knows as $NAME, is rows of numbers between these calls. */
 void page_begin_data(struct page *page, const char *name);
 void page_values(struct page *page, const double *values, size_t count);
+/* On a text page, which draws no line in its pen's own mark: rows of x, y and 1 that cover each
+ * character of the current panel between the two x. */
+void page_level_marks(struct page *page, double x, double to_x, double y);
 /* Separates one curve from the next. */
 void page_break(struct page *page);
 void page_end_data(struct page *page);

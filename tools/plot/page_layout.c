@@ -80,7 +80,7 @@ static double tick_width(const struct page *page, const struct axis *axis)
 {
     double few = (double)layout_upright_ticks(page, axis, 100).widest;
     double many = (double)layout_upright_ticks(page, axis, 600).widest;
-    return (fmax(few, many) + 2) * page->character;
+    return (fmax(few, many) + (page->is_text ? 2 : 2.4)) * page->character;
 }
 
 static size_t usual_columns(const struct page *page)
@@ -93,6 +93,14 @@ static size_t usual_columns(const struct page *page)
     if (page->strips)
         return count <= 4 ? 1 : 2;
     return count <= 3 ? count : count == 4 ? 2 : count <= 9 ? 3 : 4;
+}
+
+/* A few panels with axes are better stacked than squeezed. Many would make the page too long. */
+static double least_column(const struct page *page)
+{
+    if (page->least_column > 0)
+        return page->least_column;
+    return LEAST_COLUMN * (page->strips ? 2 : page->y.title && page->panel_count <= 4 ? 1.5 : 1);
 }
 
 static double flat_bar_room(const struct page *page)
@@ -154,9 +162,10 @@ static double usual_height(const struct page *page)
                     : page->strips      ? strip
                     : page->columns > 1 ? 0.8
                                         : 0.56;
-    if (is_narrow(page->settings) && page->columns == 1 && !page->keep_aspect)
+    if (is_narrow(page->settings) && page->columns == 1 && !page->keep_aspect &&
+        (page->strips || page->rows == 1))
         aspect *= 1.35; /* text does not shrink with the page, so the data needs more height */
-    double height = page->first.width * aspect;
+    double height = fmax(page->first.width * aspect, page->strips ? 4.5 * page->line : 0);
     if (page->keep_aspect)
         return fmin(height, page->is_text ? 3 * page->width : 0.8 * page->width);
     return page->is_text && page->aspect == 0
@@ -243,8 +252,7 @@ bool lay_out(struct page *page)
     page->line = line_height(settings);
     page->width = (double)settings->width * (page->is_text ? page->character : 1);
 
-    double least = (page->strips ? 2 : 1) * LEAST_COLUMN * font_scale(settings);
-    double room = fmax(1, floor(page->width / least));
+    double room = fmax(1, floor(page->width / least_column(page) / font_scale(settings)));
     page->columns = (size_t)fmin((double)usual_columns(page), room);
     page->rows = page->is_animated ? 1 : (page->panel_count + page->columns - 1) / page->columns;
     /* The rows of the y axis's title depend on the panel's height, which depends on them. */

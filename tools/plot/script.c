@@ -67,6 +67,16 @@ void page_values(struct page *page, const double *values, size_t count)
         buffer_printf(&page->script, "%.12g%c", values[i], i + 1 < count ? ' ' : '\n');
 }
 
+void page_level_marks(struct page *page, double x, double to_x, double y)
+{
+    int places = page->is_text ? (int)(2 * page->box.width / page->character) : 0;
+    for (int place = 0; place < places; place++) {
+        double at = axis_value(&page->x, (place + 0.5) / places);
+        if (at > x && at < to_x)
+            page_row(page, at, y, 1);
+    }
+}
+
 void page_break(struct page *page)
 {
     buffer_append_text(&page->script, "\n\n");

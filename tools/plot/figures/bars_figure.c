@@ -176,6 +176,7 @@ static bool draw_bars(struct dataset *dataset, struct page *page)
     page->x.high = page->y.high = 1;
     page->x.log = false;
     page->most_columns = 2;
+    page->least_column = 300;
     page->aspect = page->panel_count == 1 ? 0.6 : 0.8;
     page->before = page->below = 40 * font_scale(page->settings);
     bool done = true;

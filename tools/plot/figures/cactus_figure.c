@@ -7,7 +7,7 @@
 
 /* $curves has a block for each method, of the effort, the instances solved, and 1 at its end. */
 static const char TEMPLATE[] =
-    "plot for [i=1:methods] $curves index i - 1 using 1:2 with steps linetype i, "
+    "plot for [i=1:methods * !IS_TEXT] $curves index i - 1 using 1:2 with steps linetype i, "
     "for [i=1:methods] $curves index i - 1 using 1:($3 > 0 ? $2 : NaN) with points linetype i\n";
 
 /* Steps that the eye could not tell apart are drawn as one. */
@@ -21,9 +21,11 @@ static bool put_curve(struct page *page, const struct experiment_method *method)
     for (size_t i = 0; i < method->solved; i++) {
         double effort = fmax(efforts[i], page->x.low);
         bool is_last = i + 1 == method->solved;
+        if (i && efforts[i - 1] < effort)
+            page_level_marks(page, efforts[i - 1], effort, (double)i);
         if (is_last || floor(2 * page_x(page, effort)) !=
                            floor(2 * page_x(page, fmax(efforts[i + 1], page->x.low))))
-            page_row(page, effort, (double)(i + 1), is_last);
+            page_row(page, effort, (double)(i + 1), is_last || page->is_text);
     }
     page_break(page);
     free(efforts);

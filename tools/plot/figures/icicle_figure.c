@@ -7,7 +7,7 @@
 #include <string.h>
 
 enum { USUAL_PANELS = 4, TINTS = 7, LEAST_NAME = 4 };
-static const double MOST_HEIGHT = 560, LEAST_BAR = 0.5;
+static const double MOST_HEIGHT = 560, LEAST_BAR = 0.5, LEAST_OUTLINED = 3;
 
 /* $bars has the left, the right, the depth and the tint, which is 0 for a root. */
 static const char TEMPLATE[] =
@@ -20,7 +20,8 @@ static const char TEMPLATE[] =
     "} else {\n"
     "plot $bars using 1:3:1:2:($3 - 0.5):($3 + 0.5):(tint($4)) with boxxyerror fillstyle solid "
     "noborder linecolor rgb variable, "
-    "$bars using 1:3:1:2:($3 - 0.5):($3 + 0.5) with boxxyerror fillstyle empty "
+    "$bars using 1:($2 - $1 > least ? $3 : NaN):1:2:($3 - 0.5):($3 + 0.5) with boxxyerror "
+    "fillstyle empty "
     "linecolor '#ffffff' linewidth gap dashtype solid\n"
     "}\n";
 
@@ -118,6 +119,7 @@ static void draw_panel(struct page *page, const struct subtree_bars *icicle, siz
     axis_pad(&page->x, 0, 0);
     page_panel(page);
     double row = page->box.height / (page->y.high - page->y.low);
+    page_set(page, "least", LEAST_OUTLINED * (page->x.high - page->x.low) / page->box.width);
     page_set(page, "gap", row < 6 ? 0.2 : 0.8);
     page_begin_data(page, "bars");
     page_row(page, page->x.low, page->x.low, page->y.low, 0); /* so that it is never empty */
@@ -138,6 +140,15 @@ static void draw_panel(struct page *page, const struct subtree_bars *icicle, siz
         page_label(page, &name, extent.left + extent.width / 2, page_y(page, bar->depth), "center");
     }
     page_draw(page, TEMPLATE);
+}
+
+/* Judged before the page is laid out, so by its whole width. */
+static bool is_wide_enough(const struct plot_settings *settings, const struct subtree_bar *bar,
+                           double total)
+{
+    struct axis x = {.high = total, .used = true};
+    limit_axis(&x, &settings->x_axis);
+    return bar->parent == NO_BAR || bar->weight * (double)settings->width >= x.high - x.low;
 }
 
 /* Levels have room for names while they are few. Text has no thinner rows, and so is cut. */
@@ -170,7 +181,8 @@ static bool draw(void *data, struct page *page)
     for (const struct subtree_bar *bar = icicle->bars; bar < icicle->bars + icicle->count; bar++) {
         axis_include(&page->x, bar->start);
         axis_include(&page->x, bar->start + bar->weight);
-        axis_include(&page->y, bar->depth);
+        if (is_wide_enough(page->settings, bar, icicle->runs[bar->run].total))
+            axis_include(&page->y, bar->depth);
     }
     choose_levels(page);
     page->most_columns = 1;

@@ -6,7 +6,8 @@
 
 #include <string.h>
 
-enum { USUAL_RUNS = 7, MOST_MARKS = 60 };
+enum { PEN_ALONE = 7 }; /* black, for a measure that shares its panel with nothing */
+enum { MOST_MARKS = 60 };
 
 /* In the order of the figure's reading. */
 enum measure { INCUMBENT, BOUND, GREATEST_F, GAP, LEAST_H, WAITING, MEASURES };
@@ -18,14 +19,14 @@ static const char TEMPLATE[] =
     "gap = |$gap| ? '$gap' : '$curves'\n"
     "plot for [i=1:(|$gap| && !IS_TEXT)] gap using 1:2:3 with filledcurves linetype 1 "
     "fillstyle transparent solid 0.12 noborder, "
-    "for [i=1:|$pens|] $curves index i - 1 using 1:2 with steps linetype pen(i, 1), "
+    "for [i=1:|$pens| * !IS_TEXT] $curves index i - 1 using 1:2 with steps linetype pen(i, 1), "
     "for [i=1:|$pens|] $curves index i - 1 using 1:($3 > 0 && pen(i, 2) ? $2 : NaN) with points "
     "linetype pen(i, 1)\n";
 
 struct progress {
     struct page *page;
     const struct dataset *dataset;
-    const struct series *of[RUN_PENS][MEASURES]; /* NULL where a run lacks the measure */
+    const struct series *of[RUN_COLOURS][MEASURES]; /* NULL where a run lacks the measure */
     size_t runs;
     bool has[MEASURES];
 };
@@ -44,23 +45,24 @@ static size_t count_changes(const struct series *series)
     return changes;
 }
 
-/* f stands in for the bound only where that is not known. A gap that never changes, as when the
- * only solution ends the search, would fill a panel with one point. */
-static void gather(struct progress *progress, size_t most_runs)
+/* f stands in for a bound that is not known, except in a search that improves its solution, where f
+ * is of nodes that were cut off. A gap that never changes would fill a panel with one point. */
+static void gather(struct progress *progress)
 {
     const struct dataset *dataset = progress->dataset;
-    size_t runs[RUN_PENS];
+    size_t runs[RUN_COLOURS];
     for (const struct series *at = dataset->series; at < dataset->series + dataset->count; at++) {
         size_t run = 0;
         while (run < progress->runs && runs[run] != at->run)
             run++;
-        if (run == progress->runs && run < most_runs)
+        if (run == progress->runs && run < RUN_COLOURS)
             runs[progress->runs++] = at->run;
-        if (run < most_runs)
+        if (run < RUN_COLOURS)
             progress->of[run][at->measure] = at;
     }
     for (size_t run = 0; run < progress->runs; run++) {
-        if (progress->of[run][BOUND])
+        const struct series *incumbent = progress->of[run][INCUMBENT];
+        if (progress->of[run][BOUND] || (incumbent && count_changes(incumbent) > 1))
             progress->of[run][GREATEST_F] = NULL;
         if (progress->of[run][GAP] && count_changes(progress->of[run][GAP]) == 1)
             progress->of[run][GAP] = NULL;
@@ -99,8 +101,8 @@ static unsigned pen_of(const struct progress *progress, size_t run, enum measure
 {
     bool is_bound = measure == BOUND || measure == GREATEST_F;
     if (progress->runs == 1)
-        return measure == INCUMBENT ? 2 : is_bound ? 1 : 7;
-    return (unsigned)run + 1 + (is_bound ? USUAL_RUNS : 0);
+        return measure == INCUMBENT ? 2 : is_bound ? 1 : PEN_ALONE;
+    return (unsigned)run + 1 + (is_bound ? RUN_COLOURS : 0);
 }
 
 /* Writes the ends and the changes. */
@@ -108,10 +110,13 @@ static void put_steps(struct page *page, const struct series *series)
 {
     const struct data_point *points = series->points;
     for (size_t i = 0; i < series->count; i++) {
-        bool is_change = i == 0 || points[i].y != points[i - 1].y;
-        if (is_change || i + 1 == series->count)
-            page_row(page, fmax(points[i].x, page->x.log ? page->x.low : -HUGE_VAL),
-                     page->y.has_zero ? axis_place(&page->y, points[i].y) : points[i].y, is_change);
+        bool is_change = i == 0 || points[i].y != points[i - 1].y, is_last = i + 1 == series->count;
+        double x = page->x.log ? fmax(points[i].x, page->x.low) : points[i].x;
+        double y = page->y.has_zero ? axis_place(&page->y, points[i].y) : points[i].y;
+        if (is_change || is_last)
+            page_row(page, x, y, is_change);
+        if (!is_last)
+            page_level_marks(page, x, points[i + 1].x, y);
     }
     page_break(page);
 }
@@ -152,7 +157,7 @@ static void draw_panel(const struct progress *progress, enum measure panel)
                     continue;
                 if (is_pens)
                     page_row(page, pen_of(progress, run, measure),
-                             series->count == 1 ||
+                             series->count == 1 || page->is_text ||
                                  (measure == INCUMBENT && count_changes(series) <= MOST_MARKS));
                 else
                     put_steps(page, series);
@@ -198,7 +203,7 @@ static bool draw(struct dataset *dataset, struct page *page)
 {
     const struct plot_settings *settings = page->settings;
     struct progress progress = {page, dataset, .runs = 0};
-    gather(&progress, USUAL_RUNS);
+    gather(&progress);
     const char *x = settings->query.of[QUERY_X];
     page->x = (struct axis){x ? x : "visit", settings->x_scale == SCALE_LOG, .whole = !x};
     struct axis axes[MEASURES];

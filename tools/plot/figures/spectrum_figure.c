@@ -4,6 +4,7 @@
 #include "base/memory.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { MOST_PEAKS = 5 };
 
@@ -19,7 +20,9 @@ static void put_period_scale(struct page *page)
     struct ticks ticks = {0};
     for (size_t i = 0; i < COUNT_OF(PERIODS); i++) {
         double x = page_x(page, 1 / PERIODS[i]);
-        bool fits = x >= page->box.left && x <= page->box.left + page->box.width + 0.5;
+        double half_width = (double)strlen(tick_at(PERIODS[i], 3).text) * page->character / 2;
+        bool fits = x - half_width >= page->box.left - page->character / 2 && x >= page->box.left &&
+                    x <= page->box.left + page->box.width + 0.5;
         for (size_t j = 0; j < ticks.count; j++)
             fits &= fabs(x - page_x(page, ticks.at[j].value)) > 4.5 * page->character;
         if (fits) {

@@ -12,16 +12,16 @@ enum { USUAL_PANELS = 12, MOST_POINTS = 1 << 14 };
 
 /* $points has x, y, and 1 if either run is unsolved. */
 static const char TEMPLATE[] =
-    "set style fill transparent solid 0.55 noborder\n"
     "dot = IS_TEXT ? 'linetype 1' : sprintf('linecolor rgb %d pointtype 7 pointsize %g', "
     "(PAPER_GREY ? 0 : 0x0072b2) + (fade << 24), size * POINT)\n"
-    "eval 'plot $diagonal with lines linetype MODEL dashtype solid linewidth 0.8, "
+    "eval 'plot for [i=1:IS_TEXT] $diagonal with points linetype MODEL, "
     "$points using 1:($3 > 0 ? NaN : $2) with points ' . dot . ', "
+    "for [i=IS_TEXT:0] $diagonal with lines linetype MODEL dashtype solid linewidth 0.8, "
     "$points using 1:($3 > 0 ? $2 : NaN) with points linetype UNSOLVED'\n";
 
 /* Where the instances lie. */
 struct sides {
-    size_t below, above, level, both_unsolved, unsolved;
+    size_t below, above, level, both_unsolved, first_unsolved, second_unsolved;
 };
 
 static struct sides count_sides(const struct pairing *pairing)
@@ -33,7 +33,8 @@ static struct sides count_sides(const struct pairing *pairing)
         sides.above += at->second > at->first;
         sides.level += at->second == at->first && at->first < HUGE_VAL;
         sides.both_unsolved += at->second == at->first && at->first == HUGE_VAL;
-        sides.unsolved += fmax(at->first, at->second) == HUGE_VAL;
+        sides.first_unsolved += at->first == HUGE_VAL;
+        sides.second_unsolved += at->second == HUGE_VAL;
     }
     return sides;
 }
@@ -89,7 +90,8 @@ static bool make_axes(struct page *page, const struct experiment *experiment, bo
     axis_add_margins(&page->y, page->y.has_zero, has_border);
     page->aspect = page->settings->format == FORMAT_TEXT ? 0.7 : 1;
     page->keep_aspect = page->keep_ranges = true;
-    page->above = page->beside = has_border ? line_height(settings) : 0;
+    page->above = page->beside =
+        has_border && settings->format != FORMAT_TEXT ? line_height(settings) : 0;
     return true;
 }
 
@@ -118,21 +120,24 @@ static bool put_points(struct page *page, const struct pairing *pairing)
     if (!bins.count)
         page_row(page, page->x.low, NAN, 0);
     page_end_data(page);
-    page_set(page, "size", bins.count > 2000 ? 0.3 : bins.count > 200 ? 0.5 : 0.7);
+    page_set(page, "size", page_point_size(page, bins.count));
     page_set(page, "fade", bins.count > 2000 ? 0xa0 : 0x50);
     point_bins_free(&bins);
     return done;
 }
 
-static void put_border(struct page *page)
+static void put_border(struct page *page, struct sides sides)
 {
     struct box box = page->box;
     page_guide(page, page->x.low, page->y.high, page->x.high, page->y.high);
     page_guide(page, page->x.high, page->y.low, page->x.high, page->y.high);
     if (page->is_text)
         return;
-    page_text(page, "unsolved", box.left + 2, box.top - 0.8 * page->line, "left");
-    page_text(page, "unsolved", box.left + box.width + 0.8 * page->line, box.top + box.height - 2,
+    char text[40];
+    snprintf(text, sizeof text, "%zu unsolved", sides.second_unsolved);
+    page_text(page, text, box.left + 2, box.top - 0.8 * page->line, "left");
+    snprintf(text, sizeof text, "%zu unsolved", sides.first_unsolved);
+    page_text(page, text, box.left + box.width + 0.8 * page->line, box.top + box.height - 2,
               "left rotate by 90");
 }
 
@@ -140,11 +145,12 @@ static bool draw_panel(struct page *page, const struct pairing *pairing)
 {
     page_panel(page);
     if (page->x.has_border)
-        put_border(page);
+        put_border(page, count_sides(pairing));
     page_begin_data(page, "diagonal");
-    double low = fmin(page->x.low, page->y.low), high = fmax(page->x.high, page->y.high);
-    page_row(page, low, low);
-    page_row(page, high, high);
+    for (int i = 0, steps = page->is_text ? 30 : 1; i <= steps; i++) {
+        double value = axis_value(&page->x, (double)i / steps);
+        page_row(page, value, value);
+    }
     page_end_data(page);
     if (!put_points(page, pairing))
         return false;
@@ -160,7 +166,7 @@ static bool describe_panels(struct page *page, const struct experiment *experime
     struct buffer text = {0};
     for (size_t i = 0; i < count; i++) {
         struct sides sides = count_sides(&pairings[i]);
-        has_unsolved |= sides.unsolved > 0;
+        has_unsolved |= sides.first_unsolved || sides.second_unsolved;
         describe_sides(&text, sides);
         if (is_lone)
             page_note(page, buffer_text(&text));

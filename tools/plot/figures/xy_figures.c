@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { USUAL_PANELS = 12, MOST_MARKS = 70 };
+enum { FEW_PANELS = 4, USUAL_PANELS = 12, MOST_MARKS = 70 };
 enum { XY_OPTIONS = CHART_OPTIONS | TAKES_WHERE | TAKES_X | TAKES_Y | TAKES_GROUP };
 
 /* $curves has a block for each series, of x, the mean, the least and the greatest y, and the
@@ -25,12 +25,13 @@ static const char LINES[] =
     "} else {\n"
     "plot for [i=1:|$pens| * has_range * !IS_TEXT] $curves index i - 1 using 1:3:4 with "
     "filledcurves "
-    "linetype pen(i) fillstyle transparent solid 0.22 noborder, "
+    "linetype pen(i) fillstyle transparent solid (|$pens| > 1 ? 0.1 : 0.22) noborder, "
     "for [i=2:2 * |$pens| * has_range * !IS_TEXT + 1] $curves index i / 2 - 1 using 1:3 + i % 2 "
     "with lines linecolor rgb faint(i / 2) linewidth 0.7 dashtype solid, "
     "for [i=3:2 + 2 * has_range * IS_TEXT] $curves using 1:i with points linetype RANGE, "
-    "for [i=1:|$pens|] $curves index i - 1 using 1:2 with lines linetype pen(i) linewidth stroke, "
-    "for [i=1:|$pens|] $curves index i - 1 using 1:(marks(i) ? $2 : NaN) with points "
+    "for [i=1:|$pens|] $curves index i - 1 using 1:(IS_TEXT && !marks(i) ? NaN : $2) with lines "
+    "linetype pen(i) linewidth stroke, "
+    "for [i=1:|$pens|] $curves index i - 1 using 1:(marks(i) || IS_TEXT ? $2 : NaN) with points "
     "linetype pen(i)\n"
     "}\n";
 
@@ -48,17 +49,49 @@ static const char POINTS[] =
 
 /* ---- Reading ---- */
 
+/* In a table of ts-count, the keys are the columns from `*first` up to the one returned. They are
+ * none in any other input. */
+static size_t find_count_keys(const tsb_item *item, size_t *first)
+{
+    const tsb_table *table = item->type == TSB_ITEM_TABLE ? item->table : NULL;
+    *first = table && table->column_count && strcmp(table->columns[0].name, "run") == 0;
+    for (size_t i = *first; table && i + 1 < table->column_count; i++)
+        if (strcmp(table->columns[i].name, "count") == 0 &&
+            strcmp(table->columns[i + 1].name, "share") == 0)
+            return i;
+    return *first;
+}
+
 static bool fits(const struct plot_settings *settings, const tsb_item *item)
 {
-    (void)item;
+    size_t first, end = find_count_keys(item, &first);
     const char *const *of = settings->query.of;
-    return settings->kind || of[QUERY_X] || of[QUERY_Y] || of[QUERY_GROUP];
+    return settings->kind || of[QUERY_X] || of[QUERY_Y] || of[QUERY_GROUP] || first < end;
 }
 
 static struct value_range range_of(const struct axis_settings *asked, enum scale scale)
 {
     return (struct value_range){asked->has_low ? asked->low : -HUGE_VAL,
                                 asked->has_high ? asked->high : HUGE_VAL, scale == SCALE_LOG};
+}
+
+/* Without --x, a trace is drawn against time, and counts against their first key, with a series for
+ * each value of the others. The texts that it makes are in `keys`. */
+static void choose_axes(const tsb_item *item, enum xy_form form, const char **of,
+                        struct buffer keys[2])
+{
+    if (item->type == TSB_ITEM_RUN && form != XY_BOXES)
+        of[QUERY_X] = "visit";
+    size_t first, end = find_count_keys(item, &first);
+    if (first == end)
+        return;
+    for (size_t i = first; i < end; i++) {
+        buffer_append_text(&keys[i > first], i > first + 1 ? "," : "");
+        append_column_name(&keys[i > first], item->table->columns[i].name);
+    }
+    of[QUERY_X] = buffer_text(&keys[0]);
+    of[QUERY_Y] = of[QUERY_Y] ? of[QUERY_Y] : "count";
+    of[QUERY_GROUP] = of[QUERY_GROUP] || !keys[1].size ? of[QUERY_GROUP] : buffer_text(&keys[1]);
 }
 
 static void *start(const struct plot_settings *settings, const tsb_item *item)
@@ -71,15 +104,18 @@ static void *start(const struct plot_settings *settings, const tsb_item *item)
                                                              : XY_SCATTER,
                                  range_of(&settings->x_axis, settings->x_scale),
                                  range_of(&settings->y_axis, settings->y_scale)};
-    const char **x = &request.texts.of[QUERY_X];
-    if (!*x && item->type == TSB_ITEM_RUN && request.form != XY_BOXES)
-        *x = "visit";
-    if (request.texts.of[QUERY_Y] && (*x || request.form == XY_ANY || request.form == XY_BOXES))
-        return xy_new(&request);
-    record_failure("%s", request.texts.of[QUERY_Y]
-                             ? "say what to draw from left to right with --x"
-                             : "say what to draw from bottom to top with --y");
-    return NULL;
+    struct buffer keys[2] = {{0}};
+    const char **of = request.texts.of;
+    if (!of[QUERY_X])
+        choose_axes(item, request.form, of, keys);
+    bool is_complete = of[QUERY_Y]
+                           ? of[QUERY_X] || request.form == XY_ANY || request.form == XY_BOXES ||
+                                 fail("say what to draw from left to right with --x")
+                           : fail("say what to draw from bottom to top with --y");
+    struct xy_data *data = is_complete && !has_failed() ? xy_new(&request) : NULL;
+    buffer_free(&keys[0]);
+    buffer_free(&keys[1]);
+    return data;
 }
 
 static bool add(void *data, struct input *input, const tsb_item *item)
@@ -117,12 +153,15 @@ static struct axis axis_of(const struct xy_data *data, enum query_part part, enu
 
 static bool begin_figure(struct page *page, const struct xy_data *data)
 {
-    const char *where = data->request.texts.of[QUERY_WHERE];
+    const char *where = page->settings->query.of[QUERY_WHERE];
     if (where)
         page_notef(page, "only where %s", where);
     if (data->unplaced)
         page_warn(page, "%" PRIu64 " row%s with a missing or infinite number cannot be drawn",
                   data->unplaced, plural(data->unplaced));
+    if (data->unplaced_unsolved)
+        page_warn(page, "%" PRIu64 " of those are of runs that were not solved",
+                  data->unplaced_unsolved);
     if (data->not_positive)
         page_warn(page, "a log scale has no place for %" PRIu64 " point%s at or below 0",
                   data->not_positive, plural(data->not_positive));
@@ -193,12 +232,11 @@ static void draw_panel(const struct xy_chart *chart, size_t first, size_t end)
 {
     struct page *page = chart->page;
     size_t points = chart->starts[end] - chart->starts[first];
-    double crowding = (double)points / (page->box.width * page->box.height);
     page_set(page, "by_colour", chart->colouring != BY_PEN);
     page_set(page, "has_range", chart->has_range);
     page_set(page, "stroke",
              (double)points > page->box.width / 4 * (double)(end - first) ? 1 : 1.6);
-    page_set(page, "size", crowding > 0.02 ? 0.3 : crowding > 0.002 ? 0.5 : 0.75);
+    page_set(page, "size", page_point_size(page, points));
     page_begin_data(page, "curves");
     for (size_t i = first; i < end; i++)
         put_series(chart, i);
@@ -258,7 +296,7 @@ static bool arrange(struct xy_chart *chart)
     struct page *page = chart->page;
     const struct plot_settings *settings = page->settings;
     const struct series_set *set = &chart->data->set;
-    bool is_many = set->count > RUN_PENS / 2;
+    bool is_many = set->count > RUN_COLOURS;
     if (is_many && settings->layout != LAYOUT_PANELS && settings->format != FORMAT_TEXT &&
         series_differ_by_number(set)) {
         chart->colouring = BY_GROUP;
@@ -294,8 +332,7 @@ static void name_series(const struct xy_chart *chart)
             axis_include(&page->colour, series->group_value);
             page->colour.whole &= series->group_value == floor(series->group_value);
         } else if (chart->shown > 1) {
-            page_add_key(page, swatch, (unsigned)i + 1, *series->name ? series->name : "others",
-                         "");
+            page_add_key(page, swatch, (unsigned)i + 1, series->name, "");
         }
     }
 }
@@ -326,6 +363,7 @@ static bool draw_series(void *state, struct page *page)
     axis_pad(&page->x, 0.025, 0.025);
     limit_axis(&page->x, &page->settings->x_axis);
     if (data->form == XY_LINE) {
+        page->strips = chart.has_panels && chart.shown <= FEW_PANELS;
         describe_lines(&chart);
         fit_to_lines(&chart);
     } else if (chart.colouring == BY_PEN) {
