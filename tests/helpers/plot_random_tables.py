@@ -18,7 +18,7 @@ QUERIES = {"method": ["-k versus", "-k cactus", "-k box", "--x problem --y expan
            "z": ["--x x --y y --group z", "-k box --x x --y y --group z%3", "--y y --group z"]}
 ODD = ["NA", "0", "-1", "0.5", "-1e99", "1e99", "1e308", "1e-300", "1e-50", "Inf",
        "9223372036854775807", "1000000000000000001"]
-OPTIONS = [[], [], [], [], ["--grey"], ["--x-scale", "log"], ["--y-scale", "linear"],
+OPTIONS = [*[[]] * 10, ["--grey"], ["--x-scale", "log"], ["--y-scale", "linear"],
            ["--no-ghosts"],
            ["--y-scale", "log"], ["--layout", "panels"], ["--layout", "overlay"], ["--model", "9"],
            ["--x-range", "1:30"], ["--y-range", "2:"], ["--size", "336"]]

@@ -91,7 +91,7 @@ static bool add_bar(struct subtree_bars *icicle, size_t row)
         return fail("%s is %g in one row, but a bar cannot be narrower than 0",
                     row_query_title(&icicle->query, QUERY_Y), bar.weight);
     double share = icicle->weighs_visits ? number_at(icicle, row, "share") : NAN;
-    bool is_whole = is_drawable_number(bar.weight) && is_drawable_number(bar.depth);
+    bool is_whole = is_drawable_number(bar.weight) && bar.depth >= 0 && bar.depth <= UINT32_MAX;
     if (!is_whole || share < LEAST_SHARE) {
         icicle->weightless += !is_whole;
         return true;
@@ -123,15 +123,23 @@ bool subtree_bars_add(struct subtree_bars *icicle, const tsb_item *item)
     return true;
 }
 
-/* NOT_IN_DICTIONARY if no row has it. */
-static size_t parent_place(struct subtree_bars *icicle, const struct subtree_bar *bar)
+/* The place of the nearest ancestor that has a row, and how many steps up it is; or else
+ * NOT_IN_DICTIONARY. A first step of "?" may stand for ancestors that a filter removed. */
+static size_t ancestor_place(struct subtree_bars *icicle, const struct subtree_bar *bar,
+                             double *steps)
 {
-    const char *place = dictionary_text(&icicle->places, bar->place), *last = strrchr(place, ';');
-    if (!last)
-        return NOT_IN_DICTIONARY;
     icicle->key.size = 0;
-    buffer_append(&icicle->key, place, (size_t)(last - place));
-    return dictionary_find(&icicle->places, buffer_text(&icicle->key));
+    buffer_append_text(&icicle->key, dictionary_text(&icicle->places, bar->place));
+    char *place = *buffer_text(&icicle->key) ? icicle->key.bytes : NULL, *last;
+    for (*steps = 1; place && (last = strrchr(place, ';')); ++*steps) {
+        if (*steps > 1 && last == strchr(place, ';') && strcmp(last, ";?") == 0)
+            break;
+        *last = '\0';
+        size_t found = dictionary_find(&icicle->places, place);
+        if (found != NOT_IN_DICTIONARY)
+            return found;
+    }
+    return NOT_IN_DICTIONARY;
 }
 
 /* Two nodes may have one path, and a child then belongs to the latest, as in an outline. Returns
@@ -143,10 +151,11 @@ static bool link_parents(struct subtree_bars *icicle, size_t *latest)
         latest[i] = NO_BAR;
     for (size_t i = 0; i < icicle->count; i++) {
         struct subtree_bar *bar = &icicle->bars[i];
-        size_t place = parent_place(icicle, bar);
+        double steps;
+        size_t place = ancestor_place(icicle, bar, &steps);
         bar->parent = place == NOT_IN_DICTIONARY ? NO_BAR : latest[place];
         is_outline &= place == NOT_IN_DICTIONARY || bar->parent != NO_BAR;
-        if (bar->parent != NO_BAR && icicle->bars[bar->parent].depth != bar->depth - 1)
+        if (bar->parent != NO_BAR && icicle->bars[bar->parent].depth != bar->depth - steps)
             bar->parent = NO_BAR; /* a filter removed the nodes between */
         latest[bar->place] = i;
     }

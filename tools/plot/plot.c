@@ -155,6 +155,10 @@ static bool refuse_table(const char *wanted, const tsb_table *table)
         return fail(
             "--kind %s is drawn from a trace, but this is a table; give it the trace itself",
             wanted);
+    if (kind && kind->options & TAKES_INSTANCE)
+        return fail("--kind %s draws what %s writes; for another table with a row for each run, "
+                    "name its effort with --y",
+                    wanted, maker_of(kind));
     if (kind)
         return fail("this table lacks the columns for --kind %s; that draws what %s writes", wanted,
                     maker_of(kind));
