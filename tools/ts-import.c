@@ -22,6 +22,10 @@ int main(int argc, char **argv)
         {"state", "LIST", "the columns that make up a state, such as x,y; or none", option_names,
          .target = &settings.state},
         {"ignore", "LIST", "columns to leave out", option_names, .target = &settings.ignore},
+        {"minimize", "VARIABLE", "a constraint solver's objective, which gives solutions a cost",
+         option_text, .target = &settings.minimize},
+        {"maximize", "VARIABLE", "the same, where more is better", option_text,
+         .target = &settings.maximize},
         {0},
     };
     struct tool tool = {

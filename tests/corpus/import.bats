@@ -48,7 +48,7 @@ nodes() {
 }
 
 @test "every imported log survives the round trip through text" {
-    for log in "$CORPUS"/posthoc/{mark,v1.0,*star,*piglet}* "$CORPUS"/{vbc,bak}/*; do
+    for log in "$CORPUS"/posthoc/{mark,v1.0,*star,*piglet}* "$CORPUS"/{vbc,bak,cpprofiler}/*; do
         ts-import "$log" | ts-view --all-events >rows
         ts-import rows | ts-view --all-events | cmp - rows
     done
@@ -74,4 +74,13 @@ nodes() {
     same 1017:limit "$(last node-limit incumbent,status)"
     same 699:699:0 "$(last default-min incumbent,bound,gap)"
     same 1436:1436:0 "$(last default-max incumbent,bound,gap)"
+}
+
+@test "CP-Profiler: Chuffed's nodes of each kind, and its restarts" {
+    kinds() { ts-import "$CORPUS/cpprofiler/$1" | ts-count --all-events --by outcome | cells outcome,count; }
+    totals() { ts-import "$CORPUS/cpprofiler/$1" | ts-stat | cells "$2"; }
+    same "expanded:38 goal:4 leaf:39" "$(kinds queens6.bin)"
+    same solved:1:9 "$(totals queens6.bin outcome,iterations,max_depth)"
+    same "expanded:870 goal:92 leaf:807 skipped:51" "$(kinds queens8-restarts.bin.gz)"
+    same solved:17 "$(totals queens8-restarts.bin.gz outcome,iterations)"
 }

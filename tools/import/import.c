@@ -40,15 +40,22 @@ static bool read_log(struct source *source, const struct import_settings *settin
     if (!source_peek(source, SAMPLE_BYTES, &bytes, &size))
         return false;
     memcpy(start, bytes, size);
-    if (source_is_tsb(source))
+    const struct log_format *format = settings->format ? formats[settings->format - 1] : NULL;
+    for (size_t i = 0; !format && i < COUNT_OF(formats); i++)
+        if (formats[i]->recognises_bytes && formats[i]->recognises_bytes(start, size))
+            format = formats[i];
+    /* A binary log may share a trace's first byte. */
+    if (source_is_tsb(source) &&
+        !(format && format->recognises_bytes && format->recognises_bytes(start, size)))
         return source_fail(source, "this is a .tsb stream, not a log, so it needs no importing");
     const char *sample = start + strspn(start, " \t\r\n");
-    const struct log_format *format = settings->format ? formats[settings->format - 1] : NULL;
     for (size_t i = 0; !format && i < COUNT_OF(formats); i++)
         if (formats[i]->recognises && formats[i]->recognises(sample))
             format = formats[i];
-    if (settings->order == ORDER_POST && (format == &vbc_format || format == &bak_format))
+    if (format && settings->order == ORDER_POST && !format->has_rows)
         return source_fail(source, "--order post is for rows of TSV, CSV or JSON Lines");
+    if (format && (settings->minimize || settings->maximize) && !format->names_objective)
+        return source_fail(source, "--minimize and --maximize are for CP-Profiler's messages");
     return format && format->read(source, sample, settings, builder);
 }
 
@@ -111,6 +118,8 @@ bool import_all(struct tool *tool, const struct import_settings *settings)
 {
     if (input_is_absent(tool))
         return fail("no input; name a log, or pipe one in");
+    if (settings->minimize && settings->maximize)
+        return fail("give --minimize or --maximize, but not both");
     struct table_format roles = fields_format(settings);
     if (!table_check_map(&roles))
         return false;

@@ -20,8 +20,9 @@ struct import_settings {
     enum row_order order;
     tsb_search search;
     const char *label, *algorithm, *heuristic;
-    const char *state, *ignore; /* column names between commas */
-    const char *map;            /* "ROLE=COLUMN,..." */
+    const char *state, *ignore;      /* column names between commas */
+    const char *map;                 /* "ROLE=COLUMN,..." */
+    const char *minimize, *maximize; /* a constraint solver's objective variable */
 };
 
 /* Imports the tool's operands, or standard input. */

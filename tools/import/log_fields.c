@@ -9,8 +9,6 @@
 #include <string.h>
 #include <strings.h>
 
-#define NOT_IN_LIST SIZE_MAX
-
 /* The roles that --map can give are those up to the time, and the thread. */
 enum { THREAD = ROLE_TIME + 1 };
 
@@ -70,7 +68,7 @@ static bool is_mapped(const struct log_fields *fields, size_t role)
     return false;
 }
 
-static size_t place_in_list(const char *list, const char *name)
+size_t place_in_list(const char *list, const char *name)
 {
     for (size_t place = 0; list; list = next_name(list), place++) {
         size_t length = strcspn(list, ",");

@@ -92,4 +92,9 @@ MUST_CHECK bool fields_state(struct log_fields *fields, const char *usual, const
 /* Fails if --state or --map names a field that has not appeared. */
 MUST_CHECK bool fields_check_options(const struct log_fields *fields);
 
+#define NOT_IN_LIST SIZE_MAX
+
+/* Where the name stands, in any letter case, among those between commas. The list may be NULL. */
+size_t place_in_list(const char *list, const char *name);
+
 #endif

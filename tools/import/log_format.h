@@ -11,12 +11,16 @@
 
 struct log_format {
     /* Whether a log that begins so is in this format. The sample has a few thousand bytes at most,
-     * and no white space before them. NULL for a format that only --from can choose. */
+     * and no white space before them. Optional. */
     bool (*recognises)(const char *sample);
+    /* The same for a binary format, from the first bytes as they are. */
+    bool (*recognises_bytes)(const char *bytes, size_t size);
     /* Reads to the end, or until the tool is interrupted, and leaves its last run open. A failure
      * names its place. */
     bool (*read)(struct source *source, const char *sample, const struct import_settings *settings,
                  struct run_builder *builder);
+    bool has_rows;        /* which --order post may apply to */
+    bool names_objective; /* its solutions hold a variable for --minimize or --maximize */
 };
 
 #define FORMAT(name) extern const struct log_format name##_format;

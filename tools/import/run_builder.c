@@ -93,17 +93,41 @@ __attribute__((always_inline)) static inline bool store_visit(struct run_in_prog
     return true;
 }
 
+static bool copy_visit(const struct node_store *from, const struct logged_visit *visit,
+                       struct node_store *to)
+{
+    struct logged_visit *copy =
+        node_store_add(to, visit->node.visit, visit->node.parent, 0, node_store_state(from, visit));
+    if (copy)
+        *copy = *visit;
+    return copy != NULL;
+}
+
 static bool copy_path(struct node_store *from, size_t length, struct node_store *to)
 {
-    for (size_t level = 0; level < length; level++) {
-        const struct logged_visit *visit = (const struct logged_visit *)from->levels + level;
-        struct logged_visit *copy = node_store_add(to, visit->node.visit, visit->node.parent, 0,
-                                                   node_store_state(from, visit));
-        if (!copy)
+    for (size_t level = 0; level < length; level++)
+        if (!copy_visit(from, (const struct logged_visit *)from->levels + level, to))
             return false;
-        *copy = *visit;
-    }
     return true;
+}
+
+/* Once what waits is written, the paths of its solutions can be forgotten too. */
+bool builder_keep_only(struct run_builder *builder, const uint64_t *visits, size_t count)
+{
+    struct run_in_progress *run = &builder->run;
+    struct node_store kept = {0};
+    node_store_begin(&kept, sizeof(struct logged_visit), false);
+    bool ok = write_pending(builder, true);
+    for (size_t i = 0; ok && i < count; i++) {
+        struct logged_visit *visit = node_store_find(&run->links.visits, visits[i]);
+        if (visit)
+            visit->path_node = 0;
+        ok = visit && copy_visit(&run->links.visits, visit, &kept);
+    }
+    node_store_free(&run->links.visits);
+    run->links.visits = kept;
+    run->pending.path_node_count = run->pending.path_states.size = 0;
+    return ok;
 }
 
 /* A run keeps only its current path until it shows that it is not depth-first. The visits so far
@@ -434,7 +458,7 @@ static bool accept_solution(struct run_builder *builder, double cost, uint32_t d
     struct run_in_progress *run = &builder->run;
     double measure = isnan(cost) ? depth : builder->maximises ? -cost : cost;
     if (run->result.ending == TSB_SOLVED && run->solved_iteration == run->iteration.index &&
-        measure >= run->best_cost)
+        measure >= run->best_cost && !builder->keeps_every_solution)
         return false;
     run->best_cost = measure;
     run->solved_iteration = run->iteration.index;

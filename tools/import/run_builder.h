@@ -69,13 +69,14 @@ struct run_in_progress {
 /* Start from {0}, with `tool`, `model` and `method` set. */
 struct run_builder {
     struct tool *tool;
-    tsb_run model;       /* what every run starts from */
-    const char *method;  /* or NULL */
-    unsigned to_come;    /* columns that may first show a value late in a run */
-    bool counts_plies;   /* a run's first row is its root, whatever depth it gives */
-    bool is_depth_first; /* the reader has made sure of it */
-    bool looks_back;     /* the reader will call builder_solve_at */
-    bool maximises;      /* a greater cost is the better */
+    tsb_run model;             /* what every run starts from */
+    const char *method;        /* or NULL */
+    unsigned to_come;          /* columns that may first show a value late in a run */
+    bool counts_plies;         /* a run's first row is its root, whatever depth it gives */
+    bool is_depth_first;       /* the reader has made sure of it */
+    bool looks_back;           /* the reader will call builder_solve_at or builder_keep_only */
+    bool maximises;            /* a greater cost is the better */
+    bool keeps_every_solution; /* they have no costs to be compared by */
     uint64_t runs;
     struct run_in_progress run;
 };
@@ -107,6 +108,11 @@ MUST_CHECK bool builder_begin_run(struct run_builder *builder, const char *label
 void builder_begin_iteration(struct run_builder *builder, uint64_t index, double threshold);
 /* Copies what it needs of the event. */
 MUST_CHECK bool builder_add(struct run_builder *builder, const struct log_event *event);
+
+/* For a reader that links by number, and knows which visits can still be parents. Forgets all but
+ * these, which are in order and include their own ancestors. Call it before an event is added. */
+MUST_CHECK bool builder_keep_only(struct run_builder *builder, const uint64_t *visits,
+                                  size_t count);
 
 /* For logs that give f alone: it becomes h, with a g of 0, and the run's settings say so. */
 void builder_use_bound(struct run_builder *builder, struct log_event *event, double f);

@@ -102,4 +102,4 @@ static bool read_bak(struct source *source, const char *sample,
     return solver_tree_read(&(struct solver_tree){0}, source, take_line, builder);
 }
 
-const struct log_format bak_format = {recognises_bak, read_bak};
+const struct log_format bak_format = {.recognises = recognises_bak, .read = read_bak};

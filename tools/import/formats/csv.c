@@ -252,5 +252,6 @@ static bool recognises_anything(const char *sample)
     return true;
 }
 
-const struct log_format tsv_format = {recognises_anything, read_table};
-const struct log_format csv_format = {NULL, read_table};
+const struct log_format tsv_format = {
+    .recognises = recognises_anything, .read = read_table, .has_rows = true};
+const struct log_format csv_format = {.read = read_table, .has_rows = true};

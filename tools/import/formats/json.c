@@ -315,4 +315,5 @@ static bool recognises_json(const char *text)
     return (*text == '{' && strchr("\"}", *second)) || (*text == '[' && strchr("{]", *second));
 }
 
-const struct log_format jsonl_format = {recognises_json, read_json};
+const struct log_format jsonl_format = {
+    .recognises = recognises_json, .read = read_json, .has_rows = true};

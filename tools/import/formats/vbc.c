@@ -233,4 +233,4 @@ static bool read_vbc(struct source *source, const char *sample,
     return ok;
 }
 
-const struct log_format vbc_format = {recognises_vbc, read_vbc};
+const struct log_format vbc_format = {.recognises = recognises_vbc, .read = read_vbc};

@@ -192,4 +192,5 @@ static bool recognises_yaml(const char *sample)
     return false;
 }
 
-const struct log_format posthoc_format = {recognises_yaml, read_posthoc};
+const struct log_format posthoc_format = {
+    .recognises = recognises_yaml, .read = read_posthoc, .has_rows = true};
