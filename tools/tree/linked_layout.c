@@ -1,6 +1,7 @@
 #include "tree/linked_layout.h"
 
 #include "base/compiler.h"
+#include "base/platform.h"
 #include "tree/visits.h"
 
 #include <inttypes.h>
@@ -136,15 +137,26 @@ static bool prepare_for_gaps(struct linking *linking, uint64_t span)
            (linking->buckets = allocate((size_t)(span >> linking->shift) + 1, sizeof(uint32_t)));
 }
 
+/* The system would grant more than it has, and kill the program when that was used. */
+static bool check_room(const struct run_blocks *blocks, bool has_gaps)
+{
+    enum { BYTES_A_VISIT = 21, BYTES_FOR_GAPS = 9, SURELY_FITS = 1 << 20 };
+    const uint64_t memory = blocks->visits > SURELY_FITS ? usable_memory(SYSTEM_ROOT) : UINT64_MAX;
+    const uint64_t fitting = memory / (BYTES_A_VISIT + (has_gaps ? BYTES_FOR_GAPS : 0U));
+    const uint64_t most = fitting < UINT32_MAX ? fitting : UINT32_MAX - 1;
+    return blocks->visits <= most ||
+           fail("%s: run %s is not depth-first, so all its %" PRIu64 " visits must be held in "
+                "memory, where %" PRIu64 " fit; take some with ts-filter --visits",
+                blocks->access.file, blocks->access.run->label, blocks->visits, most);
+}
+
 bool linked_layout_build(struct linked_layout *layout, struct run_blocks *blocks,
                          struct visit_interval numbers)
 {
-    if (blocks->visits >= UINT32_MAX)
-        return fail("%s: run %s is not in depth-first order, and has %" PRIu32 " visits or more; "
-                    "take a part of it with ts-filter",
-                    blocks->access.file, blocks->access.run->label, UINT32_MAX);
-    const size_t count = layout->count = (size_t)blocks->visits;
     const uint64_t span = numbers.end - numbers.first;
+    if (!check_room(blocks, span != blocks->visits))
+        return false;
+    const size_t count = layout->count = (size_t)blocks->visits;
     layout->first_visit = numbers.first;
     layout->counts_all = true;
     struct linking linking = {.layout = layout};
