@@ -6,6 +6,7 @@ oracle() {
 
 @test "subtrees agree with a naive count, in every order" {
     oracle orders
+    oracle long_runs
 }
 
 @test "subtrees agree with a naive count, on searches and slices" {

@@ -106,12 +106,12 @@ def check_profile(trace):
         assert totals == {label: len(nodes) for label, nodes in runs.items()}, options
 
 
-def wandering(label, seed, size, columns="g h"):
+def wandering(label, seed, size, columns="g h", steady=0):
     """Implied parents in no order: the search jumps back into subtrees that looked finished."""
     dice, run, depth = random.Random(seed), Run(label, columns), 0
-    for _ in range(size):
+    for visit in range(size):
         run.add(depth, EXPANDED, 0, dice.randrange(9), -1, 0)
-        jumps = dice.random() < 0.004
+        jumps = dice.random() < 0.004 and visit >= steady
         depth = dice.randrange(14) if jumps else max(1, depth + dice.choice([1, 1, 1, 0, -1, -3]))
     return run
 
@@ -142,6 +142,20 @@ def orders():
         best_first("best", 3, 5000, whole_h), wandering("wandering", 4, 9000),
         wandering("named", 5, 3000, "g h state"), best_first("single", 6, 1, whole_h)]))
     check_profile(playouts(7, 900))
+
+
+def long_runs():
+    """In a file, and without sums, most of a depth-first run's visits are passed over."""
+    runs = [depth_first("steady", 10, 16000, deepest=12),
+            wandering("jumps late", 11, 16000, steady=13000)]
+    Path("trace.tsb").write_bytes(trace := trace_of(runs))
+    outlines = {label: list(outline(nodes)) for label, nodes in nodes_of(trace).items()}
+    for options, least, depth in [("--min-share 0.25", 4000, 10**9), ("--depth 1", 0, 1)]:
+        agree(options, [(label, node["visit"], shown(node), str(node["size"]))
+                        for label, nodes in outlines.items() for node in nodes
+                        if node["size"] >= least and node["depth"] <= depth],
+              [(row["run"], row["visit"], row["path"], row["visits"])
+               for row in rows_of(output_of("ts-subtrees", "-q", *options.split(), "trace.tsb"))])
 
 
 def searches():
@@ -178,4 +192,4 @@ def differences():
 
 
 if __name__ == "__main__":
-    {"orders": orders, "searches": searches, "differences": differences}[sys.argv[1]]()
+    {check.__name__: check for check in (orders, long_runs, searches, differences)}[sys.argv[1]]()

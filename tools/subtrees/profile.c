@@ -115,19 +115,39 @@ static bool bind_sums(struct profile *profile)
 
 /* ---- Reading a run ---- */
 
+static bool fold_by_seeking(struct profile *profile, unsigned select)
+{
+    const tsb_outline *outline = input_outline(profile->input);
+    if (!outline)
+        return false;
+    const struct run_source source = {input_reader(profile->input),
+                                      profile->item.run,
+                                      outline->result->visits,
+                                      input_name(profile->input),
+                                      select,
+                                      weigh,
+                                      profile};
+    return (profile->settings->by_path ? subtrees_by_path : subtrees_of_run)(&profile->tree,
+                                                                             &source);
+}
+
 /* Goes on to the run's result, and folds whatever visits are selected. */
 static bool read_on(struct profile *profile, unsigned select)
 {
-    struct implied_fold fold = {0};
+    struct implied_fold fold = {.may_start_again = tsb_can_seek(input_reader(profile->input))};
     const tsb_item *item = &profile->item;
     bool done = true;
     input_select(profile->input, select);
     while (done && item->type != TSB_ITEM_RESULT) {
         done = input_next(profile->input, &profile->item);
-        if (done && item->type == TSB_ITEM_EVENTS) {
+        if (done && item->type == TSB_ITEM_EVENTS && !fold.must_start_again) {
             struct weighted_batch visits = {item->batch, .iteration = item->iteration->index};
             done = (!profile->sum_count || weigh(profile, &visits, !profile->tree.visits)) &&
                    implied_fold_add(&fold, &profile->tree, &visits);
+            if (fold.must_start_again) {
+                subtrees_empty(&profile->tree);
+                done = fold_by_seeking(profile, 0);
+            }
         }
     }
     implied_fold_free(&fold);
@@ -143,18 +163,10 @@ static bool fold_run(struct profile *profile)
         !subtrees_begin(tree, run->columns, chosen_limits(settings->chosen), profile->sum_count))
         return false;
     unsigned select = profile->expressions.select | (profile->is_timed ? TSB_TIME : 0U);
-    tsb_reader *reader = input_reader(profile->input);
-    tsb_reader_select_extras(reader, profile->expressions.extras);
+    tsb_reader_select_extras(input_reader(profile->input), profile->expressions.extras);
     if (!settings->by_path && !(run->columns & TSB_PARENT))
         return read_on(profile, select | TSB_VISIT | TSB_DEPTH | tree->naming);
-
-    const tsb_outline *outline = input_outline(profile->input);
-    if (!outline)
-        return false;
-    const struct run_source source = {
-        reader, run, outline->result->visits, input_name(profile->input), select, weigh, profile};
-    return (settings->by_path ? subtrees_by_path : subtrees_of_run)(tree, &source) &&
-           read_on(profile, 0);
+    return fold_by_seeking(profile, select) && read_on(profile, 0);
 }
 
 /* ---- Writing ---- */

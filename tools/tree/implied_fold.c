@@ -6,6 +6,7 @@
 
 #include "base/compiler.h"
 #include "base/memory.h"
+#include "tree/stretch_edges.h"
 
 #include <stdlib.h>
 
@@ -22,14 +23,6 @@ struct picks {
         uint32_t row, own, number;
     } items[TSB_BATCH_EVENTS];
 };
-
-VECTORISED static uint32_t deepest(const uint32_t *depths, size_t count)
-{
-    uint32_t most = 0;
-    for (size_t i = 0; i < count; i++)
-        most = depths[i] > most ? depths[i] : most;
-    return most;
-}
 
 static bool reach_depth(struct implied_fold *fold, size_t depth)
 {
@@ -106,17 +99,24 @@ static bool prune(struct implied_fold *fold, struct subtrees *tree)
     return true;
 }
 
-bool implied_fold_add(struct implied_fold *fold, struct subtrees *tree,
-                      const struct weighted_batch *visits)
+static bool add_node(struct implied_fold *fold, struct subtrees *tree,
+                     const struct weighted_batch *visits, struct pick pick)
+{
+    fold->last_level = (size_t)visits->batch->depth[pick.row] + 1;
+    struct fold_level *level = &fold->levels[fold->last_level];
+    if (!subtrees_add(tree, visits, pick.row, level[-1].latest, pick.number))
+        return false;
+    level->latest = (uint32_t)tree->count - 1;
+    tree->nodes[level->latest].own = pick.own;
+    return true;
+}
+
+static bool fold_each_visit(struct implied_fold *fold, struct subtrees *tree,
+                            const struct weighted_batch *visits, uint64_t wanted)
 {
     const tsb_batch *batch = visits->batch;
-    if (!reach_depth(fold, deepest(batch->depth, batch->count)))
-        return false;
     struct fold_level *levels = fold->levels;
-    tree->visits += batch->count;
-
     struct picks picks;
-    uint64_t wanted = least_wanted(tree->limits.share, tree->visits);
     uint32_t least = wanted < NEEDED ? (uint32_t)wanted : NEEDED;
     if (tree->limits.depth == ANY_DEPTH) /* compiled apart, without the test of depth */
         pick_nodes(fold->below, batch, least, ANY_DEPTH, &picks);
@@ -138,15 +138,74 @@ bool implied_fold_add(struct implied_fold *fold, struct subtrees *tree,
         fold_sum(levels, tree, visits, &picks, sum);
     }
     for (size_t i = picks.count; i-- > 0;) {
-        size_t row = picks.items[i].row;
-        fold->last_level = (size_t)batch->depth[row] + 1;
-        struct fold_level *level = &levels[fold->last_level];
-        if (!subtrees_add(tree, visits, row, level[-1].latest, picks.items[i].number))
+        if (!add_node(fold, tree, visits, picks.items[i]))
             return false;
-        level->latest = (uint32_t)tree->count - 1;
-        tree->nodes[level->latest].own = picks.items[i].own;
         fold->below[fold->last_level] = NEEDED;
     }
+    return true;
+}
+
+VECTORISED static uint32_t count_at_depth(const uint32_t *depths, size_t count, uint32_t depth)
+{
+    uint32_t found = 0;
+    for (size_t i = 0; i < count; i++)
+        found += depths[i] == depth;
+    return found;
+}
+
+/* The visits from `first` up to `end` are whole subtrees of one of the latest nodes. */
+static void add_subtrees(struct implied_fold *fold, struct subtrees *tree, const uint32_t *depths,
+                         uint32_t first, uint32_t end)
+{
+    struct fold_level *above = &fold->levels[depths[first]];
+    tree->nodes[above->latest].own += end - first;
+    if (!tree->naming)
+        above->children += count_at_depth(depths + first, end - first, depths[first]);
+}
+
+/* For a depth-first batch that holds no wanted subtree. Its visits first climb to their least
+ * depth, and then descend along the path to the last. Only that path becomes nodes. */
+static bool fold_edges(struct implied_fold *fold, struct subtrees *tree,
+                       const struct weighted_batch *visits)
+{
+    const uint32_t *depths = visits->batch->depth;
+    struct stretch_edges edges;
+    find_stretch_edges(depths, visits->batch->count, &edges);
+    if (!subtrees_reserve(tree, edges.open_count))
+        return false;
+    for (size_t i = 1; i < edges.closing_count; i++)
+        add_subtrees(fold, tree, depths, edges.closing[i - 1], edges.closing[i]);
+    uint32_t next = edges.closing[edges.closing_count - 1];
+    for (size_t i = edges.open_count; i-- > 0; next = edges.open[i] + 1) {
+        struct fold_level *above = &fold->levels[depths[next]];
+        add_subtrees(fold, tree, depths, next, edges.open[i]);
+        above[1].children = 0;
+        if (!add_node(fold, tree, visits, (struct pick){edges.open[i], 1, ++above->children}))
+            return false;
+    }
+    fold->has_forgotten = true;
+    return true;
+}
+
+bool implied_fold_add(struct implied_fold *fold, struct subtrees *tree,
+                      const struct weighted_batch *visits)
+{
+    const tsb_batch *batch = visits->batch;
+    if (!batch->count)
+        return true;
+    const struct depth_bounds bounds = bounds_of_depths(batch->depth, batch->count);
+    const bool jumps = bounds.most_descent > 1 || batch->depth[0] > fold->last_level;
+    if ((fold->must_start_again |= jumps && fold->has_forgotten))
+        return true;
+    if (!reach_depth(fold, bounds.most))
+        return false;
+    tree->visits += batch->count;
+    const uint64_t wanted = least_wanted(tree->limits.share, tree->visits);
+    const bool needs_only_edges = fold->may_start_again && !jumps && !tree->sum_count &&
+                                  (wanted > batch->count || bounds.least > tree->limits.depth);
+    if (needs_only_edges ? !fold_edges(fold, tree, visits)
+                         : !fold_each_visit(fold, tree, visits, wanted))
+        return false;
     return tree->count < 2 * fold->spared + fold->level_count / 8 + PRUNE_AFTER ||
            prune(fold, tree);
 }

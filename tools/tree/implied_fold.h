@@ -9,6 +9,12 @@
 #include "tree/subtrees.h"
 
 struct implied_fold {
+    /* If the caller can read the run again, and sets the first of these, the fold is faster. It
+     * then forgets the visits whose subtrees have ended. Should a later visit jump down several
+     * levels, to a parent among those, the second is set: begin the tree and the fold anew. */
+    bool may_start_again, must_start_again;
+    bool has_forgotten;
+
     /* By depth plus one, so that the roots have a level above them. */
     struct fold_level {
         uint32_t latest;   /* the node of the latest visit, or TOP */

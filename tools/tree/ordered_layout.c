@@ -218,7 +218,7 @@ static bool check_and_add_nodes(void *context, void *part, const struct ranked_b
         block->last_visit = TSB_NO_VISIT;
     }
     block->breaks_order = block->breaks_order || batch->depth[0] > block->last_depth + 1 ||
-                          !descends_by_steps(batch->depth, batch->count);
+                          bounds_of_depths(batch->depth, batch->count).most_descent > 1;
     if (block->breaks_order)
         return true;
     if (batch->parent && !check_parents(block, batch))

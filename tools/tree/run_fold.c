@@ -278,18 +278,28 @@ struct implied_reading {
 static bool fold_implied(void *context, const struct weighted_batch *visits)
 {
     struct implied_reading *reading = context;
-    return implied_fold_add(&reading->fold, reading->tree, visits);
+    return implied_fold_add(&reading->fold, reading->tree, visits) &&
+           !reading->fold.must_start_again;
+}
+
+static bool fold_implied_run(struct subtrees *tree, const struct run_source *source)
+{
+    for (bool is_first = true;; is_first = false) {
+        struct implied_reading reading = {{.may_start_again = is_first}, tree};
+        bool done =
+            read_run(source, TSB_DEPTH | tree->naming, tree->sum_count > 0, fold_implied, &reading);
+        bool starts_again = reading.fold.must_start_again;
+        implied_fold_free(&reading.fold);
+        if (!starts_again)
+            return done;
+        subtrees_empty(tree);
+    }
 }
 
 bool subtrees_of_run(struct subtrees *tree, const struct run_source *source)
 {
-    if (!states_parents(source)) {
-        struct implied_reading reading = {.tree = tree};
-        bool done =
-            read_run(source, TSB_DEPTH | tree->naming, tree->sum_count > 0, fold_implied, &reading);
-        implied_fold_free(&reading.fold);
-        return done;
-    }
+    if (!states_parents(source))
+        return fold_implied_run(tree, source);
     struct counter counter = {tree, .least = least_wanted(tree->limits.share, source->visits)};
     bool done = (counter.least == 1 || find_large(source, counter.least, &counter.large)) &&
                 count_run(&counter, source);

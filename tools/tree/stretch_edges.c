@@ -4,14 +4,17 @@
 
 enum { GROUP = 32 };
 
-VECTORISED bool descends_by_steps(const uint32_t *depths, size_t count)
+VECTORISED struct depth_bounds bounds_of_depths(const uint32_t *depths, size_t count)
 {
-    int32_t most = 0;
+    uint32_t least = depths[0], most = depths[0];
+    int32_t most_descent = 0;
     for (size_t i = 1; i < count; i++) {
-        int32_t step = (int32_t)(depths[i] - depths[i - 1]);
-        most = step > most ? step : most;
+        const int32_t descent = (int32_t)(depths[i] - depths[i - 1]);
+        least = depths[i] < least ? depths[i] : least;
+        most = depths[i] > most ? depths[i] : most;
+        most_descent = descent > most_descent ? descent : most_descent;
     }
-    return most <= 1;
+    return (struct depth_bounds){least, most, most_descent};
 }
 
 ALWAYS_INLINE uint32_t least_of(const uint32_t *depths, size_t count)

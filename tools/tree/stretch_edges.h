@@ -6,8 +6,13 @@
 
 #include <tsb.h>
 
-/* Whether no visit is more than one level below the one before it. */
-bool descends_by_steps(const uint32_t *depths, size_t count);
+struct depth_bounds {
+    uint32_t least, most;
+    int32_t most_descent; /* from a visit to the next: 1 at most, if the order is depth-first */
+};
+
+/* Of a stretch that is not empty, in any order. */
+struct depth_bounds bounds_of_depths(const uint32_t *depths, size_t count);
 
 /* Rows of the stretch. */
 struct stretch_edges {

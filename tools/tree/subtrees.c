@@ -49,6 +49,12 @@ bool subtrees_begin(struct subtrees *tree, unsigned columns, struct subtree_limi
     return true;
 }
 
+void subtrees_empty(struct subtrees *tree)
+{
+    clear(tree);
+    tree->nodes[tree->count++] = (struct subtree){0};
+}
+
 bool subtrees_add(struct subtrees *tree, const struct weighted_batch *visits, size_t row,
                   uint32_t parent, uint32_t number)
 {

@@ -107,6 +107,9 @@ static inline double *sums_of(const struct subtrees *tree, size_t node)
     return tree->sums + node * tree->sum_count;
 }
 
+/* Leaves it as it was begun, if it has no sums. */
+void subtrees_empty(struct subtrees *tree);
+
 /* Makes room for that many more nodes, with empty sums. */
 MUST_CHECK bool subtrees_reserve(struct subtrees *tree, size_t more);
 
