@@ -238,6 +238,7 @@ class Run:
     extras: list[bytes]
     types: list[int]  # of the extras, as they are at the record being read
     final_types: list[int] = field(default_factory=list)
+    gained: int = 0  # the standard columns that records add
     late: dict[int, bytes] = field(default_factory=dict)  # values, by their block's first visit
     added_names: int = 0
     iteration: int = -1
@@ -266,7 +267,7 @@ def read_stream(frames: Frames) -> Iterator[Item]:
         elif letter == "R":
             description, run = read_run(record, asset)
             body = read_ahead(frames, run)
-            columns = run.columns | EXTRAS if run.extras else run.columns
+            columns = run.columns | run.gained | (EXTRAS if run.extras else 0)
             yield ("run", commands, *description, columns, run.flags & 3, run.extras,
                    *(run.final_types if run.flags & 12 else ()))
             yield from read_run_body(body, run)
@@ -330,7 +331,10 @@ def read_ahead(frames: Frames, run: Run) -> list[tuple[str, Cursor, Block | None
         require(letter in "NXIVLSF")
         if letter == "X":
             require(run.flags & 8)
-            run.extras += change_extra(Cursor(record.data), run.final_types)
+            column, names = change_column(Cursor(record.data), run.final_types)
+            require(not column or run.flags & 16)
+            run.gained |= column
+            run.extras += names
         elif letter == "L":
             block = record.uint()
             run.late[block] = run.late.get(block, b"") + record.packed(MAX_RECORD)
@@ -339,13 +343,16 @@ def read_ahead(frames: Frames, run: Run) -> list[tuple[str, Cursor, Block | None
     return body
 
 
-def change_extra(record: Cursor, types: list[int]) -> list[bytes]:
-    """Returns the name of the extra, if it is a new one."""
-    position, name = record.uint(min(len(types), 63)), record.text()
+def change_column(record: Cursor, types: list[int]) -> tuple[int, list[bytes]]:
+    """Returns the standard column that is added, or the name of the extra if it is a new one."""
+    position, name = record.uint(72), record.text()
     kind, is_new = record.uint(TEXT, "too new"), position == len(types)
+    if position >= 68:
+        return 1 << position - 64, []
+    require(position <= min(len(types), 63))
     require(is_new or kind >= types[position])
     types[position:position + 1] = [kind]
-    return [name] if is_new else []
+    return 0, [name] if is_new else []
 
 
 def read_run_body(body: list[tuple[str, Cursor, Block | None]], run: Run) -> Iterator[Item]:
@@ -359,7 +366,7 @@ def read_run_body(body: list[tuple[str, Cursor, Block | None]], run: Run) -> Ite
         elif letter == "I":
             yield iteration(run, record.uint(MAX_COUNT), record.uint(MAX_COUNT), record.real())
         elif letter == "X":
-            change_extra(record, run.types)
+            run.columns |= change_column(record, run.types)[0]
         elif block:
             yield from read_block(record, run, block)
         elif letter == "S":
@@ -404,11 +411,13 @@ def read_block(block: Cursor, run: Run, summary: Block) -> Iterator[Item]:
     summary.header = block.data[:block.at]
     require(events and not run.totals_only and types == run.types)
     require(stored | run.columns & (VISIT | PARENT) == run.columns | (EXTRAS if types else 0))
-    require(not late & ~(stored | EXTRAS) and not late & (DEPTH | VISIT | PARENT))
+    require(late < 2 * EXTRAS and not late & (DEPTH | VISIT | PARENT))
     if index != run.iteration:
         yield iteration(run, index, first, nan)
     move_next_visit(run, first)
     columns = (read_plain, read_steps, read_levels, read_plain)[encoding](block, events, stored)
+    unknown = {G: nan, H: nan, ACTION: None, STATE: b"", TIME: nan}
+    columns |= {bit: [unknown[bit]] * events for bit in unknown if bit & run.gained & ~stored}
     more = [block.values(events, kind) for kind in types]
     more += [[None] * events for _ in run.final_types[extras:]]
     if late:
@@ -442,9 +451,10 @@ def apply_late_values(data: Cursor, late: int, columns: Columns, extras: list[li
         position, given = data.uint(len(columns[DEPTH]) - 1), data.uint()
         require(not given & ~late and columns[OUTCOME][position] <= LAST_VISIT_OUTCOME)
         for bit, read in readers.items():
-            if given & bit:
-                columns[bit][position] = read()
-        require(not given & STATE or len(columns[STATE][position]) < MIB, "limit")
+            value = read() if given & bit else None
+            require(not isinstance(value, bytes) or len(value) < MIB, "limit")
+            if given & bit and bit in columns:
+                columns[bit][position] = value
         for extra in range(data.uint(len(extras)) if given & EXTRAS else 0):
             extras[extra][position] = value = data.value(data.form(types[extra], TEXT))
             require(not isinstance(value, bytes) or len(value) < MIB, "limit")

@@ -349,12 +349,16 @@ def bad_extras() -> Faults:
     yield "texts too many", with_extra(e.TEXT, uint(0, 2) + packed(text(b"a", b"")) + series([1]))
     yield "change not declared", with_extra(e.INTEGER, one, e.change_extra(0, b"", e.REAL))
     changing = e.Run(flags=8)
+    yield "column not declared to change", in_run(e.change_extra(68, b"", 0), run=changing)
+    for position in 67, 73:
+        yield f"change of column {position}", in_run(e.change_extra(position, b"", 0),
+                                                     run=e.Run(flags=24))
     yield "extra out of turn", in_run(e.change_extra(1, b"x", e.REAL), run=changing)
     yield "extra narrowed", in_run(e.change_extra(0, b"x", e.TEXT), e.change_extra(0, b"", e.REAL),
                                    run=changing)
     yield "extras added past the limit", in_run(
         *(e.change_extra(n, b"x", e.REAL) for n in range(65)), run=changing)
-    for bit in DEPTH, G:
+    for bit in DEPTH, PARENT:
         yield f"late column {bit}", in_run(e.Block(ROOT, encoding=3, typed=[bit]).record(),
                                            visits=1)
     for name, entry in {"position": e.late_extras(1, (e.INTEGER, 2)),

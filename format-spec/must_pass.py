@@ -338,6 +338,21 @@ def late_values_replace_those_of_a_block() -> Iterator[Sample]:
 
 
 @case
+def standard_columns_are_added() -> Iterator[Sample]:
+    sample, leaf = Sample(e.TRACES), e.series([0]) + e.series([LEAF])
+    sample.begin(e.Run(flags=24), e.Run(BASIC | H | STATE))
+    sample.block(e.Block(leaf), [Event(0, LEAF, 0, None, h=nan, state=b"")])
+    sample.block(e.Block(leaf, encoding=3, first_visit=1, typed=[G | H]),
+                 [Event(0, LEAF, 1, None, h=2.5, state=b"")])
+    sample.add(e.change_extra(69, b"", 0))
+    sample.block(e.Block(leaf + e.real_series([3], 0), 1, 1, BASIC | H, first_visit=2),
+                 [Event(0, LEAF, 2, None, h=3, state=b"")])
+    sample.add(e.late_values(1, e.uint(0, G | H) + e.real(1, 2.5)))
+    sample.add(e.change_extra(71, b"", 0))
+    yield sample.end()
+
+
+@case
 def extras_are_added_and_widened() -> Iterator[Sample]:
     sample, leaf = Sample(e.TRACES), e.series([0]) + e.series([LEAF])
     sample.begin(e.Run(flags=8),

@@ -85,6 +85,7 @@ class Sample:
         self.listing: list[Item] = [("stream", kind)]
         self.commands = b""
         self.run = e.Run()
+        self.final_columns = self.run.columns
         self.actions: list[bytes] = []
         self.current_iteration: int | None = None
         self.run_visits: list[int] = []
@@ -120,11 +121,12 @@ class Sample:
         self.listing.append(("problem", self.commands, *self.describe(problem)))
 
     def begin(self, run: e.Run, final: e.Run | None = None) -> None:
-        """`final` is the run once its extras have changed."""
+        """`final` is the run once its columns have changed."""
         self.run, self.actions, self.current_iteration = run, list(run.actions), None
         self.run_visits.append(0)
         self.add_packed("R", run.encode())
         run = final or run
+        self.final_columns = run.columns
         self.listing.append(("run", self.commands, *run.titles, *self.describe(run.problem),
                              run.settings, run.seed, run.search, run.columns, run.flags % 4,
                              run.extras, *run.types))
@@ -151,7 +153,7 @@ class Sample:
             e.index_entry(offset, self.records[-1][1], block.header(), bounds))
         self.run_visits[-1] += count_visits(events)
         shown = [name for bit, name in ((G, "g"), (H, "h"), (ACTION, "action"), (STATE, "state"),
-                                        (TIME, "time")) if self.run.columns & bit]
+                                        (TIME, "time")) if self.final_columns & bit]
         self.listing += [("event", it.depth, it.outcome, it.visit, it.parent,
                           *[getattr(it, name) for name in shown], *it.extras) for it in events]
 

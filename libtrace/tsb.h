@@ -1,8 +1,9 @@
 /* libtsb: write and read .tsb streams of search problems, traces and tables.
  *
- * The library never prints, exits or keeps global state. A writer or a reader
- * belongs to one thread at a time. Text is UTF-8 and ends with a NUL; a NULL
- * text is written as "", except that a NULL extra is missing. A real that is not known is NaN.
+ * To record a search, start with the recorder. Apart from that, the library never prints, exits or
+ * keeps global state. A writer or a reader belongs to one thread at a time. Text is UTF-8 and ends
+ * with a NUL; a NULL text is written as "", except that a NULL extra is missing. A real that is not
+ * known is NaN.
  *
  * Programs need no recompiling for a later library. A struct only ever grows at its end, and the
  * library reads a new field of yours only if the run asks for it; tsb_begin_run passes the size of
@@ -134,6 +135,7 @@ typedef struct tsb_run {
     tsb_names extras;  /* columns of your own */
     const tsb_type *extra_types; /* one for each; NULL if all are reals */
     bool extras_change;          /* tsb_set_extra may be called; see there */
+    bool gains_columns;          /* the recorder's alone: standard columns may be added too */
 } tsb_run;
 
 /* The type of one of the run's extras. */
@@ -311,6 +313,152 @@ const char *tsb_field_value(tsb_fields fields, const char *name);
 /* Describes bytes as an asset, without copying them. It reads them all, so call it once. */
 tsb_asset tsb_asset_of(const void *bytes, size_t size);
 
+/* Takes all the bytes and returns true, or returns false with errno set. */
+typedef bool tsb_write_function(void *destination, const void *bytes, size_t size);
+
+/* ---- Recording a search ----
+ *
+ * A recorder works out depths, visit numbers and the solution's path, and writes on a thread of its
+ * own. Every function does nothing if the recorder is NULL. A recorder belongs to one thread at a
+ * time, so a parallel search opens one for each thread. Its first failure sticks, and tsb_close
+ * returns it. A run is recorded either by id or by entering and leaving, but not both ways.
+ */
+
+typedef struct tsb_recorder tsb_recorder;
+
+#define TSB_NO_ID UINT64_MAX /* the parent of a root */
+
+/* Starts a trace in that file, or on standard output for "-". If the path is NULL or "", the result
+ * is NULL. Alone in the library, this recorder prints its first failure on standard error. */
+tsb_recorder *tsb_record(const char *path, const char *algorithm);
+/* Between runs: says something of those that follow. The names "algorithm", "heuristic", "label",
+ * "problem", "domain", "seed" and "search" are the run's own; any other is a setting. */
+void tsb_describe(tsb_recorder *recorder, const char *name, const char *value);
+/* Starts another pass from the root, such as an iteration of IDA*. The threshold may be NaN. */
+void tsb_iterate(tsb_recorder *recorder, double threshold);
+
+/* An id is any number that names a state; those that count up from 0 are fastest. The parent is the
+ * id of an earlier visit, or TSB_NO_ID. A cost that is not known is NaN. */
+void tsb_visit(tsb_recorder *recorder, uint64_t id, uint64_t parent, double g, double h);
+/* A node put on the open list. It is `improved` if that id has so far had only greater costs. */
+void tsb_queue(tsb_recorder *recorder, uint64_t id, uint64_t parent, double g, double h);
+/* A node that was generated but not queued. */
+void tsb_reject(tsb_recorder *recorder, uint64_t id, uint64_t parent, double g, double h);
+/* A visit to a queued id, with the parent, g and h of its cheapest entry that is still waiting. */
+void tsb_pop(tsb_recorder *recorder, uint64_t id);
+
+/* A visit to a child of the node that was entered last and has not been left, or to a root. */
+void tsb_enter(tsb_recorder *recorder);
+void tsb_leave(tsb_recorder *recorder);
+/* Enters, and leaves when the enclosing block ends, be it by return, break or an exception. */
+#define TSB_ENTER(recorder)                              \
+    tsb_recorder *const TSB_JOIN(tsb_entered_, __LINE__) \
+        __attribute__((cleanup(tsb_leave_block), unused)) = tsb_enter_block(recorder)
+/* A child of the entered node that is pruned without being visited. The action may be NULL. */
+void tsb_skip(tsb_recorder *recorder, const char *action);
+
+/* These three concern the current node: the innermost that is entered, or else the latest event.
+ *
+ * tsb_set(recorder, name, value) takes an integer, a real or a text, and evaluates it only if there
+ * is a recorder. "g", "h", "action", "state" and "time" are the standard columns. Any other name is
+ * a column of your own, which is missing where it was not set, and widens to hold all its values.
+ * The names "run", "iteration", "visit", "parent", "depth", "outcome", "f" and "" are refused. */
+#define tsb_set(recorder, name, ...)                                 \
+    do {                                                             \
+        tsb_recorder *const tsb_target_ = (recorder);                \
+        if (tsb_target_)                                             \
+            TSB_SETTER(__VA_ARGS__)(tsb_target_, name, __VA_ARGS__); \
+    } while (0)
+void tsb_set_integer(tsb_recorder *recorder, const char *name, int64_t value);
+void tsb_set_unsigned(tsb_recorder *recorder, const char *name, uint64_t value);
+void tsb_set_real(tsb_recorder *recorder, const char *name, double value);
+void tsb_set_text(tsb_recorder *recorder, const char *name, const char *value);
+/* Gives a visit its outcome. Otherwise it is `expanded`, or `leaf` if it was left without children.
+ * TSB_GOAL is the same as tsb_solve with no cost. */
+void tsb_mark(tsb_recorder *recorder, tsb_outcome outcome);
+/* Makes the visit a goal, and reports the path to it as a solution unless an earlier one was as
+ * good. If the cost is NaN, it is the node's g, or failing that its depth. */
+void tsb_solve(tsb_recorder *recorder, double cost);
+
+/* Ends the run; any later event begins another. With TSB_UNKNOWN, a run that has a solution is
+ * `solved`. The reason may be NULL. */
+void tsb_end(tsb_recorder *recorder, tsb_ending ending, const char *reason);
+/* Ends the run, if one is going on, and the trace; and frees the recorder. */
+tsb_status tsb_close(tsb_recorder *recorder);
+/* Makes the trace of every open recorder whole, with its run `interrupted`, and records no more. It
+ * is safe in a signal handler, and exit() does the same. The reason may be NULL. */
+void tsb_interrupt(const char *reason);
+
+/* For the binding of another language. These recorders never print. */
+
+/* NULL, with errno set, if the file cannot be opened. */
+tsb_recorder *tsb_recorder_open(const char *path);
+/* The recorder's own thread calls `write`, with all signals blocked, and any other call on the
+ * recorder may wait for that. NULL when out of memory. */
+tsb_recorder *tsb_recorder_to(tsb_write_function *write, void *destination);
+/* A number for the column, which lasts as long as the recorder; or -1, which is no failure, if the
+ * name is refused or there are too many. */
+int tsb_recorder_column(tsb_recorder *recorder, const char *name);
+/* As tsb_set and tsb_mark, for the entered node that is `up` levels above the current one. */
+void tsb_recorder_set(tsb_recorder *recorder, uint32_t up, int column, tsb_type type,
+                      tsb_value value);
+void tsb_recorder_mark(tsb_recorder *recorder, uint32_t up, tsb_outcome outcome);
+/* The failure so far, which may lag behind the calls, and its words. The recorder owns the text. */
+tsb_status tsb_recorder_status(const tsb_recorder *recorder);
+const char *tsb_recorder_error(const tsb_recorder *recorder);
+/* Does all that tsb_close does but free the recorder, so that its error can still be read. */
+tsb_status tsb_recorder_finish(tsb_recorder *recorder);
+
+/* What the macros above are made of. */
+
+#define TSB_PASTE(a, b) a##b
+#define TSB_JOIN(a, b) TSB_PASTE(a, b)
+
+static inline tsb_recorder *tsb_enter_block(tsb_recorder *recorder)
+{
+    if (recorder)
+        tsb_enter(recorder);
+    return recorder;
+}
+
+static inline void tsb_leave_block(tsb_recorder *const *recorder)
+{
+    if (*recorder)
+        tsb_leave(*recorder);
+}
+
+/* clang-format off */
+#ifndef __cplusplus
+#define TSB_SETTER(value) _Generic((value),                                                        \
+    char *: tsb_set_text, const char *: tsb_set_text, void *: tsb_set_text,                        \
+    float: tsb_set_real, double: tsb_set_real, long double: tsb_set_real,                          \
+    unsigned long: tsb_set_unsigned, unsigned long long: tsb_set_unsigned, default: tsb_set_integer)
+#elif __cplusplus >= 201103L
+#define TSB_SETTER(...) tsb_set_any
+#define TSB_OVERLOAD(type, setter, stored)                                                         \
+    static inline void tsb_set_any(tsb_recorder *recorder, const char *name, type value)           \
+    { setter(recorder, name, static_cast<stored>(value)); }
+extern "C++" {
+TSB_OVERLOAD(int, tsb_set_integer, int64_t)
+TSB_OVERLOAD(long, tsb_set_integer, int64_t)
+TSB_OVERLOAD(long long, tsb_set_integer, int64_t)
+TSB_OVERLOAD(unsigned, tsb_set_integer, int64_t)
+TSB_OVERLOAD(unsigned long, tsb_set_unsigned, uint64_t)
+TSB_OVERLOAD(unsigned long long, tsb_set_unsigned, uint64_t)
+TSB_OVERLOAD(double, tsb_set_real, double)
+TSB_OVERLOAD(long double, tsb_set_real, double)
+TSB_OVERLOAD(const char *, tsb_set_text, const char *)
+template <bool> struct tsb_only_if {};
+template <> struct tsb_only_if<true> { using type = void; };
+template <class Enum, class = typename tsb_only_if<__is_enum(Enum)>::type>
+TSB_OVERLOAD(Enum, tsb_set_integer, int64_t)
+template <class Text>
+static inline auto tsb_set_any(tsb_recorder *recorder, const char *name, const Text &value)
+    -> decltype(void(value.c_str())) { tsb_set_text(recorder, name, value.c_str()); }
+}
+#endif
+/* clang-format on */
+
 /* ---- Writing ----
  *
  * A writer copies what it is given before it returns. Its first failure sticks:
@@ -327,9 +475,6 @@ typedef struct tsb_writer tsb_writer;
 /* Starts a stream on `file`, which stays the caller's to close, and which nothing
  * else may use until tsb_finish or tsb_abort. NULL when out of memory. */
 tsb_writer *tsb_writer_new(FILE *file, tsb_kind kind);
-
-/* Takes all the bytes and returns true, or returns false with errno set. */
-typedef bool tsb_write_function(void *destination, const void *bytes, size_t size);
 
 /* The same, for bytes that go anywhere else. Only the caller's thread calls `write`. */
 tsb_writer *tsb_writer_to(tsb_write_function *write, void *destination, tsb_kind kind);
@@ -527,7 +672,11 @@ enum {
     /* Where tsb_can_seek holds, a block that is not decoded need not be read, and so is not
      * verified; and parents stay right, since the reader goes back for those that it lacks. In a
      * pipe that cannot go back, asking for such parents is a failure. */
-    TSB_SEEK = 1 << 21
+    TSB_SEEK = 1 << 21,
+    /* A visit whose late values lie ahead keeps what it was opened with, and a run in a pipe keeps
+     * the columns that it began with. A reader that wants no extras then never waits for its end.
+     */
+    TSB_AS_OPENED = 1 << 22
 };
 
 /* Like read(2): the bytes read, 0 at the end, or -1 with errno set. */
@@ -545,7 +694,7 @@ tsb_reader *tsb_reader_from(tsb_read_function *read, void *source);
 /* Chooses what to decode; at first, TSB_EVERYTHING. All that is read is verified regardless.
  * Call it before reading, or on a RUN or BLOCK item; in a run read without parents, on an
  * ITERATION item too. With no columns there are no EVENTS items. An asset is read before its run,
- * and so under the selection before; so are the extras of a run with extras_change. TSB_BLOCKS
+ * and so under the selection before; so are the columns of a run with extras_change. TSB_BLOCKS
  * alone may be added on any item. */
 void tsb_reader_select(tsb_reader *reader, unsigned selection);
 /* Narrows TSB_EXTRAS to those whose bit, 1 << position, is set. The others' arrays are NULL. */

@@ -11,7 +11,7 @@ from pathlib import Path
 
 # A folder may include itself and those on earlier lines. Any other folder under tools/ belongs to
 # one tool, and only that tool's main may include it.
-LIBRARY_LAYERS = [["container"], ["codec"], ["reading", "writing"]]
+LIBRARY_LAYERS = [["container"], ["codec"], ["reading", "writing"], ["recording"]]
 TOOL_LAYERS = [["base"], ["table"], ["tree"], ["scan"], ["analysis"], ["cli"], ["search"],
                ["domains"], ["figure"]]
 

@@ -35,5 +35,7 @@ print(*(chr(record[3]) for record in records_of(open(sys.argv[1], "rb").read()))
         "$(ts-view "$KEPT/1.1/typed-columns.tsb" | cells hash,share,reason)"
     same "7:done 3:beta" "$(ts-view "$KEPT/1.1/late-values.tsb" | cells score,reason)"
     same "1:NA 2.5:late" "$(ts-view "$KEPT/1.1/changed-columns.tsb" | cells score,note)"
+    records recorded | holds -w X
+    same "2.5:NA:7 NA:left:NA" "$(ts-view "$KEPT/1.1/recorded.tsb" | cells h,action,score)"
     tsb_listing --seek "$KEPT/1.1/index.tsb" | grep ^event | cmp - <(grep ^event "$KEPT/1.1/index.txt")
 }

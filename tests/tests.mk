@@ -65,7 +65,7 @@ test-cluster: all
 # ---- Sanitizers and fuzzing ----
 
 ASAN_FLAGS := -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all
-THREADED_TESTS := events records writer scan fft output signals solve solve_limits tiles %threads %parallel
+THREADED_TESTS := events recorder records writer scan fft output signals solve solve_limits tiles %threads %parallel
 
 test-asan: export SANITIZED := 1
 test-asan: export ASAN_OPTIONS := exitcode=99:allocator_may_return_null=1:verify_asan_link_order=0

@@ -164,7 +164,7 @@ void tsb_builder_free(struct block_builder *builder)
 {
     if (!builder)
         return;
-    free(builder->words.bytes);
+    tsb_release(builder->words.bytes);
     tsb_store_free(&builder->store);
-    free(builder);
+    tsb_release(builder);
 }

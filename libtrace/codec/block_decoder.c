@@ -21,17 +21,18 @@ static unsigned needed_columns(const struct block_decoder *decoder, bool has_ext
     if (needed & TSB_PARENT)
         needed |= TSB_DEPTH | TSB_OUTCOME | TSB_VISIT;
     if ((needed & TSB_VISIT && header->encoding == ENCODING_PLAIN) || drops_events(decoder) ||
-        needed & header->late)
+        (needed | decoder->lacking) & header->late)
         needed |= TSB_OUTCOME;
     return needed;
 }
 
-/* Works out what the decoded events lack: parents, and extras that the run gained later. Stored
+/* Works out what the decoded events lack: parents, and columns that the run gained later. Stored
  * parents are kept, but later blocks may still descend from these visits. */
 static bool complete_events(struct block_decoder *decoder)
 {
     struct event_store *store = &decoder->store;
-    if (store->columns & TSB_EXTRAS && !tsb_store_widen(store, &decoder->run_extras))
+    if ((decoder->lacking && !tsb_store_add_columns(store, decoder->lacking, store->count)) ||
+        (store->columns & TSB_EXTRAS && !tsb_store_widen(store, &decoder->run_extras)))
         return false;
     if (!(store->columns & TSB_PARENT))
         return true;
@@ -68,6 +69,7 @@ bool tsb_open_block(struct cursor *cursor, struct block_decoder *decoder,
     const unsigned selection = decoder->selection = request->selection;
     decoder->header = *header;
     decoder->run_extras = request->extras;
+    decoder->lacking = request->lacking;
     decoder->next_visit = header->first_visit + header->visits;
     decoder->handed_out = decoder->store.count = decoder->undecoded = 0;
     if (!(selection & TSB_ALL_COLUMNS))
@@ -97,6 +99,7 @@ VECTORISED static tsb_status decode_more(struct block_decoder *decoder)
 {
     struct event_store *store = &decoder->store;
     uint64_t first = decoder->next_visit - decoder->undecoded;
+    store->columns &= ~decoder->lacking;
     if (!(decoder->header.encoding == ENCODING_STEPS
               ? tsb_next_steps(&decoder->steps, decoder->undecoded, store)
               : tsb_next_levels(&decoder->levels, decoder->undecoded, store)))
@@ -167,7 +170,7 @@ void tsb_block_decoder_free(struct block_decoder *decoder)
     tsb_steps_decoder_free(&decoder->steps);
     tsb_levels_decoder_free(&decoder->levels);
     for (size_t column = 0; column < MOST_COLUMNS; column++)
-        free(decoder->texts[column].bytes);
-    free(decoder->extras_as_reals.bytes);
-    free(decoder->implied.latest.bytes);
+        tsb_release(decoder->texts[column].bytes);
+    tsb_release(decoder->extras_as_reals.bytes);
+    tsb_release(decoder->implied.latest.bytes);
 }

@@ -14,12 +14,13 @@ struct block_request {
     struct extra_types extras; /* the run's, which the block's must fit if they are selected */
     struct cursor late_values; /* if the selection has any of the block's late columns */
     bool lenient;              /* as for tsb_apply_late_values */
+    unsigned lacking;          /* selected columns that the run gained after this block */
 };
 
 /* Start from {0}. */
 struct block_decoder {
     struct block_header header;
-    unsigned selection;
+    unsigned selection, lacking;
     struct extra_types run_extras;
     uint64_t next_visit; /* as far as the columns decoded can tell */
     size_t handed_out;   /* of the events in the store */

@@ -21,7 +21,7 @@ static void get_typed_part(struct cursor *cursor, struct block_header *header)
 {
     header->encoding = ENCODING_PLAIN;
     header->late = (unsigned)tsb_get_at_most(cursor, TSB_ALL_COLUMNS);
-    cursor_require(cursor, !(header->late & ~((header->columns | TSB_EXTRAS) & LATE_COLUMNS)));
+    cursor_require(cursor, !(header->late & ~(unsigned)LATE_COLUMNS));
     for (size_t i = 0; i < header->extras.count; i++)
         tsb_set_extra_type(&header->extras, i, tsb_get_choice(cursor, TSB_TEXT));
 }

@@ -21,10 +21,13 @@ struct block_header {
     struct extra_types extras;
 };
 
-/* Whether the block stores exactly those columns, leaving aside extras and any that it implies. */
-static inline bool block_has_columns(const struct block_header *header, unsigned columns)
+/* Whether the block stores exactly those columns, leaving aside extras, any that it implies, and
+ * any that its run has `gained`. */
+static inline bool block_has_columns(const struct block_header *header, unsigned columns,
+                                     unsigned gained)
 {
-    return (header->columns | (columns & IMPLIED_COLUMNS) | TSB_EXTRAS) == (columns | TSB_EXTRAS);
+    unsigned aside = (columns & IMPLIED_COLUMNS) | TSB_EXTRAS | gained;
+    return (header->columns | aside) == (columns | aside);
 }
 
 static inline bool same_header(const struct block_header *a, const struct block_header *b)

@@ -24,6 +24,8 @@ enum {
     IMPLIED_COLUMNS = TSB_VISIT | TSB_PARENT,
     /* These may be given when the search returns from a visit; the others place it in the tree. */
     LATE_COLUMNS = TSB_ALL_COLUMNS & ~(TSB_DEPTH | IMPLIED_COLUMNS),
+    /* A run with extras_change may gain these. They are unknown in its earlier blocks. */
+    GAINABLE_COLUMNS = TSB_G | TSB_H | TSB_ACTION | TSB_STATE | TSB_TIME,
 };
 
 static inline bool has_column(unsigned set, size_t column)

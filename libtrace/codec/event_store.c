@@ -1,63 +1,23 @@
 #include "codec/event_store.h"
 
+#include "vectorised.h"
+
 #include <float.h>
-#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 
 /* ---- Texts ---- */
 
-struct text_page {
-    struct text_page *previous;
-    size_t capacity;
-    char bytes[];
-};
-
-__attribute__((noinline)) static bool add_page(struct event_store *store, size_t size)
+const char *tsb_store_copy_text(struct event_store *store, const char *text, size_t length)
 {
-    enum { PAGE_BYTES = 32 << 10 };
-    size_t capacity = size > PAGE_BYTES ? size : PAGE_BYTES;
-    struct text_page *page = malloc(sizeof *page + capacity);
-    if (!page) {
-        store->failed = true;
-        return false;
-    }
-    *page = (struct text_page){store->texts.pages, capacity};
-    store->texts.pages = page;
-    store->texts.room = capacity;
-    store->texts.next = page->bytes;
-    return true;
-}
-
-static inline const char *copy_sized(struct event_store *store, const char *text, size_t length)
-{
-    struct text_pool *pool = &store->texts;
-    size_t size = length + 1;
-    if (size > pool->room && !add_page(store, size))
-        return "";
-    char *copy = pool->next;
-    pool->next += size;
-    pool->room -= size;
-    pool->size += size;
-    return memcpy(copy, text, size);
+    const char *copy = pool_copy(&store->texts, text, length);
+    store->failed |= !copy;
+    return copy ? copy : "";
 }
 
 static inline const char *copy_text(struct event_store *store, const char *text)
 {
-    return copy_sized(store, text, strlen(text));
-}
-
-const char *tsb_store_copy_text(struct event_store *store, const char *text, size_t length)
-{
-    return copy_sized(store, text, length);
-}
-
-static void free_pages(struct text_page *page)
-{
-    for (struct text_page *previous; page; page = previous) {
-        previous = page->previous;
-        free(page);
-    }
+    return tsb_store_copy_text(store, text, strlen(text));
 }
 
 /* The fewest digits from 15 to 17 that read back exactly, with a point in any locale. */
@@ -69,6 +29,34 @@ static void spell_real(char *text, size_t room, double real)
     char *comma = strchr(text, ',');
     if (comma)
         *comma = '.';
+}
+
+char *tsb_spell_unsigned(char room[NUMBER_ROOM], uint64_t number)
+{
+    char *digits = room + NUMBER_ROOM - 1;
+    *digits = '\0';
+    do
+        *--digits = (char)('0' + number % 10);
+    while (number /= 10);
+    return digits;
+}
+
+static const char *spell_integer(char room[NUMBER_ROOM], int64_t integer)
+{
+    char *digits = tsb_spell_unsigned(room, integer < 0 ? -(uint64_t)integer : (uint64_t)integer);
+    if (integer < 0)
+        *--digits = '-';
+    return digits;
+}
+
+const char *tsb_value_as_text(tsb_type type, tsb_value value, char room[NUMBER_ROOM])
+{
+    if (value.missing || (type == TSB_REAL && isnan(value.real)))
+        return NULL;
+    if (type != TSB_REAL)
+        return type == TSB_TEXT ? value.text : spell_integer(room, value.integer);
+    spell_real(room, NUMBER_ROOM, value.real);
+    return room;
 }
 
 /* ---- Columns ---- */
@@ -107,14 +95,16 @@ static bool make_room(struct event_store *store, size_t column, size_t capacity)
 
 void tsb_store_clear(struct event_store *store)
 {
-    struct text_page *page = store->texts.pages;
-    if (page) {
-        free_pages(page->previous);
-        page->previous = NULL;
-        store->texts.next = page->bytes;
-        store->texts.room = page->capacity;
-    }
-    store->count = store->texts.size = 0;
+    tsb_pool_clear(&store->texts);
+    store->count = 0;
+}
+
+bool tsb_store_reserve(struct event_store *store, size_t capacity)
+{
+    for (size_t column = 0; column < column_end(store); column++)
+        if (store_holds(store, column) && !make_room(store, column, capacity))
+            return false;
+    return true;
 }
 
 bool tsb_store_reset(struct event_store *store, unsigned columns, const struct extra_types *extras,
@@ -124,10 +114,69 @@ bool tsb_store_reset(struct event_store *store, unsigned columns, const struct e
     store->extras = *extras;
     store->held_extras = held_extras;
     tsb_store_clear(store);
-    for (size_t column = 0; column < column_end(store); column++)
-        if (store_holds(store, column) && !make_room(store, column, capacity))
+    return tsb_store_reserve(store, capacity);
+}
+
+VECTORISED static void fill_words(uint64_t *words, size_t count, uint64_t word)
+{
+    for (size_t i = 0; i < count; i++)
+        words[i] = word;
+}
+
+void tsb_store_set_unknown(struct event_store *store, unsigned columns, size_t first, size_t count)
+{
+    for (size_t column = COLUMN_G; count && column < column_end(store); column++) {
+        if (!has_column(columns, column) || !store_holds(store, column))
+            continue;
+        void *start = store->memory[column].bytes + first * value_size(store, column);
+        if (column == COLUMN_ACTION) {
+            memset(start, 0xff, count * sizeof(uint32_t));
+        } else if (holds_integers(store, column)) {
+            memset(store_missing(store, column - COLUMN_EXTRAS) + first, true, count);
+        } else if (holds_texts(&store->extras, column)) {
+            for (size_t i = 0; i < count; i++)
+                ((const char **)start)[i] = column == COLUMN_STATE ? "" : NULL;
+        } else {
+            fill_words(start, count, bits_of_real(NAN));
+        }
+    }
+}
+
+bool tsb_store_add_columns(struct event_store *store, unsigned columns, size_t capacity)
+{
+    for (size_t column = 0; column < COLUMN_EXTRAS; column++)
+        if (has_column(columns, column) && !make_room(store, column, capacity))
             return false;
+    store->columns |= columns;
+    tsb_store_set_unknown(store, columns, 0, capacity);
     return true;
+}
+
+/* Replaces each text by a copy in the store's pool. */
+static void copy_texts(struct event_store *store, const char **texts, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        texts[i] = texts[i] ? copy_text(store, texts[i]) : NULL;
+}
+
+void tsb_store_drop_first(struct event_store *store, size_t count)
+{
+    struct text_page *old_pages = tsb_pool_detach(&store->texts);
+    const size_t kept = store->count -= count;
+    for (size_t column = 0; kept && column < column_end(store); column++) {
+        if (!store_holds(store, column))
+            continue;
+        size_t size = value_size(store, column);
+        memmove(store_column(store, column), store->memory[column].bytes + count * size,
+                kept * size);
+        if (holds_texts(&store->extras, column)) {
+            copy_texts(store, store_column(store, column), kept);
+        } else if (holds_integers(store, column)) {
+            bool *missing = store_missing(store, column - COLUMN_EXTRAS);
+            memmove(missing, missing + count, kept);
+        }
+    }
+    tsb_pool_recycle(&store->texts, old_pages);
 }
 
 void tsb_store_append(struct event_store *store, const tsb_batch *batch)
@@ -140,14 +189,14 @@ void tsb_store_append(struct event_store *store, const tsb_batch *batch)
         memcpy(store->memory[column].bytes + start * size, batch_column(batch, column),
                count * size);
         if (holds_texts(&store->extras, column)) {
-            const char **texts = (const char **)store_column(store, column) + start;
-            for (size_t i = 0; i < count; i++)
-                texts[i] = texts[i] ? copy_text(store, texts[i]) : NULL;
+            copy_texts(store, (const char **)store_column(store, column) + start, count);
         } else if (holds_integers(store, column)) {
             const bool *missing = batch->values[column - COLUMN_EXTRAS].missing;
             bool *to = store_missing(store, column - COLUMN_EXTRAS) + start;
-            for (size_t i = 0; i < count; i++)
-                to[i] = missing && missing[i];
+            if (missing)
+                memcpy(to, missing, count);
+            else
+                memset(to, false, count);
         }
     }
     store->count += count;
@@ -157,7 +206,6 @@ void tsb_store_set_extra(struct event_store *store, size_t position, size_t extr
                          tsb_value value)
 {
     void *array = store_column(store, COLUMN_EXTRAS + extra);
-    char number[32];
     switch (extra_type(&store->extras, extra)) {
     case TSB_INTEGER:
         store_missing(store, extra)[position] = value.missing;
@@ -168,15 +216,11 @@ void tsb_store_set_extra(struct event_store *store, size_t position, size_t extr
                                       : type == TSB_INTEGER ? (double)value.integer
                                                             : value.real;
         break;
-    default:
-        value.missing = value.missing || (type == TSB_REAL && isnan(value.real)) ||
-                        (type == TSB_TEXT && !value.text);
-        if (!value.missing && type == TSB_INTEGER)
-            snprintf(number, sizeof number, "%" PRId64, value.integer);
-        else if (!value.missing && type == TSB_REAL)
-            spell_real(number, sizeof number, value.real);
-        ((const char **)array)[position] =
-            value.missing ? NULL : copy_text(store, type == TSB_TEXT ? value.text : number);
+    default: {
+        char room[NUMBER_ROOM];
+        const char *text = tsb_value_as_text(type, value, room);
+        ((const char **)array)[position] = text ? copy_text(store, text) : NULL;
+    }
     }
 }
 
@@ -209,6 +253,25 @@ static tsb_vector vector_of(const struct event_store *store, size_t extra)
         vector.missing = vector.type == TSB_INTEGER ? store_missing(store, extra) : NULL;
     }
     return vector;
+}
+
+tsb_event tsb_store_event(struct event_store *store, size_t position, tsb_value *values)
+{
+    const tsb_batch *row = tsb_store_view(store, TSB_ALL_COLUMNS, position, 1);
+    for (size_t i = 0; row->values && i < store->extras.count; i++)
+        values[i] = tsb_vector_value(&row->values[i], 0);
+    return (tsb_event){
+        .depth = row->depth ? *row->depth : 0,
+        .outcome = row->outcome ? *row->outcome : TSB_EXPANDED,
+        .visit = row->visit ? *row->visit : 0,
+        .parent = row->parent ? *row->parent : TSB_NO_VISIT,
+        .g = row->g ? *row->g : (double)NAN,
+        .h = row->h ? *row->h : (double)NAN,
+        .action = row->action ? *row->action : TSB_NO_ACTION,
+        .state = row->state ? *row->state : "",
+        .time = row->time ? *row->time : (double)NAN,
+        .values = values,
+    };
 }
 
 bool tsb_store_widen(struct event_store *store, const struct extra_types *extras)
@@ -285,8 +348,8 @@ const tsb_batch *tsb_store_view(struct event_store *store, unsigned columns, siz
 void tsb_store_free(struct event_store *store)
 {
     for (size_t column = 0; column < MOST_COLUMNS; column++)
-        free(store->memory[column].bytes);
+        tsb_release(store->memory[column].bytes);
     for (size_t extra = 0; extra < TSB_MAX_EXTRAS; extra++)
-        free(store->missing[extra].bytes);
-    free_pages(store->texts.pages);
+        tsb_release(store->missing[extra].bytes);
+    tsb_pool_free(&store->texts);
 }

@@ -3,16 +3,9 @@
 #define TSB_CODEC_EVENT_STORE_H
 
 #include "codec/columns.h"
+#include "container/text_pool.h"
 
 #define ALL_EXTRAS UINT64_MAX
-
-/* Copies of texts, which never move. */
-struct text_pool {
-    struct text_page *pages;
-    char *next;  /* in the latest page, */
-    size_t room; /* which has this much left */
-    size_t size; /* of all the texts, with their NULs */
-};
 
 /* Start from {0}. */
 struct event_store {
@@ -49,6 +42,18 @@ bool tsb_store_reset(struct event_store *store, unsigned columns, const struct e
 /* Empties it, keeping its columns. */
 void tsb_store_clear(struct event_store *store);
 
+/* Makes room for `capacity` events, keeping those that it has. False when out of memory. */
+bool tsb_store_reserve(struct event_store *store, size_t capacity);
+
+/* Makes those of `columns` that the store holds unknown, or missing, in `count` events. */
+void tsb_store_set_unknown(struct event_store *store, unsigned columns, size_t first, size_t count);
+
+/* Adds standard columns, which are unknown in all `capacity` events. False when out of memory. */
+bool tsb_store_add_columns(struct event_store *store, unsigned columns, size_t capacity);
+
+/* Drops the first `count` events, and frees the texts that no other event has. */
+void tsb_store_drop_first(struct event_store *store, size_t count);
+
 /* There must be room, and the batch's `values` must have the store's types. Texts are copied. */
 void tsb_store_append(struct event_store *store, const tsb_batch *batch);
 
@@ -56,6 +61,15 @@ void tsb_store_append(struct event_store *store, const tsb_batch *batch);
  * types. Texts are copied. */
 void tsb_store_set(struct event_store *store, size_t position, const tsb_event *event,
                    unsigned columns);
+
+/* One event, with the columns that the store lacks as unknown. `values` is room for its extras. */
+tsb_event tsb_store_event(struct event_store *store, size_t position, tsb_value *values);
+
+/* A value as a column of text holds it, using `room` for a number; NULL if it is missing. */
+enum { NUMBER_ROOM = 32 };
+const char *tsb_value_as_text(tsb_type type, tsb_value value, char room[NUMBER_ROOM]);
+/* Ten times as quick as snprintf. Returns where in the room the digits begin. */
+char *tsb_spell_unsigned(char room[NUMBER_ROOM], uint64_t number);
 
 /* A copy that lasts until the store is emptied. When out of memory, "", and `failed` is set. */
 const char *tsb_store_copy_text(struct event_store *store, const char *text, size_t length);

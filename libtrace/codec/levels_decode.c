@@ -191,9 +191,9 @@ size_t tsb_skip_sections(struct levels_decoder *decoder, size_t most)
 
 void tsb_levels_decoder_free(struct levels_decoder *decoder)
 {
-    free(decoder->body.bytes);
-    free(decoder->changes.bytes);
-    free(decoder->nodes.bytes);
-    free(decoder->links.bytes);
-    free(decoder->visits.bytes);
+    tsb_release(decoder->body.bytes);
+    tsb_release(decoder->changes.bytes);
+    tsb_release(decoder->nodes.bytes);
+    tsb_release(decoder->links.bytes);
+    tsb_release(decoder->visits.bytes);
 }

@@ -10,13 +10,13 @@ enum { WIDEST = 8 };
 void tsb_series_space_free(struct series_space *space)
 {
     tsb_codec_free(&space->codec);
-    free(space->plane.bytes);
-    free(space->numbers.bytes);
-    free(space->distinct.bytes);
-    free(space->slots.bytes);
-    free(space->runs.bytes);
-    free(space->steps.bytes);
-    free(space->sums.bytes);
+    tsb_release(space->plane.bytes);
+    tsb_release(space->numbers.bytes);
+    tsb_release(space->distinct.bytes);
+    tsb_release(space->slots.bytes);
+    tsb_release(space->runs.bytes);
+    tsb_release(space->steps.bytes);
+    tsb_release(space->sums.bytes);
 }
 
 struct range {

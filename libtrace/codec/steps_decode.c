@@ -245,11 +245,11 @@ bool tsb_next_steps(struct steps_decoder *decoder, size_t left, struct event_sto
 
 void tsb_steps_decoder_free(struct steps_decoder *decoder)
 {
-    free(decoder->phrases.bytes);
+    tsb_release(decoder->phrases.bytes);
     for (size_t sum = 0; sum < SUM_COUNT; sum++)
-        free(decoder->sums[sum].bytes);
-    free(decoder->outcomes.bytes);
-    free(decoder->actions.bytes);
-    free(decoder->symbols.bytes);
-    free(decoder->rare.bytes);
+        tsb_release(decoder->sums[sum].bytes);
+    tsb_release(decoder->outcomes.bytes);
+    tsb_release(decoder->actions.bytes);
+    tsb_release(decoder->symbols.bytes);
+    tsb_release(decoder->rare.bytes);
 }

@@ -226,11 +226,11 @@ void tsb_put_steps(struct bytes *out, struct steps_encoder *encoder, struct seri
 
 void tsb_steps_encoder_free(struct steps_encoder *encoder)
 {
-    free(encoder->slots.bytes);
-    free(encoder->keys.bytes);
-    free(encoder->phrases.bytes);
-    free(encoder->chosen.bytes);
-    free(encoder->ranking.bytes);
-    free(encoder->symbols.bytes);
-    free(encoder->numbers.bytes);
+    tsb_release(encoder->slots.bytes);
+    tsb_release(encoder->keys.bytes);
+    tsb_release(encoder->phrases.bytes);
+    tsb_release(encoder->chosen.bytes);
+    tsb_release(encoder->ranking.bytes);
+    tsb_release(encoder->symbols.bytes);
+    tsb_release(encoder->numbers.bytes);
 }

@@ -1,7 +1,5 @@
 #include "container/bytes.h"
 
-#include <stdlib.h>
-
 enum { LONGEST_UINT = 10, SMALLEST_CAPACITY = 256 };
 
 uint8_t *tsb_bytes_room(struct bytes *out, size_t size)
@@ -12,7 +10,7 @@ uint8_t *tsb_bytes_room(struct bytes *out, size_t size)
         size_t needed = out->size + size;
         size_t capacity = out->capacity ? 2 * out->capacity : SMALLEST_CAPACITY;
         capacity = needed > capacity ? needed : capacity;
-        uint8_t *bytes = needed < size ? NULL : realloc(out->bytes, capacity);
+        uint8_t *bytes = needed < size ? NULL : tsb_reallocate(out->bytes, capacity);
         if (!bytes) {
             out->failed = true;
             return NULL;

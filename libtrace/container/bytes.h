@@ -3,11 +3,12 @@
 #ifndef TSB_CONTAINER_BYTES_H
 #define TSB_CONTAINER_BYTES_H
 
+#include "container/allocation.h"
 #include "tsb.h"
 
 #include <string.h>
 
-/* Start from {0}, and free `bytes`. */
+/* Start from {0}, and give `bytes` to tsb_release. */
 struct bytes {
     uint8_t *bytes;
     size_t size, capacity;

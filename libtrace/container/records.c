@@ -1,6 +1,12 @@
 #include "container/records.h"
 
-enum { RUN_FILTERED = 1, RUN_TOTALS_ONLY = 2, RUN_TYPED = 4, RUN_EXTRAS_CHANGE = 8 };
+enum {
+    RUN_FILTERED = 1,
+    RUN_TOTALS_ONLY = 2,
+    RUN_TYPED = 4,
+    RUN_EXTRAS_CHANGE = 8,
+    RUN_GAINS_COLUMNS = 16
+};
 enum { HAS_GENERATED = 1, HAS_REEXPANDED = 2, HAS_SECONDS = 4, HAS_LENGTH = 8 };
 
 /* Reads a count of at most `most`, and makes room for that many items. */
@@ -84,7 +90,8 @@ void tsb_put_run(struct bytes *out, const tsb_run *run)
     tsb_put_uint(out, (run->filtered ? RUN_FILTERED : 0U) |
                           (run->totals_only ? RUN_TOTALS_ONLY : 0U) |
                           (run->extra_types ? RUN_TYPED : 0U) |
-                          (run->extras_change ? RUN_EXTRAS_CHANGE : 0U));
+                          (run->extras_change ? RUN_EXTRAS_CHANGE : 0U) |
+                          (run->gains_columns ? RUN_GAINS_COLUMNS : 0U));
     put_names(out, run->actions);
     put_names(out, run->extras);
     for (size_t i = 0; run->extra_types && i < run->extras.count; i++)
@@ -106,6 +113,7 @@ void tsb_get_run(struct cursor *cursor, tsb_run *run, struct run_lists *lists)
     run->totals_only = flags & RUN_TOTALS_ONLY;
     run->actions = get_names(cursor, &lists->actions, TSB_MAX_LIST);
     run->extras_change = flags & RUN_EXTRAS_CHANGE;
+    run->gains_columns = run->extras_change && flags & RUN_GAINS_COLUMNS;
     run->extras = get_names(cursor, &lists->extras, TSB_MAX_EXTRAS);
     for (size_t i = 0; i < run->extras.count; i++)
         lists->extra_types[i] = flags & RUN_TYPED ? tsb_get_choice(cursor, TSB_TEXT) : TSB_REAL;
@@ -123,7 +131,7 @@ void tsb_put_extra_change(struct bytes *out, size_t position, tsb_column column)
 
 size_t tsb_get_extra_change(struct cursor *cursor, tsb_column *column)
 {
-    size_t position = (size_t)tsb_get_at_most(cursor, TSB_MAX_EXTRAS - 1);
+    size_t position = (size_t)tsb_get_at_most(cursor, LAST_CHANGE_POSITION);
     column->name = tsb_get_text(cursor);
     column->type = tsb_get_choice(cursor, TSB_TEXT);
     return position;

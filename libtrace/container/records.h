@@ -30,7 +30,9 @@ void tsb_get_problem(struct cursor *cursor, tsb_problem *problem, struct bytes *
 void tsb_put_run(struct bytes *out, const tsb_run *run);
 void tsb_get_run(struct cursor *cursor, tsb_run *run, struct run_lists *lists);
 
-/* A column that is added to a run, or widened. Reading gives its position. */
+/* A column that is added to a run, or widened. Reading gives its position: that of an extra, or
+ * TSB_MAX_EXTRAS plus the number of a standard column. */
+enum { LAST_CHANGE_POSITION = TSB_MAX_EXTRAS + 8 };
 void tsb_put_extra_change(struct bytes *out, size_t position, tsb_column column);
 size_t tsb_get_extra_change(struct cursor *cursor, tsb_column *column);
 

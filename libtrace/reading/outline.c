@@ -99,7 +99,7 @@ static bool add_block(tsb_reader *reader, const struct index_entry *entry, uint3
     struct outline *outline = &reader->outline;
     const struct block_header *header = &entry->header;
     size_t count = ITEM_COUNT(struct outlined_block, outline->blocks);
-    if (!block_has_columns(header, reader->run.run.columns) ||
+    if (!block_has_columns(header, reader->run.run.columns, reader->run.gained) ||
         header->iteration < outline->summary.last_iteration)
         return false;
     if (count > 0) {
@@ -248,7 +248,9 @@ bool tsb_make_outline(tsb_reader *reader)
         read_ahead_past_damage(reader, start);
     else
         read_ahead(reader, start);
-    source->keeping = reader->run.run.extras_change = false;
+    if (tsb_is_at_start_of_run(reader))
+        reader->run.run.columns |= reader->run.gained;
+    source->keeping = reader->run.run.extras_change = reader->run.run.gains_columns = false;
     size_t late_count = ITEM_COUNT(struct late_record, outline->late_records);
     if (late_count)
         qsort(outline->late_records.bytes, late_count, sizeof(struct late_record),
@@ -327,7 +329,8 @@ static bool gather_late_values(tsb_reader *reader, uint64_t block, struct bytes 
 bool tsb_make_request(tsb_reader *reader, const struct block_header *header, unsigned selection,
                       struct bytes *memory, struct block_request *request)
 {
-    bool is_late = header->late & selection;
+    selection = shown_selection(reader, selection);
+    bool is_late = header->late & selection && !(selection & TSB_AS_OPENED);
     memory->size = 0;
     if ((is_late || (selection & TSB_EXTRAS && reader->run.run.extras_change)) &&
         !tsb_make_outline(reader))
@@ -335,6 +338,7 @@ bool tsb_make_request(tsb_reader *reader, const struct block_header *header, uns
     if (is_late && !gather_late_values(reader, header->first_visit, memory))
         return false;
     *request = (struct block_request){selection, reader->selected_extras, reader->run.extras,
+                                      .lacking = selection & GAINABLE_COLUMNS & ~header->columns,
                                       .lenient = reader->salvaging};
     if (memory->size)
         request->late_values = cursor_over(memory->bytes, memory->size);

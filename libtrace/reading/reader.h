@@ -13,6 +13,9 @@ enum { NO_ITEM = -1 };
 
 struct run_reading {
     bool open, has_iteration, extras_changed;
+    /* The standard columns that records have added. The run shows them only if it has been outlined
+     * from its start, so that a caller's columns never change under it. */
+    unsigned gained;
     struct record_place start; /* of the record after the run's own */
     uint64_t described_to; /* the offset before which its actions and extras have been taken in */
     tsb_run run;
@@ -122,5 +125,11 @@ int tsb_give_up_run(tsb_reader *reader);
 tsb_stored_block tsb_describe_block(const tsb_reader *reader, const struct outlined_block *block);
 
 void tsb_run_reading_free(struct run_reading *reading);
+
+/* The selection, less any standard column that the run does not show. */
+static inline unsigned shown_selection(const tsb_reader *reader, unsigned selection)
+{
+    return selection & (reader->run.run.columns | ~(unsigned)GAINABLE_COLUMNS);
+}
 
 #endif

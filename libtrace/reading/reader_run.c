@@ -20,7 +20,7 @@ static int open_run(tsb_reader *reader, uint32_t owner)
     reading->has_iteration = false;
     reading->result = (tsb_result){.cost = NAN};
     reading->start = next_place(&reader->scanner);
-    reading->described_to = 0;
+    reading->described_to = reading->gained = 0;
     reading->extras_changed = false;
     reading->extras = tsb_extra_types_of(&reading->run);
     reader->outline.made = reader->seeking.has_sought = false;
@@ -39,7 +39,9 @@ int tsb_read_run(tsb_reader *reader, struct cursor *payload)
         !tsb_attach_asset(reader, payload, &reading->run.problem))
         return NO_ITEM;
     open_run(reader, reader->record.frame.sequence);
-    if (reading->run.extras_change && reader->selection & TSB_EXTRAS)
+    const bool keeps_up = reader->selection & TSB_AS_OPENED && !reader->source.can_seek;
+    if ((reading->run.extras_change && reader->selection & TSB_EXTRAS) ||
+        (reading->run.gains_columns && !keeps_up))
         tsb_make_outline(reader);
     return TSB_ITEM_RUN;
 }
@@ -134,6 +136,12 @@ static void change_extra(tsb_reader *reader, struct cursor *payload)
     struct run_reading *reading = &reader->run;
     tsb_column column;
     size_t position = tsb_get_extra_change(payload, &column), count = reading->extras.count;
+    if (position >= TSB_MAX_EXTRAS) {
+        unsigned gained = 1U << (position - TSB_MAX_EXTRAS);
+        if (cursor_require(payload, reading->run.gains_columns && gained & GAINABLE_COLUMNS))
+            reading->gained |= gained;
+        return;
+    }
     bool follows = reading->run.extras_change && position <= count &&
                    (position == count || column.type >= extra_type(&reading->extras, position));
     if (!cursor_require(payload, follows || reader->damaged) || !follows)
@@ -191,7 +199,8 @@ static int read_iteration(tsb_reader *reader, struct cursor *payload)
 /* A reader that has read ahead knows of extras that came after the block. */
 static bool belongs_to(const struct run_reading *reading, const struct block_header *header)
 {
-    return !reading->run.totals_only && block_has_columns(header, reading->run.columns) &&
+    return !reading->run.totals_only &&
+           block_has_columns(header, reading->run.columns, reading->gained) &&
            (same_extras(&header->extras, &reading->extras) ||
             (reading->extras_changed && extras_fit(&header->extras, &reading->extras)));
 }
@@ -203,7 +212,8 @@ tsb_stored_block tsb_describe_block(const tsb_reader *reader, const struct outli
         .first_visit = header->first_visit,
         .last_visit = block->last_visit,
         .size = block->entry.size,
-        .incomplete = header->late || !same_extras(&header->extras, &reader->run.extras),
+        .incomplete = header->late || !block_has_columns(header, reader->run.run.columns, 0) ||
+                      !same_extras(&header->extras, &reader->run.extras),
         .stores_parents = header->columns & TSB_PARENT,
         .least_depth = block->entry.bounds.least_depth,
         .most_depth = block->entry.bounds.most_depth,

@@ -313,7 +313,7 @@ tsb_status tsb_seek(tsb_reader *reader, uint64_t visit)
     size_t block = first_block_from(reader, visit);
     seeking->first_visit = visit;
     if (seeking->has_sought && block + 1 == seeking->next_block && visit > seeking->last_decoded &&
-        seeking->decoder.selection == (reader->selection | TSB_VISIT) &&
+        seeking->decoder.selection == shown_selection(reader, reader->selection | TSB_VISIT) &&
         seeking->selected_extras == reader->selected_extras)
         return TSB_OK;
     seeking->has_sought = true;

@@ -80,8 +80,8 @@ static void keep_builder(struct record_queue *queue, struct block_builder *build
 static void free_record(struct record_queue *queue, struct queued_record *record)
 {
     keep_builder(queue, record->builder);
-    free(record->payload.bytes);
-    free(record);
+    tsb_release(record->payload.bytes);
+    tsb_release(record);
 }
 
 /* False if there is no record, or if it is not ready and there was to be no waiting. */
@@ -117,10 +117,10 @@ static void write_ready(struct record_queue *queue)
 /* Takes over the builder and the payload. */
 static void enqueue(struct record_queue *queue, struct queued_record contents)
 {
-    struct queued_record *record = malloc(sizeof *record);
+    struct queued_record *record = tsb_allocate(sizeof *record);
     if (!record) {
         keep_builder(queue, contents.builder);
-        free(contents.payload.bytes);
+        tsb_release(contents.payload.bytes);
         fail_for_memory(queue);
         return;
     }
@@ -180,7 +180,7 @@ struct block_builder *tsb_queue_builder(struct record_queue *queue)
     struct block_builder *builder = queue->spare_builders;
     if (builder)
         queue->spare_builders = builder->next_spare;
-    else if ((builder = calloc(1, sizeof *builder)))
+    else if ((builder = tsb_allocate(sizeof *builder)))
         queue->builder_count++;
     else
         fail_for_memory(queue);
@@ -204,7 +204,7 @@ void tsb_queue_close(struct record_queue *queue)
     bool has_lost_threads = queue->thread_count && !tsb_output_is_ours(&queue->output);
     tsb_output_free(&queue->output);
     tsb_encoder_free(&queue->encoder);
-    free(queue->payload.bytes);
+    tsb_release(queue->payload.bytes);
     /* Threads do not survive fork, and may have left the lock and the records in any state. */
     if (has_lost_threads)
         return;

@@ -29,22 +29,25 @@ bool tsb_output_is_ours(struct stream_output *output)
 
 /* ---- Bytes ---- */
 
+bool tsb_write_fully(int descriptor, const void *bytes, size_t size)
+{
+    for (size_t done = 0; done < size;) {
+        ssize_t written =
+            TEMP_FAILURE_RETRY(write(descriptor, (const uint8_t *)bytes + done, size - done));
+        if (written < 0)
+            return false;
+        done += (size_t)written;
+    }
+    return true;
+}
+
 /* Goes round stdio, which drops its buffer when a signal interrupts a write, and whose buffer a
  * forked child would write a second time when it exits. A file in memory has no descriptor. */
 static bool write_file(void *file, const void *bytes, size_t size)
 {
     if (fileno(file) < 0)
         return fwrite(bytes, 1, size, file) == size;
-    if (fflush(file) != 0)
-        return false;
-    for (size_t done = 0; done < size;) {
-        ssize_t written =
-            TEMP_FAILURE_RETRY(write(fileno(file), (const uint8_t *)bytes + done, size - done));
-        if (written < 0)
-            return false;
-        done += (size_t)written;
-    }
-    return true;
+    return fflush(file) == 0 && tsb_write_fully(fileno(file), bytes, size);
 }
 
 void tsb_output_to_function(struct stream_output *output, tsb_write_function *write,
@@ -217,7 +220,7 @@ void tsb_output_abort(struct stream_output *output, const char *message)
 
 void tsb_output_free(struct stream_output *output)
 {
-    free(output->part.bytes);
-    free(output->index_page.bytes);
-    free(output->scratch.bytes);
+    tsb_release(output->part.bytes);
+    tsb_release(output->index_page.bytes);
+    tsb_release(output->scratch.bytes);
 }

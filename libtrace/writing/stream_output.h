@@ -58,4 +58,7 @@ bool tsb_output_is_ours(struct stream_output *output);
 
 void tsb_output_free(struct stream_output *output);
 
+/* Like write(2), but goes on until all is written. False, with errno set, on failure. */
+bool tsb_write_fully(int descriptor, const void *bytes, size_t size);
+
 #endif

@@ -115,7 +115,7 @@ bool tsb_post_packed(tsb_writer *writer, uint8_t type, const struct bytes *conte
 
 static tsb_writer *new_writer(tsb_kind kind)
 {
-    tsb_writer *writer = calloc(1, sizeof *writer);
+    tsb_writer *writer = tsb_allocate(sizeof *writer);
     if (writer) {
         writer->kind = kind;
         tsb_queue_open(&writer->queue);
@@ -248,7 +248,7 @@ bool tsb_post_asset(tsb_writer *writer, tsb_asset asset)
     tsb_put_uint(&payload, asset.digest);
     bool posted = tsb_pack_into(writer, RECORD_ASSET, &payload, asset.bytes, asset.size) &&
                   tsb_post(writer, RECORD_ASSET, &payload);
-    free(payload.bytes);
+    tsb_release(payload.bytes);
     return posted;
 }
 
@@ -352,14 +352,14 @@ void tsb_writer_free(tsb_writer *writer)
     tsb_queue_close(&writer->queue);
     tsb_builder_free(writer->builder);
     tsb_block_decoder_free(&writer->copied);
-    free(writer->record.bytes);
-    free(writer->packed_record.bytes);
-    free(writer->commands.bytes);
-    free(writer->action_names.bytes);
-    free(writer->implied.latest.bytes);
+    tsb_release(writer->record.bytes);
+    tsb_release(writer->packed_record.bytes);
+    tsb_release(writer->commands.bytes);
+    tsb_release(writer->action_names.bytes);
+    tsb_release(writer->implied.latest.bytes);
     tsb_store_free(&writer->stage.store);
-    free(writer->open_visits.bytes);
-    free(writer->late_values.bytes);
-    free(writer->rows.bytes);
-    free(writer);
+    tsb_release(writer->open_visits.bytes);
+    tsb_release(writer->late_values.bytes);
+    tsb_release(writer->rows.bytes);
+    tsb_release(writer);
 }

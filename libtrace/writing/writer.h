@@ -102,6 +102,8 @@ bool tsb_pack_into(tsb_writer *writer, uint8_t type, struct bytes *payload, cons
 bool tsb_list_fits(tsb_writer *writer, size_t count);
 bool tsb_post_asset(tsb_writer *writer, tsb_asset asset);
 bool tsb_post_action_names(tsb_writer *writer);
+/* Adds one of GAINABLE_COLUMNS to a run that has gains_columns. */
+bool tsb_gain_column(tsb_writer *writer, enum column column);
 
 /* ---- Events ---- */
 
@@ -131,6 +133,8 @@ bool tsb_accept_values(tsb_writer *writer, const tsb_event *event, unsigned colu
 /* Before a block is posted: sets its late columns from the visits that are still open in it, and
  * notes where in it each of those lies. */
 void tsb_mark_late_columns(tsb_writer *writer, struct block_header *header);
+/* For a caller that opens no visit for many events: lets those be stored as steps, if they can. */
+bool tsb_resume_steps(tsb_writer *writer);
 /* Posts the late values that have been gathered, if any. */
 bool tsb_post_late_values(tsb_writer *writer);
 

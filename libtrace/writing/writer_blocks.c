@@ -32,8 +32,9 @@ tsb_status tsb_write_block(tsb_writer *writer, const tsb_block *block)
 
 static bool can_follow(struct run_progress *run, const struct block_header *header)
 {
-    return block_has_columns(header, run->columns) && same_extras(&header->extras, &run->extras) &&
-           !header->late && header->iteration == current_iteration(run) &&
+    return block_has_columns(header, run->columns, 0) &&
+           same_extras(&header->extras, &run->extras) && !header->late &&
+           header->iteration == current_iteration(run) &&
            (header->first_visit == run->next_visit ||
             (header->first_visit > run->next_visit && run->columns & TSB_VISIT));
 }

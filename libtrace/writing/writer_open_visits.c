@@ -76,13 +76,23 @@ tsb_status tsb_open_visit(tsb_writer *writer, const tsb_event *event, unsigned l
         return writer->status;
     const struct open_visit visit = {
         .event = events_before_stage(writer) + writer->stage.count - 1,
-        .later = later & (run->columns | (run->extras_change ? TSB_EXTRAS : 0U)),
+        .later = run->extras_change ? later : later & run->columns,
         .is_expanded = event->outcome == TSB_EXPANDED,
     };
     tsb_put_bytes(&writer->open_visits, &visit, sizeof visit);
     if (writer->open_visits.failed)
         tsb_writer_out_of_memory(writer);
     return writer->status;
+}
+
+bool tsb_resume_steps(tsb_writer *writer)
+{
+    struct run_progress *run = &writer->run;
+    if (!run->opens_visits || run->columns & ~(unsigned)STEP_COLUMNS)
+        return true;
+    bool posted = tsb_post_events(writer);
+    run->opens_visits = false;
+    return posted;
 }
 
 static void add_late_values(tsb_writer *writer, const struct open_visit *visit,
@@ -159,8 +169,9 @@ tsb_status tsb_close_visit(tsb_writer *writer, const tsb_event *event)
         tsb_writer_fail(writer, TSB_ERR_USAGE, "tsb_close_visit was called with no visit open");
         return writer->status;
     }
-    const struct open_visit visit =
+    struct open_visit visit =
         ITEMS(struct open_visit, *open)[ITEM_COUNT(struct open_visit, *open) - 1];
+    visit.later &= writer->run.columns;
     struct complete_event complete;
     if (!tsb_complete_event(writer, event, visit.later, &complete) ||
         (visit.later & TSB_OUTCOME && !is_visit_outcome(writer, event, __func__)) ||

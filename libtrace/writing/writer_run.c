@@ -87,6 +87,15 @@ tsb_status tsb_set_extra(tsb_writer *writer, size_t position, const char *name, 
     return writer->status;
 }
 
+bool tsb_gain_column(tsb_writer *writer, enum column column)
+{
+    if (!tsb_post_events(writer))
+        return false;
+    writer->run.columns |= 1U << column;
+    tsb_put_extra_change(tsb_new_record(writer), TSB_MAX_EXTRAS + column, (tsb_column){0});
+    return tsb_post(writer, RECORD_EXTRA, &writer->record) && tsb_open_stage(writer);
+}
+
 bool tsb_post_action_names(tsb_writer *writer)
 {
     struct run_progress *run = &writer->run;
@@ -163,7 +172,7 @@ tsb_status tsb_write_solution(tsb_writer *writer, const tsb_solution *solution)
         tsb_writer_out_of_memory(writer);
     else if (tsb_pack_into(writer, RECORD_SOLUTION, payload, path.bytes, path.size))
         tsb_post(writer, RECORD_SOLUTION, payload);
-    free(path.bytes);
+    tsb_release(path.bytes);
     return writer->status;
 }
 

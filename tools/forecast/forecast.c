@@ -195,8 +195,9 @@ static bool may_queue(const struct run_so_far *run)
 static unsigned selection_for(const struct run_so_far *run)
 {
     if (!needs_decoding(run))
-        return TSB_BLOCKS;
-    return TSB_BLOCKS | TSB_DEPTH | TSB_OUTCOME | (run->is_numbered ? TSB_VISIT : 0U) |
+        return TSB_BLOCKS | TSB_AS_OPENED;
+    return TSB_BLOCKS | TSB_AS_OPENED | TSB_DEPTH | TSB_OUTCOME |
+           (run->is_numbered ? TSB_VISIT : 0U) |
            (needs_tree(run) ? run->header->columns & TSB_PARENT : 0U) |
            (needs_tree(run) && may_queue(run) ? TSB_G | TSB_H | TSB_ALL_EVENTS : 0U);
 }
@@ -355,8 +356,9 @@ bool forecast(struct tool *tool, uint64_t every)
     forecaster->tool = tool;
     forecaster->every = every;
     forecaster->input =
-        input_open(tool, (struct input_request){ACCEPT_TRACES, TSB_BLOCKS, .needs_visits = true,
-                                                .takes_totals = true, .notes_filtered = true});
+        input_open(tool, (struct input_request){ACCEPT_TRACES, TSB_BLOCKS | TSB_AS_OPENED,
+                                                .needs_visits = true, .takes_totals = true,
+                                                .notes_filtered = true});
     bool done = forecaster->input != NULL;
     for (tsb_item item = {.type = TSB_ITEM_STREAM}; done && item.type != TSB_ITEM_END;) {
         /* The next item may be long in coming, so rows do not wait for it. */
