@@ -28,8 +28,11 @@ bool explorer_begin(struct explorer *explorer, const struct tool *tool,
     explorer->has_own_searches = searches->count > 0;
     if (!catalogue_read(&explorer->catalogue, tool))
         return false;
+    unsigned common = TSB_ALL_COLUMNS;
+    for (size_t i = 0; i < explorer->catalogue.run_count; i++)
+        common &= explorer->catalogue.runs[i].columns;
     if (!searches->count)
-        suggest_searches(&explorer->searches, explorer->catalogue.runs[0].columns);
+        suggest_searches(&explorer->searches, common);
     return true;
 }
 

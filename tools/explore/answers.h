@@ -11,7 +11,7 @@
 struct explorer {
     struct catalogue catalogue;
     struct open_runs open_runs;
-    struct saved_searches searches; /* the user's, or else some that suit the first run */
+    struct saved_searches searches; /* the user's, or else some that suit every run */
     bool has_own_searches;
 };
 

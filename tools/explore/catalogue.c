@@ -7,7 +7,6 @@
 #include "cli/input.h"
 #include "cli/labels.h"
 #include "cli/progress.h"
-#include "tree/solution.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -318,12 +317,6 @@ bool cursor_next(struct run_cursor *cursor)
         return false;
     relabel(cursor);
     return true;
-}
-
-bool cursor_find_solution(struct run_cursor *cursor, tsb_solution *solution)
-{
-    *solution = cursor->outline->solution ? *cursor->outline->solution : NO_SOLUTION;
-    return cursor_check(cursor, find_solution(cursor->reader, &cursor->run, solution));
 }
 
 void cursor_close(struct run_cursor *cursor)

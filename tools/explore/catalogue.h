@@ -87,9 +87,6 @@ MUST_CHECK struct run_cursor *cursor_open(struct catalogue *catalogue, size_t ru
 /* Reads the next item, up to the run's RESULT. */
 MUST_CHECK bool cursor_next(struct run_cursor *cursor);
 
-/* The run's answer, with its visit and cost filled in where they can be. It seeks. */
-MUST_CHECK bool cursor_find_solution(struct run_cursor *cursor, tsb_solution *solution);
-
 /* Takes the status of a call on the cursor's reader, and fails in its words unless it is TSB_OK. */
 MUST_CHECK bool cursor_check(struct run_cursor *cursor, tsb_status status);
 

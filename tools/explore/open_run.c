@@ -1,5 +1,8 @@
 #include "explore/open_run.h"
 
+#include "scan/history.h"
+#include "tree/solution.h"
+
 enum { WAIT_MILLISECONDS = 100 };
 
 static void close_run(struct open_run *run)
@@ -16,6 +19,15 @@ static bool reading_goes_on(void *run, uint64_t done, uint64_t total)
     return work_goes_on(((struct open_run *)run)->work, "Reading the run", done, total);
 }
 
+/* Our own searches report every solution, so they are spared a reading for their goals. */
+static bool find_answer(struct run_cursor *cursor, tsb_solution *solution)
+{
+    const tsb_solution *reported = cursor->outline->solution;
+    *solution = reported ? *reported : NO_SOLUTION;
+    return (!reported && is_own_search(cursor->item.commands)) ||
+           cursor_check(cursor, find_solution(cursor->reader, &cursor->run, solution));
+}
+
 static bool open_run(struct catalogue *catalogue, struct open_run *run)
 {
     struct run_cursor *cursor = run->cursor = cursor_open(catalogue, run->number);
@@ -24,7 +36,8 @@ static bool open_run(struct catalogue *catalogue, struct open_run *run)
     const struct run_access access = {cursor->reader,  &cursor->run,
                                       cursor->name,    usable_cores(SYSTEM_ROOT),
                                       reading_goes_on, run};
-    return (run->index = run_index_new(&access)) && run_states_begin(&run->states, cursor);
+    return (run->index = run_index_new(&access)) && run_states_begin(&run->states, cursor) &&
+           find_answer(cursor, &run->solution);
 }
 
 /* The place of that run, or else the free place that was used longest ago, or NULL. */

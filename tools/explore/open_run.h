@@ -17,6 +17,7 @@ struct open_run {
     struct run_cursor *cursor; /* on the RUN item; seek in it, but do not read on */
     struct run_index *index;
     struct run_states states;
+    tsb_solution solution; /* the answer, with its visit if that can be known, and no path */
 
     /* Under the lock. */
     size_t number;

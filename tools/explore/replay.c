@@ -109,12 +109,15 @@ static void describe_state(struct replay *replay, const void *state)
 
 struct replay *replay_new(const tsb_run *run, const char *commands)
 {
-    if (run->columns & TSB_STATE || !(run->columns & TSB_ACTION) || !is_own_search(commands))
+    const struct board_rules boards = board_rules_of(run, commands);
+    /* The state that a game tree records is only the kind of its node. */
+    const bool has_states = run->columns & TSB_STATE && boards.start.kind != BOARD_TICTACTOE;
+    if (has_states || !(run->columns & TSB_ACTION) || !is_own_search(commands))
         return NULL;
     struct replay *replay = allocate(1, sizeof *replay);
     if (!replay)
         return NULL;
-    replay->boards = board_rules_of(run, commands);
+    replay->boards = boards;
     replay->board = replay->boards.start;
     replay->state_size = (size_t)replay->board.rows * replay->board.columns;
     replay->restarts_at_random = replay->boards.restarts_at_random;

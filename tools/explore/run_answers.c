@@ -123,14 +123,12 @@ static bool read_marks(struct run_cursor *cursor, struct value_table *iterations
     return true;
 }
 
-static bool write_marks(struct json *json, struct run_cursor *cursor)
+static bool write_marks(struct json *json, struct run_cursor *cursor, tsb_solution last)
 {
     struct value_table iterations = {.column_count = MARK_COLUMNS}, solutions = iterations;
     const bool is_reported = cursor->outline->solution != NULL;
-    tsb_solution last;
     json_count(json, "iteration_count", cursor->outline->result->iterations);
-    bool done = cursor_find_solution(cursor, &last) &&
-                read_marks(cursor, &iterations, &solutions) &&
+    bool done = read_marks(cursor, &iterations, &solutions) &&
                 ((!is_reported && last.visit == TSB_NO_VISIT) ||
                  add_mark(&solutions, last.visit, last.cost, 0));
     json_object(json, "iterations");
@@ -169,7 +167,7 @@ bool answer_run(struct answer *answer)
     json_text(json, "board", boards[states->board.kind]);
     json_bool(json, "has_map", states->has_map);
     json_bool(json, "replayed", states->replay != NULL);
-    return write_columns(json, run) && write_marks(json, answer->cursor);
+    return write_columns(json, run) && write_marks(json, answer->cursor, answer->run->solution);
 }
 
 /* ---- The timeline ---- */

@@ -76,11 +76,8 @@ static bool merge_path(struct cell_list *list, const struct icicle *icicle,
 
 static bool find_solution_path(struct open_run *run, struct node_family *family)
 {
-    tsb_solution solution;
-    return cursor_find_solution(run->cursor, &solution) &&
-           (solution.visit == TSB_NO_VISIT ||
-            run_index_node(run->index, &(struct node_request){solution.visit, EVERY_VISIT, 1},
-                           family));
+    const struct node_request request = {run->solution.visit, EVERY_VISIT, 1};
+    return request.visit == TSB_NO_VISIT || run_index_node(run->index, &request, family);
 }
 
 bool answer_stored_tree(struct answer *answer)

@@ -4,10 +4,13 @@
 #include "table/row.h"
 
 static const tsb_column columns[] = {
-    {"parent", TSB_INTEGER}, {"outcome", TSB_INTEGER}, {"depth", TSB_INTEGER},
-    {"g", TSB_REAL},         {"h", TSB_REAL},          {"f", TSB_REAL},
-    {"action", TSB_TEXT},    {"state", TSB_TEXT},      {"place", TSB_TEXT},
+    {"parent", TSB_INTEGER}, {"outcome", TSB_INTEGER}, {"depth", TSB_INTEGER}, {"g", TSB_REAL},
+    {"h", TSB_REAL},         {"f", TSB_REAL},          {"action", TSB_TEXT},   {"state", TSB_TEXT},
+    {"place", TSB_TEXT},     {"board", TSB_TEXT},
 };
+
+/* The page draws boards only in a small run, and many would double the answer. */
+enum { MOST_BOARDS = 10000 };
 
 bool add_successor(struct value_table *table, struct run_states *states, const tsb_batch *batch,
                    size_t event)
@@ -34,6 +37,10 @@ bool add_successor(struct value_table *table, struct run_states *states, const t
     size_t start = table->texts.size;
     bool done = append_place(states, batch, event, &table->texts);
     value_table_end_text(table, row, COUNT_OF(values), start);
+    start = table->texts.size;
+    if (batch->state && row < MOST_BOARDS)
+        append_board(states, batch->state[event], &table->texts);
+    value_table_end_text(table, row, COUNT_OF(values) + 1, start);
     return done;
 }
 
