@@ -130,7 +130,8 @@ bool render(struct tool *tool, const struct page *page)
 
     static const char *const DOT_FORMATS[] = {"", "-Tpng", "-Tsvg", "-Tpdf", "-Tpng"};
     const char *const dot[] = {"dot", DOT_FORMATS[settings->format], NULL};
-    const char *const gnuplot[] = {"gnuplot", "--default-settings", NULL};
+    /* Unless it is named as a file, gnuplot reads its input a byte at a time. */
+    const char *const gnuplot[] = {"gnuplot", "--default-settings", "/dev/stdin", NULL};
 
     struct job job = {.command = language == LANGUAGE_DOT ? dot : gnuplot,
                       .package = language == LANGUAGE_DOT ? "graphviz" : "gnuplot-nox or gnuplot"};
