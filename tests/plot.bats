@@ -276,7 +276,9 @@ EOF
         "ts-${table%:*}" many.tsb -o "${table#*:}"
     done
     ts-fft many.tsb -o spectrum
-    for kind in time tree map contours; do cp m.tsb $kind; done
+    for kind in time tree map contours climbs; do cp m.tsb $kind; done
+    ts-gen romania | ts-solve --record states,generated -o graph
+    ts-gen maze --size 4x4 --count 2 | ts-solve --lrta --trials 3 -o trials
     ts-gen tiles --size 3x3 --count 9 --walk 20 | ts-solve --greedy | ts-stat many.tsb - -o versus
     for kind in cactus box; do cp versus $kind; done
     for kind in line scatter; do cp many.tsb $kind; done
@@ -307,7 +309,7 @@ EOF
         changes "$kind" --title A B
         echo "$kind" >>tried
     done
-    same 23 "$(wc -l <tried)"
+    same 26 "$(wc -l <tried)"
     refuses 'only to a PNG' ts-plot --zoom 1 --format svg m.tsb
     refuses --panels ts-plot -k tree --panels 1 m.tsb
     refuses --max-nodes ts-plot --max-nodes 5 m.tsb
@@ -428,7 +430,7 @@ EOF
     printf 'type octile\nheight 3\nwidth 4\nmap\n...@\n@@.@\n....\n' >m.map
     ts-gen grid --map m.map --start 0,0 --goal 3,2 | ts-solve --record states -o m.tsb
     # Six visits over 64 shades; -2 is a wall and -1 was never visited.
-    same '0 12 25 -2 -2 -2 38 -2 -1 -1 51 63' "$(block pixels -k map m.tsb | xargs)"
+    same '0 12 25 -2 -2 -2 38 -2 -1 -1 51 63' "$(block pixels -k map m.tsb | sed 1d | cut -d' ' -f2- | xargs)"
     same '0:0 1:0 2:0 2:1 2:2 3:2' "$(block path -k map m.tsb | tr ' ' : | xargs)"
     svg -k contours m.tsb | shows 'f = g + h' start goal
     ts-gen maze --size 5x3 | ts-solve --record states | ts-plot -k map >maze.txt

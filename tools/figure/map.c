@@ -1,78 +1,92 @@
 #include "figure/map.h"
 
 #include "base/memory.h"
-#include "figure/label.h"
 
 #include <stdlib.h>
 
-static double *pixel_at(const struct map *map, struct point square)
+static bool allocate_pixels(struct map *map)
 {
-    return &map->pixels[square.y / map->scale * map->width + square.x / map->scale];
+    return (map->pixels = allocate(map->width * map->height, sizeof *map->pixels)) &&
+           (map->is_wall = allocate(map->width * map->height, sizeof *map->is_wall));
 }
 
-/* A pixel of several squares is a wall if most of them are. */
-static void paint_walls(struct map *map)
+/* A pixel of several squares is a wall if most of them are. Half of any maze is wall, so a reduced
+ * one shows none. */
+static bool open_floorplan(struct map *map, const struct exploration *search)
 {
-    for (uint32_t y = 0; y < map->plan.height; y++)
-        for (uint32_t x = 0; x < map->plan.width; x++)
-            *pixel_at(map, (struct point){x, y}) += floorplan_is_open(&map->plan, x, y) ? 1 : -1;
+    const struct floorplan *plan = &search->place.plan;
+    *map = (struct map){marks_along(search, plan->width), marks_along(search, plan->height),
+                        .corner = {-0.5, -0.5}, .side = search->scale, .scale = search->scale};
+    if (!allocate_pixels(map))
+        return false;
+    for (uint32_t y = 0; y < plan->height; y++)
+        for (uint32_t x = 0; x < plan->width; x++)
+            map->pixels[y / map->scale * map->width + x / map->scale].value +=
+                floorplan_is_open(plan, x, y) ? 1 : -1;
     for (size_t i = 0; i < map->width * map->height; i++)
-        map->pixels[i] =
-            map->pixels[i] < 0 && (map->scale == 1 || !map->plan.is_maze) ? MAP_WALL : MAP_OPEN;
+        map->is_wall[i] = map->pixels[i].value < 0 && (map->scale == 1 || !plan->is_maze);
+    return true;
 }
 
-static bool locate(const struct map *map, const char *state, struct point *square)
+/* Euclid's algorithm, where a remainder within `noise` counts as none. */
+static double common_step(double step, double length, double noise)
 {
-    return (state && floorplan_locate(&map->plan, state, square)) ||
-           fail("run %s: \"%.40s\" is not a place on its map", map->label, state ? state : "");
-}
-
-static bool begin_map(struct map *map, const tsb_run *run)
-{
-    if (!has_floorplan(&run->problem))
-        return fail("run %s is not of a maze or a grid, so it has no map; try --kind tree or time",
-                    run->label);
-    if (!(run->columns & TSB_STATE))
-        return fail("run %s has no states to put on the map; give ts-solve --record states",
-                    run->label);
-    if (map->by_f && (~run->columns & (TSB_G | TSB_H)))
-        return fail("run %s lacks g or h, so it has no contours; try --kind map", run->label);
-    if (!(map->label = copy_text(run->label)) || !floorplan_of(&run->problem, &map->plan))
-        return false;
-    uint32_t side = map->plan.width > map->plan.height ? map->plan.width : map->plan.height;
-    map->scale = (side + map->most_pixels - 1) / map->most_pixels;
-    map->width = (map->plan.width + map->scale - 1) / map->scale;
-    map->height = (map->plan.height + map->scale - 1) / map->scale;
-    if (!(map->pixels = allocate(map->width * map->height, sizeof *map->pixels)))
-        return false;
-    paint_walls(map);
-    return locate(map, tsb_field_value(run->problem.fields, "start"), &map->ends[0]) &&
-           locate(map, tsb_field_value(run->problem.fields, "goal"), &map->ends[1]);
-}
-
-static bool add_visits(struct map *map, const tsb_batch *batch)
-{
-    for (size_t i = 0; i < batch->count; i++) {
-        struct point square;
-        if (!locate(map, batch->state[i], &square))
-            return false;
-        double value = map->by_f ? batch->g[i] + batch->h[i] : (double)batch->visit[i];
-        double *pixel = pixel_at(map, square);
-        if (fabs(value) < 1e100 && (value < *pixel || *pixel == MAP_WALL))
-            *pixel = value;
+    while (length > noise) {
+        double rest = fabs(remainder(step, length));
+        step = length;
+        length = rest;
     }
-    return true;
+    return step;
 }
 
-static bool keep_path(struct map *map, const tsb_solution *solution)
+/* Squares need not be 1 apart: a game may log their middles, or their corners in pixels. */
+static bool open_states(struct map *map, const struct exploration *search)
 {
-    map->path_count = 0;
-    if (!solution->path || !RESERVE(map->path, map->path_capacity, solution->count))
-        return !has_failed();
-    for (size_t i = 0; i < solution->count; i++)
-        if (!locate(map, solution->path[i].state, &map->path[map->path_count++]))
-            return false;
-    return true;
+    const struct place *place = &search->place;
+    struct extent extent = NO_EXTENT;
+    for (uint32_t node = 0; node < place->count; node++) {
+        if (!is_reached(&search->marks[node]))
+            continue;
+        extent_include(&extent, place_position(place, node));
+        map->unplaced += isnan(place_position(place, node).x) != 0;
+    }
+    if (extent.left > extent.right)
+        return fail("its states are not x and y, such as \"(3, 4)\", and it has no columns x and "
+                    "y; try --kind graph or tree");
+    double width = extent.right - extent.left, height = extent.high - extent.low;
+    double finest = fmax(width, height) / FLOORPLAN_MAX_SIDE, step = 0;
+    for (uint32_t node = 0; node < place->count; node++) {
+        struct position position = place_position(place, node);
+        if (!is_reached(&search->marks[node]) || isnan(position.x))
+            continue;
+        step = common_step(position.x - extent.left, step, finest / 16);
+        step = common_step(position.y - extent.low, step, finest / 16);
+    }
+    if (step < finest)
+        return fail("its states do not lie on a grid of up to %d squares a side; try --kind graph",
+                    FLOORPLAN_MAX_SIDE);
+    step = step > 0 ? step : 1;
+    size_t columns = (size_t)round(width / step), rows = (size_t)round(height / step);
+    map->scale = (uint32_t)((columns > rows ? columns : rows) / search->most_pixels + 1);
+    map->width = columns / map->scale + 1;
+    map->height = rows / map->scale + 1;
+    map->side = step * map->scale;
+    map->corner = (struct position){extent.left - step / 2, extent.low - step / 2};
+    return allocate_pixels(map);
+}
+
+bool map_open(struct map *map, const struct exploration *search)
+{
+    return (search->place.kind == PLACE_MAP ? open_floorplan : open_states)(map, search);
+}
+
+struct pixel *map_pixel_at(const struct map *map, struct position position)
+{
+    double x = (position.x - map->corner.x) / map->side;
+    double y = (position.y - map->corner.y) / map->side;
+    return x >= 0 && y >= 0 && x < (double)map->width && y < (double)map->height
+               ? &map->pixels[(size_t)y * map->width + (size_t)x]
+               : NULL;
 }
 
 /* A maze's doorways are squares but not states. Each takes the later of its two cells. */
@@ -80,34 +94,36 @@ static void paint_doorways(struct map *map)
 {
     for (size_t y = 1; y + 1 < map->height; y++)
         for (size_t x = 1 + y % 2; x + 1 < map->width; x += 2) {
-            double *pixel = &map->pixels[y * map->width + x];
+            struct pixel *pixel = &map->pixels[y * map->width + x];
             size_t step = y % 2 ? 1 : map->width;
-            if (*pixel == MAP_OPEN)
-                *pixel = fmax(*(pixel - step), pixel[step]);
+            struct pixel one = *(pixel - step), other = pixel[step];
+            if (pixel->kind == PIXEL_OPEN && one.kind == PIXEL_VISITED && other.kind == one.kind)
+                *pixel = (struct pixel){fmax(one.value, other.value), PIXEL_VISITED};
         }
 }
 
-static bool end_map(struct map *map, const tsb_item *item)
+void map_paint(struct map *map, const struct exploration *search, bool by_f)
 {
-    struct run_status status = status_of_run(item->run, item->result);
-    map->visits = item->result->visits;
-    if (map->plan.is_maze && map->scale == 1)
+    const struct place *place = &search->place;
+    for (size_t i = 0; i < map->width * map->height; i++)
+        map->pixels[i] = (struct pixel){NAN, map->is_wall[i] ? PIXEL_WALL : PIXEL_OPEN};
+    for (uint32_t i = 0; i < search->mark_count; i++) {
+        const struct mark *mark = &search->marks[i];
+        struct pixel *pixel = !is_reached(mark)          ? NULL
+                              : place->kind == PLACE_MAP ? &map->pixels[i]
+                                                         : map_pixel_at(map, place->positions[i]);
+        if (pixel && mark->is_visited)
+            *pixel = (struct pixel){
+                fmin(pixel->value, by_f ? mark_f(mark) : (double)mark->first_visit), PIXEL_VISITED};
+        else if (pixel && pixel->kind != PIXEL_VISITED)
+            pixel->kind = PIXEL_WAITING;
+    }
+    if (place->plan.is_maze && map->scale == 1)
         paint_doorways(map);
-    free(map->label);
-    return (map->label = name_with_status(item->run->label, &status));
-}
-
-bool map_add(struct map *map, const tsb_item *item)
-{
-    return item->type == TSB_ITEM_RUN        ? begin_map(map, item->run)
-           : item->type == TSB_ITEM_EVENTS   ? add_visits(map, item->batch)
-           : item->type == TSB_ITEM_SOLUTION ? keep_path(map, item->solution)
-                                             : item->type != TSB_ITEM_RESULT || end_map(map, item);
 }
 
 void map_free(struct map *map)
 {
-    free(map->label);
     free(map->pixels);
-    free(map->path);
+    free(map->is_wall);
 }

@@ -1,37 +1,40 @@
-/* One run on a maze or a grid, as a raster of when each place was first visited, or of its least f.
- * Set the first two fields and zero the rest, select MAP_SELECTION, and give map_add each item. */
+/* A search of a maze or a grid as a raster: walls, ground, the frontier, and a value wherever it
+ * has visited. A user's own grid has no walls, and spans the squares that the search reached.
+ *
+ *     map_open(&map, &search);             on the RESULT item, while the walls can still be read
+ *     map_paint(&map, &search, by_f);      and again after each exploration_replay */
 #ifndef FIGURE_MAP_H
 #define FIGURE_MAP_H
 
-#include "domains/floorplan.h"
+#include "figure/exploration.h"
 
-#include <math.h>
+/* In order: where a pixel covers several squares, it shows the last of these that it holds. */
+enum pixel_kind { PIXEL_WALL, PIXEL_OPEN, PIXEL_WAITING, PIXEL_VISITED };
 
-enum { MAP_SELECTION = TSB_VISIT | TSB_G | TSB_H | TSB_STATE | TSB_ASSETS | TSB_PATHS };
-
-/* A pixel holds the least value seen in it, or one of these. */
-#define MAP_OPEN HUGE_VAL
-#define MAP_WALL (-HUGE_VAL)
-
-struct map {
-    bool by_f;
-    uint32_t most_pixels; /* along a side; a larger map is reduced */
-
-    char *label;           /* with the run's status, once it has ended */
-    struct floorplan plan; /* whose bits last only as long as the run */
-    uint32_t scale;        /* squares to a pixel's side */
-    size_t width, height;
-    uint64_t visits;
-    double *pixels;       /* row by row */
-    struct point ends[2]; /* the start and the goal */
-    struct point *path;
-    size_t path_count, path_capacity;
+struct pixel {
+    double value; /* if visited: the least first visit, or the least f, which may be NaN */
+    enum pixel_kind kind;
 };
 
-/* Fails, with the remedy, if the run has no map or lacks the columns. */
-MUST_CHECK bool map_add(struct map *map, const tsb_item *item);
+/* Start from {0}. */
+struct map {
+    size_t width, height;
+    struct position corner; /* the upper left of the first pixel, as place_position measures */
+    double side;            /* of a pixel, likewise */
+    uint32_t scale;         /* squares to a pixel's side */
+    struct pixel *pixels;   /* row by row */
+    bool *is_wall;
+    size_t unplaced; /* states that were reached, but have no position */
+};
 
-/* Frees what the map holds, but not the map. */
+/* Fails, with the remedy, unless the states lie on a grid. Free the map whatever happens. */
+MUST_CHECK bool map_open(struct map *map, const struct exploration *search);
+
+void map_paint(struct map *map, const struct exploration *search, bool by_f);
+
+/* NULL outside the map. */
+struct pixel *map_pixel_at(const struct map *map, struct position position);
+
 void map_free(struct map *map);
 
 #endif

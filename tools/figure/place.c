@@ -10,7 +10,6 @@
 #include <strings.h>
 
 #define NO_EXTRA SIZE_MAX
-#define NO_POSITION ((struct position){NAN, NAN})
 
 bool node_list_add(struct node_list *list, uint32_t node)
 {
@@ -153,12 +152,16 @@ enum place_kind place_kind_of(const tsb_run *run)
                                                    : PLACE_STATES;
 }
 
-bool has_places(const tsb_run *run)
+bool has_position_columns(const tsb_run *run)
 {
     struct place place;
     find_columns(&place, run);
-    return (run->columns & TSB_STATE) ||
-           (place_kind_of(run) == PLACE_STATES && place.x_column != NO_EXTRA);
+    return place_kind_of(run) == PLACE_STATES && place.x_column != NO_EXTRA;
+}
+
+bool has_places(const tsb_run *run)
+{
+    return (run->columns & TSB_STATE) || has_position_columns(run);
 }
 
 static bool open_tour(struct place *place, tsb_asset asset)

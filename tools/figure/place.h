@@ -32,6 +32,22 @@ struct position {
     double x, y;
 };
 
+#define NO_POSITION ((struct position){NAN, NAN})
+
+/* The rectangle around some positions. Start from NO_EXTENT. */
+struct extent {
+    double left, right, low, high;
+};
+
+#define NO_EXTENT ((struct extent){INFINITY, -INFINITY, INFINITY, -INFINITY})
+
+/* A position that is not known changes nothing. */
+static inline void extent_include(struct extent *extent, struct position position)
+{
+    *extent = (struct extent){fmin(extent->left, position.x), fmax(extent->right, position.x),
+                              fmin(extent->low, position.y), fmax(extent->high, position.y)};
+}
+
 /* Start from {0}, and free `nodes`. */
 struct node_list {
     uint32_t *nodes;
@@ -63,7 +79,10 @@ struct place {
 /* Which kind place_open will find. */
 enum place_kind place_kind_of(const tsb_run *run);
 
-/* Whether the run's events can be located: it has states, or columns x and y. */
+/* Whether it is a user's run with columns x and y, or `row` and `col`. */
+bool has_position_columns(const tsb_run *run);
+
+/* Whether the run's events can be located: it has states, or such columns. */
 bool has_places(const tsb_run *run);
 
 /* Fails if the problem's asset is malformed. Free the place whatever happens. */

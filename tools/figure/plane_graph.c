@@ -29,6 +29,29 @@ uint32_t plane_graph_index(const struct plane_graph *graph, uint32_t node)
     return low < list->count && list->nodes[low] == node ? (uint32_t)low : NOWHERE;
 }
 
+static int compare_plane_edges(const void *one, const void *other)
+{
+    const struct plane_edge *a = one, *b = other;
+    return compare_edge_ends(&(struct edge){a->from, a->to, 0}, &(struct edge){b->from, b->to, 0});
+}
+
+static const struct plane_edge *find_edge(const struct plane_graph *graph, uint32_t from,
+                                          uint32_t to)
+{
+    return bsearch(&(struct plane_edge){.from = from, .to = to}, graph->edges, graph->edge_count,
+                   sizeof *graph->edges, compare_plane_edges);
+}
+
+const struct plane_edge *plane_graph_edge(const struct plane_graph *graph, uint32_t from,
+                                          uint32_t to)
+{
+    const struct plane_edge *edge = find_edge(graph, from, to);
+    if (edge)
+        return edge;
+    edge = find_edge(graph, to, from);
+    return edge && edge->kind == EDGE_BOTH_WAYS ? edge : NULL;
+}
+
 static bool take_nodes(const struct place *place, const bool *is_kept, struct plane_graph *graph)
 {
     struct buffer name = {0};

@@ -25,7 +25,8 @@ struct plane_graph {
     struct node_list nodes;     /* the place's numbers for them, ascending */
     struct position *positions; /* y grows upward */
     struct dictionary names;
-    struct plane_edge *edges; /* a tour has none, since any city leads to any other */
+    struct plane_edge
+        *edges; /* by their ends; a tour has none, since any city leads to any other */
     size_t edge_count;
     size_t arcs_left_out; /* loops, and all but the cheapest between two nodes */
     bool is_laid_out;
@@ -45,6 +46,10 @@ MUST_CHECK bool plane_graph_of(const struct place *place, const bool *is_kept,
 
 /* Which of the graph's nodes that node of the place is, or NOWHERE. */
 uint32_t plane_graph_index(const struct plane_graph *graph, uint32_t node);
+
+/* The edge that leads from one of its nodes to another, or NULL. Either may be NOWHERE. */
+const struct plane_edge *plane_graph_edge(const struct plane_graph *graph, uint32_t from,
+                                          uint32_t to);
 
 void plane_graph_free(struct plane_graph *graph);
 

@@ -43,6 +43,8 @@ struct trace_figure {
      * next figure at the item that would outgrow it. */
     bool (*suits)(const tsb_run *run);
     bool (*is_outgrown)(const void *state, const tsb_item *item);
+    /* Optional: it is the default for a GIF of a run of which this holds. */
+    bool (*animates)(const tsb_run *run);
 };
 
 /* A figure of a table is given the dataset that its reading describes. */

@@ -193,6 +193,12 @@ static bool takes_query(const struct figure *figure, const struct query_texts *q
 static const struct figure *first_figure(const struct plot_settings *settings, const tsb_item *item)
 {
     const struct figure *first = NULL;
+    bool wants_animation =
+        !settings->kind && settings->format == FORMAT_GIF && item->type == TSB_ITEM_RUN;
+    for (size_t i = 0; wants_animation && i < COUNT_OF(FIGURES); i++)
+        if (FIGURES[i]->trace.animates && FIGURES[i]->trace.animates(item->run) &&
+            takes_query(FIGURES[i], &settings->query))
+            return FIGURES[i];
     for (size_t i = 0; i < COUNT_OF(FIGURES); i++) {
         if (!fits(FIGURES[i], settings, item))
             continue;
@@ -224,6 +230,10 @@ static bool is_fallback(const struct plotting *plotting, const struct figure *ne
     const struct figure *latest = plotting->candidates[plotting->count - 1].figure;
     if (latest->trace.draw ? !latest->trace.is_outgrown || !next->trace.draw
                            : !latest->table.suits && !latest->rows.suits)
+        return false;
+    /* A log with no depths can still have a figure of h, but nothing to fall back on. */
+    if (next->trace.draw && item->type == TSB_ITEM_RUN && !run_has_depths(item->run) &&
+        (next->trace.selection & TSB_DEPTH))
         return false;
     return fits(next, plotting->settings, item) && takes_query(next, &plotting->settings->query) &&
            (!next->rows.draw || !plotting->rows || next->rows.reader == plotting->reader);
@@ -276,7 +286,7 @@ static bool count_run(struct plotting *plotting, struct run_status status)
 static bool add_to_traces(struct plotting *plotting, const tsb_item *item)
 {
     const struct candidate *first = plotting->candidates;
-    if (plotting->count > 1 && first->figure->trace.is_outgrown(first->state, item)) {
+    while (plotting->count > 1 && first->figure->trace.is_outgrown(first->state, item)) {
         drop_first_candidate(plotting);
         plotting->fell_back = true;
     }
@@ -439,8 +449,9 @@ bool plot(struct tool *tool, struct plot_settings *settings)
     if (!choose_medium(tool, settings))
         return false;
     const struct figure *wanted = figure_named(settings->kind);
+    unsigned usual = FOREST_SELECTION | (settings->format == FORMAT_GIF ? TSB_ASSETS : 0);
     struct input_request request = {.accept = ACCEPT_TRACES | ACCEPT_TABLES,
-                                    .select = wanted ? wanted->trace.selection : FOREST_SELECTION,
+                                    .select = wanted ? wanted->trace.selection : usual,
                                     .text_reader = &text_table_reader,
                                     .needs_visits = true};
     struct plotting plotting = {tool, settings, .input = input_open(tool, request)};

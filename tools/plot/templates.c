@@ -13,3 +13,5 @@ EMBED(style);
 EMBED(grey);
 EMBED(text);
 EMBED(shades);
+EMBED(places);
+EMBED(graph);
