@@ -64,6 +64,14 @@ fields() {
     refuses 'more than 1000 groups' ts-plot --x x --y y --group x t.tsv
 }
 
+@test "a long trace's line has the same extremes and means, whether or not it takes the short way" {
+    ts-gen tiles --size 4x4 --count 1 | ts-solve -q --idastar --max-nodes 2M -o t.tsb
+    block curves -q --y 'h / 2' t.tsb >short
+    block curves -q --y 'h / 2' --where 'depth >= 0' t.tsb | cmp - short
+    same "$(ts-count -q --min h --max h t.tsb | cells min_h,max_h)" \
+        "$(awk 'NR == 1 || $3 < a { a = $3 } $4 > b { b = $4 } END { print 2 * a ":" 2 * b }' short)"
+}
+
 @test "groups too many for a legend are coloured by number, or get panels that are counted" {
     seq 40 | awk 'BEGIN { print "x\tk\tname" } { print $1 "\t" $1 "\tn" $1 }' >t.tsv
     same 40 "$(block pens --x x --y x --group k t.tsv | wc -l)"

@@ -108,13 +108,16 @@ static inline void widen(struct bin_grid *grid, double value, bool is_first)
     grid->greatest = is_first || value > grid->greatest ? value : grid->greatest;
 }
 
-bool point_bins_add(struct point_bins *bins, size_t series, double x, double y)
+static inline bool add_points(struct point_bins *bins, size_t series, double x, struct span ys)
 {
     if (bins->count == bins->most && !make_room(bins))
         return false;
+    double y = ys.least;
     widen(&bins->x, x, !bins->count);
     widen(&bins->y, y, !bins->count);
-    struct point_bin bin = {x, y, y, y, y, cell_of(&bins->x, x), cell_of(&bins->y, y), 1, series};
+    struct point_bin bin = {
+        x,        y,     ys.sum, ys.least, ys.greatest, cell_of(&bins->x, x), cell_of(&bins->y, y),
+        ys.count, series};
     if (bins->count && share_cell(&bins->bins[bins->latest], &bin)) {
         point_bin_join(&bins->bins[bins->latest], &bin);
         return true;
@@ -124,6 +127,16 @@ bool point_bins_add(struct point_bins *bins, size_t series, double x, double y)
         return false;
     insert(bins, &bin);
     return true;
+}
+
+bool point_bins_add(struct point_bins *bins, size_t series, double x, double y)
+{
+    return add_points(bins, series, x, (struct span){1, y, y, y});
+}
+
+bool point_bins_add_span(struct point_bins *bins, size_t series, double x, struct span ys)
+{
+    return add_points(bins, series, x, ys);
 }
 
 void point_bins_coarsen_x(struct point_bins *bins, double step)

@@ -9,6 +9,7 @@
 
 #include "base/error.h"
 #include "figure/quantiles.h"
+#include "figure/timeline.h"
 
 #include <stdint.h>
 
@@ -47,6 +48,10 @@ struct point_bins {
 
 /* Fails for lack of memory, or if the rules allow too little to be joined. */
 MUST_CHECK bool point_bins_add(struct point_bins *bins, size_t series, double x, double y);
+
+/* The same for points that all lie in the cell of `x`, where y has one cell. */
+MUST_CHECK bool point_bins_add_span(struct point_bins *bins, size_t series, double x,
+                                    struct span ys);
 
 /* Joins the values of x in each range of that width, and moves their bins to its start. The step
  * is a power of two, no less than the grid's. There must be a bin, and they are left unsorted. */

@@ -9,7 +9,7 @@
 
 /* The first is more than a figure has room for. Quartiles need the second to be exact. */
 enum { MOST_POINTS = 1 << 15, MOST_VALUES = 1 << 18 };
-enum { MOST_CATEGORIES = 10000, CACHED_GROUPS = 64, ROWS_TO_A_TIE = 10 };
+enum { MOST_CATEGORIES = 10000, CACHED_GROUPS = 64, ROWS_TO_A_TIE = 10, LEAST_SPAN = 32 };
 
 struct xy_data *xy_new(const struct xy_request *request)
 {
@@ -47,6 +47,10 @@ static bool choose_form(struct xy_data *data, const tsb_vector *x)
                fail("%s is text in one place and a number in another",
                     row_query_title(&data->query, QUERY_X));
     data->has_text_x = is_text;
+    data->is_timeline = data->is_trace && x && data->form <= XY_LINE &&
+                        strcmp(row_query_title(&data->query, QUERY_X), "visit") == 0;
+    if (data->is_timeline)
+        data->form = XY_LINE;
     if (data->form == XY_ANY && (is_text || !x))
         data->form = XY_BOXES;
     if (is_text && data->form <= XY_SCATTER)
@@ -190,6 +194,53 @@ static bool add_rows(struct xy_data *data, const uint32_t *rows, size_t count)
     return !series_are_crowded(&data->set) || pool_runs(data);
 }
 
+/* The shortest way, for a line of every visit against its number. Once the bins are wide, the
+ * visits of each are summed as one span. It moves `*row` past those that it adds, and stops at any
+ * that needs more care. */
+static bool add_spans(struct xy_data *data, size_t *row)
+{
+    const struct row_query *query = &data->query;
+    const int64_t *visits = row_query_values(query, QUERY_X)->integers;
+    const tsb_vector *y = row_query_values(query, QUERY_Y);
+    double values[TSB_BATCH_EVENTS];
+    for (size_t i = 0; i < query->kept_count; i++)
+        values[i] = row_query_number(y, i);
+    for (size_t i = 0; y->type == TSB_REAL && !data->y.has_fractions && i < query->kept_count; i++)
+        data->y.has_fractions = values[i] > floor(values[i]);
+    size_t series;
+    for (size_t count; *row < query->kept_count; *row += count) {
+        int64_t width = (int64_t)data->points.x.step, room = width - visits[*row] % width;
+        count = (size_t)room < query->kept_count - *row ? (size_t)room : query->kept_count - *row;
+        double first = (double)visits[*row], last = (double)visits[*row + count - 1];
+        struct span span = span_of_rows(NULL, values, *row, count);
+        if (span.count < count || last - first >= (double)count ||
+            !is_drawable_number(span.least) || !is_drawable_number(span.greatest) ||
+            (data->y_range.log && span.least <= 0) || is_outside(&data->x_range, first) ||
+            is_outside(&data->x_range, last))
+            break;
+        data->rows += count;
+        widen(&data->x, first);
+        widen(&data->x, last);
+        widen(&data->y, span.least);
+        widen(&data->y, span.greatest);
+        if (!find_series(data, *row, &series) ||
+            !point_bins_add_span(&data->points, series, first, span))
+            return false;
+    }
+    return true;
+}
+
+static bool add_visits(struct xy_data *data)
+{
+    const struct row_query *query = &data->query;
+    bool has_spans = data->is_timeline && data->points.x.rule == GRID_LINEAR &&
+                     data->points.x.step >= LEAST_SPAN && !row_query_count(query, QUERY_WHERE) &&
+                     !row_query_count(query, QUERY_GROUP);
+    size_t row = 0;
+    return (!has_spans || add_spans(data, &row)) &&
+           add_rows(data, query->kept + row, query->kept_count - row);
+}
+
 /* The columns of a table that say whose row it is. */
 struct owner_columns {
     size_t run, method, status, filtered;
@@ -292,7 +343,7 @@ static bool take_batch(void *context)
                      row_query_count(query, QUERY_X) ? row_query_values(query, QUERY_X) : NULL))
         return false;
     if (data->is_trace)
-        return add_rows(data, query->kept, query->kept_count);
+        return add_visits(data);
     struct owner_columns columns = find_owner_columns(query);
     for (size_t i = 0, end; i < query->kept_count; i = end) {
         for (end = i + 1; end < query->kept_count &&

@@ -56,6 +56,7 @@ struct xy_data {
     struct point_bins line; /* with XY_ANY, kept while x rises */
     uint64_t ties;          /* rows whose x is that of the one before */
     bool is_unsolved;       /* the current row is all that the table says of an unsolved run */
+    bool is_timeline;       /* a line against the visits' numbers */
     bool has_long_run;      /* some run has several rows */
     bool is_counting_run;   /* the current run of a table is new, and has this status so far */
     struct run_status status;
