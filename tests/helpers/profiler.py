@@ -1,11 +1,12 @@
 #!/usr/bin/env python3
 """Writes CP-Profiler's messages to standard output.
 
-    profiler.py LINE...     each is `start [INFO]`, `restart`, `done`, or
-                            `STATUS NODE[.THREAD] PARENT[.THREAD] ALTERNATIVE CHILDREN [LABEL|NOGOOD|INFO]`
-    profiler.py random SEED NODES THREADS EXPECTED
-                            a tree that threads share, whose visits' parents, depths and outcomes, and
-                            the path of its last solution, go to the file EXPECTED
+profiler.py LINE...
+    Each is `start [INFO]`, `restart`, `done`, or
+    `STATUS NODE[.THREAD] PARENT[.THREAD] ALTERNATIVE CHILDREN [LABEL|NOGOOD|INFO]`.
+profiler.py random SEED NODES THREADS EXPECTED
+    A tree that threads share. Its visits' parents, depths and outcomes, and the path of its last
+    solution, go to the file EXPECTED.
 """
 import os
 import random
@@ -30,8 +31,9 @@ def start(info="{}"):
 
 
 def node(status, name, parent, alternative, children, texts):
-    send(struct.pack(">B8iB", 0, name[0], 0, name[1], parent[0], 0, parent[1], alternative, children,
-                     STATUSES.index(status)) + b"".join(field(*pair) for pair in enumerate(texts)))
+    send(struct.pack(">B8iB", 0, name[0], 0, name[1], parent[0], 0, parent[1], alternative,
+                     children, STATUSES.index(status))
+         + b"".join(field(*pair) for pair in enumerate(texts)))
 
 
 def named(word):
@@ -48,7 +50,8 @@ def script(lines):
             send(b"\1" if kind == "done" else b"\3")
         else:
             name, parent, alternative, children, *texts = rest.split(" ", 4)
-            node(kind, named(name), named(parent), int(alternative), int(children), "".join(texts).split("|"))
+            node(kind, named(name), named(parent), int(alternative), int(children),
+                 "".join(texts).split("|"))
 
 
 def shared_tree(seed, nodes, threads, expected):
@@ -60,14 +63,16 @@ def shared_tree(seed, nodes, threads, expected):
     while any(stacks):
         thread = rng.randrange(threads)
         stack = stacks[thread]
-        parent, parent_visit, alternative, path = stack.pop() if stack else max(stacks, key=len).pop(0)
+        work = stack.pop() if stack else max(stacks, key=len).pop(0)
+        parent, parent_visit, alternative, path = work
         name = numbers[thread], thread
         numbers[thread] += 1
         grows = visit < nodes and (len(path) < 12 or (len(path) < 40 and rng.random() < 0.42))
         children = rng.randint(2, 3) if grows else 0
         status = "branch" if grows else "solved" if rng.random() < 0.001 else "failed"
         node(status, name, parent, alternative, children, path[-1:])
-        stack += [(name, visit, i, path + (f"x{len(path)}={i}",)) for i in reversed(range(children))]
+        stack += [(name, visit, i, path + (f"x{len(path)}={i}",))
+                  for i in reversed(range(children))]
         outcome = {"branch": "expanded", "solved": "goal", "failed": "leaf"}[status]
         print(parent_visit, len(path), outcome, sep="\t", file=expected)
         last_path = path if status == "solved" else last_path
