@@ -181,3 +181,28 @@ vbc() {
     same 12 "$(printf '0.1 %s\n' heuristic\ {10,12,8} "fathomed 1 0 M 12" | summary cost)"
     same 12 "$(printf '0.1 %s\n' heuristic\ {10,8,12} "fathomed 1 0 M 13" | summary cost)"
 }
+
+@test "VBC: through a pipe, SCIP's restarts are iterations, and their incumbents are kept" {
+    printf '%s\n' "#TYPE: COMPLETE TREE" "0:0:0 N 0 1 3" '0:0:0 I 1 bound:\t-1e20' "0:0:1 U 9" \
+        "#TYPE: COMPLETE TREE" "0:0:2 N 0 1 3" '0:0:2 I 1 bound:\t5' "0:0:2 N 1 2 3" "0:0:2 N 1 3 3" \
+        "0:0:2 P 1 2" "#TYPE: COMPLETE TREE" "0:0:3 N 0 1 3" '0:0:3 I 1 bound:\t6' "0:0:3 N 1 2 3" \
+        "0:0:3 N 1 3 3" "0:0:3 P 1 2" "0:0:4 P 2 2" "0:0:4 U 7" "0:0:5 P 3 4" >log
+    same "0:leaf 1:expanded 1:queued 1:queued 2:expanded 2:queued 2:queued 2:leaf 2:skipped" \
+        "$(rows iteration,outcome <log)"
+    same "0:9 3:7" "$(ts-import log | ts-progress | cells visit,incumbent | awk '{ print $1, $NF }')"
+    same solved:7 "$(ts-import log | ts-stat | cells outcome,cost)"
+    same 5 "$(ts-import log | ts-filter -q --where "outcome == 'skipped'" | ts-view --all-events | cells time)"
+    cat log log >two
+    refuses "two:21: the time starts again" ts-import two
+}
+
+@test "VBC: a problem that SCIP solves at the root has one visit" {
+    printf '%s\n' "0:0:0 N 0 1 3" '0:0:0 I 1 bound:\t1e20' "0:0:1 L 4" "0:0:1 P 1 4" >log
+    same solved:4:1 "$(ts-import log | ts-stat | cells outcome,cost,visits)"
+    same limit:4:1 "$(head -n 3 log | ts-import | ts-stat -q | cells outcome,cost,visits)"
+}
+
+@test "BAK: a root that is branched on again is a restart" {
+    printf '%s\n' "0 branched 1 0 M 1" "0 candidate 2 1 L 1" "1 branched 1 0 M 2" "1 integer 2 1 L 3" >log
+    same "0:expanded 0:queued 1:expanded 1:goal" "$(rows iteration,outcome <log)"
+}

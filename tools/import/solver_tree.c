@@ -2,6 +2,7 @@
 
 #include "base/interrupt.h"
 #include "base/memory.h"
+#include "base/text.h"
 #include "import/log_values.h"
 
 #include <inttypes.h>
@@ -31,7 +32,7 @@ bool read_solver_number(const char *text, const char *what, double *value)
 
 bool solver_node(struct solver_tree *tree, const char *id, size_t *node)
 {
-    size_t known = tree->ids.count;
+    size_t known = tree->node_count;
     if (!RESERVE_UNCLEARED(tree->nodes, tree->node_capacity, known + 1))
         return false;
     tree->nodes[known] = (struct solver_node){NO_NODE,
@@ -42,7 +43,11 @@ bool solver_node(struct solver_tree *tree, const char *id, size_t *node)
                                               .visit = TSB_NO_VISIT,
                                               .line = tree->line,
                                               .bound = NAN};
-    return dictionary_add(&tree->ids, id, node);
+    if (!dictionary_add(&tree->ids, id, node))
+        return false;
+    *node += tree->first_node;
+    tree->node_count = tree->first_node + tree->ids.count;
+    return true;
 }
 
 bool solver_make_node(struct solver_tree *tree, size_t node, const char *parent_id)
@@ -50,7 +55,7 @@ bool solver_make_node(struct solver_tree *tree, size_t node, const char *parent_
     struct solver_node *nodes = tree->nodes;
     if (strcmp(parent_id, "0") != 0) {
         size_t parent = dictionary_find(&tree->ids, parent_id);
-        if (parent == NO_NODE || !nodes[parent].is_made)
+        if (parent == NO_NODE || !nodes[parent += tree->first_node].is_made)
             return fail("the parent %.60s has not appeared", parent_id);
         size_t last = nodes[parent].last_child;
         *(last == NO_NODE ? &nodes[parent].first_child : &nodes[last].next_sibling) = node;
@@ -146,6 +151,21 @@ bool solver_report(struct solver_tree *tree, enum history_kind kind, size_t node
     return !isfinite(value) || add_entry(tree, kind, node, value);
 }
 
+bool solver_restart(struct solver_tree *tree)
+{
+    for (size_t i = tree->first_node; i < tree->node_count; i++) {
+        if (!tree->nodes[i].is_made)
+            return fail("the solver restarts, but no N line has made the node '%.60s'",
+                        dictionary_text(&tree->ids, i - tree->first_node));
+        if (tree->nodes[i].parent != NO_NODE && !solver_queue(tree, i))
+            return false;
+    }
+    dictionary_free(&tree->ids);
+    tree->first_node = tree->node_count;
+    tree->restart_time = tree->time;
+    return true;
+}
+
 /* ---- What the whole log shows ---- */
 
 static int sign_of(double difference)
@@ -160,7 +180,7 @@ static int sense_of_values(const struct solver_tree *tree)
     int64_t votes = 0;
     double root_bound = NAN, first_cost = NAN;
     int first_change = 0;
-    for (size_t i = 0; i < tree->ids.count; i++) {
+    for (size_t i = 0; i < tree->node_count; i++) {
         const struct solver_node *node = &tree->nodes[i];
         if (node->parent != NO_NODE)
             votes += sign_of(node->bound - tree->nodes[node->parent].bound);
@@ -220,7 +240,7 @@ static bool was_stopped(struct solver_tree *tree, const struct run_builder *buil
 {
     const struct run_in_progress *run = &builder->run;
     size_t root = NO_NODE;
-    for (size_t i = 0; i < tree->ids.count; i++)
+    for (size_t i = 0; i < tree->node_count; i++)
         if (tree->nodes[i].is_made && tree->nodes[i].parent == NO_NODE)
             root = i;
     /* Depth first through the last tree, past whatever was cut off. */
@@ -355,7 +375,7 @@ static bool add_history(struct solver_tree *tree, struct run_builder *builder)
 static bool add_unqueued(struct solver_tree *tree, struct run_builder *builder)
 {
     bool ok = true;
-    for (size_t i = 0; ok && i < tree->ids.count; i++) {
+    for (size_t i = 0; ok && i < tree->node_count; i++) {
         const struct solver_node *node = &tree->nodes[i];
         struct history_entry entry = {NODE_QUEUED, i, tree->time, node->bound, node->notes};
         builder->run.result.generated += node->parent != NO_NODE;
@@ -366,11 +386,11 @@ static bool add_unqueued(struct solver_tree *tree, struct run_builder *builder)
 
 static bool make_run(struct solver_tree *tree, const char *name, struct run_builder *builder)
 {
-    for (size_t i = 0; i < tree->ids.count && !interrupted(); i++)
+    for (size_t i = tree->first_node; i < tree->node_count && !interrupted(); i++)
         if (!tree->nodes[i].is_made)
             return fail("%s:%" PRIu64 ": no N line has made the node '%.60s'", name,
-                        tree->nodes[i].line, dictionary_text(&tree->ids, i));
-    if (tree->history_count == 0 && tree->ids.count == 0)
+                        tree->nodes[i].line, dictionary_text(&tree->ids, i - tree->first_node));
+    if (tree->history_count == 0 && tree->node_count == 0)
         return true;
     undo_last_cutoffs(tree);
     builder->maximises = maximises(tree, name);
@@ -381,10 +401,10 @@ static bool make_run(struct solver_tree *tree, const char *name, struct run_buil
         !add_unqueued(tree, builder))
         return false;
     tsb_result *result = &builder->run.result;
-    result->has_generated = tree->ids.count > 0;
+    result->has_generated = tree->node_count > 0;
     if (result->ending != TSB_SOLVED)
-        notice("%s: the log has no solution; SCIP starts its file afresh at each restart, and so "
-               "loses any that came before",
+        notice("%s: the log has no solution; SCIP's loses those before a restart, unless it is VBC "
+               "and written to a pipe, as ts-import(1) shows",
                name);
     if (was_stopped(tree, builder)) {
         result->ending = TSB_LIMIT;
@@ -393,16 +413,28 @@ static bool make_run(struct solver_tree *tree, const char *name, struct run_buil
     return true;
 }
 
-bool solver_tree_read(struct solver_tree *tree, struct source *source, solver_line_taker *take,
+static bool take_any_line(struct solver_tree *tree, const struct solver_log *log, char *line)
+{
+    if (log->header && starts_with(line, log->header) && tree->ids.count)
+        return log->end_tree(tree) && solver_restart(tree);
+    if (!*line || *line == '#')
+        return true;
+    return log->take_line(tree, line) &&
+           (!(tree->time < tree->restart_time) ||
+            fail("the time starts again, so this is another solve; give each its own file"));
+}
+
+bool solver_tree_read(struct solver_tree *tree, struct source *source, const struct solver_log *log,
                       struct run_builder *builder)
 {
     bool ok = true;
     for (char *line; ok && !interrupted() && (line = source_line(source, NULL));) {
         line += strspn(line, blanks);
         tree->line = source_line_number(source);
-        ok = !*line || *line == '#' || take(tree, line) || source_fail_here(source);
+        ok = take_any_line(tree, log, line) || source_fail_here(source);
     }
-    ok = ok && !has_failed() && make_run(tree, source_name(source), builder);
+    ok = ok && !has_failed() && (!log->end_tree || log->end_tree(tree)) &&
+         make_run(tree, source_name(source), builder);
     dictionary_free(&tree->ids);
     dictionary_free(&tree->actions);
     buffer_free(&tree->notes);

@@ -45,8 +45,10 @@ struct history_entry {
 /* Start from {0}. */
 struct solver_tree {
     struct dictionary ids, actions;
-    struct solver_node *nodes; /* by the number of their id */
-    size_t node_capacity;
+    struct solver_node *nodes;
+    size_t node_count, node_capacity;
+    size_t first_node; /* since the latest restart; the ids are those of the nodes from here on */
+    double restart_time;
     struct history_entry *history;
     size_t history_count, history_capacity;
     size_t solving_since; /* as in a node, for the next to be visited */
@@ -59,12 +61,21 @@ struct solver_tree {
     int sense;   /* 1 to minimise or -1 to maximise, if the reader has proof */
 };
 
-/* Takes a line that is neither blank nor a comment. */
-typedef bool solver_line_taker(struct solver_tree *tree, char *line);
+struct solver_log {
+    /* Takes a line that is neither blank nor a comment. */
+    bool (*take_line)(struct solver_tree *tree, char *line);
+    /* Optional, both or neither: how the comment begins that comes again at a restart, and what to
+     * do before that and at the end of the log. */
+    const char *header;
+    bool (*end_tree)(struct solver_tree *tree);
+};
 
-/* Gives each line of the source to `take`, makes a run of the tree, and frees the tree. */
+/* Reads each line of the source, makes a run of the tree, and frees the tree. */
 MUST_CHECK bool solver_tree_read(struct solver_tree *tree, struct source *source,
-                                 solver_line_taker *take, struct run_builder *builder);
+                                 const struct solver_log *log, struct run_builder *builder);
+
+/* Begins another tree, in which ids may be used again. */
+MUST_CHECK bool solver_restart(struct solver_tree *tree);
 
 /* Cuts the next word from the line. At its end, "". */
 char *next_word(char **line);

@@ -58,6 +58,14 @@ static bool take_further_columns(struct solver_tree *tree, size_t node, char *li
     return true;
 }
 
+/* A root is branched on again only in a new tree. */
+static bool is_restart(const struct solver_tree *tree, size_t number, enum line_type type)
+{
+    const struct solver_node *node = &tree->nodes[number];
+    return type == BRANCHED && node->parent == NO_NODE && node->is_unfinished &&
+           node->first_child != NO_NODE;
+}
+
 static bool take_line(struct solver_tree *tree, char *line)
 {
     double value = NAN;
@@ -77,6 +85,9 @@ static bool take_line(struct solver_tree *tree, char *line)
     if (strlen(side) != 1 || !strchr("LRM", *side))
         return fail("expected a node, its parent, and L, R or M after '%s'", word);
     if ((*bound && !read_solver_number(bound, "bound", &value)) || !solver_node(tree, id, &number))
+        return false;
+    if (is_restart(tree, number, type) &&
+        (!solver_restart(tree) || !solver_node(tree, id, &number)))
         return false;
     struct solver_node *node = &tree->nodes[number];
     if (!node->is_made &&
@@ -99,7 +110,8 @@ static bool read_bak(struct source *source, const char *sample,
 {
     (void)sample;
     (void)settings;
-    return solver_tree_read(&(struct solver_tree){0}, source, take_line, builder);
+    static const struct solver_log log = {.take_line = take_line};
+    return solver_tree_read(&(struct solver_tree){0}, source, &log, builder);
 }
 
 const struct log_format bak_format = {.recognises = recognises_bak, .read = read_bak};

@@ -212,6 +212,19 @@ static bool take_line(struct solver_tree *tree, char *line)
                         : take_text(tree, node, line);
 }
 
+/* SCIP counts a root as solved, but does not paint it so if it is cut off, or leads to a restart.
+ */
+static bool end_tree(struct solver_tree *tree)
+{
+    struct vbc_reader *reader = (struct vbc_reader *)tree;
+    struct solver_node *root = tree->ids.count ? &tree->nodes[tree->first_node] : NULL;
+    reader->solved = 0;
+    if (!root || !root->is_made || root->is_visited || reader->palette != &scip)
+        return true;
+    root->is_unfinished = !root->is_cut_off;
+    return visit(tree, tree->first_node);
+}
+
 static bool recognises_vbc(const char *line)
 {
     char type[3];
@@ -228,7 +241,8 @@ static bool read_vbc(struct source *source, const char *sample,
     (void)sample;
     (void)settings;
     struct vbc_reader reader = {0};
-    bool ok = solver_tree_read(&reader.tree, source, take_line, builder);
+    static const struct solver_log log = {take_line, "#TYPE:", end_tree};
+    bool ok = solver_tree_read(&reader.tree, source, &log, builder);
     free(reader.early_colours);
     return ok;
 }
