@@ -1,6 +1,6 @@
 // The ts-filter command that cuts what is selected out of the trace.
 
-import { byId, say, setOptions, typed } from "explore/dom.js";
+import { byId, fill, make, say, setOptions, typed } from "explore/dom.js";
 import { Inputs, refresh } from "explore/frames.js";
 
 /** @import {Explorer} from "explore/explorer.js" */
@@ -53,7 +53,9 @@ export class Command {
             names.map((name) => [name, name]),
             chosen,
         );
-        say("command", source && source + options.get(chosen) + within);
+        // Each option is kept whole on a line.
+const words = [source, options.get(chosen), within].map((text) => text && make("span", {}, text));
+fill(byId("command"), ...(source ? words : []));
     }
 
     async #copy() {

@@ -76,7 +76,7 @@ export class Diagram {
             );
             this.above = nodes.slice(0, top + 1).findLast((node) => node.size > width);
             this.#items = items;
-            this.camera.fit({ ...size, margin: 18, mostScale: 135, stretch: { x: 135, y: 75 } });
+            this.camera.fit({ ...size, margin: 18, mostScale: 135, stretch: { x: 128, y: 75 } });
         }
         const items = this.#items;
         const chosen =

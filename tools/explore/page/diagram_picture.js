@@ -8,7 +8,6 @@ import {
     drawBoard,
     drawDot,
     drawGoal,
-    drawRimmedText,
     drawRing,
     drawRoute,
     fitted,
@@ -23,11 +22,13 @@ import { clamp } from "explore/numbers.js";
 /** @import {Described} from "explore/nodes.js" */
 /** @import {Scene} from "explore/tree_panel.js" */
 
-const LEAST_CARD = { x: 40, y: 46 };
+const LEAST_CARD = { x: 34, y: 28 };
+const LEAST_BOARD = 40;
+const CAPTION_HEIGHT = 15;
 const FAINT = 0.14;
 
 /**
- * The numbers under a node, from the fullest form to the shortest.
+ * The numbers on a card, from the fullest form to the shortest.
  * @param {Described} about
  * @param {string} coloured the name of the column that colours it
  */
@@ -59,10 +60,13 @@ export class DiagramPicture {
         this.room = { x: camera.scale.x, y: camera.scale.y * ROW_HEIGHT };
         this.hasCards = this.room.x >= LEAST_CARD.x && this.room.y >= LEAST_CARD.y;
         this.radius = clamp(Math.min(this.room.x, this.room.y) * 0.36, 1.5, 9);
-        const side = Math.min(this.room.x * 0.86, this.room.y * 0.62, 110);
-        this.card = scene.run.board
-            ? { x: side, y: side }
-            : { x: Math.min(this.room.x - 6, 128), y: 26 };
+        const tall = Math.min(this.room.y * 0.78, this.room.y - 12);
+        const side = Math.min(this.room.x - 8, tall - CAPTION_HEIGHT, 112);
+        /** Of a card's board, or 0 if there is too little room for one. */
+        this.boardSide = scene.run.board && side >= LEAST_BOARD ? side : 0;
+        this.card = this.boardSide
+            ? { x: side, y: side + CAPTION_HEIGHT }
+            : { x: Math.min(this.room.x - 8, 120), y: Math.min(tall, 40) };
     }
 
     /**
@@ -174,34 +178,27 @@ export class DiagramPicture {
             pen.lineWidth = rim === theme.open ? 2 : 1;
             pen.stroke();
         }
-        if (about.board) {
+        const ink = colour ? inkOn(colour) : rim === theme.open ? theme.text : theme.muted;
+        setText(pen, 10.5, "center", ink);
+        const caption = captions(about, this.scene.column.name).find(
+            (text) => text && text !== about.state && pen.measureText(text).width < card.x - 3,
+        );
+        const hasCaption = caption && card.y >= 28;
+        if (hasCaption) pen.fillText(caption, point.x, point.y + card.y / 2 - Math.min(10.5, card.y / 4));
+
+        const middle = { x: point.x, y: point.y - (hasCaption || this.boardSide ? CAPTION_HEIGHT / 2 : 0) };
+        if (about.board && this.boardSide) {
+            const side = this.boardSide - 5;
             pen.fillStyle = theme.panel;
             pen.beginPath();
-            pen.roundRect(
-                point.x - card.x / 2 + 3,
-                point.y - card.y / 2 + 3,
-                card.x - 6,
-                card.y - 6,
-                4,
-            );
+            pen.roundRect(middle.x - side / 2, middle.y - side / 2, side, side, 5);
             pen.fill();
-            drawBoard(
-                pen,
-                { board: about.board, before: parent?.about.board, kind: this.scene.run.board },
-                point,
-                card.x - 9,
-            );
+            const board = { board: about.board, before: parent?.about.board, kind: this.scene.run.board };
+            drawBoard(pen, board, middle, side - 3);
         } else {
-            const ink = colour ? inkOn(colour) : rim === theme.open ? theme.text : theme.muted;
-            setText(pen, card.x < 70 ? 10.5 : 12, "center", ink, 500);
-            pen.fillText(fitted(pen, nameOf(about), card.x - 4), point.x, point.y + 0.5);
+            setText(pen, card.x < 70 ? 10.5 : 12, "center", ink, 600);
+            pen.fillText(fitted(pen, nameOf(about), card.x - 4), middle.x, middle.y + 0.5);
         }
-        setText(pen, 10.5, "center", theme.muted);
-        const caption = captions(about, this.scene.column.name).find(
-            (text) => pen.measureText(text).width < this.room.x - 3,
-        );
-        if (caption && caption !== about.state)
-            drawRimmedText(pen, caption, { x: point.x, y: point.y + card.y / 2 + 10 });
     }
 
     /**

@@ -2,6 +2,7 @@
 
 import { theme } from "explore/colours.js";
 import { legendEntry } from "explore/dom.js";
+import { brief } from "explore/format.js";
 
 /** @import {Palette} from "explore/colours.js" */
 /** @import {Column, Parameters, Tree, Value} from "explore/protocol.d.ts" */
@@ -68,5 +69,15 @@ export class IcicleCells {
         this.legend = legend;
         if (ofNodes.length < cells.visit.length)
             legend.push(legendEntry(theme.small, "smaller subtrees"));
+    }
+
+    /**
+     * What a cell's colour stands for, unless that is plain without it.
+     * @param {number} i
+     */
+    valueText(i) {
+        const { name } = this.column;
+        const value = brief(this.values[i]);
+        return value && !["outcome", "depth", "action", "state"].includes(name) ? `${name} ${value}` : "";
     }
 }

@@ -1,7 +1,7 @@
 // Draws one frame of the icicle, and says what lies under a point of it.
 
 import { inkOn, theme } from "explore/colours.js";
-import { grouped } from "explore/format.js";
+import { counted } from "explore/format.js";
 import { drawDot, drawGoal, drawRing, drawRoute, fitted, setText } from "explore/marks.js";
 import { nameOf, overlaps } from "explore/nodes.js";
 import { clamp, comparable, roundStep } from "explore/numbers.js";
@@ -100,22 +100,27 @@ export class IciclePicture {
     /**
      * @param {TreeNode} node
      * @param {string} colour of its cell
+     * @param {string} value what the colour stands for, where a second line has room for it
+     * @param {boolean} isCrossed by the solution's line, which runs down its middle
      */
-    drawLabel(node, colour) {
+    drawLabel(node, colour, value, isCrossed) {
         const { pen, time } = this;
         const { x, y, width, height } = this.box(node);
         if (node.visit === undefined || width < LABEL_WIDTH || height < LABEL_HEIGHT) return;
         const isFaint = !node.isCounted || (time !== undefined && node.visit > time);
         setText(pen, height < 17 ? 10 : 11.5, "left", isFaint ? theme.muted : inkOn(colour), 500);
-        const name = fitted(pen, nameOf(node), width - 9);
-        const size = node.size > 1 ? grouped(node.size) : "";
-        const [nameWidth, sizeWidth] = [name, size].map((text) => pen.measureText(text).width);
-        const isStacked = height >= 36 && size !== "" && sizeWidth < width - 9;
-        const middle = y + height / 2;
-        pen.fillText(name, x + 5, middle - (isStacked ? 7 : 0));
-        pen.globalAlpha = 0.72;
-        if (isStacked) pen.fillText(size, x + 5, middle + 7);
-        else if (nameWidth + sizeWidth + 18 < width) pen.fillText(size, x + nameWidth + 12, middle);
+        const room = (isCrossed ? width / 2 - 4 : width) - 8;
+        const name = fitted(pen, nameOf(node), room);
+        if (!name) return;
+        const isStacked = height >= 34;
+        const indent = isStacked ? 0 : pen.measureText(name).width + 7;
+        const size = node.size > 1 ? counted(node.size, "visit") : "";
+        const details = isStacked ? [value && size && `${value} · ${size}`, value || size] : [size, size.split(" ")[0]];
+        const detail = details.find((text) => text && indent + pen.measureText(text).width <= room);
+        const [middle, shift] = [y + height / 2, isStacked && detail ? 7 : 0];
+        pen.fillText(name, x + 5, middle - shift);
+        pen.globalAlpha = 0.78;
+        if (detail) pen.fillText(detail, x + 5 + indent, middle + shift);
         pen.globalAlpha = 1;
     }
 

@@ -142,7 +142,7 @@ export function drawBoard(pen, { board, before, kind }, middle, size) {
             if (piece === ".") return;
             setText(
                 pen,
-                side * (piece.length > 1 ? 0.5 : 0.6),
+                side * (kind === "queens" ? 0.95 : piece.length > 1 ? 0.5 : 0.62),
                 "center",
                 isNew ? theme.panel : theme.text,
                 600,

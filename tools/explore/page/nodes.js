@@ -66,7 +66,7 @@ export function successorAt(table, i, run) {
         values: new Map(names.map((name) => [name, table[name][i]])),
         state: table.state[i],
         place: table.place[i],
-        board: null,
+        board: table.board?.[i] ?? null,
     };
 }
 

@@ -103,9 +103,7 @@ export interface Successors {
     g: Value[];
     h: Value[];
     f: Value[];
-    action: (string | null)[];
-    state: (string | null)[];
-    place: (Place | null)[];
+    action: (string | null)[]; state: (string | null)[]; place: (Place | null)[]; board?: (string | null)[];
 }
 
 export interface Family {

@@ -144,7 +144,7 @@ class RunAnswers {
             f: of(waiting?.f),
             action: of(waiting?.action),
             state: of(waiting?.state),
-            place: of(waiting?.place),
+            place: of(waiting?.place), board: of(waiting?.board),
         };
     }
 

@@ -11,7 +11,7 @@ import { clamp, extent, roundStep } from "explore/numbers.js";
 /** @import {Bins} from "explore/protocol.d.ts" */
 /** @import {Surface} from "explore/surface.js" */
 
-const MARGIN = { left: 54, right: 14, top: 18, bottom: 20 };
+const MARGIN = { left: 46, right: 12, top: 18, bottom: 20 };
 
 /** Where visits lie along the canvas. Each has an equal stretch of it. */
 export class TimeAxis {
@@ -185,7 +185,7 @@ export class TimelinePicture {
         const { pen, axis } = this;
         const { first, last } = axis.span;
         setText(pen, 10.5, "right", theme.muted);
-        pen.fillText("visit", axis.left - 14, this.bottom + 12);
+        pen.fillText("visit", axis.left - 12, this.bottom + 12);
         pen.textAlign = "center";
         const room = 30 + pen.measureText(abbreviated(last)).width;
         const step = BigInt(Math.round(roundStep(Math.max(1, (axis.length * room) / axis.pixels))));

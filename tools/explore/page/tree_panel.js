@@ -35,7 +35,8 @@ import { Surface } from "explore/surface.js";
 const SMALL_RUN = 60;
 /** A node with less of the window than this is too small to find by eye. */
 const VISIBLE_SHARE = 1 / 200;
-const LEAST_CONTEXT = 60;
+/** The least window that is chosen for a node. */
+const LEAST_CONTEXT = 80;
 
 /**
  * Outcomes tell most where single nodes can be seen, since every large node was expanded.
@@ -171,14 +172,11 @@ export class TreePanel {
         if (isInside && (isVisible || !isZoom)) return;
 
         // A whole subtree reads better than an arbitrary stretch.
-        if (isZoom) width = Math.max(LEAST_CONTEXT, 2 * node.size);
+        if (isZoom) width = Math.max(LEAST_CONTEXT, 4 * node.size);
         const around = path.findLast(({ size }) => size >= width / 3);
         const fits = around && around.size <= 3 * width && (isZoom || isDiagram);
-        const from =
-            Math.max(node.position - Math.ceil(width / 2), 0) + Math.min(node.size, width) / 2;
-        const next = fits
-            ? stretchOf(around)
-            : { from: Math.floor(from), to: Math.floor(from) + width };
+        const from = node.position - Math.floor(Math.max(0, width - node.size) / 2);
+const next = fits ? stretchOf(around) : { from, to: from + width };
         explorer.amend({ window: unlessWhole(within(next, whole), whole) });
     }
 
@@ -206,7 +204,7 @@ export class TreePanel {
      */
     #updateFooter({ legend = [], note, error }, run) {
         const scene = error ? undefined : this.#scene;
-        const hasSolution = Boolean(scene?.solution.length);
+        const hasSolution = Boolean(scene?.solution.some((node) => overlaps(node, scene.window)));
         if (this.#inputs.legend.changed(legend, hasSolution))
             fill(
                 byId("legend"),
