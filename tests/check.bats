@@ -322,6 +322,13 @@ END
     is wrong-depth fault "from 2 to 2"
 }
 
+@test "the nodes of a pruned subtree may lie any number of levels below the last that was visited" {
+    echo 'max(min(3,12), min(2,max(4,1)))' | ts-evaltree --trace --prune alphabeta >run.tsb
+    same "2 3 3" "$(ts-filter --outcome skipped run.tsb | ts-view --all-events --columns depth | tail -n +2 | xargs)"
+    ts-check run.tsb >found
+    same 0 "$(count wrong-depth found)"
+}
+
 @test "the last line counts the checks, after the table" {
     ts-gen romania | ts-solve --record states,generated >sound.tsb
     ts-gen tiles 312045678 | ts-solve --heuristic manhattan-blank >faulty.tsb

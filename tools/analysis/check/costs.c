@@ -77,7 +77,9 @@ void judge_edge(struct checker *checker, const struct checked_node *parent,
     double before = parent->g + parent->h, after = child->g + child->h;
     struct buffer *text;
 
-    if (!checker->nodes.by_depth && parent->depth + 1 != child->depth &&
+    /* Every node of a pruned subtree names the last ancestor that was visited. */
+    bool is_descendant = child->outcome == TSB_SKIPPED && child->depth > parent->depth;
+    if (!checker->nodes.by_depth && parent->depth + 1 != child->depth && !is_descendant &&
         (text = count_edge(checker, CHECK_WRONG_DEPTH, child))) {
         buffer_printf(text, "the depth goes from %u to %u along an edge", parent->depth,
                       child->depth);
