@@ -12,7 +12,7 @@
 #include <stdint.h>
 
 /* A command is a head word, and then what its comment lists. */
-enum operation {
+enum command_operation {
     OP_NEXT_SEGMENT,
     OP_ENTER, /* the head's level tells threads apart */
     OP_LEAVE,

@@ -67,7 +67,7 @@ bool tsb_held_begin_run(struct held_events *held, const tsb_run *header)
 static bool make_room_for_open_node(struct held_events *held)
 {
     size_t capacity = held->open_capacity ? 2 * held->open_capacity : FIRST_ROWS;
-    struct open_node *open = tsb_reallocate(held->open, capacity * sizeof *open);
+    struct open_position *open = tsb_reallocate(held->open, capacity * sizeof *open);
     if (!open)
         return false;
     held->open = open;

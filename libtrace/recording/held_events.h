@@ -15,7 +15,7 @@
 #include "recording/action_numbers.h"
 #include "writing/writer.h"
 
-struct open_node {
+struct open_position {
     uint64_t event, visit; /* how many of each came before it in the run */
 };
 
@@ -42,8 +42,8 @@ struct held_events {
     bool has_header; /* the writer has begun the run */
 
     struct event_rows latest;
-    uint64_t written, visits; /* the events before those; and the visits, these included */
-    struct open_node *open;   /* from the outermost */
+    uint64_t written, visits;   /* the events before those; and the visits, these included */
+    struct open_position *open; /* from the outermost */
     size_t open_count, open_capacity;
     struct event_rows written_open; /* the values of the open nodes that were written */
 
@@ -93,7 +93,8 @@ static inline bool open_event(struct held_events *held, uint32_t depth, tsb_outc
         !tsb_held_make_room(held))
         return false;
     const struct event_place place = {store, store->count++};
-    held->open[held->open_count++] = (struct open_node){held->written + place.row, held->visits};
+    held->open[held->open_count++] =
+        (struct open_position){held->written + place.row, held->visits};
     held->visits += tsb_is_visit(outcome);
     VALUE_AT(uint32_t, place, COLUMN_DEPTH) = depth;
     VALUE_AT(uint8_t, place, COLUMN_OUTCOME) = (uint8_t)outcome;

@@ -47,7 +47,7 @@ static bool begin_run(struct recording *recording)
 {
     tsb_run header = recording->description.run;
     header.label = header.label ? header.label : header.algorithm ? header.algorithm : "run";
-    if (!tsb_held_begin_run(&recording->held, &header) || !tsb_nodes_begin_run(&recording->nodes))
+    if (!tsb_held_begin_run(&recording->held, &header) || !tsb_ids_begin_run(&recording->nodes))
         return false;
     recording->naming = NO_NODE_YET;
     recording->began = recording->clock;
@@ -120,7 +120,7 @@ static bool iterate(struct recording *recording, double threshold)
     if (held->open_count)
         return tsb_refuse(recording, TSB_ERR_USAGE,
                           "an iteration began while a node was entered; leave the root first");
-    tsb_nodes_begin_iteration(&recording->nodes);
+    tsb_ids_begin_iteration(&recording->nodes);
     recording->iteration_visit = held->visits;
     /* Each trial of a learning search has its own solution, however poor. */
     if (held->header.search == TSB_SEARCH_LEARNING)
@@ -426,5 +426,5 @@ void tsb_recording_free(struct recording *recording)
     tsb_release(recording->long_text.bytes);
     tsb_description_free(&recording->description);
     tsb_held_free(&recording->held);
-    tsb_nodes_free(&recording->nodes);
+    tsb_ids_free(&recording->nodes);
 }

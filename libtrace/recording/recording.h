@@ -6,7 +6,7 @@
 
 #include "recording/command_ring.h"
 #include "recording/held_events.h"
-#include "recording/node_table.h"
+#include "recording/id_table.h"
 #include "recording/run_description.h"
 
 enum { CAUSE_ROOM = 320 };
@@ -38,7 +38,7 @@ struct recording {
     uint32_t thread;          /* that entered the root */
     uint64_t marked_expanded; /* the latest event that was, plus one */
 
-    struct node_table nodes;
+    struct id_table nodes;
     uint32_t current;         /* the node of the open event */
     uint64_t iteration_visit; /* the number of the iteration's first */
     bool has_set, has_states, spells_ids;

@@ -8,7 +8,7 @@
 static const char *state_of(const struct recording *recording, uint32_t entry,
                             char room[NUMBER_ROOM])
 {
-    const char *state = entry_at(&recording->nodes, entry)->state;
+    const char *state = state_of_entry(&recording->nodes, entry);
     if (state || !recording->spells_ids)
         return state ? state : "";
     return tsb_spell_unsigned(room, id_of_entry(&recording->nodes, entry));
@@ -64,7 +64,7 @@ static bool fill_in_state(struct recording *recording)
 static inline bool close_id_event(struct recording *recording, bool may_wait)
 {
     struct held_events *held = &recording->held;
-    struct node_table *nodes = &recording->nodes;
+    struct id_table *nodes = &recording->nodes;
     if (!held->open_count)
         return true;
     if ((recording->has_goal && !tsb_report_goal(recording)) ||
@@ -134,7 +134,7 @@ static inline bool find_parent_node(struct recording *recording, uint64_t id, ui
 }
 
 /* Whether the id's cheapest waiting node is the one that a visit describes. */
-static bool is_waiting(const struct node_table *nodes, uint32_t entry, uint32_t parent, double g)
+static bool is_waiting(const struct id_table *nodes, uint32_t entry, uint32_t parent, double g)
 {
     const struct recorded_node *waiting = node_at(nodes, entry_at(nodes, entry)->waiting);
     return !islessgreater(waiting->g, g) &&
@@ -155,7 +155,7 @@ static bool visit_waiting(struct recording *recording, uint32_t entry, double g,
 bool tsb_add_event(struct recording *recording, tsb_outcome outcome, uint64_t id,
                    uint64_t parent_id, double g, double h)
 {
-    struct node_table *nodes = &recording->nodes;
+    struct id_table *nodes = &recording->nodes;
     uint32_t entry, parent, number = NO_NODE;
     if (outcome != TSB_EXPANDED)
         recording->spells_ids = !recording->has_states;
@@ -188,7 +188,7 @@ bool tsb_pop_id(struct recording *recording, uint64_t id)
 
 bool tsb_visit_current(struct recording *recording)
 {
-    struct node_table *nodes = &recording->nodes;
+    struct id_table *nodes = &recording->nodes;
     uint32_t number = recording->current;
     if (!close_id_event(recording, false))
         return false;

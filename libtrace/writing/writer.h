@@ -7,7 +7,7 @@
 #include "codec/block_decoder.h"
 #include "writing/record_queue.h"
 
-enum place { BETWEEN_ITEMS, IN_RUN, IN_BRANCH_RUN, IN_TABLE, AFTER_END };
+enum writer_place { BETWEEN_ITEMS, IN_RUN, IN_BRANCH_RUN, IN_TABLE, AFTER_END };
 
 /* Events that were written one at a time, waiting until they fill a chunk. */
 struct stage {
@@ -54,7 +54,7 @@ struct tsb_writer {
     tsb_status status;
     char error[160];
     tsb_kind kind;
-    enum place place;
+    enum writer_place place;
     struct record_queue queue;
     struct bytes record, packed_record, commands;
     tsb_asset asset;

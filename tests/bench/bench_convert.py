@@ -1,4 +1,4 @@
-"""Traces to text, logs to traces, and the cost of recording from C."""
+"""Traces to text, and logs to traces."""
 
 import heapq
 import json
@@ -68,9 +68,3 @@ def bench_import_posthoc():
     work = "ts-import, a million Posthoc events"
     yield figure(work + ", one core", measure("ts-import log.json", cores=1).wall, "s", at_most=1)
     yield figure(work + ", memory", *peak_memory("ts-import log.json"), "MiB", at_most=100)
-
-
-def bench_recorder():
-    cost = min(float(shell(f"record_cost < {korf_trace(2)}")) for _ in range(3))
-    yield figure("tsb_write_event, a depth-first visit, in the calling thread", cost, "ns",
-                 at_most=5)

@@ -44,8 +44,9 @@ static bool write_tape(void *file, const void *bytes, size_t size)
 
 static struct trial begin_trial(uint64_t seed, size_t limit, unsigned tick_odds)
 {
-    struct trial trial = {tape_new(), .tick_odds = tick_odds, .seed = seed, .limit = limit};
-    trial.events = calloc(limit + 1000, sizeof *trial.events);
+    static struct noted_event events[MOST_NOTED + 1000];
+    struct trial trial = {tape_new(), .tick_odds = tick_odds, .seed = seed, .events = events,
+                          .limit = limit};
     trial.column_odds = 1 + below(&trial, 20);
     if (!tick_odds) {
         trial.recorder = tsb_recorder_to(write_tape, trial.tape->out);
@@ -227,7 +228,6 @@ static void end_trial(struct trial *trial)
     play_in_order(trial->tape);
     expect_trace(trial);
     tape_free(trial->tape);
-    free(trial->events);
 }
 
 /* ---- Entering and leaving ---- */
@@ -272,7 +272,8 @@ static void search_deep(struct trial *trial, const struct noted_event *parent, b
     if (trial->count > trial->limit / 8 * 5)
         tsb_set(trial->recorder, "h", event->h = below(trial, 9));
     if (!below(trial, 12)) {
-        const double cost = 100000.5 - (double)(trial->count * 40 / trial->limit) + below(trial, 4);
+        const double cost =
+            100000.5 - floor(40.0 * (double)trial->count / (double)trial->limit) + below(trial, 4);
         event->outcome = below(trial, TSB_GOAL + 1);
         if (event->outcome == TSB_GOAL) {
             tsb_solve(trial->recorder, cost);
