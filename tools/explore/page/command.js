@@ -54,8 +54,10 @@ export class Command {
             chosen,
         );
         // Each option is kept whole on a line.
-const words = [source, options.get(chosen), within].map((text) => text && make("span", {}, text));
-fill(byId("command"), ...(source ? words : []));
+        const words = [source, options.get(chosen), within].map(
+            (text) => text && make("span", {}, text),
+        );
+        fill(byId("command"), ...(source ? words : []));
     }
 
     async #copy() {

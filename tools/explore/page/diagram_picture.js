@@ -184,16 +184,24 @@ export class DiagramPicture {
             (text) => text && text !== about.state && pen.measureText(text).width < card.x - 3,
         );
         const hasCaption = caption && card.y >= 28;
-        if (hasCaption) pen.fillText(caption, point.x, point.y + card.y / 2 - Math.min(10.5, card.y / 4));
+        if (hasCaption)
+            pen.fillText(caption, point.x, point.y + card.y / 2 - Math.min(10.5, card.y / 4));
 
-        const middle = { x: point.x, y: point.y - (hasCaption || this.boardSide ? CAPTION_HEIGHT / 2 : 0) };
+        const middle = {
+            x: point.x,
+            y: point.y - (hasCaption || this.boardSide ? CAPTION_HEIGHT / 2 : 0),
+        };
         if (about.board && this.boardSide) {
             const side = this.boardSide - 5;
             pen.fillStyle = theme.panel;
             pen.beginPath();
             pen.roundRect(middle.x - side / 2, middle.y - side / 2, side, side, 5);
             pen.fill();
-            const board = { board: about.board, before: parent?.about.board, kind: this.scene.run.board };
+            const board = {
+                board: about.board,
+                before: parent?.about.board,
+                kind: this.scene.run.board,
+            };
             drawBoard(pen, board, middle, side - 3);
         } else {
             setText(pen, card.x < 70 ? 10.5 : 12, "center", ink, 600);

@@ -137,11 +137,17 @@ export class Icicle {
             picture.drawCells(behind.cells, behind.colours);
         picture.drawCells(cells.cells, cells.colours);
         const crossed = new Set(solution.map((node) => node.visit));
-for (const node of this.#labels) {
-const i = cells.indexes.get(String(node.visit));
-if (i !== undefined) picture.drawLabel(node, cells.colours[i], cells.valueText(i), crossed.has(node.visit));
-}
-picture.drawSolution(solution);
+        for (const node of this.#labels) {
+            const i = cells.indexes.get(String(node.visit));
+            if (i !== undefined)
+                picture.drawLabel(
+                    node,
+                    cells.colours[i],
+                    cells.valueText(i),
+                    crossed.has(node.visit),
+                );
+        }
+        picture.drawSolution(solution);
         picture.drawSelection(selected);
         picture.drawAxis(rootDepth);
         picture.drawLocator(whole);

@@ -78,6 +78,8 @@ export class IcicleCells {
     valueText(i) {
         const { name } = this.column;
         const value = brief(this.values[i]);
-        return value && !["outcome", "depth", "action", "state"].includes(name) ? `${name} ${value}` : "";
+        return value && !["outcome", "depth", "action", "state"].includes(name)
+            ? `${name} ${value}`
+            : "";
     }
 }

@@ -115,7 +115,9 @@ export class IciclePicture {
         const isStacked = height >= 34;
         const indent = isStacked ? 0 : pen.measureText(name).width + 7;
         const size = node.size > 1 ? counted(node.size, "visit") : "";
-        const details = isStacked ? [value && size && `${value} · ${size}`, value || size] : [size, size.split(" ")[0]];
+        const details = isStacked
+            ? [value && size && `${value} · ${size}`, value || size]
+            : [size, size.split(" ")[0]];
         const detail = details.find((text) => text && indent + pen.measureText(text).width <= room);
         const [middle, shift] = [y + height / 2, isStacked && detail ? 7 : 0];
         pen.fillText(name, x + 5, middle - shift);

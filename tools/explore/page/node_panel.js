@@ -186,7 +186,7 @@ export class NodePanel {
      * @param {TreeNode} node
      * @param {Run} run
      */
-    #columns({ values, state }, run) {
+    #columns({ values, state, board }, run) {
         /** @type {[string, Child][]} */
         const entries = [];
         for (const [name, value] of values) {
@@ -198,7 +198,10 @@ export class NodePanel {
             else if (name !== "visit" && name !== "outcome") entries.push([name, exact(value)]);
         }
         if (run.replayed && !values.has("state")) entries.push(["state", state]);
-        return definitions(entries);
+        const list = definitions(entries);
+const isTerse = [...list.children].every(({ textContent }) => (textContent ?? "").length <= 10);
+list.classList.toggle("paired", isTerse && !board);
+return list;
     }
 
     /**

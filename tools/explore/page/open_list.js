@@ -12,9 +12,14 @@ import { comparable } from "explore/numbers.js";
 const KEYS = /** @type {const} */ (["f", "g", "h", "depth"]);
 /** @typedef {typeof KEYS[number]} Key */
 
-/** @type {Record<string, Key>} What the algorithms that do not go by f go by. */
-const PRIORITIES = { ucs: "g", dijkstra: "g", greedy: "h", bfs: "depth" };
+/** @type {Map<string, Key>} What the algorithms that do not go by f go by. */
+const PRIORITIES = new Map([["ucs", "g"], ["dijkstra", "g"], ["greedy", "h"], ["bfs", "depth"]]);
 const MOST_LISTED = 40;
+
+/** @param {Run} run */
+function usualKey({ listed: { algorithm } }) {
+    return PRIORITIES.get(algorithm) ?? "f";
+}
 
 /**
  * Whether a row waits once that visit has been made and expanded.
@@ -66,7 +71,7 @@ export class OpenList {
             return fill(byId("open-list"), remark(problem));
         }
         const { waiting } = playback;
-        const key = this.#key ?? PRIORITIES[run.listed.algorithm] ?? "f";
+        const key = this.#key ?? usualKey(run);
         const rows = this.#sorted(waiting, key).filter((row) => isWaiting(waiting, row, time));
         say("open-count", `${grouped(rows.length)} waiting, least ${key} first`);
         fill(
@@ -100,30 +105,20 @@ export class OpenList {
             refresh();
         };
         /** @param {number} row */
-        const leaves = (row) => {
-            const until = waiting.until[row];
-            if (until === null || BigInt(until) > run.numbers.last) return "";
-            return link(grouped(until), () => this.explorer.goTo(BigInt(until), "pan"));
+        const name = (row) => {
+            const node = successorAt(waiting, row, run);
+            const isNew = BigInt(waiting.since[row]) === time;
+            return make("span", {}, node.state || nameOf(node), isNew && make("span", { className: "badge new" }, "new"));
         };
-        const isNew = (/** @type {number} */ row) => BigInt(waiting.since[row]) === time;
+        const keys = KEYS.filter((key) => key !== "depth" || usualKey(run) === key);
         return table(
             [
-                {
-                    heading: "node",
-                    cell: (row) =>
-                        make(
-                            "span",
-                            {},
-                            nameOf(successorAt(waiting, row, run)),
-                            isNew(row) && make("span", { className: "badge new" }, "new"),
-                        ),
-                },
-                ...KEYS.map((key) => ({
+                { heading: "node", cell: name },
+                ...keys.map((key) => ({
                     heading: link(key, () => sortBy(key)),
                     cell: (/** @type {number} */ row) => brief(waiting[key][row]),
                     isNumber: true,
                 })),
-                { heading: "until", cell: leaves, isNumber: true },
             ],
             rows,
         );

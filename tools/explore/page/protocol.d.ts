@@ -103,7 +103,10 @@ export interface Successors {
     g: Value[];
     h: Value[];
     f: Value[];
-    action: (string | null)[]; state: (string | null)[]; place: (Place | null)[]; board?: (string | null)[];
+    action: (string | null)[];
+    state: (string | null)[];
+    place: (Place | null)[];
+    board?: (string | null)[];
 }
 
 export interface Family {

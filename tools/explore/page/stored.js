@@ -144,7 +144,8 @@ class RunAnswers {
             f: of(waiting?.f),
             action: of(waiting?.action),
             state: of(waiting?.state),
-            place: of(waiting?.place), board: of(waiting?.board),
+            place: of(waiting?.place),
+            board: of(waiting?.board),
         };
     }
 

@@ -77,8 +77,8 @@ export class Surface {
         pen.scale(devicePixelRatio, devicePixelRatio);
         pen.lineJoin = pen.lineCap = "round";
         pen.textBaseline = "middle";
-// Without ligatures, which would turn a label's 4x4 or >= into something else.
-pen.textRendering = "optimizeSpeed";
+        // Without ligatures, which would turn a label's 4x4 or >= into something else.
+        pen.textRendering = "optimizeSpeed";
         return pen;
     }
 

@@ -176,7 +176,7 @@ export class TreePanel {
         const around = path.findLast(({ size }) => size >= width / 3);
         const fits = around && around.size <= 3 * width && (isZoom || isDiagram);
         const from = node.position - Math.floor(Math.max(0, width - node.size) / 2);
-const next = fits ? stretchOf(around) : { from, to: from + width };
+        const next = fits ? stretchOf(around) : { from, to: from + width };
         explorer.amend({ window: unlessWhole(within(next, whole), whole) });
     }
 
