@@ -54,7 +54,10 @@ export function testBoth(name, trace, body, forms = ["served", "offline"]) {
 
 /** The rows of a command's table, as objects of strings. */
 export function rowsOf(command) {
-    const [names, ...rows] = shell(command).trimEnd().split("\n").map((line) => line.split("\t"));
+    const [names, ...rows] = shell(command)
+        .trimEnd()
+        .split("\n")
+        .map((line) => line.split("\t"));
     assert.ok(rows.length > 0, `${command} gave no rows`);
     return rows.map((cells) => Object.fromEntries(cells.map((cell, i) => [names[i], cell])));
 }
@@ -125,10 +128,16 @@ export function pixelsOf(page, id, colour) {
             const canvas = document.getElementById(id);
             const wanted = getComputedStyle(canvas).getPropertyValue(`--${colour}`);
             const [red, green, blue] = wanted.match(/\w\w/g).map((pair) => parseInt(pair, 16));
-            const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+            const { data } = canvas
+                .getContext("2d")
+                .getImageData(0, 0, canvas.width, canvas.height);
             let count = 0;
             for (let i = 0; i < data.length; i += 4)
-                count += data[i] === red && data[i + 1] === green && data[i + 2] === blue && data[i + 3] === 255;
+                count +=
+                    data[i] === red &&
+                    data[i + 1] === green &&
+                    data[i + 2] === blue &&
+                    data[i + 3] === 255;
             return count;
         },
         [id, colour],

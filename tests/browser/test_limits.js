@@ -5,7 +5,19 @@ import assert from "node:assert/strict";
 import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
 import { go, open, settled, shell } from "./harness.js";
-import { browser, click, columns, grouped, pageOf, pixelsOf, pointOn, rowsOf, served, testBoth, text } from "./support.js";
+import {
+    browser,
+    click,
+    columns,
+    grouped,
+    pageOf,
+    pixelsOf,
+    pointOn,
+    rowsOf,
+    served,
+    testBoth,
+    text,
+} from "./support.js";
 
 shell(`ts-gen tree --branching 3 --depth 12 | ts-solve --dfs --tree-search -o large.tsb
     ts-gen tree --branching 1 --depth 70000 | ts-solve --dfs -o chain.tsb
@@ -19,7 +31,10 @@ test("an offline file of a large run says where its detail ends, and asks for no
     assert.match(await text(page, "#node"), /Visit 12 is not in this file/);
     await go(page, "#range=5-5000");
     assert.match(await text(page, "#tree-message"), /range is not in this file/);
-    assert.deepEqual(page.requests.filter((url) => !url.startsWith("data:")).map((url) => url.split("/").at(-1)), ["large.tsb.html"]);
+    assert.deepEqual(
+        page.requests.filter((url) => !url.startsWith("data:")).map((url) => url.split("/").at(-1)),
+        ["large.tsb.html"],
+    );
     assert.deepEqual(page.complaints, []);
 });
 
@@ -84,7 +99,10 @@ test("a damaged trace gives a message and no picture", async () => {
     const bytes = readFileSync("damaged.tsb");
     bytes[bytes.length >> 1] ^= 1;
     writeFileSync("damaged.tsb", bytes);
-    await assertFailed(await open(browser, (await served("damaged.tsb")).address), /damaged|checksum/i);
+    await assertFailed(
+        await open(browser, (await served("damaged.tsb")).address),
+        /damaged|checksum/i,
+    );
 });
 
 test("a page whose server has gone says so", async () => {

@@ -3,7 +3,20 @@
 
 import assert from "node:assert/strict";
 import { go, settled, shell } from "./harness.js";
-import { cells, click, drag, find, grouped, pixelsOf, pointOn, press, rowsOf, selected, testBoth, text } from "./support.js";
+import {
+    cells,
+    click,
+    drag,
+    find,
+    grouped,
+    pixelsOf,
+    pointOn,
+    press,
+    rowsOf,
+    selected,
+    testBoth,
+    text,
+} from "./support.js";
 
 shell(`ts-gen tiles 724506831 -o board.tsb
     ts-solve --idastar board.tsb -o idastar.tsb
@@ -27,31 +40,46 @@ async function back(page) {
     await settled(page);
 }
 
-testBoth("the wheel zooms about the pointer, a drag pans, and Back undoes each", "runs.tsb", async (page) => {
-    await page.mouse.move(...(await pointOn(page, "tree", 0.25, 100)));
-    await page.mouse.wheel(0, -400);
-    const zoomed = await addressPart(page, "window");
-    const [from, to] = zoomed.split("-").map(Number);
-    assert.equal(to - from, Math.floor(events.length / 4));
-    assert.ok(Math.abs(from + (to - from) / 4 - events.length / 4) < 8, zoomed);
-    await settled(page);
-    assert.match(await text(page, "#tree-note"), new RegExp(`^${grouped(to - from)} of 6,293 `));
+testBoth(
+    "the wheel zooms about the pointer, a drag pans, and Back undoes each",
+    "runs.tsb",
+    async (page) => {
+        await page.mouse.move(...(await pointOn(page, "tree", 0.25, 100)));
+        await page.mouse.wheel(0, -400);
+        const zoomed = await addressPart(page, "window");
+        const [from, to] = zoomed.split("-").map(Number);
+        assert.equal(to - from, Math.floor(events.length / 4));
+        assert.ok(Math.abs(from + (to - from) / 4 - events.length / 4) < 8, zoomed);
+        await settled(page);
+        assert.match(
+            await text(page, "#tree-note"),
+            new RegExp(`^${grouped(to - from)} of 6,293 `),
+        );
 
-    await drag(page, await pointOn(page, "tree", 0.75, 100), await pointOn(page, "tree", 0.25, 100));
-    await back(page);
-    assert.equal(await addressPart(page, "window"), zoomed);
-    await page.goForward();
-    const [moved] = (await addressPart(page, "window", zoomed)).split("-").map(Number);
-    assert.ok(Math.abs(moved - from - (to - from) / 2) < 4, `${moved}`);
-    await back(page);
-    await back(page);
-    assert.doesNotMatch(await text(page, "#tree-note"), /in view/);
-});
+        await drag(
+            page,
+            await pointOn(page, "tree", 0.75, 100),
+            await pointOn(page, "tree", 0.25, 100),
+        );
+        await back(page);
+        assert.equal(await addressPart(page, "window"), zoomed);
+        await page.goForward();
+        const [moved] = (await addressPart(page, "window", zoomed)).split("-").map(Number);
+        assert.ok(Math.abs(moved - from - (to - from) / 2) < 4, `${moved}`);
+        await back(page);
+        await back(page);
+        assert.doesNotMatch(await text(page, "#tree-note"), /in view/);
+    },
+);
 
 testBoth("keys walk the tree, and zoom down to single nodes", "runs.tsb", async (page) => {
-    const sizes = new Map(rowsOf("ts-subtrees --depth 1 idastar.tsb").map((row) => [row.visit, +row.visits]));
+    const sizes = new Map(
+        rowsOf("ts-subtrees --depth 1 idastar.tsb").map((row) => [row.visit, +row.visits]),
+    );
     const largest = (parent) =>
-        events.filter((event) => event.parent === parent).sort((a, b) => sizes.get(b.visit) - sizes.get(a.visit))[0].visit;
+        events
+            .filter((event) => event.parent === parent)
+            .sort((a, b) => sizes.get(b.visit) - sizes.get(a.visit))[0].visit;
     const root = largest("NA");
     const siblings = events.filter(({ parent }) => parent === root).map(({ visit }) => visit);
     await press(page, "ArrowDown", "ArrowDown");
@@ -69,11 +97,18 @@ testBoth("keys walk the tree, and zoom down to single nodes", "runs.tsb", async 
 });
 
 testBoth("a range on the timeline narrows the tree", "runs.tsb", async (page) => {
-    await drag(page, await pointOn(page, "timeline", 0.5, 50), await pointOn(page, "timeline", 0.25, 50));
+    await drag(
+        page,
+        await pointOn(page, "timeline", 0.5, 50),
+        await pointOn(page, "timeline", 0.25, 50),
+    );
     const [first, last] = (await addressPart(page, "range")).split("-").map(Number);
     assert.ok(Math.abs(first - events.length / 4) < 8 && Math.abs(last - events.length / 2) < 8);
     await press(page, "ArrowDown");
-    assert.equal(await text(page, "#subtree"), `Its subtree has ${grouped(last - first + 1)} visits in the range.`);
+    assert.equal(
+        await text(page, "#subtree"),
+        `Its subtree has ${grouped(last - first + 1)} visits in the range.`,
+    );
     await go(page, `#range=${first}-${last}`);
     assert.equal(await pixelsOf(page, "tree", "solution"), 0);
     await press(page, "Escape");
@@ -95,8 +130,13 @@ testBoth("a click selects a node in either form of the tree", "runs.tsb", async 
 });
 
 testBoth("find goes from match to match, and round the end", "runs.tsb", async (page, form) => {
-    const condition = form === "served" ? "h < 3 and parent.h > h" : await page.getAttribute("#find-examples option", "value");
-    const matches = rowsOf(`ts-filter --where "${condition}" idastar.tsb | ts-view`).map(({ visit }) => visit);
+    const condition =
+        form === "served"
+            ? "h < 3 and parent.h > h"
+            : await page.getAttribute("#find-examples option", "value");
+    const matches = rowsOf(`ts-filter --where "${condition}" idastar.tsb | ts-view`).map(
+        ({ visit }) => visit,
+    );
     await find(page, condition);
     assert.equal(await selected(page), matches[0]);
     await press(page, "Enter");
@@ -113,7 +153,9 @@ testBoth("find goes from match to match, and round the end", "runs.tsb", async (
 });
 
 testBoth("a finding of ts-check leads to its node", "runs.tsb", async (page) => {
-    const faults = rowsOf("ts-check faulty.tsb || true").filter(({ verdict }) => verdict === "fault");
+    const faults = rowsOf("ts-check faulty.tsb || true").filter(
+        ({ verdict }) => verdict === "fault",
+    );
     await go(page, "#run=3");
     assert.equal(await text(page, "#fault-count"), `${faults.length} faults`);
     await click(page, "#show-findings");
@@ -124,7 +166,9 @@ testBoth("a finding of ts-check leads to its node", "runs.tsb", async (page) => 
 
 testBoth("runs are listed, and two are followed to where they part", "runs.tsb", async (page) => {
     const others = rowsOf("ts-view conflict.tsb");
-    const parting = events.findIndex((event, i) => ["depth", "outcome", "h"].some((name) => event[name] !== others[i][name]));
+    const parting = events.findIndex((event, i) =>
+        ["depth", "outcome", "h"].some((name) => event[name] !== others[i][name]),
+    );
     await click(page, "#show-runs");
     assert.deepEqual(
         (await cells(page, "#runs")).map((row) => [row[1], row[4]]),
@@ -132,7 +176,10 @@ testBoth("runs are listed, and two are followed to where they part", "runs.tsb",
     );
     await click(page, "#runs >> text=Where they part");
     assert.equal(await selected(page), `${parting}`);
-    assert.match(await text(page, "#comparison"), new RegExp(`h is ${events[parting].h} here and ${others[parting].h} there`));
+    assert.match(
+        await text(page, "#comparison"),
+        new RegExp(`h is ${events[parting].h} here and ${others[parting].h} there`),
+    );
     await click(page, "text=See the other run");
     assert.equal(await text(page, "#label"), others[0].run);
     assert.equal(await selected(page), `${parting}`);

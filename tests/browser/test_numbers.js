@@ -5,7 +5,20 @@ import assert from "node:assert/strict";
 import { existsSync, renameSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
 import { go, settled, shell } from "./harness.js";
-import { cells, click, columns, find, grouped, pageOf, pointOn, press, rowsOf, selected, testBoth, text } from "./support.js";
+import {
+    cells,
+    click,
+    columns,
+    find,
+    grouped,
+    pageOf,
+    pointOn,
+    press,
+    rowsOf,
+    selected,
+    testBoth,
+    text,
+} from "./support.js";
 
 shell(`ts-gen tiles 724506831 -o board.tsb
     ts-solve --idastar board.tsb -o idastar.tsb
@@ -13,25 +26,50 @@ shell(`ts-gen tiles 724506831 -o board.tsb
     ts-solve --astar board.tsb -o astar.tsb`);
 
 for (const trace of ["idastar.tsb", "astar.tsb"])
-    testBoth(`a node of ${trace} has the numbers of ts-view and ts-subtrees`, trace, async (page) => {
-        const events = rowsOf(`ts-view ${trace}`);
-        const sizes = new Map(rowsOf(`ts-subtrees --min-share 0 ${trace}`).map((row) => [row.visit, row.visits]));
-        assert.match(await text(page, "#summary"), new RegExp(`cost 26 · ${grouped(events.length)} visits`));
-        for (const { visit, ...event } of [events[0], events[230], events[1111], events.at(-1)]) {
-            await go(page, `#visit=${visit}`);
-            const shown = await columns(page);
-            for (const name of ["iteration", "parent", "depth", "g", "h", "f", "action"])
-                assert.equal(shown[name], event[name], `${name} of visit ${visit}`);
-            assert.equal(await text(page, "#node-outcome"), event.outcome);
-            assert.match(await text(page, "#subtree"), new RegExp(` ${grouped(sizes.get(visit))} visit`));
-            const children = events.filter(({ parent }) => parent === visit);
-            assert.deepEqual(
-                (await cells(page, "#children")).map((row) => row.slice(0, 4)),
-                children.map((child) => [child.action, child.h, child.f, grouped(sizes.get(child.visit))]),
+    testBoth(
+        `a node of ${trace} has the numbers of ts-view and ts-subtrees`,
+        trace,
+        async (page) => {
+            const events = rowsOf(`ts-view ${trace}`);
+            const sizes = new Map(
+                rowsOf(`ts-subtrees --min-share 0 ${trace}`).map((row) => [row.visit, row.visits]),
             );
-            assert.equal(await page.locator("#path button").count(), event.depth === "0" ? 0 : +event.depth + 1);
-        }
-    });
+            assert.match(
+                await text(page, "#summary"),
+                new RegExp(`cost 26 · ${grouped(events.length)} visits`),
+            );
+            for (const { visit, ...event } of [
+                events[0],
+                events[230],
+                events[1111],
+                events.at(-1),
+            ]) {
+                await go(page, `#visit=${visit}`);
+                const shown = await columns(page);
+                for (const name of ["iteration", "parent", "depth", "g", "h", "f", "action"])
+                    assert.equal(shown[name], event[name], `${name} of visit ${visit}`);
+                assert.equal(await text(page, "#node-outcome"), event.outcome);
+                assert.match(
+                    await text(page, "#subtree"),
+                    new RegExp(` ${grouped(sizes.get(visit))} visit`),
+                );
+                const children = events.filter(({ parent }) => parent === visit);
+                assert.deepEqual(
+                    (await cells(page, "#children")).map((row) => row.slice(0, 4)),
+                    children.map((child) => [
+                        child.action,
+                        child.h,
+                        child.f,
+                        grouped(sizes.get(child.visit)),
+                    ]),
+                );
+                assert.equal(
+                    await page.locator("#path button").count(),
+                    event.depth === "0" ? 0 : +event.depth + 1,
+                );
+            }
+        },
+    );
 
 testBoth("a board that was not recorded is replayed", "idastar.tsb", async (page) => {
     const { state } = rowsOf("ts-filter --visits 5000 states.tsb | ts-view")[0];
@@ -47,7 +85,10 @@ testBoth("the icicle's widths are the subtrees' sizes", "idastar.tsb", async (pa
         for (const position of [+root.visit + 15, +root.visit + +root.visits - 15]) {
             await page.mouse.move(...(await pointOn(page, "tree", position / whole, 22)));
             const tooltip = await text(page, "#tooltip");
-            assert.match(tooltip, new RegExp(`^Visit ${grouped(root.visit)} .*Subtree: ${grouped(root.visits)} `));
+            assert.match(
+                tooltip,
+                new RegExp(`^Visit ${grouped(root.visit)} .*Subtree: ${grouped(root.visits)} `),
+            );
         }
 });
 
@@ -85,9 +126,18 @@ test("an offline file gives the server's answers about the tree", async () => {
             const range = last && { first: BigInt(first), last: BigInt(last) };
             const { width, cells } = await source.ask("tree", { ...request, ...range }, () => true);
             // A lump may be cut to the window or not.
-            const ends = (i) => [Math.max(request.from, cells.position[i]), Math.min(request.to, cells.position[i] + cells.size[i])];
-            const node = (i) => ["position", "size", "outcome", "counted", "value"].map((name) => cells[name][i]);
-            answers.push([width, ...cells.visit.map((visit, i) => `${visit} ${cells.row[i]} ${visit === null ? ends(i) : node(i)}`)]);
+            const ends = (i) => [
+                Math.max(request.from, cells.position[i]),
+                Math.min(request.to, cells.position[i] + cells.size[i]),
+            ];
+            const node = (i) =>
+                ["position", "size", "outcome", "counted", "value"].map((name) => cells[name][i]);
+            answers.push([
+                width,
+                ...cells.visit.map(
+                    (visit, i) => `${visit} ${cells.row[i]} ${visit === null ? ends(i) : node(i)}`,
+                ),
+            ]);
         }
         return answers;
     };
@@ -137,12 +187,16 @@ testBoth("labels and states are shown as typed", FILE, async (page) => {
 });
 
 testBoth("the command cuts out what is selected, and runs nothing else", FILE, async (page) => {
-    const visitsOf = async () => rowsOf(`${await text(page, "#command")} | ts-view`).map(({ visit }) => visit);
+    const visitsOf = async () =>
+        rowsOf(`${await text(page, "#command")} | ts-view`).map(({ visit }) => visit);
     const choose = async (label) => {
         await page.selectOption("#command-kind", { label });
         await settled(page);
     };
-    await go(page, `#visit=9007199254740993&find=${encodeURIComponent(`state == "${STATE}" or depth == 0`)}`);
+    await go(
+        page,
+        `#visit=9007199254740993&find=${encodeURIComponent(`state == "${STATE}" or depth == 0`)}`,
+    );
     assert.deepEqual(await visitsOf(), ["9007199254740993", "9007199254740995"]);
     await choose("all matches");
     assert.deepEqual(await visitsOf(), ["4294967297", "9007199254740993"]);

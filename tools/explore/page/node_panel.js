@@ -199,9 +199,11 @@ export class NodePanel {
         }
         if (run.replayed && !values.has("state")) entries.push(["state", state]);
         const list = definitions(entries);
-const isTerse = [...list.children].every(({ textContent }) => (textContent ?? "").length <= 10);
-list.classList.toggle("paired", isTerse && !board);
-return list;
+        const isTerse = [...list.children].every(
+            ({ textContent }) => (textContent ?? "").length <= 10,
+        );
+        list.classList.toggle("paired", isTerse && !board);
+        return list;
     }
 
     /**

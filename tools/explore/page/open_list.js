@@ -13,7 +13,12 @@ const KEYS = /** @type {const} */ (["f", "g", "h", "depth"]);
 /** @typedef {typeof KEYS[number]} Key */
 
 /** @type {Map<string, Key>} What the algorithms that do not go by f go by. */
-const PRIORITIES = new Map([["ucs", "g"], ["dijkstra", "g"], ["greedy", "h"], ["bfs", "depth"]]);
+const PRIORITIES = new Map([
+    ["ucs", "g"],
+    ["dijkstra", "g"],
+    ["greedy", "h"],
+    ["bfs", "depth"],
+]);
 const MOST_LISTED = 40;
 
 /** @param {Run} run */
@@ -108,7 +113,12 @@ export class OpenList {
         const name = (row) => {
             const node = successorAt(waiting, row, run);
             const isNew = BigInt(waiting.since[row]) === time;
-            return make("span", {}, node.state || nameOf(node), isNew && make("span", { className: "badge new" }, "new"));
+            return make(
+                "span",
+                {},
+                node.state || nameOf(node),
+                isNew && make("span", { className: "badge new" }, "new"),
+            );
         };
         const keys = KEYS.filter((key) => key !== "depth" || usualKey(run) === key);
         return table(
