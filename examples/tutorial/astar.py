@@ -1,8 +1,11 @@
 #!/usr/bin/env python3
-"""A* across a small room, with one bug. It prints a row for each node that it meets."""
+"""A* across a small room, with one bug. It records its search in the file named."""
 import heapq
 import itertools
+import sys
 from collections.abc import Iterator
+
+import tsb
 
 Cell = tuple[int, int]
 
@@ -35,24 +38,23 @@ def estimate(cell: Cell) -> int:
     return STRAIGHT * longer + DIAGONAL * shorter
 
 
-def search() -> None:
+def search(trace: tsb.Recorder) -> None:
     closed: set[Cell] = set()
-    queue = [(estimate(START), 0, START, "")]
-    print("id", "parent", "g", "h", "outcome", sep="\t")
+    queue = [(estimate(START), 0, START, START)]
     while queue:
         _, g, cell, parent = heapq.heappop(queue)
         if cell in closed:
             continue
         closed.add(cell)
-        name = "%d,%d" % cell
-        outcome = "goal" if cell == GOAL else "expanded"
-        print(name, parent, g, estimate(cell), outcome, sep="\t")
+        trace.visit(cell, parent=parent, g=g, h=estimate(cell))
         if cell == GOAL:
+            trace.solve()
             return
         for child, cost in neighbours(cell):
-            print("%d,%d" % child, name, g + cost, estimate(child), "queued", sep="\t")
-            heapq.heappush(queue, (g + cost + estimate(child), g + cost, child, name))
+            trace.queue(child, parent=cell, g=g + cost, h=estimate(child))
+            heapq.heappush(queue, (g + cost + estimate(child), g + cost, child, cell))
 
 
 if __name__ == "__main__":
-    search()
+    with tsb.record(sys.argv[1], algorithm="A*", search="graph") as recorder:
+        search(recorder)

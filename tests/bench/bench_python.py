@@ -3,7 +3,19 @@
 import random
 from pathlib import Path
 
-from harness import BUILD, REPEAT, ROOT, korf_problem, korf_trace, peer, ratio, shell
+from harness import BUILD, REPEAT, ROOT, figure, korf_problem, korf_trace, peer, ratio, shell
+
+
+def nanoseconds(work):
+    command = f"'{BUILD}/python/bin/python3' '{ROOT}/tests/bench/python_visits.py' {work}"
+    return min(float(shell(command).split()[0]) for _ in range(REPEAT))
+
+
+def bench_recording():
+    visit = nanoseconds("visit")
+    yield figure("Python, a visit with a tuple for a state", visit, "ns", at_most=300)
+    yield ratio("Python, a visit", nanoseconds("print") / visit, of="printing a row")
+    yield figure("Python, enter, set and leave", nanoseconds("enter"), "ns")
 
 
 def grid_trace(side=1500):

@@ -50,7 +50,8 @@ PyMODINIT_FUNC PyInit__core(void)
     if (!module || !error_type || PyObject_SetAttrString(module, "Error", error_type) < 0 ||
         !add_object(module, "OUTCOMES", outcome_names()) ||
         PyModule_AddStringConstant(module, "VERSION", tsb_version()) < 0 ||
-        PyModule_AddType(module, &plan_type) < 0 || PyType_Ready(&chunks_type) < 0)
+        PyModule_AddType(module, &plan_type) < 0 || PyModule_AddType(module, &recorder_type) < 0 ||
+        PyModule_AddType(module, &node_type) < 0 || PyType_Ready(&chunks_type) < 0)
         Py_CLEAR(module);
     return module;
 }

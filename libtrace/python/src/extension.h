@@ -13,7 +13,7 @@
 /* For a table of methods, whose entries all have one type. */
 #define METHOD(function) ((PyCFunction)(void (*)(void))(function))
 
-extern PyTypeObject plan_type, chunks_type;
+extern PyTypeObject plan_type, chunks_type, recorder_type, node_type;
 
 /* Raises tsb.Error, or MemoryError, and returns NULL. `subject` comes first unless it is NULL. */
 PyObject *raise_failure(tsb_status status, const char *subject, const char *cause);
