@@ -36,7 +36,7 @@ works_from() {
     readelf -d shared | holds -F "[libtsb.so.${VERSION%%.*}]"
     read -ra flags < <(pkg-config --static --cflags --libs tsb)
     cc -static depth_first.c "${flags[@]}" -o static
-    same "solved solved" "$( (./shared && ./static) | ts-stat | cells outcome)"
+    same "solved solved" "$( (./shared - && ./static -) | ts-stat | cells outcome)"
 }
 
 @test "the tarball builds with clang and without libdeflate, and stands alone" {
