@@ -137,6 +137,7 @@ static void describe(const struct space *space, const void *state, struct buffer
 static const struct rules rules = {
     .state_size = sizeof(struct node),
     .shape = SHAPE_TREE,
+    .ranged_moves = true,
     .moves = moves,
     .next_move = next_move,
     .apply = apply,

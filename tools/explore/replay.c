@@ -89,6 +89,10 @@ static bool make_move(struct replay *replay, const void *state, uint32_t action,
         return is_legal;
     }
     uint64_t cursor = rules->moves(replay->space, state, NO_MOVE);
+    if (rules->ranged_moves) {
+        uint64_t move = (cursor & UINT32_MAX) + action;
+        cursor = move < cursor >> 32 ? move_range((uint32_t)move, (uint32_t)move + 1) : 0;
+    }
     for (uint32_t move; rules->next_move(replay->space, state, &cursor, &move);)
         if (action == (rules->action ? rules->action(replay->space, state, move) : move)) {
             rules->apply(replay->space, state, move, child);

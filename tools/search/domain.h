@@ -73,6 +73,9 @@ struct rules {
     bool small_moves;
     /* `moves` ignores `last`: the search drops a successor that equals its grandparent. */
     bool undo_by_state;
+    /* The cursor is a move_range, and a move's action is its place in that range. A trace can then
+     * be replayed without a search among the moves. */
+    bool ranged_moves;
 
     /* A cursor over the state's moves, such as a bit mask or a range of arcs, without the one
      * that would undo `last`. That is NO_MOVE at the root and wherever undoing is allowed. */

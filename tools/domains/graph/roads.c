@@ -78,6 +78,7 @@ static const struct rules rules = {
     .shape = SHAPE_GRAPH,
     .numbered = true,
     .undo_by_state = true,
+    .ranged_moves = true,
     .moves = moves,
     .next_move = next_move_in_range,
     .apply = apply,
