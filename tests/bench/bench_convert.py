@@ -7,8 +7,7 @@ import random
 from itertools import islice
 from pathlib import Path
 
-from harness import (cached, figure, korf_problem, korf_trace, measure, peak_memory, ratio, shell,
-                     total)
+from harness import cached, figure, korf_problem, measure, peak_memory, ratio, shell, total
 
 
 def short_trace():
