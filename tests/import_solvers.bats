@@ -190,6 +190,7 @@ vbc() {
     same "0:leaf 1:expanded 1:queued 1:queued 2:expanded 2:queued 2:queued 2:leaf 2:skipped" \
         "$(rows iteration,outcome <log)"
     same "0:9 3:7" "$(ts-import log | ts-progress | cells visit,incumbent | awk '{ print $1, $NF }')"
+    same "NA 5 6 7" "$(ts-import log | ts-progress | cells bound)"
     same solved:7 "$(ts-import log | ts-stat | cells outcome,cost)"
     same 5 "$(ts-import log | ts-filter -q --where "outcome == 'skipped'" | ts-view --all-events | cells time)"
     cat log log >two
@@ -200,6 +201,17 @@ vbc() {
     printf '%s\n' "0:0:0 N 0 1 3" '0:0:0 I 1 bound:\t1e20' "0:0:1 L 4" "0:0:1 P 1 4" >log
     same solved:4:1 "$(ts-import log | ts-stat | cells outcome,cost,visits)"
     same limit:4:1 "$(head -n 3 log | ts-import | ts-stat -q | cells outcome,cost,visits)"
+}
+
+@test "VBC: SCIP may stop at the root, which it then cuts off as its last word" {
+    root() { printf '0:0:0 %s\n' "N 0 1 3" 'I 1 bound:\t-1e20' "U 9" "U 8" "$@" | ts-import -q; }
+    ending() { root "$@" | ts-progress -q | cells incumbent,bound,status; }
+    local cut=('I 1 bound:\t1e20' "P 1 4")
+    same "9:8:solved 8:8:solved" "$(ending "${cut[@]}" 'I 1 bound:\t1e20')"
+    same "9:NA:limit 8:NA:limit" "$(ending "${cut[@]}")"
+    same "9:5:limit 8:5:limit" "$(ending 'I 1 bound:\t5' "P 1 2" "${cut[@]}")"
+    same "9:5:limit 8:5:limit" "$(ending 'I 1 bound:\t5' "N 1 2 3" "N 1 3 3" "P 3 4" "P 2 4" "${cut[@]}")"
+    same "expanded queued" "$(root "N 1 2 3" "P 2 4" "${cut[@]}" | ts-view --all-events | cells outcome)"
 }
 
 @test "BAK: a root that is branched on again is a restart" {

@@ -166,6 +166,12 @@ bool solver_restart(struct solver_tree *tree)
     return true;
 }
 
+void solver_reopen_last_nodes(struct solver_tree *tree)
+{
+    while (tree->history_count && tree->history[tree->history_count - 1].kind == NODE_CUT_OFF)
+        tree->nodes[tree->history[--tree->history_count].node].is_cut_off = false;
+}
+
 /* ---- What the whole log shows ---- */
 
 static int sign_of(double difference)
@@ -229,10 +235,8 @@ static void undo_last_cutoffs(struct solver_tree *tree)
         first--;
     if (first > 0 && tree->history[first - 1].kind == NODE_QUEUED)
         last_visited = tree->nodes[tree->history[first - 1].node].parent;
-    if (last_visited == NO_NODE || !tree->nodes[last_visited].is_cut_off)
-        return;
-    while (tree->history_count > first)
-        tree->nodes[tree->history[--tree->history_count].node].is_cut_off = false;
+    if (last_visited != NO_NODE && tree->nodes[last_visited].is_cut_off)
+        solver_reopen_last_nodes(tree);
 }
 
 /* Whether some node that was left unsolved could still have given a better solution. */

@@ -22,7 +22,7 @@ struct solver_node {
     bool is_queued, is_visited;
     bool is_cut_off, has_solution;
     bool is_written, is_skip_due; /* its queued event is written; it was cut off before that */
-    bool is_unfinished;           /* it was to be branched on */
+    bool is_unfinished;           /* it was to be solved further, or branched on */
 };
 
 enum history_kind {
@@ -76,6 +76,9 @@ MUST_CHECK bool solver_tree_read(struct solver_tree *tree, struct source *source
 
 /* Begins another tree, in which ids may be used again. */
 MUST_CHECK bool solver_restart(struct solver_tree *tree);
+
+/* Reopens the nodes whose cutoffs end the history, since the solver only freed them. */
+void solver_reopen_last_nodes(struct solver_tree *tree);
 
 /* Cuts the next word from the line. At its end, "". */
 char *next_word(char **line);

@@ -97,8 +97,12 @@ static bool complete_rows(struct follower *follower, bool is_last)
         return false;
     now->waiting = follower->waiting.count;
     now->least_f = waiting_least_f(&follower->waiting);
-    if (is_last && follower->unfinished_f < now->least_f)
+    bool restarts = follower->iteration_begins && follower->waiting.kind.only_bounds;
+    if ((is_last || restarts) && follower->unfinished_f < now->least_f)
         now->least_f = follower->unfinished_f;
+    /* This also holds for the rows of the incumbents that this visit went on to beat. */
+    if (follower->complete_rows + 1 < follower->row_count && now->incumbent < now->least_f)
+        now->least_f = now->incumbent;
     for (; follower->complete_rows < follower->row_count; follower->complete_rows++) {
         struct progress_row *row = &follower->rows[follower->complete_rows], found = *row;
         if (found.is_removed)
@@ -164,6 +168,18 @@ static bool take_visit(struct follower *follower, const tsb_item *item, size_t e
            take_solution(follower, follower->waiting.kind.only_bounds ? h : g);
 }
 
+/* The f of the batch's last event, if its successors may be yet to come, and otherwise NaN. */
+static double f_if_unfinished(const struct follower *follower, const tsb_batch *batch)
+{
+    size_t last = batch->count - 1;
+    bool is_solver = follower->waiting.kind.only_bounds;
+    if (!is_expansion(batch->outcome[last]) || (batch->outcome[last] == TSB_LEAF && !is_solver))
+        return NAN;
+    double f = batch->g && batch->h ? follower->sense * (batch->g[last] + batch->h[last]) : NAN;
+    /* A solver's node that has no bound yet may hide any solution. */
+    return isnan(f) && is_solver ? -INFINITY : f;
+}
+
 static bool take_events(struct follower *follower, const tsb_item *item)
 {
     const tsb_batch *batch = item->batch;
@@ -189,10 +205,7 @@ static bool take_events(struct follower *follower, const tsb_item *item)
         if (waiting_is_tracked(&follower->waiting) && !waiting_take(&follower->waiting, batch, i))
             return false;
     }
-    size_t last = batch->count - 1;
-    bool awaits = batch->count && batch->g && batch->h && is_expansion(batch->outcome[last]) &&
-                  (batch->outcome[last] != TSB_LEAF || follower->waiting.kind.only_bounds);
-    follower->unfinished_f = awaits ? follower->sense * (batch->g[last] + batch->h[last]) : NAN;
+    follower->unfinished_f = batch->count ? f_if_unfinished(follower, batch) : NAN;
     return true;
 }
 
@@ -236,7 +249,7 @@ static bool write_rows(struct follower *follower, const tsb_run *run, const char
         /* No node that is worse than the incumbent can matter. */
         double bound = !knows_bound || row->is_removed ? NAN
                        : row->incumbent < row->least_f ? row->incumbent
-                       : row->least_f == INFINITY      ? NAN
+                       : isinf(row->least_f)           ? NAN
                                                        : row->least_f;
         double gap = bound == row->incumbent ? 0 : (row->incumbent - bound) / fabs(row->incumbent);
         const tsb_value cells[COUNT_OF(progress_columns)] = {

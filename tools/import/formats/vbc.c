@@ -27,6 +27,8 @@ struct vbc_reader {
     struct solver_tree tree;       /* first, so that take_line can find the rest */
     const struct palette *palette; /* once a node has been made */
     uint64_t solved;               /* the greatest `nr` so far */
+    uint64_t root_infinite_line;   /* the latest that gave the root an infinite bound */
+    bool root_was_freed;           /* the latest line cut it off, straight after such a one */
     /* The colours that nodes were given before their N lines, by node. */
     unsigned *early_colours;
     size_t early_capacity;
@@ -58,6 +60,8 @@ static bool paint(struct vbc_reader *reader, size_t number, unsigned colours)
     }
     if (colours & reader->palette->cut_off && !solver_cut_off(&reader->tree, number))
         return false;
+    reader->root_was_freed = colours & reader->palette->cut_off && node->parent == NO_NODE &&
+                             reader->root_infinite_line == reader->tree.line - 1;
     node->has_solution |= (colours & reader->palette->solution) != 0;
     return !(colours & reader->palette->visited) || node->is_visited ||
            visit(&reader->tree, number);
@@ -129,8 +133,10 @@ static bool take_bound(struct solver_tree *tree, struct solver_node *node, const
         return false;
     if (isfinite(bound))
         node->bound = bound;
-    else if (isinf(bound) && !tree->sense && node->is_made && !node->is_visited &&
-             node->parent == NO_NODE && isnan(node->bound))
+    if (!isinf(bound) || !node->is_made || node->parent != NO_NODE)
+        return true;
+    ((struct vbc_reader *)tree)->root_infinite_line = tree->line;
+    if (!tree->sense && !node->is_visited && isnan(node->bound))
         tree->sense = bound < 0 ? 1 : -1;
     return true;
 }
@@ -191,6 +197,7 @@ static bool read_clock(char *word, double *time)
 static bool take_line(struct solver_tree *tree, char *line)
 {
     struct vbc_reader *reader = (struct vbc_reader *)tree;
+    reader->root_was_freed = false;
     if (!read_clock(next_word(&line), &tree->time))
         return false;
     const char *type = next_word(&line);
@@ -213,16 +220,18 @@ static bool take_line(struct solver_tree *tree, char *line)
 }
 
 /* SCIP counts a root as solved, but does not paint it so if it is cut off, or leads to a restart.
- */
+ * At a limit it cuts the root off to free it, on the last line. A true cutoff is never last. */
 static bool end_tree(struct solver_tree *tree)
 {
     struct vbc_reader *reader = (struct vbc_reader *)tree;
     struct solver_node *root = tree->ids.count ? &tree->nodes[tree->first_node] : NULL;
     reader->solved = 0;
-    if (!root || !root->is_made || root->is_visited || reader->palette != &scip)
+    if (!root || !root->is_made || reader->palette != &scip)
         return true;
-    root->is_unfinished = !root->is_cut_off;
-    return visit(tree, tree->first_node);
+    if (reader->root_was_freed)
+        solver_reopen_last_nodes(tree);
+    root->is_unfinished = reader->root_was_freed || (!root->is_visited && !root->is_cut_off);
+    return root->is_visited || visit(tree, tree->first_node);
 }
 
 static bool recognises_vbc(const char *line)
