@@ -75,6 +75,10 @@ print(data["runs"]["runs"][0]["label"], data["runs"]["runs"][0]["source"], data[
     same "['3 1 2/. 4 5/6 7 8', '. 1 2/3 4 5/6 7 8']" "$(answer tiles.tsb 'a["path"]["board"]' node visit=1)"
     ts-gen tictactoe | ts-evaltree --trace -o game.tsb
     same "X O ./. . ./. . ." "$(answer game.tsb 'a["path"]["board"][2]' node visit=2)"
+    # Below visit 6, X's second move is pruned, and with it O's two replies and X's last moves.
+    same "XOX/OXO/.X. XOX/OXO/OX. XOX/OXO/OXX XOX/OXO/.XO XOX/OXO/XXO XOX/OXO/..X" \
+        "$(answer game.tsb '*a["waiting"]["state"]' playback played=9)"
+    same "XOX/OXO/.X. XOX/OXO/..X" "$(answer game.tsb '*a["generated"]["state"]' node visit=6 last=6)"
     printf 'id,parent\n123405678,\n123450678,123405678\n' | ts-import -q -o own.tsb
     same "tiles False" "$(answer own.tsb 'a["board"], a["has_map"]' run)"
     printf 'id,parent\n123405678,\n876504321,123405678\n' | ts-import -q -o own.tsb

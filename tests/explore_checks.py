@@ -145,7 +145,7 @@ def compare_nodes(ask, run, outline, chance):
         run.check_nodes(outline, rows_of(node["path"]) + rows_of(node["children"]), places)
         following = next((later for later in numbers if later > visit), None)
         equal([(row["outcome"], row.get("g")) for row in successors
-               if row["parent"] == visit and row["visit"] <= (following or row["visit"])],
+               if row["parent"] == visit and row["depth"] == run.visits[visit]["depth"] + 1],
               [(outline["outcomes"][row["outcome"]], row["g"])
                for row in rows_of(node["generated"])], visit)
         equal([following] if following else [],

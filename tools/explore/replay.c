@@ -13,6 +13,8 @@
 /* Each visit keeps its state, so a larger one is not replayed. */
 enum { MOST_STATE_BYTES = MOST_BOARD_SIDE * MOST_BOARD_SIDE };
 
+#define UNKNOWN UINT32_MAX
+
 /* A state is the cells of a board, or else whatever the domain's rules make of it. */
 struct replay {
     struct board_rules boards;
@@ -25,12 +27,16 @@ struct replay {
     const struct rules *rules;
 
     size_t state_size;
-    bool restarts_at_random;
+    bool restarts_at_random, is_filtered;
 
-    /* A node is the store's own part, the state, and a byte that says whether that is known. */
-    struct node_store visits;
-    size_t state_offset;
-    _Alignas(uint64_t) char made[MOST_STATE_BYTES + 1];
+    /* A *record* is a state and then its depth, which is UNKNOWN if the state is. */
+    size_t record_size;
+    struct node_store visits; /* a node is the store's own part, and a record */
+    size_t record_offset;
+    /* The nodes of a pruned subtree all name its last visited ancestor as their parent. These are
+     * the records from that subtree's top down to the latest event, if that was pruned. */
+    struct buffer pruned;
+    _Alignas(uint64_t) char made[MOST_STATE_BYTES + sizeof(uint64_t)];
 
     struct buffer texts;
     const char *states[TSB_BATCH_EVENTS];
@@ -121,6 +127,7 @@ struct replay *replay_new(const tsb_run *run, const char *commands)
     struct replay *replay = allocate(1, sizeof *replay);
     if (!replay)
         return NULL;
+    replay->is_filtered = run->filtered;
     replay->boards = boards;
     replay->board = replay->boards.start;
     replay->state_size = (size_t)replay->board.rows * replay->board.columns;
@@ -142,6 +149,7 @@ void replay_free(struct replay *replay)
     if (replay->shared)
         replay->domain->release(replay->shared);
     node_store_free(&replay->visits);
+    buffer_free(&replay->pruned);
     buffer_free(&replay->texts);
     free(replay);
 }
@@ -150,13 +158,36 @@ void replay_free(struct replay *replay)
 
 void replay_restart(struct replay *replay, bool by_depth)
 {
-    size_t words = replay->state_size / sizeof(uint64_t) + 1;
-    replay->state_offset = by_depth ? sizeof(struct tree_node) : 0;
+    const size_t word = sizeof(uint64_t);
+    replay->record_size = (replay->state_size + sizeof(uint32_t) + word - 1) / word * word;
+    replay->record_offset = by_depth ? sizeof(struct tree_node) : 0;
+    replay->pruned.size = 0;
     node_store_free(&replay->visits);
     if (by_depth)
-        node_store_begin(&replay->visits, replay->state_offset + words * sizeof(uint64_t), true);
+        node_store_begin(&replay->visits, replay->record_offset + replay->record_size, true);
     else
-        node_store_begin_lean(&replay->visits, words * sizeof(uint64_t));
+        node_store_begin_lean(&replay->visits, replay->record_size);
+}
+
+static uint32_t depth_of(const struct replay *replay, const char *record)
+{
+    uint32_t depth;
+    memcpy(&depth, record + replay->state_size, sizeof depth);
+    return depth;
+}
+
+/* The record from which an event's move was made, or NULL if that is not known. */
+static const char *record_above(struct replay *replay, uint64_t parent, uint32_t depth)
+{
+    for (struct buffer *pruned = &replay->pruned; pruned->size;
+         pruned->size -= replay->record_size) {
+        const char *last = pruned->bytes + pruned->size - replay->record_size;
+        if (depth_of(replay, last) == depth - 1)
+            return last;
+    }
+    const char *node = node_store_parent(&replay->visits, parent, depth);
+    const char *record = node ? node + replay->record_offset : NULL;
+    return record && depth_of(replay, record) == depth - 1 ? record : NULL;
 }
 
 static bool make_state(struct replay *replay, const tsb_batch *batch, size_t event, uint64_t parent,
@@ -166,26 +197,34 @@ static bool make_state(struct replay *replay, const tsb_batch *batch, size_t eve
         memcpy(replay->made, start_of(replay), replay->state_size);
         return !iteration || !replay->restarts_at_random;
     }
-    const char *above = node_store_parent(&replay->visits, parent, batch->depth[event]);
-    return above && above[replay->state_offset + replay->state_size] &&
-           make_move(replay, above + replay->state_offset, batch->action[event], replay->made);
+    const char *above = record_above(replay, parent, batch->depth[event]);
+    return above && make_move(replay, above, batch->action[event], replay->made);
 }
 
 static bool replay_event(struct replay *replay, const tsb_batch *batch, size_t event,
                          uint64_t iteration)
 {
     struct node_store *visits = &replay->visits;
-    uint64_t visit = batch->visit[event];
-    uint64_t parent = visits->by_depth ? TSB_NO_VISIT : batch->parent[event];
-    if ((replay->made[replay->state_size] = make_state(replay, batch, event, parent, iteration)))
+    const uint64_t visit = batch->visit[event];
+    const uint64_t parent = visits->by_depth ? TSB_NO_VISIT : batch->parent[event];
+    /* A filter may have left holes in a pruned subtree. */
+    const bool is_pruned = batch->outcome[event] == TSB_SKIPPED && !replay->is_filtered;
+    if (!is_pruned)
+        replay->pruned.size = 0;
+    const bool is_known = make_state(replay, batch, event, parent, iteration);
+    const uint32_t depth = is_known ? batch->depth[event] : UNKNOWN;
+    memcpy(replay->made + replay->state_size, &depth, sizeof depth);
+    if (is_known)
         describe_state(replay, replay->made);
     buffer_append_char(&replay->texts, '\0');
+    if (is_pruned)
+        buffer_append(&replay->pruned, replay->made, replay->record_size);
     if (!tsb_is_visit(batch->outcome[event]))
-        return true;
+        return !replay->pruned.failed;
     char *node = visits->by_depth ? node_store_add(visits, visit, parent, batch->depth[event], NULL)
                                   : node_store_add_lean(visits, visit, parent);
     if (node)
-        memcpy(node + replay->state_offset, replay->made, replay->state_size + 1);
+        memcpy(node + replay->record_offset, replay->made, replay->record_size);
     return node != NULL;
 }
 

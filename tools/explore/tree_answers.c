@@ -103,9 +103,10 @@ static bool choose_visit(struct answer *answer, uint64_t *visit)
            find_nearest_visit(answer, answer->run->cursor, visit);
 }
 
-/* Reads the events that lie between a visit and the next. Parents may be costly to find, so it
- * looks first whether there are any. */
-static bool read_successors(struct open_run *run, uint64_t visit, struct value_table *table)
+/* Adds a node's successors among the events that come just before visit `next`. Parents may be
+ * costly to find, so it looks first whether there are any such events. */
+static bool read_successors_before(struct open_run *run, const struct icicle_cell *node,
+                                   uint64_t next, struct value_table *table)
 {
     struct run_cursor *cursor = run->cursor;
     const unsigned selections[] = {TSB_ALL_EVENTS | TSB_OUTCOME,
@@ -115,7 +116,7 @@ static bool read_successors(struct open_run *run, uint64_t visit, struct value_t
     tsb_reader_select_extras(cursor->reader, UINT64_MAX);
     for (size_t i = 0; i < COUNT_OF(selections); i++) {
         tsb_reader_select(cursor->reader, TSB_SEEK | selections[i]);
-        if (!cursor_check(cursor, tsb_seek(cursor->reader, visit + 1)) ||
+        if (!cursor_check(cursor, tsb_seek(cursor->reader, next)) ||
             !cursor_check(cursor, tsb_read_events(cursor->reader, &batch, &iteration)))
             return false;
         if (!batch || tsb_is_visit(batch->outcome[0]))
@@ -129,7 +130,8 @@ static bool read_successors(struct open_run *run, uint64_t visit, struct value_t
         if (!run_states_fill(&run->states, &events, iteration))
             return false;
         for (size_t i = 0; i < events.count; i++)
-            if (events.parent[i] == visit && !add_successor(table, &run->states, &events, i))
+            if (events.parent[i] == node->visit && events.depth[i] <= node->depth + 1 &&
+                !add_successor(table, &run->states, &events, i))
                 return false;
         if (events.count < batch->count)
             break;
@@ -137,6 +139,26 @@ static bool read_successors(struct open_run *run, uint64_t visit, struct value_t
             return false;
     }
     return true;
+}
+
+/* What a node generates follows it at once. What a depth-first search prunes below it follows its
+ * whole subtree. */
+static bool read_successors(struct open_run *run, struct icicle_cell node,
+                            struct visit_interval range, struct value_table *table)
+{
+    const struct run_extent *extent = run_index_extent(run->index);
+    const struct visit_interval all = extent->numbers;
+    if (!read_successors_before(run, &node, node.visit + 1, table))
+        return false;
+    if (!extent->is_depth_first || all.end - all.first != extent->visits)
+        return true;
+    if (range.first > all.first || range.end < all.end) {
+        struct node_family whole;
+        if (!run_index_node(run->index, &(struct node_request){node.visit, all, 1}, &whole))
+            return false;
+        node = whole.path[whole.path_count - 1];
+    }
+    return node.size == 1 || read_successors_before(run, &node, node.visit + node.size, table);
 }
 
 /* For a state that is a whole tour, its cities in order. */
@@ -162,7 +184,8 @@ static bool write_family(struct answer *answer, const struct node_family *family
     bool done = add_cells(&list, family->path, depth) &&
                 add_cells(&list, family->children, family->child_count) &&
                 node_table_read(&table, run, &list, depth - shown) &&
-                (!depth || read_successors(run, family->path[depth - 1].visit, &successors)) &&
+                (!depth || read_successors(run, family->path[depth - 1], range_of(answer->question),
+                                           &successors)) &&
                 write_tour(json, &run->states.place, depth ? node_state(&table, shown - 1) : NULL);
     if (done) {
         write_nodes(json, "path", &table, 0, shown);

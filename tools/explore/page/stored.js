@@ -130,9 +130,13 @@ class RunAnswers {
         const { playback } = this.data;
         const { nodes } = this.tree;
         const waiting = !playback || "error" in playback ? undefined : playback.waiting;
+        const depths = nodes.columns[this.facts.columns.findIndex(({ name }) => name === "depth")];
+        const below = Number(depths?.[index] ?? Infinity) + 1;
         /** @type {number[]} */
         const rows = [];
-        waiting?.parent.forEach((parent, i) => parent === nodes.visit[index] && rows.push(i));
+        waiting?.parent.forEach((parent, i) => {
+            if (parent === nodes.visit[index] && waiting.depth[i] <= below) rows.push(i);
+        });
         /** @type {<T>(column?: T[]) => T[]} */
         const of = (column = []) => rows.map((i) => column[i]);
         return {
