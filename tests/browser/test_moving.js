@@ -121,12 +121,19 @@ testBoth("a click selects a node in either form of the tree", "runs.tsb", async 
     await settled(page);
     assert.equal(await selected(page), root);
 
-    // Visit 0 and its children: the root lies midway above them.
-    await go(page, "#form=nodes&window=0-5");
+    // A node and its only child lie on either side of the middle.
+    const top = +rowsOf("ts-subtrees --min-share 0 idastar.tsb").find((row) => row.visits === "2")
+        .visit;
+    await go(page, `#form=nodes&window=${top}-${top + 2}`);
     const { x, y, width, height } = await page.locator("#tree").boundingBox();
-    await page.mouse.click(x + width / 2, y + height / 2 - 85);
-    await settled(page);
-    assert.equal(await selected(page), "0");
+    for (const [visit, down] of [
+        [top, -85],
+        [top + 1, 85],
+    ]) {
+        await page.mouse.click(x + width / 2, y + height / 2 + down);
+        await settled(page);
+        assert.equal(await selected(page), `${visit}`);
+    }
 });
 
 testBoth("find goes from match to match, and round the end", "runs.tsb", async (page, form) => {

@@ -195,7 +195,7 @@ testBoth("the command cuts out what is selected, and runs nothing else", FILE, a
     };
     await go(
         page,
-        `#visit=9007199254740993&find=${encodeURIComponent(`state == "${STATE}" or depth == 0`)}`,
+        `#visit=9007199254740993&find=${encodeURIComponent(`state == '${STATE.replace("'", "''")}' or depth == 0`)}`,
     );
     assert.deepEqual(await visitsOf(), ["9007199254740993", "9007199254740995"]);
     await choose("all matches");

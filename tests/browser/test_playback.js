@@ -58,6 +58,10 @@ testBoth(
         await settled(page);
         assert.deepEqual(await step(page), LESSON[1]);
         assert.ok((await pixelsOf(page, "map", "open")) > 100);
+        await go(page, "#visit=0&playback=1");
+        const ofNames = await pixelsOf(page, "map", "text");
+        await go(page, "#visit=4&playback=1");
+        assert.ok((await pixelsOf(page, "map", "text")) > ofNames + 100, "the path is drawn");
         await press(page, "Escape");
         assert.ok(await page.isHidden("#open-panel"));
         assert.equal(await pixelsOf(page, "map", "open"), 0);

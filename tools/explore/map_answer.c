@@ -40,6 +40,7 @@ static bool write_grid(struct json *json, const struct exploration *search)
         json_text(json, "kind", "grid");
         json_count(json, "width", search->place.plan.width);
         json_count(json, "height", search->place.plan.height);
+        json_bool(json, "is_maze", search->place.plan.is_maze);
         json_count(json, "scale", map.scale);
         json_count(json, "columns", map.width);
         json_count(json, "rows", map.height);

@@ -51,7 +51,7 @@ export function channels(colour) {
  */
 export function inkOn(colour) {
     const [red, green, blue] = channels(colour).map((channel) => (channel / 255) ** 2.2);
-    return 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.2 ? "#10161f" : "#ffffff";
+    return 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.27 ? "#10161f" : "#ffffff";
 }
 
 const VIRIDIS = "#fde725 #addc30 #5ec962 #28ae80 #21918c #2c728e #3b528b #472d7b".split(" ");

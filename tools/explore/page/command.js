@@ -31,31 +31,33 @@ export class Command {
     }
 
     update() {
-        const { view, list, run } = this.explorer;
-        const { visit, range, find } = view;
+        const { view, list, run, selectionProblem } = this.explorer;
+        const { range, find } = view;
+        // An offline file may lack a visit that the trace has.
+        const visit = selectionProblem && !run?.limit ? undefined : view.visit;
         if (!this.#inputs.changed(visit, range, find, list, run, this.#choice)) return;
 
         /** @type {Map<string, string>} */
         const options = new Map();
         if (visit !== undefined && run?.has_depths) {
-            options.set("its subtree", ` --subtree ${visit}`);
-            options.set("the path to it", ` --ancestors ${visit}`);
-        } else if (visit !== undefined && !range) options.set("this visit", ` --visits ${visit}`);
+            options.set("its subtree", `--subtree ${visit}`);
+            options.set("the path to it", `--ancestors ${visit}`);
+        } else if (visit !== undefined && !range) options.set("this visit", `--visits ${visit}`);
         else options.set(range ? "the range" : "the run", "");
-        if (find) options.set("all matches", ` --where ${shellWord(find)}`);
+        if (find) options.set("all matches", `--where ${shellWord(find)}`);
 
         const names = [...options.keys()];
         const chosen = options.has(this.#choice) ? this.#choice : names[0];
         const source = list?.runs[0]?.source;
-        const within = range ? ` --visits ${range.first}:${range.last}` : "";
+        const within = range ? `--visits ${range.first}:${range.last}` : "";
         setOptions(
             "command-kind",
             names.map((name) => [name, name]),
             chosen,
         );
         // Each option is kept whole on a line.
-        const words = [source, options.get(chosen), within].map(
-            (text) => text && make("span", {}, text),
+        const words = [source, options.get(chosen), within].flatMap((text, i) =>
+            text ? [i > 0 && " ", make("span", {}, text)] : [],
         );
         fill(byId("command"), ...(source ? words : []));
     }

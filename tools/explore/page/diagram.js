@@ -87,7 +87,13 @@ export class Diagram {
         const { time } = explorer;
         const pen = surface.begin(colours, this.camera.moves, solution, selected, time);
         if (pen) {
-            const picture = (this.#picture = new DiagramPicture(pen, this.camera, scene, time));
+            const picture = (this.#picture = new DiagramPicture(
+                pen,
+                this.camera,
+                scene,
+                time,
+                items,
+            ));
             picture.drawEdges(items);
             items.forEach((item, i) => picture.drawItem(item, colours[i]));
             picture.drawMarks(items);

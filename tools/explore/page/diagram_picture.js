@@ -26,6 +26,8 @@ const LEAST_CARD = { x: 34, y: 28 };
 const LEAST_BOARD = 40;
 const CAPTION_HEIGHT = 15;
 const FAINT = 0.14;
+/** A name may be this much wider than its card, and is then drawn narrower. */
+const SQUEEZE = 1.25;
 
 /**
  * The numbers on a card, from the fullest form to the shortest.
@@ -36,7 +38,7 @@ function captions({ values }, coloured) {
     const [g, h, f, value] = ["g", "h", "f", "value"].map((name) => brief(values.get(name)));
     if (g && h && ["outcome", "f", "g", "h"].includes(coloured))
         return [`${f} = ${g} + ${h}`, `f ${f}`];
-    if (coloured !== "outcome")
+    if (coloured !== "outcome" && coloured !== "value")
         return [`${coloured} ${brief(values.get(coloured))}`, brief(values.get(coloured))];
     const bound = ["≤ ", "", "≥ "][Number(values.get("bound") ?? 0) + 1] ?? "";
     if (value) return [bound + value];
@@ -49,8 +51,9 @@ export class DiagramPicture {
      * @param {Camera} camera
      * @param {Scene} scene
      * @param {bigint | undefined} time of playback
+     * @param {Item[]} items
      */
-    constructor(pen, camera, scene, time) {
+    constructor(pen, camera, scene, time, items) {
         this.pen = pen;
         this.scene = scene;
         this.time = time;
@@ -66,7 +69,20 @@ export class DiagramPicture {
         this.boardSide = scene.run.board && side >= LEAST_BOARD ? side : 0;
         this.card = this.boardSide
             ? { x: side, y: side + CAPTION_HEIGHT }
-            : { x: Math.min(this.room.x - 8, 120), y: Math.min(tall, 40) };
+            : {
+                  x: Math.min(this.room.x - clamp(this.room.x / 12, 3, 8), 120),
+                  y: Math.min(tall, 40),
+              };
+        setText(pen, 10.5, "center", theme.text);
+        /** All cards take the shortest form of caption, if any must. */
+        this.isTerse =
+            this.hasCards &&
+            items.some(({ about }) => !this.#fits(captions(about, scene.column.name)[0]));
+    }
+
+    /** @param {string} caption */
+    #fits(caption) {
+        return this.pen.measureText(caption).width < this.card.x - 4;
     }
 
     /**
@@ -180,9 +196,9 @@ export class DiagramPicture {
         }
         const ink = colour ? inkOn(colour) : rim === theme.open ? theme.text : theme.muted;
         setText(pen, 10.5, "center", ink);
-        const caption = captions(about, this.scene.column.name).find(
-            (text) => text && text !== about.state && pen.measureText(text).width < card.x - 3,
-        );
+        const caption = captions(about, this.scene.column.name)
+            .slice(this.isTerse ? -1 : 0)
+            .find((text) => text && text !== about.state && this.#fits(text));
         const hasCaption = caption && card.y >= 28;
         if (hasCaption)
             pen.fillText(caption, point.x, point.y + card.y / 2 - Math.min(10.5, card.y / 4));
@@ -205,7 +221,13 @@ export class DiagramPicture {
             drawBoard(pen, board, middle, side - 3);
         } else {
             setText(pen, card.x < 70 ? 10.5 : 12, "center", ink, 600);
-            pen.fillText(fitted(pen, nameOf(about), card.x - 4), middle.x, middle.y + 0.5);
+            const room = card.x - 6;
+            pen.fillText(
+                fitted(pen, nameOf(about), room * SQUEEZE),
+                middle.x,
+                middle.y + 0.5,
+                room,
+            );
         }
     }
 

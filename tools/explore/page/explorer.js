@@ -8,7 +8,7 @@ import { clamp } from "explore/numbers.js";
 import { ask, Query } from "explore/query.js";
 
 /** @import {Range, View} from "explore/address.js" */
-/** @import {Selection} from "explore/nodes.js" */
+/** @import {Selection, TreeNode} from "explore/nodes.js" */
 /** @import {ListedRun, RunFacts, RunList, Source} from "explore/protocol.d.ts" */
 
 /**
@@ -127,6 +127,17 @@ export class Explorer {
             isOutside ? { visit, range: undefined, window: undefined } : { visit },
             gesture,
         );
+    }
+
+    /**
+     * The same for a node of the tree. One from before the range keeps it, if it leads into it.
+     * @param {TreeNode} node
+     * @param {string} [gesture]
+     */
+    goToNode({ visit, size }, gesture) {
+        if (!size) return this.goTo(visit, "zoom", gesture);
+        this.reveal = "zoom";
+        this.change({ visit }, gesture);
     }
 
     /**

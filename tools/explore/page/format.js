@@ -25,7 +25,7 @@ export function counted(count, noun) {
 export function abbreviated(count) {
     const power = Math.min(Math.floor((String(count).length - 1) / 3), SUFFIXES.length - 1);
     const unit = 1000n ** BigInt(power);
-    if (count < 10000n || (count * 100n) % unit) return grouped(count);
+    if (count < 1000n || (count * 100n) % unit) return grouped(count);
     return `${Number((count * 100n) / unit) / 100}${SUFFIXES[power]}`;
 }
 

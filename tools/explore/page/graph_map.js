@@ -2,7 +2,8 @@
 
 import { RAMP, rampStep, theme } from "explore/colours.js";
 import { brief } from "explore/format.js";
-import { drawDot, drawRimmedText, setText } from "explore/marks.js";
+import { Labels } from "explore/labels.js";
+import { drawDot, setText } from "explore/marks.js";
 import { between, clamp, extent } from "explore/numbers.js";
 import { distance } from "explore/surface.js";
 
@@ -12,9 +13,12 @@ import { distance } from "explore/surface.js";
 /** @import {Graph, Place} from "explore/protocol.d.ts" */
 /** @import {Point} from "explore/surface.js" */
 
-/** Names and costs are written when no more nodes than this are in sight. */
+/** Names are written when no more nodes than this are in sight. */
 const MOST_NAMED = 150;
-const MOST_COSTED = 40;
+/** And costs when no more edges than this are. */
+const MOST_COSTED = 80;
+/** Where a name may go, as angles: above, below, to either side, and then the corners. */
+const SIDES = [-2, 2, 0, 4, -1, -3, 1, 3].map((eighths) => (eighths * Math.PI) / 4);
 
 export class GraphMap {
     /** @param {Graph} graph */
@@ -78,7 +82,7 @@ export class GraphMap {
      * @param {Camera} camera
      */
     radius(camera) {
-        return clamp(camera.scale.x / Math.sqrt(this.points.length) / 9, 1.2, 7);
+        return clamp(camera.scale.x / Math.sqrt(this.points.length) / 6, 1.2, 7);
     }
 
     /** @param {Camera} camera */
@@ -97,7 +101,7 @@ export class GraphMap {
      * @param {Camera} camera
      */
     drawGround(pen, camera) {
-        const { from, to, cost, one_way } = this.graph.edges;
+        const { from, to, one_way } = this.graph.edges;
         const { points, seen } = this.#inSight(camera);
         pen.beginPath();
         from.forEach((start, i) => {
@@ -109,14 +113,6 @@ export class GraphMap {
         pen.strokeStyle = theme.small;
         pen.lineWidth = seen.length > MOST_NAMED ? 0.8 : 2;
         pen.stroke();
-        if (seen.length > MOST_COSTED) return;
-        setText(pen, 10, "center", theme.muted);
-        from.forEach((start, i) => {
-            const [a, b] = [points[start], points[to[i]]];
-            // Each of two opposite edges has its cost near its own start.
-            if (distance(a, b) > 44)
-                drawRimmedText(pen, brief(cost[i]), along(a, b, one_way[i] ? 0.35 : 0.5));
-        });
     }
 
     /**
@@ -138,44 +134,77 @@ export class GraphMap {
                 pen.fillRect(points[i].x - radius, points[i].y - radius, 2 * radius, 2 * radius);
             }
         }
-        if (seen.length <= MOST_NAMED) this.#drawNames(pen, points, seen, radius);
+        if (seen.length > MOST_NAMED) return;
+        const labels = new Labels(pen, camera.surface);
+        for (const i of seen) labels.avoid(points[i], radius + 1);
+        this.#drawNames(labels, points, seen, radius);
+        this.#drawCosts(labels, points, new Set(seen));
     }
 
     /**
-     * Each goes on the first side of its node where it covers no other name or node, if there is one.
-     * @param {Pen} pen
+     * Each goes on the free side of its node that is furthest from the node's edges.
+     * @param {Labels} labels
      * @param {Point[]} points
      * @param {number[]} seen
      * @param {number} radius
      */
-    #drawNames(pen, points, seen, radius) {
-        setText(pen, 11, "center", theme.text, 500);
-        const taken = seen.map((i) => ({ ...points[i], reach: radius }));
-        for (const i of seen) {
+    #drawNames(labels, points, seen, radius) {
+        const { from, to } = this.graph.edges;
+        /** @type {Map<number, number[]>} The directions of each node's edges. */
+        const ways = new Map(seen.map((i) => [i, []]));
+        from.forEach((start, i) => {
+            ways.get(start)?.push(direction(points[start], points[to[i]]));
+            ways.get(to[i])?.push(direction(points[to[i]], points[start]));
+        });
+        setText(labels.pen, 11, "center", theme.text, 500);
+        // The nodes with the most edges have the least choice.
+        for (const [i, angles] of [...ways].sort((a, b) => b[1].length - a[1].length)) {
             const name = this.graph.nodes.name[i];
-            const reach = pen.measureText(name).width / 2;
-            const sides = [
-                [0, -radius - 10],
-                [0, radius + 11],
-                [radius + reach + 6, 0],
-                [-radius - reach - 6, 0],
-            ];
-            const free = sides
-                .map(([x, y]) => ({ x: points[i].x + x, y: points[i].y + y, reach }))
-                .find(
-                    ({ x, y }) =>
-                        x > reach &&
-                        taken.every(
-                            (other) =>
-                                Math.abs(other.x - x) > other.reach + reach + 2 ||
-                                Math.abs(other.y - y) > 11,
-                        ),
-                );
-            if (!free) continue;
-            taken.push(free);
-            drawRimmedText(pen, name, free);
+            const crowding = (/** @type {number} */ side) =>
+                angles.reduce((most, angle) => Math.max(most, Math.cos(angle - side)), 0);
+            const sides = SIDES.toSorted((a, b) => crowding(a) - crowding(b));
+            labels.draw(
+                name,
+                sides.map((side) => labels.beside(name, points[i], radius + 5, side)),
+            );
         }
     }
+
+    /**
+     * @param {Labels} labels
+     * @param {Point[]} points
+     * @param {Set<number>} seen
+     */
+    #drawCosts(labels, points, seen) {
+        const { from, to, cost, one_way } = this.graph.edges;
+        const edges = [...from.keys()].filter((i) => seen.has(from[i]) || seen.has(to[i]));
+        if (edges.length > MOST_COSTED) return;
+        // A cost that touched another edge could be taken for that one's.
+        for (const i of edges)
+            for (let part = 0; part < 1; part += 1 / 16)
+                labels.avoid(along(points[from[i]], points[to[i]], part), 1);
+        setText(labels.pen, 10, "center", theme.muted);
+        edges.forEach((i) => {
+            const [a, b, text] = [points[from[i]], points[to[i]], brief(cost[i])];
+            // Each of two opposite edges has its cost near its own start.
+            const parts = one_way[i] ? [0.35] : [0.5, 0.35, 0.65];
+            const sides = [-1, 1].map((turn) => direction(a, b) + (turn * Math.PI) / 2);
+            labels.draw(
+                text,
+                parts.flatMap((part) =>
+                    sides.map((side) => labels.beside(text, along(a, b, part), 3, side)),
+                ),
+            );
+        });
+    }
+}
+
+/**
+ * @param {Point} from
+ * @param {Point} to
+ */
+function direction(from, to) {
+    return Math.atan2(to.y - from.y, to.x - from.x);
 }
 
 /**
@@ -194,7 +223,7 @@ function along(a, b, part) {
  */
 function addArrowhead(pen, from, to) {
     const tip = along(from, to, 0.8);
-    const back = Math.atan2(from.y - to.y, from.x - to.x);
+    const back = direction(to, from);
     for (const turn of [-0.5, 0.5]) {
         pen.moveTo(tip.x, tip.y);
         pen.lineTo(tip.x + 7 * Math.cos(back + turn), tip.y + 7 * Math.sin(back + turn));

@@ -1,7 +1,6 @@
 // A search on a maze or a grid, drawn as an image with a pixel for each square.
 
 import { channels, RAMP, rampStep, theme } from "explore/colours.js";
-import { grouped } from "explore/format.js";
 import { Inputs } from "explore/frames.js";
 
 /** @import {Camera, Plane} from "explore/camera.js" */
@@ -61,8 +60,18 @@ export class GridMap {
         const { x, y } = camera.toPlane(point);
         if (x < 0 || y < 0 || x >= this.grid.width || y >= this.grid.height) return undefined;
         const first = this.grid.pixels[this.#spotAt({ x, y })];
-        const name = `Square ${grouped(Math.floor(x))}, ${grouped(Math.floor(y))}`;
+        const name = this.#nameOf(Math.floor(x), Math.floor(y));
         return first === WALL ? undefined : { name, first: first < 0 ? undefined : BigInt(first) };
+    }
+
+    /**
+     * As the trace's states have it.
+     * @param {number} x
+     * @param {number} y
+     */
+    #nameOf(x, y) {
+        if (!this.grid.is_maze) return `Square ${x},${y}`;
+        return x % 2 && y % 2 ? `Cell ${x >> 1},${y >> 1}` : "Doorway";
     }
 
     /**

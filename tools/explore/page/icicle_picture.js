@@ -134,7 +134,19 @@ export class IciclePicture {
                 overlaps(node, this.window) && !(time !== undefined && (node.visit ?? 0n) > time),
         );
         const points = shown.map((node) => this.middle(node));
-        drawRoute(pen, points, theme.solution, 2.5);
+        // Where rows hold labels, the line turns between them, and so crosses none.
+        const corners = shown.flatMap((node, i) => {
+            const { y, height } = this.box(node);
+            const turn = [points[i - 1], points[i]].map((end) => end && { x: end.x, y: y - 0.5 });
+            return i && height >= LABEL_HEIGHT ? [...turn, points[i]] : [points[i]];
+        });
+        // It runs off the side on which it leaves the window.
+        const next = path[shown.length];
+        if (shown.length && next?.size && !overlaps(next, this.window)) {
+            const { x, y } = this.box(next);
+            corners.push({ x: points[shown.length - 1].x, y: y - 0.5 }, { x, y: y - 0.5 });
+        }
+        drawRoute(pen, corners, theme.solution, 2.5);
         shown.forEach((node, i) => {
             if (node === path.at(-1)) drawGoal(pen, points[i]);
             else if (this.box(node).height >= 12) drawDot(pen, points[i], 3.5, theme.solution);

@@ -65,7 +65,7 @@ function updateHeader() {
     );
     if (!list) return;
     const parts = listed && [
-        listed.status,
+        listed.status !== "unknown" && listed.status,
         listed.cost !== null && `cost ${brief(listed.cost)}`,
         counted(listed.visits, "visit"),
         listed.filtered &&

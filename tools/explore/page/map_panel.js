@@ -50,6 +50,8 @@ export class MapPanel {
     #drawing;
     #inputs = { map: new Inputs(), legend: new Inputs(), selected: new Inputs() };
     #order = { least: 0, greatest: 0 };
+    /** Each state of a tour passes through many cities, so those have no visits of their own. */
+    #hasVisits = false;
     #visitsFrom = remembered(visitsFrom);
 
     /** @param {Explorer} explorer */
@@ -106,10 +108,9 @@ export class MapPanel {
         const drawing = map && (map.kind === "grid" ? new GridMap(map) : new GraphMap(map));
         this.#drawing = drawing;
         if (!drawing) return;
-        this.#order = extent(drawing.firstVisits.filter((visit) => visit >= 0)) ?? {
-            least: 0,
-            greatest: 0,
-        };
+        const order = extent(drawing.firstVisits.filter((visit) => visit >= 0));
+        this.#order = order ?? { least: 0, greatest: 0 };
+        this.#hasVisits = Boolean(order);
         this.camera.fit(drawing.plane);
     }
 
@@ -118,7 +119,7 @@ export class MapPanel {
         (drawing, run, time, playback) => {
             /** @type {MapState} */
             const state = { firstVisits: drawing.firstVisits, order: this.#order, open: new Set() };
-            if (time === undefined) return state;
+            if (time === undefined || !this.#hasVisits) return state;
             state.time = Number(time);
             if (playback && time < BigInt(playback.end) && run.iteration_count > 1) {
                 const start = run.iterations.first
@@ -152,8 +153,8 @@ export class MapPanel {
                 .map(project);
         const radius = drawing.radius(camera);
         drawing.drawGround(pen, camera, state);
+        drawRoute(pen, pointsOf(path), theme.text, 2);
         drawRoute(pen, pointsOf(route), theme.solution, clamp(radius * 0.6, 2, 4));
-        drawRoute(pen, pointsOf(path), theme.text, 1.5);
         drawing.drawPlaces(pen, camera, state);
         for (const point of pointsOf([start]))
             drawDot(pen, point, Math.max(4.5, radius * 0.65), theme.solution);
@@ -169,9 +170,10 @@ export class MapPanel {
     #showLegend(drawing, { order, time, open }, hasRoute, hasPath) {
         fill(
             byId("map-legend"),
-            time === undefined
-                ? rampLegend("first visit", grouped(order.least), grouped(order.greatest))
-                : legendEntry(theme.closed, "visited"),
+            this.#hasVisits &&
+                (time === undefined
+                    ? rampLegend("first visit", grouped(order.least), grouped(order.greatest))
+                    : legendEntry(theme.closed, "visited")),
             open.size > 0 && legendEntry(theme.open, "waiting"),
             hasRoute && legendEntry(theme.solution, "solution", "line"),
             hasPath && legendEntry(theme.text, "selected", "line"),
@@ -186,6 +188,7 @@ export class MapPanel {
         return {
             describe: (point) => {
                 const spot = spotAt(point);
+                if (spot && !this.#hasVisits) return [spot.name];
                 return (
                     spot && [
                         spot.name,

@@ -126,6 +126,7 @@ export class NodePanel {
                 this.#board(node, path.at(-2), run),
                 this.#columns(node, run),
             ),
+            node.board && definitions([["state", String(node.values.get("state") ?? node.state)]]),
             run.has_depths &&
                 make(
                     "p",
@@ -198,7 +199,8 @@ export class NodePanel {
             else if (name !== "visit" && name !== "outcome") entries.push([name, exact(value)]);
         }
         if (run.replayed && !values.has("state")) entries.push(["state", state]);
-        const list = definitions(entries);
+        // Beside a board there is no room for the state, which follows it.
+        const list = definitions(entries.filter(([name]) => name !== "state" || !board));
         const isTerse = [...list.children].every(
             ({ textContent }) => (textContent ?? "").length <= 10,
         );
@@ -227,14 +229,14 @@ export class NodePanel {
                       "span",
                       { title: `Visit ${child.visit}, ${child.outcome}` },
                       swatch(outcomeColour(child.outcome)),
-                      link(name(child), () => this.explorer.goTo(child.visit, "zoom")),
+                      link(name(child), () => this.explorer.goToNode(child)),
                   );
         /** @param {TreeNode} child */
         const share = ({ size }) => {
             if (!whole) return undefined;
-            const bar = make("div", { className: "share" }, percent(size / whole));
+            const bar = make("span", { className: "share" });
             bar.style.setProperty("--share", `${(100 * size) / whole}%`);
-            return bar;
+            return make("div", {}, percent(size / whole), bar);
         };
         /** @type {TableColumn<TreeNode>[]} */
         const columns = [
@@ -265,7 +267,7 @@ export class NodePanel {
                 {
                     title: `Visit ${node.visit}`,
                     ariaCurrent: String(node === selection.node),
-                    onclick: () => this.explorer.goTo(node.visit, "zoom"),
+                    onclick: () => this.explorer.goToNode(node),
                 },
                 nameOf(node),
             );

@@ -85,7 +85,7 @@ export function selectionOf(family, run) {
         children: nodesOf(family.children, run),
         hasMoreChildren: family.more_children,
         generated: family.generated.outcome.map((_, i) => successorAt(family.generated, i, run)),
-        tour: family.tour ?? undefined,
+        tour: family.tour?.length ? family.tour : undefined,
     };
 }
 
@@ -99,7 +99,8 @@ const LONGEST_NAME = 24;
  */
 export function nameOf({ state, board, values, visit }) {
     if (state && !board && state.length <= LONGEST_NAME) return state;
-    const name = brief(values.get("action")) || (values.get("depth") === 0 ? "root" : state);
+    const move = brief(values.get("action")).replace(/^\d+$/, "move $&");
+    const name = move || (values.get("depth") === 0 ? "root" : state);
     if (name) return shortened(name, LONGEST_NAME);
     return visit === undefined ? "?" : `#${grouped(visit)}`;
 }

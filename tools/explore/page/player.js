@@ -62,7 +62,8 @@ export class Player {
 
         byId("play").ariaPressed = String(this.#isPlaying);
         say("stop", time !== undefined && `At visit ${grouped(time)}`);
-        const { span, length } = this.timeline.axis;
+        const { span, length, pixels } = this.timeline.axis;
+        this.scrub.style.setProperty("--inset", `${pixels / length / 2}px`);
         const steps = Math.min(SCRUB_STEPS, length - 1);
         this.scrub.max = `${steps}`;
         this.scrub.value = `${Math.round((Number((time ?? span.last) - span.first) / Math.max(1, length - 1)) * steps)}`;

@@ -147,6 +147,8 @@ export interface Grid {
     kind: "grid";
     width: number;
     height: number;
+    /** Then cell x, y is square 2x + 1, 2y + 1, and the others are walls and doorways. */
+    is_maze: boolean;
     /** Squares to a pixel's side. */
     scale: number;
     columns: number;

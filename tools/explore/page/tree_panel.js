@@ -37,14 +37,18 @@ const SMALL_RUN = 60;
 const VISIBLE_SHARE = 1 / 200;
 /** The least window that is chosen for a node. */
 const LEAST_CONTEXT = 80;
+/** The columns by which searches judge their nodes. */
+const TELLING = ["h", "value"];
 
 /**
- * Outcomes tell most where single nodes can be seen, since every large node was expanded.
+ * Outcomes tell most where single nodes can be seen, since every large node was expanded. So was
+ * nearly every node of a best-first search.
  * @param {Run} run
  */
 function usualColour(run) {
-    if (run.width <= MOST_NODES) return "outcome";
-    return run.columns.some(({ name }) => name === "h") ? "h" : "depth";
+    if (run.width <= (run.depth_first ? MOST_NODES : SMALL_RUN)) return "outcome";
+    const telling = run.columns.find(({ name, type }) => TELLING.includes(name) && type !== "text");
+    return telling?.expression ?? "depth";
 }
 
 export class TreePanel {
@@ -321,7 +325,7 @@ export class TreePanel {
             const place = siblings.findIndex(({ visit }) => visit === own.node?.visit);
             next = place < 0 ? undefined : siblings[place + (relative === "next" ? 1 : -1)];
         }
-        if (next) explorer.goTo(next.visit, "zoom", "arrows");
+        if (next) explorer.goToNode(next, "arrows");
     }
 }
 
