@@ -165,6 +165,16 @@ skip_if_sanitized() {
     [ -z "${SANITIZED:-}" ] || skip "not under a sanitizer"
 }
 
+# follow_page PAGE: each command in its console blocks prints what the page shows after it.
+follow_page() {
+    awk '/^```/ { inside = $0 == "```console"; next } inside' "$1" >shown
+    grep '^\$ ' shown | while read -r line; do
+        echo "$line"
+        sh -c "${line#$ }" </dev/null 2>&1 || [ $? = 1 ]
+    done >printed
+    diff shown printed
+}
+
 # in_terminal COMMAND: what a terminal shows of that shell text.
 in_terminal() {
     SHELL=bash script -qec "$1" /dev/null </dev/null | tr -d '\r'
