@@ -51,6 +51,8 @@ int main(int argc, char **argv)
          .target = &settings.y_axis},
         {"legend", LEGEND_WORDS, "where the legend goes", option_choice, &settings.legend,
          .given = &settings.legend_given},
+        {"no-notes", NULL, "print the notes under a figure as a notice, for a caption", option_flag,
+         .target = &settings.no_notes},
         {"font", "NAME[,SIZE]", "the font, and its size in points (default sans-serif,9)",
          option_font, &settings.font, .given = &settings.font.given},
         {"model", "B", "nodes: the theoretical curve grows by B (default: fitted)", option_real,

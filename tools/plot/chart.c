@@ -189,7 +189,7 @@ static void pad_ranges(const struct chart *chart)
         page->y.low = fmax(page->y.low, page->y.high / DENSE_SPAN);
     double padding = chart->is_dense ? 0 : 0.025;
     axis_pad(&page->x, padding, padding);
-    axis_pad(&page->y, page->y.log ? 0.04 : 1.6 * padding, chart->is_dense ? 0.12 : 0.05);
+    axis_pad(&page->y, page->y.log ? 0.04 : 1.6 * padding, chart->is_dense ? 0.22 : 0.05);
     axis_pad(&page->colour, 0, 0);
 }
 

@@ -25,29 +25,45 @@ void page_add_key(struct page *page, unsigned swatch, unsigned pen, const char *
         (struct key){.text = add_words(page, name, detail), .swatch = swatch, .pen = pen};
 }
 
+PRINTF_LIKE(3, 0)
+static void append_note(struct buffer *notes, const char *separator, const char *format,
+                        va_list arguments)
+{
+    va_list copy;
+    va_copy(copy, arguments);
+    buffer_append_text(notes, notes->size ? separator : "");
+    buffer_vprintf(notes, format, copy);
+    va_end(copy);
+}
+
+PRINTF_LIKE(3, 0)
+static void add_note(struct page *page, bool is_warning, const char *format, va_list arguments)
+{
+    if (!page->settings->no_notes)
+        append_note(&page->notes, "\n", format, arguments);
+    if (page->settings->no_notes || is_warning)
+        append_note(&page->notices, "; ", format, arguments);
+}
+
 void page_note(struct page *page, const char *text)
 {
-    buffer_printf(&page->notes, "%s%s", page->notes.size ? "\n" : "", text);
+    page_notef(page, "%s", text);
 }
 
 void page_notef(struct page *page, const char *format, ...)
 {
-    page_note(page, "");
     va_list arguments;
     va_start(arguments, format);
-    buffer_vprintf(&page->notes, format, arguments);
+    add_note(page, false, format, arguments);
     va_end(arguments);
 }
 
 void page_warn(struct page *page, const char *format, ...)
 {
-    buffer_append_text(&page->notices, page->notices.size ? "; " : "");
-    size_t start = page->notices.size;
     va_list arguments;
     va_start(arguments, format);
-    buffer_vprintf(&page->notices, format, arguments);
+    add_note(page, true, format, arguments);
     va_end(arguments);
-    page_note(page, page->notices.failed ? "" : buffer_text(&page->notices) + start);
 }
 
 size_t page_panel_limit(const struct plot_settings *settings, size_t count, size_t usual)

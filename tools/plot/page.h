@@ -56,6 +56,7 @@ struct page {
     /* Optional: a y axis for each panel after the first, which alone has the user's settings. The
      * panels then share their x axis. */
     const struct axis *other_ys;
+    double usual_width;  /* of an image that the user gives no size; 0 for the usual */
     double aspect;       /* a panel's height over its width; 0 for the usual */
     double panel_height; /* in place of an aspect */
     bool keep_aspect;    /* even when the user gives the page's height */
@@ -96,7 +97,8 @@ void page_add_panel(struct page *page, const char *name, const char *detail);
 void page_add_key(struct page *page, unsigned swatch, unsigned pen, const char *name,
                   const char *detail);
 
-/* Each adds a row under the legend. The last also tells the user, in a notice. */
+/* Each adds a row under the legend. The last also tells the user, in a notice. Under
+ * --no-notes, each does only that. */
 void page_note(struct page *page, const char *text);
 void page_notef(struct page *page, const char *format, ...) PRINTF_LIKE(2, 3);
 void page_warn(struct page *page, const char *format, ...) PRINTF_LIKE(2, 3);

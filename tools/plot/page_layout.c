@@ -251,6 +251,8 @@ bool lay_out(struct page *page)
     page->character = character_width(settings);
     page->line = line_height(settings);
     page->width = (double)settings->width * (page->is_text ? page->character : 1);
+    if (page->usual_width > 0 && !page->is_text && !settings->size_given)
+        page->width = fmin(page->width, page->usual_width * font_scale(settings));
 
     double room = fmax(1, floor(page->width / least_column(page) / font_scale(settings)));
     page->columns = (size_t)fmin((double)usual_columns(page), room);

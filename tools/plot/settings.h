@@ -62,7 +62,7 @@ struct plot_settings {
     double zoom;  /* device pixels to a pixel */
     double model; /* the branching factor of the theoretical curve; 0 to fit it */
     bool size_given, format_given, zoom_given, most_nodes_given;
-    bool no_model, no_ghosts, grey, script;
+    bool no_model, no_ghosts, no_notes, grey, script;
     bool on_terminal;
 };
 

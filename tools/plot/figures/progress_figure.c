@@ -8,6 +8,7 @@
 
 enum { PEN_ALONE = 7 }; /* black, for a measure that shares its panel with nothing */
 enum { MOST_MARKS = 60 };
+static const double WIDE_RANGE = 20; /* a gap that shrinks by more has a log scale */
 
 /* In the order of the figure's reading. */
 enum measure { INCUMBENT, BOUND, GREATEST_F, GAP, LEAST_H, WAITING, MEASURES };
@@ -86,6 +87,8 @@ static struct axis axis_of(const struct progress *progress, enum measure panel)
                 axis.whole &= series->points[i].y == floor(series->points[i].y);
             }
         }
+    axis.log &= axis.high > WIDE_RANGE * axis.low;
+    axis.has_zero &= axis.log;
     if (axis.used && panel != INCUMBENT)
         axis_reach(&axis, 0);
     if (axis.used)

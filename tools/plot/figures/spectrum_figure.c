@@ -6,7 +6,8 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_PEAKS = 5 };
+/* The first bins hold a run's slow drift. A peak near them needs so many cycles to be a rhythm. */
+enum { MOST_PEAKS = 5, LEAST_CYCLES = 16 };
 
 /* The width that a peak's label needs. */
 static double peak_room(const struct page *page)
@@ -73,9 +74,10 @@ static void label_peaks(struct page *page, const struct series *series)
     for (size_t i = 0; i < series->count; i++) {
         struct peak peak = {series->points[i].y, &series->points[i]};
         double from_left = page_x(page, peak.at->x) - page->box.left;
-        if (!(from_left > peak_room(page) / 2) || axis_share(&page->y, peak.height) < 0.04 ||
-            peak.at->x <= 0 || !page_shows(page, peak.at->x, peak.height) ||
-            !stands_out(page, series, i))
+        bool is_past_drift = from_left > peak_room(page) / 2 ||
+                             (i >= LEAST_CYCLES && !page->y.log && from_left >= 0);
+        if (!is_past_drift || axis_share(&page->y, peak.height) < 0.04 || peak.at->x <= 0 ||
+            !page_shows(page, peak.at->x, peak.height) || !stands_out(page, series, i))
             continue;
         size_t place = MOST_PEAKS;
         for (; place && peaks[place - 1].height < peak.height; place--)
@@ -86,8 +88,9 @@ static void label_peaks(struct page *page, const struct series *series)
         char text[32];
         snprintf(text, sizeof text, peaks[i].at->x > 0.01 ? "%.3g" : "%.0f", 1 / peaks[i].at->x);
         double y = page_y(page, peaks[i].height) - page->line * 0.6;
-        page_text(page, text, page_x(page, peaks[i].at->x), fmax(y, page->box.top + page->line / 2),
-                  "center textcolor linetype PATH");
+        double least_x = page->box.left + ((double)strlen(text) + 1) * page->character / 2;
+        page_text(page, text, fmax(page_x(page, peaks[i].at->x), least_x),
+                  fmax(y, page->box.top + page->line / 2), "center textcolor linetype PATH");
     }
 }
 

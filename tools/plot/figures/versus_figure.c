@@ -8,7 +8,7 @@
 
 #include <stdlib.h>
 
-enum { USUAL_PANELS = 12, MOST_POINTS = 1 << 14 };
+enum { USUAL_PANELS = 12, SQUARE_WIDTH = 520, MOST_POINTS = 1 << 14 };
 
 /* $points has x, y, and 1 if either run is unsolved. */
 static const char TEMPLATE[] =
@@ -89,6 +89,7 @@ static bool make_axes(struct page *page, const struct experiment *experiment, bo
     axis_add_margins(&page->x, page->x.has_zero, has_border);
     axis_add_margins(&page->y, page->y.has_zero, has_border);
     page->aspect = page->settings->format == FORMAT_TEXT ? 0.7 : 1;
+    page->usual_width = page->panel_count == 1 ? SQUARE_WIDTH : 0;
     page->keep_aspect = page->keep_ranges = true;
     page->above = page->beside =
         has_border && settings->format != FORMAT_TEXT ? line_height(settings) : 0;
