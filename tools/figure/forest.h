@@ -119,9 +119,9 @@ bool forest_is_outgrown(const struct forest *forest, const tsb_item *item);
 /* Accepts NULL. */
 void forest_free(struct forest *forest);
 
-#define FOR_EACH_TREE(tree, forest)                           \
-    for (const struct iteration_tree *tree = (forest)->trees; \
-         tree < (forest)->trees + (forest)->tree_count; tree++)
+#define FOR_EACH_TREE(tree, forest)                             \
+    for (const struct iteration_tree *(tree) = (forest)->trees; \
+         (tree) < (forest)->trees + (forest)->tree_count; (tree)++)
 
 static inline const char *forest_text(const struct forest *forest, size_t text)
 {

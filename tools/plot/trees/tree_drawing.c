@@ -178,7 +178,7 @@ static void draw_edge(const struct tree_drawing *drawing, size_t index,
     size_t count = route_edge(drawing, from, to, label_height, spots);
     canvas_line(drawing->canvas, parent, index, spots, count, stroke);
     if (face->look == LOOK_SKIPPED && nodes[parent].fate == FATE_VISITED)
-        draw_cut(drawing->canvas, spots[1], spots[2]);
+        draw_cut(drawing->canvas, spots[count / 2 - 1], spots[count / 2]);
     canvas_text(drawing->canvas, &face->move, (struct spot){to.x, to.top - label_height / 2 - 0.5},
                 ALIGN_CENTRE, SMALL_TEXT,
                 is_on_path(drawing, index)         ? stroke.colour
