@@ -72,6 +72,12 @@ fields() {
         "$(awk 'NR == 1 || $3 < a { a = $3 } $4 > b { b = $4 } END { print 2 * a ":" 2 * b }' short)"
 }
 
+@test "a crowd of points says that one series may hide another" {
+    seq 3000 | awk 'BEGIN { print "a\tb\tside" } { print $1 % 61 "\t" $1 "\t" $1 % 2 }' >t.tsv
+    svg -k scatter --x a --y b --group side t.tsv | shows 'each series may hide those before it'
+    same 0 "$(svg -k scatter --x a --y b --group side --layout panels t.tsv | count 'may hide')"
+}
+
 @test "groups too many for a legend are coloured by number, or get panels that are counted" {
     seq 40 | awk 'BEGIN { print "x\tk\tname" } { print $1 "\t" $1 "\tn" $1 }' >t.tsv
     same 40 "$(block pens --x x --y x --group k t.tsv | wc -l)"

@@ -94,8 +94,9 @@ top() {
     runs 'a 1 2' 'a 7 2' 'b 1 2' >t.tsv
     same '2 2 0' "$(block points -q -k versus t.tsv)"
     svg -q -k versus t.tsv | shows '1 instance left out: a method has different runs of that name'
-    same 0 "$(svg -k versus --no-notes t.tsv 2>found | count 'left out\|diagonal')"
-    says '0 below the diagonal, 0 above, 1 on it; 1 instance left out'
+    same 0 "$(svg -k versus --no-notes t.tsv 2>found | texts | count 'left out\|diagonal')"
+    says '0 below the diagonal, 0 above, 1 on it'
+    says '1 instance left out'
     runs 'a 1 2' | refuses 'needs two methods' ts-plot -k versus
 }
 

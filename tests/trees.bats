@@ -187,6 +187,15 @@ A	5	Bucharest	418	0	418	Timisoara (447), Zerind (449), Craiova (526), Oradea (67
     says 'never visited are too many'
 }
 
+@test "--no-notes moves a tree's notes to a notice" {
+    ts-gen romania | ts-solve --record generated -o t.tsb
+    for format in svg text; do
+        ts-plot -k tree --format $format t.tsb | holds 'Without states'
+        same 0 "$(ts-plot -k tree --format $format --no-notes t.tsb 2>found | count 'Without states')"
+        says 'Without states'
+    done
+}
+
 @test "too much to draw is refused, with the way to cut it down" {
     ts-solve --example --record generated -o large.tsb
     refuses ts-filter ts-plot -k tree large.tsb -o f.gif

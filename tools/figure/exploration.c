@@ -267,9 +267,10 @@ static bool add_visit(struct exploration *search, const tsb_batch *batch, size_t
 static bool add_event(struct exploration *search, const tsb_batch *batch, size_t event)
 {
     struct place *place = &search->place;
-    struct kept_step step = {
-        batch->visit[event], batch->g ? batch->g[event] : NAN, batch->h ? batch->h[event] : NAN,
-        .from = NOWHERE,     .parent_step = NO_STEP,           .outcome = batch->outcome[event]};
+    bool has_h = batch->h && !(search->drops_unused_h && search->kind.ignores_h);
+    struct kept_step step = {batch->visit[event],           batch->g ? batch->g[event] : NAN,
+                             has_h ? batch->h[event] : NAN, .from = NOWHERE,
+                             .parent_step = NO_STEP,        .outcome = batch->outcome[event]};
     bool gives_edge = search->keeps_edges && place->kind == PLACE_STATES;
     if (!gives_edge && !changes_marks(search, step.outcome))
         return true;

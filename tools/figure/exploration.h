@@ -45,6 +45,7 @@ struct exploration {
     /* Set these, and zero the rest. */
     uint32_t most_pixels; /* along the side of a map; see `scale` */
     bool keeps_steps;     /* for exploration_replay */
+    bool drops_unused_h;  /* so that f is g in a search that ignores h */
     bool keeps_edges;     /* between the states of a user's run, for plane_graph_of */
 
     struct place place;

@@ -36,17 +36,20 @@ static struct glyph glyph_at(const char *text)
     return (struct glyph){text, size, (unsigned char)*text >= 0xe3 ? 2 : 1, size};
 }
 
-/* Where the row that starts at `text` ends: between words, unless that wastes half of it. */
+/* Where the row that starts at `text` ends: between words, unless that wastes half of it. A
+ * comma is the best place, since it keeps a number with its unit. */
 static const char *row_end(const char *text, size_t most_columns, bool between_words)
 {
-    const char *gap = NULL;
+    const char *gap = NULL, *clause = NULL;
     for (size_t columns = 0; *text && *text != '\n';) {
         struct glyph glyph = glyph_at(text);
         if (columns && columns + glyph.columns > most_columns)
-            return gap && between_words ? gap : text;
+            return !gap || !between_words ? text : clause ? clause : gap;
         columns += glyph.columns;
         if (strchr(" /-,", *text) && 2 * columns > most_columns)
             gap = text + 1;
+        if (gap == text + 1 && *text == ' ' && columns > 1 && text[-1] == ',')
+            clause = gap;
         text += glyph.consumed;
     }
     return text;

@@ -124,21 +124,38 @@ bool room_add_label(struct label_room *room, struct label_box box)
     return true;
 }
 
+/* It is far worse to hide a short edge than to interrupt a long one. */
 static double weigh_crossings(const struct label_room *room, const struct label_box *box)
 {
     double sum = 0, shares[2];
     for (const struct room_edge *edge = room->edges; edge < room->edges + room->edge_count; edge++)
-        sum += crosses_box(edge->line, box, shares) ? edge->weight : 0;
+        if (crosses_box(edge->line, box, shares))
+            sum += edge->weight * (1 + 4 * (shares[1] - shares[0]));
     return sum;
+}
+
+/* A node straight above, below or beside a label claims it from further off than one at a corner.
+ */
+static bool is_claimed_by_another(const struct label_room *room, struct position own,
+                                  const struct label_box *box)
+{
+    double distance = distance_to_box(own, box);
+    for (const struct position *node = room->nodes; node < room->nodes + room->node_count; node++) {
+        bool faces = fabs(node->x - box->middle.x) < box->width / 2 ||
+                     fabs(node->y - box->middle.y) < box->height / 2;
+        if ((node->x != own.x || node->y != own.y) &&
+            distance_to_box(*node, box) < (faces ? 1.7 : 1.15) * distance)
+            return true;
+    }
+    return false;
 }
 
 static double judge_place(const struct label_room *room, struct position node,
                           const struct label_box *box)
 {
-    double own = distance_to_box(node, box);
-    double others = is_free(room, box) ? distance_to_nodes(room, box, &node) : 0;
-    if (others < 1.15 * own)
+    if (!is_free(room, box) || is_claimed_by_another(room, node, box))
         return INFINITY;
+    double own = distance_to_box(node, box), others = distance_to_nodes(room, box, &node);
     struct label_box wider = {box->middle, box->width + 4 * GAP, box->height + 4 * GAP};
     return weigh_crossings(room, box) + 0.1 * weigh_crossings(room, &wider) +
            0.2 * !is_free(room, &wider) + 0.5 * own / others + 0.05 * (own - room->radius);

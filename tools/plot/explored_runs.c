@@ -50,6 +50,7 @@ static struct exploration blank_search(const struct explored_runs *runs)
                                         ? (uint32_t)fmax(8, ((double)settings->width - 10) / 2)
                                         : MOST_PIXELS,
                                 .keeps_steps = settings->format == FORMAT_GIF,
+                                .drops_unused_h = true,
                                 .keeps_edges = runs->is_graph};
 }
 
@@ -281,10 +282,18 @@ static double choose_bands(struct axis *f)
     return round((f->high - f->low) / step);
 }
 
+static const char *f_title(const struct explored_runs *runs)
+{
+    size_t blind = 0;
+    for (size_t i = 0; i < runs->count; i++)
+        blind += runs->runs[i].search.kind.ignores_h;
+    return !blind ? "f = g + h" : blind == runs->count ? "f = g" : "f (g, where h is ignored)";
+}
+
 static const char *colour_title(const struct explored_runs *runs)
 {
     tsb_search family = runs->runs->search.family;
-    return runs->by_f                      ? "f = g + h"
+    return runs->by_f                      ? f_title(runs)
            : runs->count > 1               ? "first visit (% of the run)"
            : !has_iterations(runs)         ? "first visit"
            : family == TSB_SEARCH_LEARNING ? "first visit in the trial"

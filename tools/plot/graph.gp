@@ -20,6 +20,7 @@ if (IS_TEXT) {
     for [i=0:bands - 1] $bands index i with filledcurves closed fillcolor rgb (PAPER_GREY ? '#000000' : '#009e73') \
         fillstyle transparent solid (is_coloured ? 0.03 : 0.06) noborder, \
     for [i=1:any(|$contours|)] $contours with lines linetype CONTOUR, \
+    for [i=1:any(|$leaders|)] $leaders with vectors nohead linetype EDGE linecolor '#000000' linewidth 0.6, \
     for [i=1:any(|$edges|)] $edges with vectors nohead linetype EDGE linewidth stroke, \
     for [i=1:circles * any(|$branches|)] $branches with vectors nohead linetype BRANCH, \
     for [i=1:dots * any(|$branches|)] $branches using 1:2:3:4:5 with vectors nohead linetype BRANCH \

@@ -8,6 +8,8 @@
 /* Beyond so many nodes in view, those that were not reached show only by their edges. */
 enum { MOST_IDLE_DOTS = 1500 };
 
+static const double LEAST_LEADER = 7; /* in pixels */
+
 /* What an edge is to the search. */
 enum role { ROLE_PLAIN, ROLE_BRANCH, ROLE_PATH };
 
@@ -39,7 +41,7 @@ static void put_text(const struct drawing *drawing, struct label label, struct p
 double contour_value(const struct graph_view *view, size_t node)
 {
     const struct mark *mark = mark_in(view, node);
-    return !is_reached(mark) ? NAN : view->run->search.kind.ignores_h ? mark->g : mark_f(mark);
+    return is_reached(mark) ? mark_f(mark) : NAN;
 }
 
 static struct contour_node *list_contour_nodes(const struct drawing *drawing)
@@ -147,10 +149,9 @@ static void put_line(struct page *page, struct segment line, double colour)
 }
 
 /* It leaves a gap under each label. */
-static void put_edge(const struct drawing *drawing, size_t index, double colour)
+static void put_edge(const struct drawing *drawing, struct segment line, double colour)
 {
     const struct graph_view *view = drawing->view;
-    struct segment line = edge_line(view, &drawing->graph->edges[index]);
     struct label_box panel = {{view->width / 2, view->height / 2}, view->width, view->height};
     double shares[2];
     if (!crosses_box(line, &panel, shares))
@@ -200,7 +201,7 @@ static void put_edges(const struct drawing *drawing, enum role role)
     for (size_t i = 0; i < drawing->graph->edge_count; i++) {
         const struct plane_edge *edge = &drawing->graph->edges[i];
         if (drawing->roles[i] == role)
-            put_edge(drawing, i,
+            put_edge(drawing, edge_line(drawing->view, edge),
                      role == ROLE_BRANCH
                          ? fmax(node_colour(drawing, edge->from), node_colour(drawing, edge->to))
                          : 0);
@@ -216,7 +217,7 @@ static void put_route(const struct drawing *drawing, const struct node_list *rou
         uint32_t from = plane_graph_index(graph, route->nodes[i - 1]);
         uint32_t to = plane_graph_index(graph, route->nodes[i]);
         if (from != NOWHERE && to != NOWHERE && !plane_graph_edge(graph, from, to))
-            put_line(drawing->page, (struct segment){nodes[from].position, nodes[to].position}, 0);
+            put_edge(drawing, (struct segment){nodes[from].position, nodes[to].position}, 0);
     }
 }
 
@@ -353,6 +354,22 @@ static void put_node_labels(const struct drawing *drawing, size_t index)
                  "center font SMALL textcolor rgb INK");
 }
 
+/* A name that had to stand off from its node is tied to it by a short line. */
+static void put_leaders(const struct drawing *drawing)
+{
+    const struct graph_view *view = drawing->view;
+    page_begin_data(drawing->page, "leaders");
+    for (size_t i = 0; i < drawing->graph->nodes.count; i++) {
+        const struct node_view *node = &view->nodes[i];
+        struct segment line = {node->position, node->label.middle};
+        double shares[2];
+        if (crosses_box(line, &node->label, shares) &&
+            shares[0] * segment_length(line) > view->radius + LEAST_LEADER)
+            put_line(drawing->page, (struct segment){line.from, point_along(line, shares[0])}, 0);
+    }
+    page_end_data(drawing->page);
+}
+
 static void put_labels(const struct drawing *drawing)
 {
     const struct label_box *costs = drawing->view->costs;
@@ -382,6 +399,7 @@ bool draw_graph_panel(struct graph_panel *panel, const struct explored_runs *run
     put_all_edges(&drawing);
     put_all_nodes(&drawing);
     put_labels(&drawing);
+    put_leaders(&drawing);
     free(drawing.roles);
     page_set(page, "circles",
              panel->detail != GRAPH_DOTS && drawing.search->place.kind != PLACE_TOUR);

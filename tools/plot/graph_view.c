@@ -156,7 +156,7 @@ struct label node_numbers(const struct graph_view *view, size_t node, const stru
 {
     const struct mark *mark = mark_in(view, node);
     const struct search_kind *kind = &view->run->search.kind;
-    bool has_g = !isnan(mark->g), has_h = !isnan(mark->h) && !kind->ignores_h;
+    bool has_g = !isnan(mark->g), has_h = !isnan(mark->h);
     char text[120] = "";
     if (!is_reached(mark) || (!has_g && !has_h))
         return label_fit("", 1, 1);
@@ -219,7 +219,7 @@ static bool measure_numbers(struct graph_view *view, const struct explored_runs 
 static double label_node(struct graph_view *view, size_t index, const struct page *page)
 {
     struct node_view *node = &view->nodes[index], best = *node;
-    double least = node->number_columns ? 2 * LOST_NAME : LOST_NAME;
+    double least = node->number_columns ? 3 * LOST_NAME : LOST_NAME;
     best.label.middle = NO_POSITION;
     for (int form = node->number_columns ? 0 : 2; form < 4; form++) {
         node->shows_numbers = form < 2;

@@ -87,6 +87,8 @@ void cells_choose_panels(struct cells *cells, struct page *page, size_t usual)
     page->may_animate = true;
     size_t shown = page_panel_limit(dataset->settings, dataset->count,
                                     dataset->settings->format == FORMAT_GIF ? MOST_PANELS : usual);
+    if (dataset->settings->frames && dataset->settings->frames < shown)
+        shown = dataset->settings->frames;
     for (size_t i = 0; i < shown; i++) {
         cells->panels[i] =
             &dataset->series[dataset->stage_column ? spread(i, shown, dataset->count) : i];

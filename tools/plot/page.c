@@ -77,7 +77,8 @@ void page_note_omission(struct page *page, size_t shown, size_t count, const cha
     if (shown == count)
         return;
     page_warn(page, "%zu of %zu %s are shown", shown, count, things);
-    buffer_append_text(&page->notices, "; --panels raises the limit");
+    bool are_frames = page->may_animate && shown == page->settings->frames;
+    buffer_printf(&page->notices, "; --%s raises the limit", are_frames ? "frames" : "panels");
 }
 
 /* SVG measures a font in pixels, and the other formats in points. */

@@ -192,6 +192,6 @@ static bool draw_bars(struct dataset *dataset, struct page *page)
 
 const struct figure bars_figure = {
     "bars", "counts by interval and depth, in 3-D",
-    TAKES_X_AXIS | TAKES_Y_AXIS | TAKES_PANELS | TAKES_X_SCALE | TAKES_NO_GHOSTS,
+    TAKES_X_AXIS | TAKES_Y_AXIS | TAKES_PANELS | TAKES_FRAMES | TAKES_X_SCALE | TAKES_NO_GHOSTS,
     .table = {"ts-intervals", draw_bars,
               .reading = {"interval", {"depth"}, .z = "count", .ghosts = "ghosts"}}};

@@ -4,17 +4,24 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "plot/gif.h"
 #include "plot/page_layout.h"
 
 #include <stdlib.h>
 
 enum { USUAL_CONTOURS = 5 };
 
+/* Finding room for labels takes time in the square of their number. */
+enum { MOST_NAMED_NODES = 500 };
+
 /* Nodes and edges in all frames together, which bounds the time that drawing takes. */
 static const double MOST_ANIMATED_PARTS = 3e6;
 
 /* In square pixels, what a node needs for its labels. */
 static const double NAMED_AREA = 2600;
+
+/* A few panels are stacked rather than made too narrow for names. */
+static const double NAMED_COLUMN = 300;
 
 struct graph_page {
     struct explored_runs *runs;
@@ -53,6 +60,7 @@ static void choose_extents(struct graph_page *graphs, struct page *page)
     }
     page->aspect = fmin(fmax(page->aspect, 0.35), graphs->runs->count > 1 ? 1.2 : 0.9);
     page->keep_aspect = !page->settings->height;
+    page->least_column = graphs->runs->count <= 4 ? NAMED_COLUMN : 0;
 }
 
 /* ---- Contours ---- */
@@ -187,7 +195,7 @@ static enum graph_detail detail_for(const struct graph_view *view, const struct 
 {
     double scale = font_scale(page->settings);
     double area = NAMED_AREA * scale * scale * (is_tour(view->run) ? 0.4 : 1);
-    if ((double)view->shown * area > view->width * view->height)
+    if (view->shown > MOST_NAMED_NODES || (double)view->shown * area > view->width * view->height)
         return GRAPH_DOTS;
     double digits = (double)cost_label(greatest_visit(view->run)).columns;
     bool numbers_fit = 2 * view->radius >= fmax(digits, 2) * SMALL_SHARE * page->character;
@@ -198,7 +206,7 @@ static enum graph_detail detail_for(const struct graph_view *view, const struct 
 static bool arrange(struct graph_page *graphs, struct page *page)
 {
     enum graph_detail tried = graphs->detail;
-    if (!lay_out(page))
+    if (!lay_out(page) || !check_gif_size(page->frames, page->width, page->height))
         return false;
     for (size_t i = 0; i < graphs->runs->count; i++) {
         struct graph_view *view = &graphs->panels[i].view;

@@ -321,12 +321,12 @@ static bool draw_intervals(struct dataset *dataset, struct page *page)
 }
 
 const struct figure grid_figure = {
-    "grid", "a heat map of depth and h", PAGE_OPTIONS | TAKES_PANELS,
+    "grid", "a heat map of depth and h", PAGE_OPTIONS | TAKES_PANELS | TAKES_FRAMES,
     .table = {"ts-dhgrid", draw_grid,
               .reading = {"h", {"depth"}, .z = "nodes", .mark = "on_path", .staged = true}}};
 
 const struct figure intervals_figure = {
     "intervals", "the same, as a heat map",
-    TAKES_X_AXIS | TAKES_Y_AXIS | TAKES_PANELS | TAKES_X_SCALE | TAKES_NO_GHOSTS,
+    TAKES_X_AXIS | TAKES_Y_AXIS | TAKES_PANELS | TAKES_FRAMES | TAKES_X_SCALE | TAKES_NO_GHOSTS,
     .table = {"ts-intervals", draw_intervals,
               .reading = {"interval", {"depth"}, .z = "count", .ghosts = "ghosts"}}};

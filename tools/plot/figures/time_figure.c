@@ -130,9 +130,10 @@ static bool begins_iteration(const struct timeline *line, uint64_t visit)
 static void put_values(const struct timeline *line, bool parts_climbs, struct page *page)
 {
     size_t used = (size_t)((line->length - 1) >> line->shift) + 1, columns = used;
+    double enlargement = fmax(1, (double)line->length / (page->x.high - page->x.low + 1));
     if (is_long(line, page))
-        columns =
-            (size_t)fmin((double)used, page->box.width / (page->is_text ? page->character : 1));
+        columns = (size_t)fmin((double)used, enlargement * page->box.width /
+                                                 (page->is_text ? page->character : 1));
     page_begin_data(page, "depths");
     for (size_t i = 0; i < columns; i++) {
         size_t first = i * used / columns, end = (i + 1) * used / columns;
@@ -184,13 +185,38 @@ static double solution_value(const struct timelines *timelines, size_t run)
                                                  : line->solution_depth;
 }
 
+static void include_visits(struct axis *x, const struct timeline *line)
+{
+    axis_include(x, (double)line->start);
+    axis_include(x, (double)line->start + (double)(line->length - 1));
+}
+
+/* The visits were summed up before it was known how long the run would be. */
+static void note_coarseness(const struct timelines *timelines, struct page *page)
+{
+    unsigned shift = 0;
+    for (size_t i = 0; i < timelines->count; i++) {
+        const struct timeline *line = timelines->runs[i];
+        struct axis x = {0};
+        include_visits(&x, line);
+        limit_axis(&x, &page->settings->x_axis);
+        if (line->shift > shift && ldexp(x.high - x.low, -(int)line->shift) <
+                                       fmin((double)page->settings->width, SPANS / 4.0))
+            shift = line->shift;
+    }
+    if (shift) {
+        page_warn(page, "up to %.0f visits are drawn as one", ldexp(1, (int)shift));
+        buffer_append_text(&page->notices, "; ts-filter --visits enlarges a part exactly");
+    }
+}
+
 static void draw_timeline(const struct timelines *timelines, size_t run, struct page *page)
 {
     const struct timeline *line = timelines->runs[run];
-    page->x = (struct axis){.title = "visit", .whole = true};
-    axis_include(&page->x, (double)line->start);
-    axis_include(&page->x, (double)line->start + (double)(line->length - 1));
+    page->x = (struct axis){.title = page->x.title, .whole = true};
+    include_visits(&page->x, line);
     axis_pad(&page->x, 0.01, 0.01);
+    limit_axis(&page->x, &page->settings->x_axis);
     page_panel(page);
     page_set(page, "is_long", is_long(line, page));
     page_set(page, "has_marks", line->length <= MOST_MARKS);
@@ -257,10 +283,12 @@ static bool draw(void *state, struct page *page)
         page->y.whole &= all.least == floor(all.least) && all.greatest == floor(all.greatest);
         axis_include(&page->y, all.least);
         axis_include(&page->y, all.greatest);
+        include_visits(&page->x, timelines->runs[i]);
         page_add_panel(page, timelines->names[i], "");
     }
     axis_pad(&page->y, 0.03, 0.06);
     add_keys(timelines, page);
+    note_coarseness(timelines, page);
     page_note_omission(page, timelines->count, timelines->seen, "runs");
     if (!page_begin(page))
         return false;
@@ -286,10 +314,9 @@ static bool is_outgrown(const void *state, const tsb_item *item)
 }
 
 const struct figure climbs_figure = {
-    "climbs", "h against time (the default for local search)",
-    TAKES_PANELS | TAKES_Y_AXIS | TAKES_LEGEND,
+    "climbs", "h against time (the default for local search)", PAGE_OPTIONS | TAKES_PANELS,
     .trace = {TSB_H, start_climbs, add, draw, release, select_for_run, wanders, is_outgrown}};
 
 const struct figure time_figure = {
-    "time", "depth against time (the default)", .options = TAKES_PANELS,
+    "time", "depth against time (the default)", PAGE_OPTIONS | TAKES_PANELS,
     .trace = {TSB_DEPTH, start, add, draw, release, .select_for_run = select_for_run}};

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FEW_PANELS = 4, USUAL_PANELS = 12, MOST_MARKS = 70 };
+enum { FEW_PANELS = 4, USUAL_PANELS = 12, MOST_MARKS = 70, CROWD = 2000 };
 enum { XY_OPTIONS = CHART_OPTIONS | TAKES_WHERE | TAKES_X | TAKES_Y | TAKES_GROUP };
 
 /* $curves has a block for each series, of x, the mean, the least and the greatest y, and the
@@ -261,6 +261,8 @@ static void colour_points(struct xy_chart *chart)
 {
     struct page *page = chart->page;
     struct point_bins *points = &chart->data->points;
+    if (chart->shown > 1 && !chart->has_panels && points->count > CROWD)
+        page_note(page, "each series may hide those before it");
     if (chart->data->rows < 2 * (uint64_t)points->count)
         return;
     if ((chart->shown > 1 && !chart->has_panels) || page->settings->format == FORMAT_TEXT) {

@@ -200,6 +200,22 @@ static void append_notes(struct buffer *notes, const struct tree_picture *pictur
             notes, "The numbers fit neither minimax nor negamax, and are shown as recorded.\n");
 }
 
+void report_tree_notes(struct page *page, const struct forest *forest,
+                       const struct tree_picture *picture)
+{
+    struct buffer notes = {0};
+    if (picture) {
+        struct picture_contents has = survey(picture);
+        append_notes(&notes, picture, &has);
+    } else {
+        append_forest_notes(&notes, forest);
+    }
+    for (const char *note = buffer_text(&notes), *end; (end = strchr(note, '\n')); note = end + 1)
+        page_notef(page, "%.*s", (int)(end - note - 1), note); /* without its full stop */
+    page->notices.failed |= notes.failed;
+    buffer_free(&notes);
+}
+
 double draw_tree_legend(struct canvas *canvas, const struct tree_picture *picture, double width,
                         const char *more_notes)
 {
@@ -208,7 +224,8 @@ double draw_tree_legend(struct canvas *canvas, const struct tree_picture *pictur
     if (canvas->settings->legend != LEGEND_NONE)
         put_keys(&rows, picture, &has);
     struct buffer notes = {0};
-    append_notes(&notes, picture, &has);
+    if (!canvas->settings->no_notes)
+        append_notes(&notes, picture, &has);
     buffer_append_text(&notes, more_notes);
     end_row(&rows);
     char *rest = NULL;

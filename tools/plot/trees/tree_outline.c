@@ -84,7 +84,10 @@ bool draw_tree_outline(const struct forest *forest, struct page *page)
             if (forest->nodes[i].parent == NO_NODE && first_shown(forest, i) == i)
                 put_tree(page, forest, tree, i);
     }
-    append_forest_notes(text, forest);
+    if (settings->no_notes)
+        report_tree_notes(page, forest, NULL);
+    else
+        append_forest_notes(text, forest);
     text->failed |= heading.failed;
     buffer_free(&heading);
     return !text->failed;

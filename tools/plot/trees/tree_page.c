@@ -316,6 +316,8 @@ bool draw_tree_page(const struct forest *forest, struct page *output)
         (page.is_animated ? draw_frames(&page, &canvas)
                           : draw_frame(&page, &canvas, 0, forest->tree_count, AT_THE_END)) &&
         !page.words.failed;
+    if (done && settings->no_notes)
+        report_tree_notes(output, forest, &page.picture);
     tree_picture_free(&page.picture);
     buffer_free(&page.words);
     free(page.cells);
