@@ -26,7 +26,18 @@ setup_file() {
         grep -qF "(images/$name)" "$FIGURES/README.md"
         [ -s "$FIGURES/images/$name" ]
     done
+    for animation in graph own-grid learning tree-astar; do cmp $animation.gif "$FIRST/$animation.gif"; done
     cmp lecture.tsv "$FIRST/lecture.tsv"
+}
+
+@test "depth-breadth search has the period of its subtrees" {
+    # A ternary subtree of 2 levels has 13 nodes and one of 4 has 121. Their ancestors add a half.
+    strongest() {
+        awk -F '\t' -v run="$1" '$1 == run && $5 > most { most = $5; period = $4 }
+            END { print period }' "$FIRST/hybrids.tsv"
+    }
+    near 121.5 "$(strongest 'depth-breadth 4')" 0.5
+    near 13.5 "$(strongest 'depth-breadth 6')" 0.1
 }
 
 @test "the lecture's table is within 15% of the means over all boards" {

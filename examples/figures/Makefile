@@ -13,16 +13,22 @@ FIGURES := tree-orders tree-large tree-romania \
     grid-whole grid grid-iterations grid-grey \
     time time-idastar spectrum spectrum-puzzle spectrum-tsp \
     bars intervals mazes map contours effort \
-    evaluation pruning
+    graph graph-ucs tours own-grid climbs trials \
+    evaluation pruning \
+    unbalanced unbalanced-branching offset hybrids \
+    versus cactus box one-column line scatter box-depths icicle progress forecast
+ANIMATIONS := grid-iterations tree-astar graph own-grid learning
 
 .PHONY: all gallery clean
 .DELETE_ON_ERROR:
 .SECONDARY:
 
-all: $(FIGURES:=.png) $(FIGURES:=.svg) grid-iterations.gif tree-astar.gif lecture.tsv
+all: $(FIGURES:=.png) $(FIGURES:=.svg) $(ANIMATIONS:=.gif) lecture.tsv
 
-gallery: $(FIGURES:%=images/%.png)
-	pngquant --nofs --force --ext .png $^
+# The copies are kept in the repository, so their dates say nothing of whether they are current.
+gallery:
+	$(MAKE) --always-make $(FIGURES:%=images/%.png)
+	pngquant --nofs --force --ext .png $(FIGURES:%=images/%.png)
 
 clean:
 	rm -f *.tsb *.tsv *.png *.svg *.pdf *.gif *.map
@@ -117,6 +123,23 @@ spectrum.tsv: time.tsb
 bars.tsv:
 	$(call search,$(ORDERS),--branching 4 --depth 6 --prune 0.3) | ts-intervals --max 20 -o $@
 
+unbalanced.tsb:
+	printf '%s\n' 0 1 1 1 1 2 2 2 2 3 3 3 3 3 3 3 3 2 2 2 2 1 1 1 1 | \
+	    ts-import -q --label unbalanced -o $@
+unbalanced-branching.tsv: unbalanced.tsb
+	ts-branch -o $@ $^
+OPTIONS_unbalanced := --kind tree --detail order
+
+offset.tsb:
+	ts-gen tree --branching 2 --depth 4 | ts-solve --dfs | ts-view --columns depth > depths.tsv
+	ts-import -q --label balanced depths.tsv > $@
+	sed '10a2\n3\n4\n4\n3\n4\n4' depths.tsv | ts-import -q --label 'one more branch' >> $@
+OPTIONS_offset := --y depth --layout panels
+
+hybrids.tsv:
+	$(call search,'breadth-depth 4' 'depth-breadth 4' 'depth-breadth 6',--branching 3 --depth 8) | \
+	    ts-fft -o $@
+
 # ---- Tours, mazes and maps ----
 
 spectrum-tsp.tsv:
@@ -145,6 +168,34 @@ OPTIONS_mazes := --kind map
 OPTIONS_map := --kind map
 OPTIONS_contours := --kind contours
 
+own-grid.tsb: $(HERE)wave.awk
+	awk -f $< | ts-import -q --label 'my search' -o $@
+OPTIONS_own-grid := --kind map
+
+# ---- Graphs ----
+
+graph.tsb: tree-astar.tsb
+	cp $< $@
+graph-ucs.tsb:
+	ts-gen romania | ts-solve --ucs --record generated,states --label 'uniform cost' -o $@
+tours.tsb:
+	for s in dfbnb 'hill first'; do \
+	    ts-gen tsp --cities 16 --seed 6 | ts-solve --$$s --label "$$s"; \
+	done > $@
+$(foreach name,graph graph-ucs tours,$(eval OPTIONS_$(name) := --kind graph))
+
+# ---- Local and real-time search ----
+
+climbs.tsb:
+	ts-gen queens 8 --seed 2 | ts-solve --hill steepest --restarts 20 --label '8 queens' -o $@
+MAZE := ts-gen maze --size 12x8 --loops 0.2
+trials.tsb:
+	for d in 1 4; do \
+	    $(MAZE) | ts-solve --lrta --trials 20 --lookahead $$d --label "lookahead $$d"; \
+	done > $@
+learning.tsb:
+	$(MAZE) | ts-solve --lrta --trials 20 --record states --label 'LRTA*' -o $@
+
 # ---- The lecture's table ----
 
 effort.tsv:
@@ -156,6 +207,37 @@ effort.tsv:
 	done | ts-stat -o $@
 lecture.tsv: effort.tsv
 	ts-count --by length,algorithm,heuristic,method,outcome --mean generated,bstar -o $@ $^
+
+# ---- Comparing methods ----
+
+cactus.tsv:
+	for s in '--heuristic misplaced' '--heuristic manhattan' --idastar '--weight 2'; do \
+	    ts-gen tiles --size 3x3 --count 100 | ts-solve -q --record none --max-nodes 20000 $$s; \
+	done | ts-stat -q -o $@
+versus.tsv one-column.tsv: cactus.tsv
+	head -n 201 $< > $@
+box.tsv scatter.tsv: cactus.tsv
+	cp $< $@
+OPTIONS_box := --kind box
+OPTIONS_one-column := --kind cactus --group heuristic --size 336x220 --font serif,8 --grey \
+    --legend above --x-label expansions --x-range 10:30k
+
+# ---- Any columns, subtrees, progress and forecasts ----
+
+line.tsb box-depths.tsb: manhattan.tsb
+	cp $< $@
+OPTIONS_line := --kind line --x depth --y h --group iteration
+OPTIONS_scatter := --x length --y expanded --y-scale log
+OPTIONS_box-depths := --kind box --x depth --y h
+
+icicle.tsv: manhattan.tsb
+	ts-subtrees -o $@ $^
+progress.tsv:
+	$(BOARD) | ts-solve -q --weight 2 --exhaust --max-nodes 12000 --record generated,states \
+	    --label 'anytime A*' | ts-progress -q -o $@
+forecast.tsv:
+	ts-gen tsp --cities 11 | ts-solve --dfbnb --heuristic zero --label 'branch and bound' | \
+	    ts-forecast -q -o $@
 
 # ---- Expression trees ----
 
