@@ -4,6 +4,8 @@
 
 #include <stdlib.h>
 
+#define NO_PIXEL SIZE_MAX
+
 static bool allocate_pixels(struct map *map)
 {
     return (map->pixels = allocate(map->width * map->height, sizeof *map->pixels)) &&
@@ -80,13 +82,19 @@ bool map_open(struct map *map, const struct exploration *search)
     return (search->place.kind == PLACE_MAP ? open_floorplan : open_states)(map, search);
 }
 
-struct pixel *map_pixel_at(const struct map *map, struct position position)
+static size_t pixel_index(const struct map *map, struct position position)
 {
     double x = (position.x - map->corner.x) / map->side;
     double y = (position.y - map->corner.y) / map->side;
     return x >= 0 && y >= 0 && x < (double)map->width && y < (double)map->height
-               ? &map->pixels[(size_t)y * map->width + (size_t)x]
-               : NULL;
+               ? (size_t)y * map->width + (size_t)x
+               : NO_PIXEL;
+}
+
+struct pixel *map_pixel_at(const struct map *map, struct position position)
+{
+    size_t index = pixel_index(map, position);
+    return index == NO_PIXEL ? NULL : &map->pixels[index];
 }
 
 /* A maze's doorways are squares but not states. Each takes the later of its two cells. */
@@ -109,13 +117,16 @@ void map_paint(struct map *map, const struct exploration *search, bool by_f)
         map->pixels[i] = (struct pixel){NAN, map->is_wall[i] ? PIXEL_WALL : PIXEL_OPEN};
     for (uint32_t i = 0; i < search->mark_count; i++) {
         const struct mark *mark = &search->marks[i];
-        struct pixel *pixel = !is_reached(mark)          ? NULL
-                              : place->kind == PLACE_MAP ? &map->pixels[i]
-                                                         : map_pixel_at(map, place->positions[i]);
-        if (pixel && mark->is_visited)
+        if (!is_reached(mark))
+            continue;
+        size_t index = place->kind == PLACE_MAP ? i : pixel_index(map, place->positions[i]);
+        if (index == NO_PIXEL)
+            continue;
+        struct pixel *pixel = &map->pixels[index];
+        if (mark->is_visited)
             *pixel = (struct pixel){
                 fmin(pixel->value, by_f ? mark_f(mark) : (double)mark->first_visit), PIXEL_VISITED};
-        else if (pixel && pixel->kind != PIXEL_VISITED)
+        else if (pixel->kind != PIXEL_VISITED)
             pixel->kind = PIXEL_WAITING;
     }
     if (place->plan.is_maze && map->scale == 1)

@@ -156,12 +156,14 @@ static void put_edge(const struct drawing *drawing, struct segment line, double 
     double shares[2];
     if (!crosses_box(line, &panel, shares))
         return;
-    for (double start = 0; start < 1; start = shares[1]) {
+    double start = 0;
+    while (start < 1) {
         next_under_label(&view->room, line, start, shares);
         if (shares[0] > start)
             put_line(drawing->page,
                      (struct segment){point_along(line, start), point_along(line, shares[0])},
                      colour);
+        start = shares[1];
     }
 }
 
