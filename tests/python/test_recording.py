@@ -183,7 +183,7 @@ def test_files_of_every_kind_get_the_same_rows():
 
 @pytest.mark.parametrize("file", ["'-'", "sys.stdout"])
 def test_standard_output(file):
-    program = f"import sys, tsb\nwith tsb.record({file}) as trace: trace.visit(1); trace.visit(2, 1)"
+    program = f"import sys, tsb\nwith tsb.record({file}) as t: t.visit(1); t.visit(2, 1)"
     shell(f"'{sys.executable}' - | cat > run.tsb", program.encode())
     assert rows("depth,state") == [(0, "1"), (1, "2")]
 

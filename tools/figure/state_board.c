@@ -170,7 +170,8 @@ static bool read_start(const tsb_problem *problem, struct state_board *board)
 {
     const char *start = problem_text(problem, "start"), *size = problem_text(problem, "size");
     if (strcmp(problem->domain, "tiles") == 0 && strlen(size) == strlen("3x3"))
-        return read_tiles(start, (struct size){size[0] & 0xfU, size[2] & 0xfU}, board);
+        return read_tiles(start, (struct size){(unsigned)size[0] & 0xfU, (unsigned)size[2] & 0xfU},
+                          board);
     if (strcmp(problem->domain, "queens") == 0)
         return read_queens(start, strtoul(problem_text(problem, "queens"), NULL, 10), board);
     return strcmp(problem->domain, TREE_DOMAIN) == 0 && strcmp(problem->name, "tictactoe") == 0 &&

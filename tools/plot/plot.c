@@ -214,7 +214,8 @@ static bool add_candidate(struct plotting *plotting, const struct figure *figure
 {
     const struct plot_settings *settings = plotting->settings;
     struct candidate *candidate = &plotting->candidates[plotting->count++];
-    *candidate = (struct candidate){figure, .dataset = {&figure->table.reading, settings}};
+    *candidate = (struct candidate){
+        figure, .dataset = {.reading = &figure->table.reading, .settings = settings}};
     if (figure->trace.draw)
         return (candidate->state = figure->trace.start(settings));
     if (!figure->rows.draw || plotting->rows)

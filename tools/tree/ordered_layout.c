@@ -281,7 +281,8 @@ static bool check_and_merge_nodes(void *context, void *part)
         search->least < TSB_MAX_COUNT) {
         size_t count = nodes->count;
         nodes->count = search->found.deepest = 0;
-        add_large(&search->found, nodes->items, count, search->least *= 2U);
+        search->least *= 2U;
+        add_large(&search->found, nodes->items, count, search->least);
     }
     return true;
 }
