@@ -6,7 +6,7 @@ A module bench_NAME.py defines functions bench_WORK(), each of which yields rows
         taken = measure(f"ts-solve --idastar {korf_problem(1)} -o run.tsb", cores=2)
         yield ratio("IDA*, recording to a file", yardstick(1) / taken.wall, 2, "the yardstick")
 
-Each runs in an empty folder, with the tools and the programs of tests/bench/*.c on PATH.
+Each runs in an empty folder, with the tools and the programs of tests/{bench,helpers} on PATH.
 Commands are shell text. A function that raises Skip is shown as skipped, and so is one that
 asks for a peer, a corpus or a yardstick that is missing.
 """

@@ -36,7 +36,8 @@ def show(row):
 
 
 def main(wanted):
-    folders = [harness.BUILD / "bin", harness.BUILD / "tests/bench", os.environ["PATH"]]
+    folders = [harness.BUILD / "bin", harness.BUILD / "tests/bench",
+               harness.BUILD / "tests/helpers", os.environ["PATH"]]
     os.environ["PATH"] = os.pathsep.join(map(str, folders))
     os.environ["XDG_CACHE_HOME"] = str(harness.BUILD / "cache")
     known = dict(benchmarks())
