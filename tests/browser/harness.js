@@ -56,10 +56,10 @@ export async function settled(page) {
 }
 
 /**
- * Opens an address in a new page, without animation unless `options` asks for it. The page gains
+ * An empty page, without animation unless `options` asks for it. The page gains
  * `complaints`, its errors so far, and `requests`, all that it has fetched.
  */
-export async function open(browser, address, options = {}) {
+export async function newTab(browser, options = {}) {
     const viewport = { width: 1280, height: 800 };
     const page = await browser.newPage({ viewport, reducedMotion: "reduce", ...options });
     Object.assign(page, { complaints: [], requests: [] });
@@ -70,6 +70,12 @@ export async function open(browser, address, options = {}) {
             page.complaints.push(line.text());
     });
     page.on("request", (request) => page.requests.push(request.url()));
+    return page;
+}
+
+/** A new tab at that address, once it has been drawn. */
+export async function open(browser, address, options = {}) {
+    const page = await newTab(browser, options);
     await page.goto(address);
     await settled(page);
     return page;

@@ -3,12 +3,12 @@
 //     measure.js explore TRACE [VIEW...]      each view is the end of an address, such as #visit=5
 //     measure.js speedscope PACKAGE PROFILE
 //
-// The browser is running before the clock starts, and so is speedscope's own page.
+// The browser is running, with an empty tab, before the clock starts. So is speedscope's own page.
 
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import { firstPictureTime, go, launch, open, serve } from "./harness.js";
+import { firstPictureTime, go, launch, newTab, serve, settled } from "./harness.js";
 
 function kibibytes(pid, ...fields) {
     const status = readFileSync(`/proc/${pid}/status`, "utf8");
@@ -25,10 +25,12 @@ async function pageBytes(browser) {
 }
 
 async function explore(browser, trace, ...views) {
+    const page = await newTab(browser);
     const start = Date.now();
     const server = await serve(trace);
     try {
-        const page = await open(browser, server.address);
+        await page.goto(server.address);
+        await settled(page);
         const result = { first: ((await firstPictureTime(page)) - start) / 1000, views: [] };
         result.pageBytes = await pageBytes(browser);
         for (const view of views) {
@@ -46,7 +48,7 @@ async function explore(browser, trace, ...views) {
 
 /** The clock stops as speedscope is about to draw, so slow graphics do not count against it. */
 async function speedscope(browser, folder, profile) {
-    const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
+    const page = await newTab(browser);
     await page.goto(pathToFileURL(resolve(folder, "dist/release/index.html")).href);
     const input = await page.waitForSelector("input[type=file]", { state: "attached" });
     await page.evaluate(() => {

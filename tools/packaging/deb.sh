@@ -22,7 +22,7 @@ Architecture: $(dpkg --print-architecture)
 Maintainer: ${DEBFULLNAME:-$package} <${DEBEMAIL:-root@localhost}>
 Installed-Size: $(du -sk root/usr | cut -f 1)
 Depends: ${libraries:?}
-Recommends: gnuplot-nox | gnuplot, graphviz
+Recommends: gnuplot-nox | gnuplot, graphviz, xdg-utils
 Section: science
 Priority: optional
 Description: record, analyse and draw the traces of search algorithms

@@ -195,7 +195,9 @@ export class Explorer {
         const listing = this.listQuery.get({ from: index, count: 1 });
         this.list = listing?.answer;
         const listed = this.list?.runs[0];
-        const reply = this.runQuery.get(listed?.has_visits ? { run: index } : undefined);
+        // It is asked at once, rather than wait to learn whether the run has visits.
+        const isWorthAsking = !listing || listed?.has_visits;
+        const reply = this.runQuery.get(isWorthAsking ? { run: index } : undefined);
         const facts = reply?.answer;
         this.run = listed && facts?.width ? this.#runOf(facts, listed) : undefined;
 

@@ -2,12 +2,11 @@
 
 /** @import {Int, Value} from "explore/protocol.d.ts" */
 
-const GROUPED = new Intl.NumberFormat("en");
 const SUFFIXES = ["", "k", "M", "G", "T"];
 
 /** @param {Int | bigint} count */
 export function grouped(count) {
-    return GROUPED.format(BigInt(count));
+    return String(BigInt(count)).replace(/\B(?=(\d{3})+$)/g, ",");
 }
 
 /**

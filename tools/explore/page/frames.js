@@ -30,6 +30,8 @@ let awaited = 0;
 /** @param {() => void} updateViews */
 export function startFrames(updateViews) {
     update = updateViews;
+    // The first questions need not wait for a frame.
+    update();
     refresh();
 }
 

@@ -29,8 +29,6 @@ const WINDOW = ["from", "to", "least", "first_row"];
 const NARROWEST_WINDOW = 4;
 /** Of the rows that span the window, when there are too many to ask for. */
 const ANCESTORS_KEPT = 100;
-/** The first picture of a longer run does not wait for a column to be read. */
-const QUICKLY_READ = 2e6;
 
 export class Icicle {
     /** @type {IciclePicture | undefined} The last that was drawn. */
@@ -51,6 +49,8 @@ export class Icicle {
     };
     #nodesOf = remembered(nodesOf);
     #firstRow = 0;
+    /** Whether the last picture had room for them, and so whether to ask for them with the next. */
+    #hasLabels = true;
     #isDragged = false;
     /** The part of a position that dragging has not yet used. */
     #remainder = 0;
@@ -86,10 +86,11 @@ export class Icicle {
 
         const perPixel = (window.to - window.from) / this.#pixels;
         const request = { ...scope, ...window, first_row: this.#firstRow };
-        const column = this.#cells || run.width < QUICKLY_READ ? columnToAskFor(scene) : undefined;
+        const column = columnToAskFor(scene);
         const reply = this.cellQuery.get({ ...request, least: Math.ceil(perPixel), column });
+        const labelRequest = { ...request, least: Math.ceil(perPixel * LABEL_WIDTH) };
+        if (!reply) this.labelQuery.get(this.#hasLabels ? labelRequest : undefined);
         if (!reply?.answer) return reply && { error: reply.error };
-        if (!this.#cells) refresh();
         if (this.#inputs.cells.changed(reply, scene.column, scene.rootDepth, theme) || !this.#cells)
             this.#cells = new IcicleCells(
                 reply.answer,
@@ -101,9 +102,8 @@ export class Icicle {
         if (this.cellQuery.isCurrent) this.#chooseFirstRow(cells);
 
         const rows = this.#settle(cells, scene);
-        const hasRoom = rows.y(cells.spanningRow + 1) - rows.y(cells.spanningRow) >= LABEL_HEIGHT;
-        const least = Math.ceil(perPixel * LABEL_WIDTH);
-        const labels = this.labelQuery.get(hasRoom ? { ...request, least } : undefined)?.answer;
+        this.#hasLabels = rows.y(cells.spanningRow + 1) - rows.y(cells.spanningRow) >= LABEL_HEIGHT;
+        const labels = this.labelQuery.get(this.#hasLabels ? labelRequest : undefined)?.answer;
         this.#labels = labels ? this.#nodesOf(labels.cells, run) : NO_NODES;
 
         this.#draw(cells, drawnWindow, rows, scene);

@@ -23,12 +23,9 @@ export const LABEL_HEIGHT = 13;
 /** Of nodes that playback has not reached, and ancestors from outside the range. */
 const FAINT = 0.16;
 
-/** @param {number} pixels */
-function snapped(pixels) {
-    return Math.round(pixels * devicePixelRatio) / devicePixelRatio;
-}
-
 export class IciclePicture {
+    #density = devicePixelRatio;
+
     /**
      * @param {Pen} pen
      * @param {number} width of the canvas
@@ -45,6 +42,11 @@ export class IciclePicture {
         this.time = time;
     }
 
+    /** @param {number} pixels */
+    #snapped(pixels) {
+        return Math.round(pixels * this.#density) / this.#density;
+    }
+
     /** @param {number} position */
     x(position) {
         return clamp(LEFT + (position - this.window.from) * this.scale, LEFT, this.right);
@@ -55,9 +57,9 @@ export class IciclePicture {
      * @param {{position: number, size: number, row: number}} node
      */
     box({ position, size, row }) {
-        const [x, y] = [snapped(this.x(position)), snapped(this.rows.y(row))];
-        const width = snapped(this.x(position + size)) - x;
-        return { x, y, width, height: snapped(this.rows.y(row + 1)) - y };
+        const [x, y] = [this.#snapped(this.x(position)), this.#snapped(this.rows.y(row))];
+        const width = this.#snapped(this.x(position + size)) - x;
+        return { x, y, width, height: this.#snapped(this.rows.y(row + 1)) - y };
     }
 
     /** @param {TreeNode} node */

@@ -38,10 +38,11 @@ const comparison = new Comparison(explorer);
 const views = [
     explorer,
     { update: updateHeader },
+    // Whether there is a map decides the tree's width.
+    new MapPanel(explorer),
     tree,
     timeline,
     new NodePanel(explorer),
-    new MapPanel(explorer),
     new OpenList(explorer),
     new Command(explorer),
     new RunsDialog(explorer, comparison),

@@ -30,7 +30,7 @@ export function distance(a, b) {
 }
 
 export class Surface {
-    width = 0;
+    #width = 0;
     height = 0;
     #inputs = new Inputs();
     /** @type {Map<number, Point>} Where each finger or pressed button last counted. */
@@ -46,8 +46,7 @@ export class Surface {
         this.pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
         this.gestures = gestures;
         new ResizeObserver(() => {
-            this.width = canvas.clientWidth;
-            this.height = canvas.clientHeight;
+            this.#measure();
             refresh();
         }).observe(canvas);
 
@@ -57,6 +56,17 @@ export class Surface {
         canvas.onpointerleave = () => this.#showTooltip();
         canvas.ondblclick = (event) => gestures().doubleClick(pointOf(event));
         canvas.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
+    }
+
+    #measure() {
+        this.#width = this.canvas.clientWidth;
+        this.height = this.canvas.clientHeight;
+    }
+
+    /** 0 while it is hidden. The observer would tell of its coming into sight a frame late. */
+    get width() {
+        if (!this.#width) this.#measure();
+        return this.#width;
     }
 
     get middle() {
@@ -72,8 +82,9 @@ export class Surface {
         canvas.classList.remove("stale");
         if (!this.#inputs.changed(width, height, devicePixelRatio, theme, ...inputs))
             return undefined;
-        canvas.width = Math.round(width * devicePixelRatio);
-        canvas.height = Math.round(height * devicePixelRatio);
+        const [across, down] = [width, height].map((side) => Math.round(side * devicePixelRatio));
+        if (canvas.width === across && canvas.height === down) pen.reset();
+        else Object.assign(canvas, { width: across, height: down });
         pen.scale(devicePixelRatio, devicePixelRatio);
         pen.lineJoin = pen.lineCap = "round";
         pen.textBaseline = "middle";

@@ -11,10 +11,10 @@ import { clamp } from "explore/numbers.js";
 import { ask, Query } from "explore/query.js";
 import { Surface } from "explore/surface.js";
 
-/** @import {Stretch} from "explore/address.js" */
+/** @import {Range, Stretch} from "explore/address.js" */
 /** @import {Explorer, Run} from "explore/explorer.js" */
 /** @import {TreeNode} from "explore/nodes.js" */
-/** @import {Column} from "explore/protocol.d.ts" */
+/** @import {Column, Family} from "explore/protocol.d.ts" */
 /** @import {Gestures} from "explore/surface.js" */
 
 /**
@@ -37,6 +37,8 @@ const SMALL_RUN = 60;
 const VISIBLE_SHARE = 1 / 200;
 /** The least window that is chosen for a node. */
 const LEAST_CONTEXT = 80;
+/** A column takes a reading of the whole run, which a longer one gets only if the user asks. */
+const QUICKLY_READ = 5e7;
 /** The columns by which searches judge their nodes. */
 const TELLING = ["h", "value"];
 
@@ -48,7 +50,18 @@ const TELLING = ["h", "value"];
 function usualColour(run) {
     if (run.width <= (run.depth_first ? MOST_NODES : SMALL_RUN)) return "outcome";
     const telling = run.columns.find(({ name, type }) => TELLING.includes(name) && type !== "text");
-    return telling?.expression ?? "depth";
+    return telling && run.width <= QUICKLY_READ ? telling.expression : "depth";
+}
+
+/**
+ * @param {Range | undefined} range the whole run if there is none
+ * @param {Run} run whose numbers must have no gaps, if there is a range
+ */
+function visitsIn(range, { width, numbers }) {
+    if (!range) return width;
+    const first = range.first > numbers.first ? range.first : numbers.first;
+    const last = range.last < numbers.last ? range.last : numbers.last;
+    return Math.max(0, Number(last - first) + 1);
 }
 
 export class TreePanel {
@@ -86,14 +99,15 @@ export class TreePanel {
     }
 
     update() {
-        const { run } = this.explorer;
+        const { run, view } = this.explorer;
         const form = this.#form;
+        const roots = this.rootQuery.get({ run: view.run });
         for (const other of [this.icicle, this.diagram]) if (other !== form || !run) other.rest();
         if (!run) return;
         this.#updateControls(run);
 
         const scene = run.has_depths
-            ? this.#buildScene(run)
+            ? roots && this.#buildScene(run, roots.answer)
             : "This run has neither depths nor parents, so it has no tree.";
         this.#scene = typeof scene === "object" ? scene : undefined;
         const shown =
@@ -111,28 +125,31 @@ export class TreePanel {
 
     /**
      * @param {Run} run
+     * @param {Family | undefined} roots
      * @returns {Scene | string | undefined} or why there is none, or nothing while it waits
      */
-    #buildScene(run) {
+    #buildScene(run, roots) {
         const { explorer } = this;
         const { view, scope } = explorer;
-        const top = this.topQuery.get(view.range && { ...scope, least: run.width });
-        const whole = view.range ? top?.answer?.width : run.width;
-        if (!whole) return top && (top.error ?? "This range has no visits.");
+        const top = this.topQuery.get(
+            view.range && run.hasGaps ? { ...scope, least: run.width } : undefined,
+        );
+        const whole = view.range && run.hasGaps ? top?.answer?.width : visitsIn(view.range, run);
+        if (!whole) return whole === 0 ? "This range has no visits." : top?.error;
 
         const goal = run.solution === null ? undefined : { ...scope, visit: BigInt(run.solution) };
         const solution =
             this.#solutionOf(this.solutionQuery.get(goal)?.answer, run)?.path ?? NO_NODES;
         const selected = explorer.selection?.path ?? NO_NODES;
         if (explorer.reveal && explorer.isSelectionCurrent) this.#reveal(selected, whole);
+        // The window is about to move, so what lies in it is not worth asking for.
+        if (explorer.reveal === "zoom" && view.visit !== undefined) return undefined;
 
-        const roots = this.rootQuery.get({ run: run.index });
-        if (!roots) return undefined;
         const depths = new Set(
-            roots.answer?.children.columns[run.columns.findIndex(({ name }) => name === "depth")],
+            roots?.children.columns[run.columns.findIndex(({ name }) => name === "depth")],
         );
         depths.delete(null);
-        const isSure = depths.size === 1 && !(roots.answer?.more_children && run.listed.filtered);
+        const isSure = depths.size === 1 && !(roots?.more_children && run.listed.filtered);
         const rootDepth = isSure ? Number([...depths][0]) : undefined;
         const column = this.#columnOf(view.colour ?? usualColour(run), run);
         return {
