@@ -9,7 +9,7 @@
 #                                          make test-compiler the headline, built by CC or CONDA=gcc=8
 #                                          make test-mutants  that the tests fail when a tool does
 # make python   the module, for the tests  make test-arrow    it with pyarrow, polars and DuckDB
-#                                          make test-browser  ts-explore's page, in Chromium
+# make screenshot  the README's picture    make test-browser  ts-explore's page, in Chromium
 
 BUILD := build
 CFLAGS ?= -O2 -g

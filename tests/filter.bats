@@ -94,7 +94,7 @@ korf_start() {
 @test "every tool takes a filtered trace" {
     example_trace | ts-filter --depth 3:9 --outcome expanded >slice.tsb
     for tool in ts-depthcount ts-branch ts-dhgrid ts-intervals ts-fft ts-view ts-stat ts-check \
-        "ts-diff slice.tsb" "ts-plot --script" "ts-plot --script --kind tree" ts-filter; do
+        "ts-diff slice.tsb" "ts-plot --script" "ts-plot --script --kind tree" "ts-explore -o -" ts-filter; do
         $tool slice.tsb >out
         [ -s out ]
     done

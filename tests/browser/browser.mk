@@ -1,6 +1,6 @@
 # The checks of ts-explore's page. Only these need Node.js; building and installing do not.
 
-.PHONY: browser-tools test-browser lint-page
+.PHONY: browser-tools test-browser lint-page screenshot
 
 NODE_MODULES := tests/browser/node_modules
 PAGE_SCRIPTS := $(wildcard tools/explore/page/*.js tests/browser/*.js)
@@ -11,6 +11,10 @@ $(NODE_MODULES)/.package-lock.json: tests/browser/package-lock.json | $(AFTER_DE
 
 test-browser: all browser-tools
 	$(call run_tests,browser,$(wildcard tests/browser/test_*.js))
+
+screenshot: all browser-tools
+	BUILD=$(abspath $(BUILD)) node tests/browser/screenshot.js examples/figures/images/explorer.png
+	pngquant --nofs --force --ext .png examples/figures/images/explorer.png
 
 lint-page: browser-tools
 	@$(NODE_MODULES)/.bin/prettier --tab-width 4 --print-width 100 --log-level warn --check \

@@ -30,6 +30,8 @@ works_from() {
     is_headline spec.tsv
     ts-plot spec.tsv -o spec.svg
     grep -q '</svg>' spec.svg
+    ts-solve --example | ts-explore -o page.html
+    grep -q '"explore/main.js":"data:' page.html
 
     read -ra flags < <(pkg-config --cflags --libs tsb)
     cc depth_first.c "${flags[@]}" -o shared
@@ -57,7 +59,7 @@ works_from() {
 @test "the Debian package names its libraries, and stands alone" {
     make_here deb
     package=$(echo "$BUILD/tsb-tools_${VERSION}"_*.deb)
-    [[ $(dpkg-deb -f "$package" Depends) == *libfftw3*zlib1g* ]]
+    [[ $(dpkg-deb -f "$package" Depends) == *libfftw3*libmicrohttpd*zlib1g* ]]
     dpkg-deb -x "$package" root
     cp "$ROOT/examples/recording/depth_first.c" .
     PKG_CONFIG_SYSROOT_DIR=$PWD/root works_from "$PWD/root/usr"
@@ -96,9 +98,12 @@ linking() {
 
 @test "each tool links only the libraries that it calls" {
     same ts-fft "$(linking fftw3)"
-    same "ts-import ts-import" "$(linking yaml) $(linking yajl)"
-    # A domain's one file both reads its problems and defines its moves, hence ts-solve.
-    same "ts-count ts-gen ts-import ts-merge ts-plot ts-smooth ts-solve ts-view" "$(linking csv)"
+    same ts-explore "$(linking microhttpd)"
+    same ts-import "$(linking yaml)"
+    same "ts-explore ts-import" "$(linking yajl)"
+    # A domain's one file both reads its problems and defines its moves, hence ts-solve
+    # and ts-explore.
+    same "ts-count ts-explore ts-gen ts-import ts-merge ts-plot ts-smooth ts-solve ts-view" "$(linking csv)"
 }
 
 # completions WORD...: what Tab offers for the last word.

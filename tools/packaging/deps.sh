@@ -57,11 +57,12 @@ END
 groups_for() {
     case $1 in
     lint) echo lint node ;;
-    test-browser) echo node browser ;;
+    test-browser | screenshot) echo node browser ;;
     deb | dist) echo package ;;
     test-install) echo test package clang pip ;;
     test-tsan | fuzz) echo test clang ;;
-    test* | bench) echo test ;;
+    bench) echo test node browser ;;
+    test*) echo test ;;
     esac
 }
 
