@@ -160,18 +160,23 @@ static bool hold_text(struct call_value *value, PyObject *text, const char *name
     return (value->owner = text) && (value->value.text = take_text(text, name, size));
 }
 
-static bool take_as_text(struct call_values *call, struct call_value *value, PyObject *object,
-                         const char *name)
+const char *quick_text(struct call_values *call, PyObject *object)
 {
     char *start = call->spelled + call->spelled_bytes;
     char *end = spell(start, call->spelled + sizeof call->spelled, object);
     if (!end)
-        return hold_text(value, PyObject_Str(object), name, &(size_t){0});
+        return NULL;
     *end++ = '\0';
     call->spelled_bytes = (size_t)(end - call->spelled);
+    return start;
+}
+
+static bool take_as_text(struct call_values *call, struct call_value *value, PyObject *object,
+                         const char *name)
+{
     value->type = TSB_TEXT;
-    value->value.text = start;
-    return true;
+    return (value->value.text = quick_text(call, object)) ||
+           hold_text(value, PyObject_Str(object), name, &(size_t){0});
 }
 
 /* One beyond 64 bits, such as half of all Zobrist hashes, stays exact as text. */
@@ -264,9 +269,11 @@ bool take_call(struct call_values *call, struct keywords *keywords, int paramete
            PyErr_Format(PyExc_TypeError, "this call needs a state: anything hashable but None");
 }
 
-bool name_state(struct call_values *call, const struct keywords *keywords)
+bool name_state(struct call_values *call, const struct keywords *keywords, const char *text)
 {
-    return take_column(call, keywords, KEY_STATE, call->state);
+    struct call_value *value = &call->values[call->count++];
+    *value = (struct call_value){keywords->columns[KEY_STATE], TSB_TEXT, .value.text = text};
+    return text || hold_text(value, PyObject_Str(call->state), "state", &(size_t){0});
 }
 
 void send_values(const struct call_values *call, tsb_recorder *recorder, uint32_t up)

@@ -43,8 +43,11 @@ void clear_keywords(struct keywords *keywords);
 bool take_call(struct call_values *call, struct keywords *keywords, int parameters,
                PyObject *const *arguments, Py_ssize_t count, PyObject *names);
 
-/* Adds the text of the call's state to its values. */
-bool name_state(struct call_values *call, const struct keywords *keywords);
+/* The str of an integer or a short tuple of them, which lasts as long as the call. Else NULL. */
+const char *quick_text(struct call_values *call, PyObject *object);
+
+/* Adds the text of the call's state to its values. `text` is its quick_text. */
+bool name_state(struct call_values *call, const struct keywords *keywords, const char *text);
 
 /* Gives them, and the outcome, to the node that is `up` levels above the current one. */
 void send_values(const struct call_values *call, tsb_recorder *recorder, uint32_t up);

@@ -176,11 +176,15 @@ static bool add_event(struct recorder_object *self, struct call_values *call,
     struct found_state found;
     uint64_t parent;
     if (!may_record(self, RECORDED_BY_STATE) || !may_mark(kind, call->outcome) ||
-        !seek_state(&self->ids, call->state, &found) || !find_parent(self, call, &parent) ||
-        !find_state(&self->ids, &found) || (!function && !may_pop(self, call->state, found.id)))
+        !seek_state(&self->ids, call->state, &found))
+        return false;
+    /* This is free while the index comes from memory, though only a new state needs it. */
+    const char *text = function ? quick_text(call, call->state) : NULL;
+    if (!find_parent(self, call, &parent) || !find_state(&self->ids, &found) ||
+        (!function && !may_pop(self, call->state, found.id)))
         return false;
     if (found.id == NOT_INDEXED &&
-        !(name_state(call, &self->keywords) && add_state(&self->ids, &found)))
+        !(name_state(call, &self->keywords, text) && add_state(&self->ids, &found)))
         return false;
     if (function)
         function(self->recorder, found.id, parent, call->g, call->h);
