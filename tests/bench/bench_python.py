@@ -43,6 +43,6 @@ def bench_arrow():
         ours, usual, best, size, best_size = map(float, shell(
             f"{command} > run.tsb; '{BUILD}/python-peer/bin/python3' "
             f"'{ROOT}/tests/bench/arrow_peer.py' run.tsb {REPEAT} {columns}").split())
-        yield ratio(f"Into Arrow, {name}", usual / ours, of="default Parquet")
+        yield ratio(f"Into Arrow, {name}", usual / ours, 2, "default Parquet")
         yield ratio(f"  against the fastest Parquet, {best_size / size:.0f} times as large",
                     best / ours, 2, "pyarrow")

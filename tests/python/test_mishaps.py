@@ -90,6 +90,7 @@ def test_a_bad_call_raises_at_once_and_records_nothing(error, words, call):
     (ValueError, "null character", "a\0b", {}),
     (FileNotFoundError, "no/run.tsb", "no/run.tsb", {}),
     (ValueError, "search must be", "run.tsb", {"search": "best"}),
+    (ValueError, "objective must be", "run.tsb", {"objective": "maximize"}),
     (ValueError, "seed must be", "run.tsb", {"seed": -1}),
     (TypeError, "integer", "run.tsb", {"seed": 0.5}),
 ])

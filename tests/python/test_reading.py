@@ -159,16 +159,17 @@ def test_a_binary_table(load):
     assert load(tsb.read("counts.tsb")) == viewed("counts.tsb")
 
 
-def test_every_kind_of_source():
+def test_every_kind_of_source(monkeypatch):
     trace = scripted("run a h", "0 0 0 7", "end").read()
     Path("plain.tsb").write_bytes(trace + trace)
     Path("packed.tsb.gz").write_bytes(gzip.compress(trace))
     os.mkfifo("pipe")
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(trace)))
     with ThreadPoolExecutor() as pool, open("plain.tsb", "rb") as file:
         pool.submit(Path("pipe").write_bytes, trace)
-        table = tsb.read(["plain.tsb", Path("packed.tsb.gz"), "pipe", file], ["run", "h"])
+        table = tsb.read(["plain.tsb", Path("packed.tsb.gz"), "pipe", file, "-"], ["run", "h"])
     os.chdir("/")
-    assert via_rows(table) == {"run": ["a", "a-2", "a-3", "a-4", "a-5", "a-6"], "h": [7] * 6}
+    assert via_rows(table) == {"run": ["a", *(f"a-{n}" for n in range(2, 8))], "h": [7] * 7}
 
 
 def test_runs_says_what_ts_stat_does():

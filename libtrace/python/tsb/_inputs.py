@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import os
 import stat
+import sys
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -66,6 +67,8 @@ def in_memory(name: str, content: bytes) -> Input:
 
 def find_input(source: object) -> Input:
     """A plain file is left where it is. Anything else can be read only once, and so is kept."""
+    if isinstance(source, str) and source == "-":
+        source = sys.stdin
     if isinstance(source, (str, os.PathLike)):
         name = printable(os.fsdecode(source))
         with open(source, "rb") as file:

@@ -16,7 +16,7 @@ from . import _core
 
 # In the order of tsb_ending.
 Ending = Literal["unknown", "solved", "exhausted", "unsolvable", "stuck", "limit", "interrupted"]
-SEARCHES = "tree", "graph", "local", "learning"
+CHOICES = {"search": ("tree", "graph", "local", "learning"), "objective": ("min", "max")}
 MOST_TEXT_BYTES = 65535
 NOT_CLOSED = "the program did not close its recorder"
 FOR_TERMINAL = "a trace is binary, so send it to a file or a pipe"
@@ -74,8 +74,9 @@ def text_of(name: str, value: object) -> str:
 def texts_of(facts: dict[str, Any]) -> dict[str, str]:
     if "" in facts:
         raise ValueError("a setting needs a name")
-    if facts.get("search") not in (None, *SEARCHES):
-        raise ValueError(f"search must be one of {', '.join(SEARCHES)}, not {facts['search']!r}")
+    for name, choices in CHOICES.items():
+        if facts.get(name) not in (None, *choices):
+            raise ValueError(f"{name} must be one of {', '.join(choices)}, not {facts[name]!r}")
     if facts.get("seed") is not None:
         facts["seed"] = int(operator.index(facts["seed"]))
         if not 0 <= facts["seed"] < 2**64:

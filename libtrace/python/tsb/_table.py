@@ -171,7 +171,7 @@ def read(source: Sources, columns: str | Iterable[str] | None = None, *,
          threads: int | None = None) -> Table:
     """Opens a trace as a table with a row for each visit, or a tool's binary table as it is.
 
-    source      a path, a binary file, or a list of those
+    source      a path, "-" for standard input, a binary file, or a list of those
     columns     the names of those to load, in order; by default, all that ts-view prints
     runs        the labels of those to load; by default, all
     all_events  whether to add the events that are not visits, such as nodes being queued

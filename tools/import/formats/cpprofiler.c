@@ -219,7 +219,7 @@ static bool read_profile(struct source *source, const char *sample,
                          const struct import_settings *settings, struct run_builder *builder)
 {
     (void)sample;
-    struct profiler_reader reader = {.messages = {source},
+    struct profiler_reader reader = {.messages.source = source,
                                      .objective = settings->maximize ? settings->maximize
                                                                      : settings->minimize,
                                      .builder = builder};
