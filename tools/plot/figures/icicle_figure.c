@@ -202,4 +202,4 @@ static bool draw(void *data, struct page *page)
 
 const struct figure icicle_figure = {"icicle", "each subtree as a bar under its parent",
                                      TAKES_X_AXIS | TAKES_Y_AXIS | TAKES_PANELS | TAKES_Y,
-                                     .rows = {"ts-subtrees", &icicle_reader, draw}};
+                                     .rows = {"ts-subtrees", &icicle_reader, .draw = draw}};

@@ -315,7 +315,8 @@ static bool is_outgrown(const void *state, const tsb_item *item)
 
 const struct figure climbs_figure = {
     "climbs", "h against time (the default for local search)", PAGE_OPTIONS | TAKES_PANELS,
-    .trace = {TSB_H, start_climbs, add, draw, release, select_for_run, wanders, is_outgrown}};
+    .trace = {TSB_H, start_climbs, add, draw, release, select_for_run, wanders,
+              .is_outgrown = is_outgrown}};
 
 const struct figure time_figure = {
     "time", "depth against time (the default)", PAGE_OPTIONS | TAKES_PANELS,

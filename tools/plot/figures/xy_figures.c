@@ -416,4 +416,5 @@ static bool draw_xy_boxes(void *state, struct page *page)
 }
 
 const struct figure box_figure = {"box", "the spread of y at each x; the default where x is text",
-                                  BOX_OPTIONS | TAKES_X, .rows = {NULL, &xy_reader, draw_xy_boxes}};
+                                  BOX_OPTIONS | TAKES_X,
+                                  .rows = {NULL, &xy_reader, .draw = draw_xy_boxes}};
