@@ -17,6 +17,11 @@
 
 enum vectors { VECTORS_NONE, VECTORS_AVX2, VECTORS_AVX512 };
 
+/* Mark a function that is written for those instructions. */
+#define WITH_AVX2 __attribute__((target("avx2,bmi,bmi2,popcnt")))
+#define WITH_AVX512 \
+    __attribute__((target("avx512f,avx512bw,avx512vbmi,avx512vbmi2,avx512vpopcntdq,bmi2,popcnt")))
+
 /* The widest instructions that hand-written code may use: those of this machine, unless TS_VECTORS
  * names narrower ones. */
 static inline enum vectors usable_vectors(void)

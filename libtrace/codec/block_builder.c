@@ -8,6 +8,7 @@ enum {
     BLOCK_STEPS = 1 << 19,
     BLOCK_PLAIN_EVENTS = 1 << 15,
     BLOCK_PLAIN_VALUES = 1 << 19, /* keeps a block of many columns within a record's limit */
+    LEAST_CODED_EVENTS = 64,      /* fewer are too few to sample, and gain nothing */
 };
 
 void tsb_builder_begin(struct block_builder *builder, const struct block_header *header)
@@ -144,15 +145,21 @@ void tsb_encoder_free(struct encoder *encoder)
 {
     tsb_series_space_free(&encoder->space);
     tsb_steps_encoder_free(&encoder->steps);
+    tsb_word_columns_free(&encoder->columns);
 }
 
 void tsb_builder_encode(const struct block_builder *builder, struct encoder *encoder,
                         struct bytes *payload)
 {
-    const struct block_header *header = &builder->header;
+    struct block_header chosen = builder->header;
+    const struct block_header *header = &chosen;
+    encoder->space.may_code = chosen.coded = chosen.events >= LEAST_CODED_EVENTS;
     tsb_put_block_header(payload, header);
     if (header->encoding == ENCODING_PLAIN) {
-        tsb_put_plain(payload, &encoder->space, header, &builder->store);
+        if (header->coded)
+            tsb_put_predicted(payload, &encoder->space, &encoder->columns, header, &builder->store);
+        else
+            tsb_put_plain(payload, &encoder->space, header, &builder->store);
         return;
     }
     struct steps steps = {(void *)builder->words.bytes, header->events, .columns = header->columns};

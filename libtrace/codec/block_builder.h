@@ -2,7 +2,7 @@
 #ifndef TSB_CODEC_BLOCK_BUILDER_H
 #define TSB_CODEC_BLOCK_BUILDER_H
 
-#include "codec/plain.h"
+#include "codec/predicted.h"
 #include "codec/steps.h"
 
 enum { CHUNK_EVENTS = 512 };
@@ -44,6 +44,7 @@ enum builder_answer tsb_builder_add(struct block_builder *builder, const struct 
 struct encoder {
     struct series_space space;
     struct steps_encoder steps;
+    struct word_columns columns;
 };
 
 void tsb_encoder_free(struct encoder *encoder);

@@ -46,7 +46,10 @@ static bool open_plain(struct cursor *cursor, struct block_decoder *decoder,
                        const struct block_request *request)
 {
     struct event_store *store = &decoder->store;
-    if (!tsb_get_plain(cursor, &decoder->space, &decoder->header, store, decoder->texts))
+    const struct block_header *header = &decoder->header;
+    if (!(header->coded ? tsb_get_predicted(cursor, &decoder->space, &decoder->columns, header,
+                                            store, decoder->texts)
+                        : tsb_get_plain(cursor, &decoder->space, header, store, decoder->texts)))
         return false;
     if (store->columns & TSB_VISIT) {
         const tsb_batch *last = tsb_store_view(store, TSB_VISIT | TSB_OUTCOME, store->count - 1, 1);
@@ -167,6 +170,7 @@ void tsb_block_decoder_free(struct block_decoder *decoder)
 {
     tsb_store_free(&decoder->store);
     tsb_series_space_free(&decoder->space);
+    tsb_word_columns_free(&decoder->columns);
     tsb_steps_decoder_free(&decoder->steps);
     tsb_levels_decoder_free(&decoder->levels);
     for (size_t column = 0; column < MOST_COLUMNS; column++)

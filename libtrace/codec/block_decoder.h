@@ -4,7 +4,7 @@
 
 #include "codec/implied_parents.h"
 #include "codec/levels.h"
-#include "codec/plain.h"
+#include "codec/predicted.h"
 #include "codec/steps.h"
 
 /* What is wanted of a block, and what completes it. */
@@ -29,6 +29,7 @@ struct block_decoder {
     struct bytes texts[MOST_COLUMNS], extras_as_reals;
     struct implied_parents implied; /* the caller makes it forget when it passes over a block */
     struct series_space space;
+    struct word_columns columns;
     struct steps_decoder steps;
     struct levels_decoder levels;
 };

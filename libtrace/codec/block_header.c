@@ -2,8 +2,12 @@
 
 void tsb_put_block_header(struct bytes *out, const struct block_header *header)
 {
-    bool typed = header->late || header->extras.integers || header->extras.texts;
-    tsb_put_uint(out, typed ? ENCODING_TYPED : header->encoding);
+    const bool predicted = header->coded && header->encoding == ENCODING_PLAIN;
+    const bool typed = predicted || header->late || header->extras.integers || header->extras.texts;
+    tsb_put_uint(out, predicted       ? ENCODING_PREDICTED
+                      : typed         ? ENCODING_TYPED
+                      : header->coded ? ENCODING_CODED_STEPS
+                                      : header->encoding);
     tsb_put_uint(out, header->iteration);
     tsb_put_uint(out, header->first_visit);
     tsb_put_uint(out, header->events);
@@ -19,7 +23,6 @@ void tsb_put_block_header(struct bytes *out, const struct block_header *header)
 
 static void get_typed_part(struct cursor *cursor, struct block_header *header)
 {
-    header->encoding = ENCODING_PLAIN;
     header->late = (unsigned)tsb_get_at_most(cursor, TSB_ALL_COLUMNS);
     cursor_require(cursor, !(header->late & ~(unsigned)LATE_COLUMNS));
     for (size_t i = 0; i < header->extras.count; i++)
@@ -28,11 +31,17 @@ static void get_typed_part(struct cursor *cursor, struct block_header *header)
 
 bool tsb_get_block_header(struct cursor *cursor, struct block_header *header)
 {
-    uint64_t encoding = tsb_get_uint(cursor);
-    bool plain = encoding == ENCODING_PLAIN || encoding == ENCODING_TYPED;
+    const uint64_t stored = tsb_get_uint(cursor);
+    const bool typed = stored == ENCODING_TYPED || stored == ENCODING_PREDICTED;
+    const enum encoding encoding = typed                            ? ENCODING_PLAIN
+                                   : stored == ENCODING_CODED_STEPS ? ENCODING_STEPS
+                                   : stored < ENCODING_UNKNOWN      ? (enum encoding)stored
+                                                                    : ENCODING_UNKNOWN;
+    bool plain = encoding == ENCODING_PLAIN;
     bool compact = encoding == ENCODING_STEPS || encoding == ENCODING_LEVELS;
-    *header = (struct block_header){plain || compact ? (enum encoding)encoding : ENCODING_UNKNOWN,
-                                    .iteration = tsb_get_at_most(cursor, TSB_MAX_COUNT)};
+    *header = (struct block_header){
+        encoding, .coded = stored == ENCODING_PREDICTED || stored == ENCODING_CODED_STEPS,
+        .iteration = tsb_get_at_most(cursor, TSB_MAX_COUNT)};
     header->first_visit = tsb_get_at_most(cursor, TSB_MAX_COUNT);
     uint64_t events = tsb_get_uint(cursor);
     if (events > (plain ? MOST_PLAIN_EVENTS : TSB_MAX_BLOCK_VISITS))
@@ -42,7 +51,7 @@ bool tsb_get_block_header(struct cursor *cursor, struct block_header *header)
     cursor_require(cursor, header->first_visit + header->visits <= TSB_MAX_COUNT + 1);
     unsigned columns = header->columns = (unsigned)tsb_get_at_most(cursor, TSB_ALL_COLUMNS);
     header->extras.count = (size_t)tsb_get_at_most(cursor, TSB_MAX_EXTRAS);
-    if (encoding == ENCODING_TYPED)
+    if (typed)
         get_typed_part(cursor, header);
     cursor_require(cursor,
                    !compact || (header->visits == events && !(columns & ~(unsigned)STEP_COLUMNS)));

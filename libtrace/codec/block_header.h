@@ -4,8 +4,17 @@
 
 #include "codec/event_store.h"
 
-/* A typed block is a plain one with a longer header, so in memory it is ENCODING_PLAIN too. */
-enum encoding { ENCODING_PLAIN, ENCODING_STEPS, ENCODING_LEVELS, ENCODING_TYPED, ENCODING_UNKNOWN };
+/* In memory, a block has one of the first three, or an unknown one. A typed block is a plain one
+ * with a longer header, and the next two are the `coded` forms of typed and steps. */
+enum encoding {
+    ENCODING_PLAIN,
+    ENCODING_STEPS,
+    ENCODING_LEVELS,
+    ENCODING_TYPED,
+    ENCODING_PREDICTED,
+    ENCODING_CODED_STEPS,
+    ENCODING_UNKNOWN
+};
 
 enum { MOST_PLAIN_EVENTS = 1 << 16 };
 
@@ -19,6 +28,7 @@ struct block_header {
     unsigned columns;
     unsigned late; /* the columns in which later records replace some values */
     struct extra_types extras;
+    bool coded;
 };
 
 /* Whether the block stores exactly those columns, leaving aside extras, any that it implies, and
@@ -32,7 +42,7 @@ static inline bool block_has_columns(const struct block_header *header, unsigned
 
 static inline bool same_header(const struct block_header *a, const struct block_header *b)
 {
-    return a->encoding == b->encoding && a->iteration == b->iteration &&
+    return a->encoding == b->encoding && a->coded == b->coded && a->iteration == b->iteration &&
            a->first_visit == b->first_visit && a->events == b->events && a->visits == b->visits &&
            a->columns == b->columns && a->late == b->late && same_extras(&a->extras, &b->extras);
 }

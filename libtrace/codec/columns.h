@@ -52,6 +52,11 @@ static inline bool holds_texts(const struct extra_types *extras, size_t column)
                                   : extras->texts >> (column - COLUMN_EXTRAS) & 1;
 }
 
+static inline bool holds_integers(const struct extra_types *extras, size_t column)
+{
+    return column >= COLUMN_EXTRAS && extras->integers >> (column - COLUMN_EXTRAS) & 1;
+}
+
 /* Adds an extra if `extra` is the count. */
 void tsb_set_extra_type(struct extra_types *extras, size_t extra, tsb_type type);
 

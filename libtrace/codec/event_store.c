@@ -79,17 +79,12 @@ static size_t column_end(const struct event_store *store)
     return COLUMN_EXTRAS + store->extras.count;
 }
 
-static bool holds_integers(const struct event_store *store, size_t column)
-{
-    return column >= COLUMN_EXTRAS && store->extras.integers >> (column - COLUMN_EXTRAS) & 1;
-}
-
 /* Every extra has room for 8 bytes an event, so that it can be widened where it lies. */
 static bool make_room(struct event_store *store, size_t column, size_t capacity)
 {
     size_t size = column < COLUMN_EXTRAS ? value_size(store, column) : sizeof(uint64_t);
     return tsb_bytes_scratch(&store->memory[column], capacity, size) &&
-           (!holds_integers(store, column) ||
+           (!holds_integers(&store->extras, column) ||
             tsb_bytes_scratch(&store->missing[column - COLUMN_EXTRAS], capacity, sizeof(bool)));
 }
 
@@ -131,7 +126,7 @@ void tsb_store_set_unknown(struct event_store *store, unsigned columns, size_t f
         void *start = store->memory[column].bytes + first * value_size(store, column);
         if (column == COLUMN_ACTION) {
             memset(start, 0xff, count * sizeof(uint32_t));
-        } else if (holds_integers(store, column)) {
+        } else if (holds_integers(&store->extras, column)) {
             memset(store_missing(store, column - COLUMN_EXTRAS) + first, true, count);
         } else if (holds_texts(&store->extras, column)) {
             for (size_t i = 0; i < count; i++)
@@ -171,7 +166,7 @@ void tsb_store_drop_first(struct event_store *store, size_t count)
                 kept * size);
         if (holds_texts(&store->extras, column)) {
             copy_texts(store, store_column(store, column), kept);
-        } else if (holds_integers(store, column)) {
+        } else if (holds_integers(&store->extras, column)) {
             bool *missing = store_missing(store, column - COLUMN_EXTRAS);
             memmove(missing, missing + count, kept);
         }
@@ -190,7 +185,7 @@ void tsb_store_append(struct event_store *store, const tsb_batch *batch)
                count * size);
         if (holds_texts(&store->extras, column)) {
             copy_texts(store, (const char **)store_column(store, column) + start, count);
-        } else if (holds_integers(store, column)) {
+        } else if (holds_integers(&store->extras, column)) {
             const bool *missing = batch->values[column - COLUMN_EXTRAS].missing;
             bool *to = store_missing(store, column - COLUMN_EXTRAS) + start;
             if (missing)
@@ -316,7 +311,7 @@ void tsb_store_keep_visits(struct event_store *store)
             keep_visits(store_column(store, column), sizeof(uint32_t), outcome, store->count);
         else
             keep_visits(store_column(store, column), sizeof(uint64_t), outcome, store->count);
-        if (holds_integers(store, column))
+        if (holds_integers(&store->extras, column))
             keep_visits(store_missing(store, column - COLUMN_EXTRAS), 1, outcome, store->count);
     }
     store->count = keep_visits(outcome, 1, outcome, store->count);

@@ -4,7 +4,7 @@
 
 enum series { SMALL_INTEGERS, REALS, ESTIMATES, TEXTS, INTEGER_VALUES, TEXT_VALUES };
 
-static enum series series_of(const struct block_header *header, size_t column)
+static enum series series_of(const struct block_header *header, size_t column, bool g_is_plain)
 {
     static const enum series of_type[] = {
         [TSB_INTEGER] = INTEGER_VALUES, [TSB_REAL] = REALS, [TSB_TEXT] = TEXT_VALUES};
@@ -12,7 +12,8 @@ static enum series series_of(const struct block_header *header, size_t column)
         [COLUMN_G] = REALS, [COLUMN_H] = REALS, [COLUMN_STATE] = TEXTS, [COLUMN_TIME] = REALS};
     if (column >= COLUMN_EXTRAS)
         return of_type[extra_type(&header->extras, column - COLUMN_EXTRAS)];
-    return column == COLUMN_H && header->columns & TSB_G ? ESTIMATES : of_column[column];
+    return column == COLUMN_H && header->columns & TSB_G && g_is_plain ? ESTIMATES
+                                                                       : of_column[column];
 }
 
 /* A visit is stored as the gap before it, and a parent as the distance back to it. */
@@ -45,14 +46,14 @@ VECTORISED static void column_to_numbers(const struct block_header *header,
     }
 }
 
-static void put_column(struct bytes *out, struct series_space *space,
-                       const struct block_header *header, const struct event_store *store,
-                       size_t column)
+void tsb_put_plain_column(struct bytes *out, struct series_space *space,
+                          const struct block_header *header, const struct event_store *store,
+                          size_t column, bool g_is_plain)
 {
     const size_t count = header->events;
     const void *array = store_column(store, column);
     uint64_t *numbers;
-    switch (series_of(header, column)) {
+    switch (series_of(header, column, g_is_plain)) {
     case SMALL_INTEGERS:
         if ((numbers = tsb_bytes_scratch(&space->numbers, count, sizeof *numbers))) {
             column_to_numbers(header, store, column, numbers);
@@ -83,16 +84,20 @@ void tsb_put_plain(struct bytes *out, struct series_space *space, const struct b
 {
     for (size_t column = 0; column < COLUMN_EXTRAS + header->extras.count; column++)
         if (has_column(header->columns, column))
-            put_column(out, space, header, store, column);
+            tsb_put_plain_column(out, space, header, store, column, true);
 }
 
-/* `gaps` may be NULL. False if a number is out of range. */
-static bool number_visits(const struct block_header *header, struct event_store *store,
-                          const uint64_t *gaps)
+VECTORISED bool tsb_number_visits(const struct block_header *header, struct event_store *store,
+                                  const uint64_t *gaps)
 {
     const uint8_t *outcome = store_column(store, COLUMN_OUTCOME);
     uint64_t *restrict visit = store_column(store, COLUMN_VISIT);
     uint64_t next = header->first_visit;
+    if (!gaps && header->visits == header->events) {
+        for (size_t i = 0, count = header->events; i < count; i++)
+            visit[i] = next + i;
+        return true;
+    }
     bool too_large = false;
     for (size_t i = 0, count = header->events; i < count; i++) {
         uint64_t gap = gaps ? gaps[i] : 0;
@@ -122,7 +127,7 @@ VECTORISED static bool numbers_to_column(const struct block_header *header,
         return !wrong && visits == header->visits;
     }
     case COLUMN_VISIT:
-        return number_visits(header, store, numbers);
+        return tsb_number_visits(header, store, numbers);
     case COLUMN_PARENT: {
         uint64_t *parent = store_column(store, column);
         for (size_t i = 0; i < count; i++) {
@@ -142,14 +147,14 @@ VECTORISED static bool numbers_to_column(const struct block_header *header,
     }
 }
 
-static void get_column(struct cursor *cursor, struct series_space *space,
-                       const struct block_header *header, struct event_store *store, size_t column,
-                       struct bytes *texts, struct cursor g_series)
+void tsb_get_plain_column(struct cursor *cursor, struct series_space *space,
+                          const struct block_header *header, struct event_store *store,
+                          size_t column, struct bytes *texts, const struct cursor *g_series)
 {
     const size_t count = header->events;
     void *array = store_column(store, column);
     uint64_t *numbers;
-    switch (series_of(header, column)) {
+    switch (series_of(header, column, g_series)) {
     case SMALL_INTEGERS:
         numbers = tsb_get_scratch(cursor, &space->numbers, count, sizeof *numbers);
         if (numbers && tsb_get_integers(cursor, space, numbers, count))
@@ -160,7 +165,7 @@ static void get_column(struct cursor *cursor, struct series_space *space,
         break;
     case ESTIMATES:
         tsb_get_estimates(cursor, space, array,
-                          store->columns & TSB_G ? store_column(store, COLUMN_G) : NULL, g_series,
+                          store->columns & TSB_G ? store_column(store, COLUMN_G) : NULL, *g_series,
                           count);
         break;
     case TEXTS:
@@ -197,11 +202,11 @@ bool tsb_get_plain(struct cursor *cursor, struct series_space *space,
             g_series = *cursor;
         bool stored = has_column(header->columns, column), wanted = store_holds(store, column);
         if (stored && wanted)
-            get_column(cursor, space, header, store, column, &texts[column], g_series);
+            tsb_get_plain_column(cursor, space, header, store, column, &texts[column], &g_series);
         else if (stored)
-            skip_series[series_of(header, column)](cursor);
+            skip_series[series_of(header, column, true)](cursor);
         else if (wanted && column == COLUMN_VISIT)
-            cursor_require(cursor, number_visits(header, store, NULL));
+            cursor_require(cursor, tsb_number_visits(header, store, NULL));
     }
     store->count = header->events;
     return cursor->status == TSB_OK;

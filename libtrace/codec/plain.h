@@ -16,4 +16,17 @@ bool tsb_get_plain(struct cursor *cursor, struct series_space *space,
                    const struct block_header *header, struct event_store *store,
                    struct bytes texts[MOST_COLUMNS]);
 
+/* One column of such a block. h is stored with the help of g only if that is plain too; a reader
+ * then says where g is stored, and otherwise gives NULL. */
+void tsb_put_plain_column(struct bytes *out, struct series_space *space,
+                          const struct block_header *header, const struct event_store *store,
+                          size_t column, bool g_is_plain);
+void tsb_get_plain_column(struct cursor *cursor, struct series_space *space,
+                          const struct block_header *header, struct event_store *store,
+                          size_t column, struct bytes *texts, const struct cursor *g_series);
+
+/* Fills the store's visits from its outcomes. `gaps` may be NULL. False if one is out of range. */
+bool tsb_number_visits(const struct block_header *header, struct event_store *store,
+                       const uint64_t *gaps);
+
 #endif

@@ -12,9 +12,6 @@
 #pragma GCC diagnostic ignored "-Wsign-conversion"
 #endif
 
-#define WITH_AVX512 \
-    __attribute__((target("avx512f,avx512bw,avx512vbmi,avx512vbmi2,avx512vpopcntdq,bmi2,popcnt")))
-
 enum { LANES = 16 };
 
 void tsb_widen_modes(struct mode_table *modes)

@@ -17,6 +17,7 @@ void tsb_series_space_free(struct series_space *space)
     tsb_release(space->runs.bytes);
     tsb_release(space->steps.bytes);
     tsb_release(space->sums.bytes);
+    tsb_release(space->word_bytes.bytes);
 }
 
 struct range {
@@ -34,22 +35,13 @@ static uint64_t spread(struct range range)
     return (uint64_t)range.most - (uint64_t)range.least;
 }
 
-/* Deflating bytes that seldom repeat takes the longest and gains the least. Among unrelated
- * bytes, 1 pair in 256 is equal; a sample of pairs at a few distances tells the two apart. */
-VECTORISED static bool looks_like_noise(const uint8_t *bytes, size_t count)
+void tsb_put_plane(struct bytes *out, struct series_space *space, const uint8_t *bytes,
+                   size_t count)
 {
-    enum { SAMPLE = 512, DISTANCES = 8, PAIRS = SAMPLE * DISTANCES };
-    if (count < 2 * SAMPLE)
-        return false;
-    const uint8_t *middle = bytes + (count - SAMPLE) / 2;
-    unsigned equal = 0;
-    for (size_t distance = 1; distance <= DISTANCES; distance++)
-        for (size_t i = 0; i < SAMPLE; i++)
-            equal += middle[i] == middle[i + distance];
-    unsigned in_step = 0;
-    for (size_t i = 0; i < SAMPLE; i++)
-        in_step += (uint8_t)(middle[i + 2] - middle[i + 1]) == (uint8_t)(middle[i + 1] - middle[i]);
-    return equal < PAIRS / 64 && in_step < SAMPLE / 8;
+    if (space->may_code)
+        tsb_put_coded(out, &space->codec, bytes, count);
+    else
+        tsb_put_packed(out, &space->codec, bytes, count);
 }
 
 VECTORISED static void put_planes(struct bytes *out, struct series_space *space,
@@ -65,10 +57,7 @@ VECTORISED static void put_planes(struct bytes *out, struct series_space *space,
     for (unsigned byte = 0; plane && byte < width; byte++) {
         for (size_t i = 0; i < count; i++)
             plane[i] = (uint8_t)((values[i] - (uint64_t)range.least) >> 8 * byte);
-        if (looks_like_noise(plane, count))
-            tsb_put_stored(out, plane, count);
-        else
-            tsb_put_packed(out, &space->codec, plane, count);
+        tsb_put_plane(out, space, plane, count);
     }
 }
 

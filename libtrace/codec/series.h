@@ -10,7 +10,8 @@ enum { SHORTEST_MEAN_RUN = 8 }; /* that is worth storing as a run */
 /* Working memory for one thread. Start from {0}. */
 struct series_space {
     struct codec codec;
-    struct bytes plane, numbers, distinct, slots, runs, steps, sums;
+    bool may_code; /* planes with tsb_put_coded */
+    struct bytes plane, numbers, distinct, slots, runs, steps, sums, word_bytes;
 };
 
 void tsb_series_space_free(struct series_space *space);
@@ -21,6 +22,10 @@ void tsb_put_integers(struct bytes *out, struct series_space *space, uint64_t *v
 bool tsb_get_integers(struct cursor *cursor, struct series_space *space, uint64_t *values,
                       size_t count);
 void tsb_skip_integers(struct cursor *cursor);
+
+/* Packs bytes in the best way that the block allows. */
+void tsb_put_plane(struct bytes *out, struct series_space *space, const uint8_t *bytes,
+                   size_t count);
 
 /* How many runs of equal 8-byte words there are. */
 size_t tsb_count_runs(const void *words, size_t count);
@@ -33,6 +38,10 @@ void tsb_put_reals(struct bytes *out, struct series_space *space, const double *
                    size_t count);
 bool tsb_get_reals(struct cursor *cursor, struct series_space *space, double *values, size_t count);
 void tsb_skip_reals(struct cursor *cursor);
+
+/* Each value less an earlier one: that at its position in `from`, or if that is NULL the one before.
+ * False unless adding up the steps gives every value back. */
+bool tsb_take_steps(const double *values, const uint16_t *from, size_t count, double *steps);
 
 /* The h column of a block that has g. It is stored as g + h where that seldom changes, as in A*.
  * To read it, `g` is the decoded column, or else NULL and `g_series` is where that is stored. */
@@ -51,7 +60,22 @@ void tsb_put_texts(struct bytes *out, struct series_space *space, const char *co
 bool tsb_get_texts(struct cursor *cursor, struct series_space *space, const char **texts,
                    size_t count, struct bytes *memory);
 
-/* The same, but each distinct text is stored once, and NULL stays NULL. */
+/* Copies texts end to end, each with its NUL, and returns their size. */
+size_t tsb_join_texts(char *joined, const char *const *texts, size_t count);
+
+/* Writes the distinct texts, and gives the position of each text among them: from 1, or 0 for NULL.
+ * The positions, and the list that is read, last until the space next holds a list of either kind.
+ * Both are NULL on failure. */
+uint64_t *tsb_put_text_list(struct bytes *out, struct series_space *space, const char *const *texts,
+                            size_t count, size_t most_bytes);
+struct text_list {
+    const char **texts; /* by position */
+    size_t count;
+};
+struct text_list tsb_get_text_list(struct cursor *cursor, struct series_space *space, size_t most,
+                                   struct bytes *memory);
+
+/* As tsb_put_texts, but each distinct text is stored once, and NULL stays NULL. */
 void tsb_put_text_values(struct bytes *out, struct series_space *space, const char *const *texts,
                          size_t count, size_t most_bytes);
 bool tsb_get_text_values(struct cursor *cursor, struct series_space *space, const char **texts,

@@ -7,17 +7,21 @@ enum { TEXTS_LISTED };
 
 /* ---- Texts end to end ---- */
 
+size_t tsb_join_texts(char *joined, const char *const *texts, size_t count)
+{
+    char *end = joined;
+    for (size_t i = 0; i < count; i++)
+        end = stpcpy(end, texts[i] ? texts[i] : "") + 1;
+    return (size_t)(end - joined);
+}
+
 void tsb_put_texts(struct bytes *out, struct series_space *space, const char *const *texts,
                    size_t count, size_t most_bytes)
 {
-    char *start = tsb_bytes_scratch(&space->plane, most_bytes + count, 1), *end = start;
-    if (!start) {
-        out->failed = true;
-        return;
-    }
-    for (size_t i = 0; i < count; i++)
-        end = stpcpy(end, texts[i] ? texts[i] : "") + 1;
-    tsb_put_packed(out, &space->codec, start, (size_t)(end - start));
+    char *joined = tsb_bytes_scratch(&space->plane, most_bytes + count, 1);
+    if (joined)
+        tsb_put_packed(out, &space->codec, joined, tsb_join_texts(joined, texts, count));
+    out->failed |= !joined;
 }
 
 bool tsb_get_texts(struct cursor *cursor, struct series_space *space, const char **texts,
@@ -45,8 +49,8 @@ static uint32_t hash_text(const char *text)
     return hash ^ hash >> 16;
 }
 
-void tsb_put_text_values(struct bytes *out, struct series_space *space, const char *const *texts,
-                         size_t count, size_t most_bytes)
+uint64_t *tsb_put_text_list(struct bytes *out, struct series_space *space, const char *const *texts,
+                            size_t count, size_t most_bytes)
 {
     size_t mask = 1, listed = 0;
     while (mask < 2 * count)
@@ -56,7 +60,7 @@ void tsb_put_text_values(struct bytes *out, struct series_space *space, const ch
     uint32_t *slots = tsb_bytes_scratch(&space->slots, mask + 1, sizeof *slots);
     if (!numbers || !distinct || !slots) {
         out->failed = true;
-        return;
+        return NULL;
     }
     memset(slots, 0, (mask + 1) * sizeof *slots);
     for (size_t i = 0; i < count; i++) {
@@ -72,27 +76,43 @@ void tsb_put_text_values(struct bytes *out, struct series_space *space, const ch
         }
         numbers[i] = slots[slot];
     }
-    tsb_put_uint(out, TEXTS_LISTED);
     tsb_put_uint(out, listed);
     tsb_put_texts(out, space, distinct, listed, most_bytes);
-    tsb_put_integers(out, space, numbers, count);
+    return numbers;
+}
+
+struct text_list tsb_get_text_list(struct cursor *cursor, struct series_space *space, size_t most,
+                                   struct bytes *memory)
+{
+    const size_t count = (size_t)tsb_get_at_most(cursor, most);
+    const char **texts = tsb_get_scratch(cursor, &space->distinct, count + 1, sizeof *texts);
+    if (!texts || !tsb_get_texts(cursor, space, texts + 1, count, memory))
+        return (struct text_list){0};
+    texts[0] = NULL;
+    return (struct text_list){texts, count};
+}
+
+void tsb_put_text_values(struct bytes *out, struct series_space *space, const char *const *texts,
+                         size_t count, size_t most_bytes)
+{
+    tsb_put_uint(out, TEXTS_LISTED);
+    uint64_t *positions = tsb_put_text_list(out, space, texts, count, most_bytes);
+    if (positions)
+        tsb_put_integers(out, space, positions, count);
 }
 
 bool tsb_get_text_values(struct cursor *cursor, struct series_space *space, const char **texts,
                          size_t count, struct bytes *memory)
 {
     tsb_get_choice(cursor, TEXTS_LISTED);
-    size_t listed = (size_t)tsb_get_at_most(cursor, count);
-    const char **distinct = tsb_get_scratch(cursor, &space->distinct, listed + 1, sizeof *distinct);
+    const struct text_list list = tsb_get_text_list(cursor, space, count, memory);
     uint64_t *numbers = tsb_get_scratch(cursor, &space->numbers, count, sizeof *numbers);
-    if (!numbers || !tsb_get_texts(cursor, space, distinct + 1, listed, memory) ||
-        !tsb_get_integers(cursor, space, numbers, count))
+    if (!numbers || !tsb_get_integers(cursor, space, numbers, count))
         return false;
-    distinct[0] = NULL;
     for (size_t i = 0; i < count; i++) {
-        if (numbers[i] > listed)
+        if (numbers[i] > list.count)
             return cursor_fail(cursor, TSB_ERR_CORRUPT);
-        texts[i] = distinct[numbers[i]];
+        texts[i] = list.texts[numbers[i]];
     }
     return true;
 }

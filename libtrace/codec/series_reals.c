@@ -56,14 +56,14 @@ static inline bool is_restored(double value, double result)
     return (bits_of_real(value) == bits_of_real(result)) & !isnan(value);
 }
 
-/* False unless adding up the steps gives every value back. */
-VECTORISED static bool as_steps(const double *values, size_t count, double *restrict steps)
+VECTORISED bool tsb_take_steps(const double *values, const uint16_t *from, size_t count, double *restrict steps)
 {
     uint64_t inexact = 0;
     steps[0] = values[0];
     for (size_t i = 1; i < count; i++) {
-        steps[i] = values[i] - values[i - 1];
-        inexact |= !is_restored(values[i], values[i - 1] + steps[i]);
+        double earlier = values[from ? from[i] : i - 1];
+        steps[i] = values[i] - earlier;
+        inexact |= !is_restored(values[i], earlier + steps[i]);
     }
     return !inexact;
 }
@@ -77,7 +77,7 @@ static size_t choose_list(struct bytes *out, struct series_space *space, const d
     if (count / 2 > SHORT_LIST) {
         double *steps = tsb_bytes_scratch(&space->steps, count, sizeof *steps);
         listed = list_distinct(space, values, count, SHORT_LIST, numbers);
-        if (!listed && steps && as_steps(values, count, steps)) {
+        if (!listed && steps && tsb_take_steps(values, NULL, count, steps)) {
             listed = list_distinct(space, steps, count, count / 4, numbers);
             if (listed)
                 tsb_put_uint(out, REALS_STEPS);

@@ -200,7 +200,7 @@ static void put_spelling(struct bytes *out, struct series_space *space, uint64_t
         rare[rare_count] = rank;
         rare_count += rank >= RARE_PHRASE;
     }
-    tsb_put_packed(out, &space->codec, symbols, book.chosen_count);
+    tsb_put_plane(out, space, symbols, book.chosen_count);
     tsb_put_integers(out, space, rare, rare_count);
 }
 

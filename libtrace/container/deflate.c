@@ -7,30 +7,30 @@ enum { LEVEL = 1 };
 
 #include <libdeflate.h>
 
-tsb_status tsb_deflate(struct codec *codec, const void *raw, size_t raw_size, void *out,
+tsb_status tsb_deflate(struct deflater *deflater, const void *raw, size_t raw_size, void *out,
                        size_t room, size_t *size)
 {
-    if (!codec->compressor && !(codec->compressor = libdeflate_alloc_compressor(LEVEL)))
+    if (!deflater->compressor && !(deflater->compressor = libdeflate_alloc_compressor(LEVEL)))
         return TSB_ERR_MEMORY;
-    *size = libdeflate_deflate_compress(codec->compressor, raw, raw_size, out, room);
+    *size = libdeflate_deflate_compress(deflater->compressor, raw, raw_size, out, room);
     return TSB_OK;
 }
 
-tsb_status tsb_inflate(struct codec *codec, const void *deflated, size_t size, void *raw,
+tsb_status tsb_inflate(struct deflater *deflater, const void *deflated, size_t size, void *raw,
                        size_t raw_size)
 {
-    if (!codec->decompressor && !(codec->decompressor = libdeflate_alloc_decompressor()))
+    if (!deflater->decompressor && !(deflater->decompressor = libdeflate_alloc_decompressor()))
         return TSB_ERR_MEMORY;
     size_t used = 0;
     enum libdeflate_result result = libdeflate_deflate_decompress_ex(
-        codec->decompressor, deflated, size, raw, raw_size, &used, NULL);
+        deflater->decompressor, deflated, size, raw, raw_size, &used, NULL);
     return result == LIBDEFLATE_SUCCESS && used == size ? TSB_OK : TSB_ERR_CORRUPT;
 }
 
-void tsb_codec_free(struct codec *codec)
+void tsb_deflater_free(struct deflater *deflater)
 {
-    libdeflate_free_compressor(codec->compressor);
-    libdeflate_free_decompressor(codec->decompressor);
+    libdeflate_free_compressor(deflater->compressor);
+    libdeflate_free_decompressor(deflater->decompressor);
 }
 
 uint32_t tsb_crc32(uint32_t crc, const void *bytes, size_t size)
@@ -70,10 +70,10 @@ static void point_stream(z_stream *stream, const void *in, size_t size, void *ou
     stream->avail_out = (uInt)room;
 }
 
-tsb_status tsb_deflate(struct codec *codec, const void *raw, size_t raw_size, void *out,
+tsb_status tsb_deflate(struct deflater *deflater, const void *raw, size_t raw_size, void *out,
                        size_t room, size_t *size)
 {
-    z_stream *stream = fresh_stream(&codec->compressor, true);
+    z_stream *stream = fresh_stream(&deflater->compressor, true);
     if (!stream)
         return TSB_ERR_MEMORY;
     point_stream(stream, raw, raw_size, out, room);
@@ -81,10 +81,10 @@ tsb_status tsb_deflate(struct codec *codec, const void *raw, size_t raw_size, vo
     return TSB_OK;
 }
 
-tsb_status tsb_inflate(struct codec *codec, const void *deflated, size_t size, void *raw,
+tsb_status tsb_inflate(struct deflater *deflater, const void *deflated, size_t size, void *raw,
                        size_t raw_size)
 {
-    z_stream *stream = fresh_stream(&codec->decompressor, false);
+    z_stream *stream = fresh_stream(&deflater->decompressor, false);
     if (!stream)
         return TSB_ERR_MEMORY;
     point_stream(stream, deflated, size, raw, raw_size);
@@ -95,14 +95,14 @@ tsb_status tsb_inflate(struct codec *codec, const void *deflated, size_t size, v
     return exact ? TSB_OK : TSB_ERR_CORRUPT;
 }
 
-void tsb_codec_free(struct codec *codec)
+void tsb_deflater_free(struct deflater *deflater)
 {
-    if (codec->compressor)
-        deflateEnd(codec->compressor);
-    if (codec->decompressor)
-        inflateEnd(codec->decompressor);
-    free(codec->compressor);
-    free(codec->decompressor);
+    if (deflater->compressor)
+        deflateEnd(deflater->compressor);
+    if (deflater->decompressor)
+        inflateEnd(deflater->decompressor);
+    free(deflater->compressor);
+    free(deflater->decompressor);
 }
 
 uint32_t tsb_crc32(uint32_t crc, const void *bytes, size_t size)

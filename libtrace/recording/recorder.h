@@ -23,7 +23,7 @@ struct tsb_recorder {
     int descriptor;
     tsb_write_function *write;
     void *destination;
-    struct codec codec;
+    struct codec codec; /* the writer's, as far as the thread cannot safely set it up */
 
     /* Between the two. Each text is whole before the field that announces it is set. */
     atomic_flag has_reason;

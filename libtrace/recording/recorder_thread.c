@@ -173,7 +173,7 @@ static void *run_thread(void *argument)
         record(recorder, recording);
         if (recording->status != TSB_OK)
             fail(recorder, recording->status, recording->cause);
-        *codec = (struct codec){0};
+        codec->deflater = (struct deflater){0};
     } else {
         fail(recorder, TSB_ERR_MEMORY, "out of memory");
     }
@@ -192,7 +192,8 @@ static int start_thread(tsb_recorder *recorder)
     /* The compressor gets its memory at its first use, and from malloc. */
     uint8_t room[16];
     size_t size;
-    if (tsb_deflate(&recorder->codec, "", 1, room, sizeof room, &size) != TSB_OK ||
+    codec_vectors(&recorder->codec);
+    if (tsb_deflate(&recorder->codec.deflater, "", 1, room, sizeof room, &size) != TSB_OK ||
         !add_to_list(recorder))
         return ENOMEM;
     pthread_attr_t attributes;

@@ -6,8 +6,6 @@
 
 #include <immintrin.h>
 
-#define WITH_AVX2 __attribute__((target("avx2,bmi,bmi2,popcnt")))
-
 /* Weighing is one long chain of steps, so several vectors' chains run side by side. */
 enum { PARENTS_IN_VECTOR = 8, PARENTS = 16 * PARENTS_IN_VECTOR };
 

@@ -5,8 +5,6 @@
 
 #include <immintrin.h>
 
-#define WITH_AVX512 __attribute__((target("avx512f,avx512bw,avx512vbmi,avx512vbmi2,bmi2,popcnt")))
-
 /* Where `wide` must be a constant. */
 #define SPECIALISED WITH_AVX512 ALWAYS_INLINE
 

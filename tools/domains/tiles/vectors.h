@@ -4,6 +4,7 @@
 
 #include "domains/tiles/puzzle.h"
 #include "search/sweep/expansion.h"
+#include "vectorised.h"
 
 #include <string.h>
 
