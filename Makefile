@@ -74,14 +74,14 @@ $(BUILD)/obj/%.o: %.c $(BUILD)/flags
 $(BUILD)/obj/libtrace/%.o: INCLUDES := -Ilibtrace -fPIC -fvisibility=hidden
 $(BUILD)/obj/tools/plot/templates.o: $(wildcard tools/plot/*.gp)
 
-# The files of ts-explore's page, end to end, for page_html.c to include.
+# page_html.c includes ts-explore's page.
 PAGE_SOURCES := $(sort $(wildcard $(addprefix tools/explore/page/*.,html css js)))
-PAGE_FILES := $(BUILD)/obj/tools/explore/page_files.bin
-$(PAGE_FILES): $(PAGE_SOURCES) $(BUILD)/sources
+PAGE_SCRIPT := $(BUILD)/obj/tools/explore/page.mjs
+$(PAGE_SCRIPT): tools/explore/join_page.sh $(PAGE_SOURCES) $(BUILD)/sources
 	@mkdir -p $(@D)
-	@for file in $(PAGE_SOURCES); do printf '%s\0' $${file##*/}; cat $$file; printf '\0'; done >$@
-$(BUILD)/obj/tools/explore/page_html.o: $(PAGE_FILES)
-$(BUILD)/obj/tools/explore/page_html.o: INCLUDES += -DPAGE_FILES='"$(PAGE_FILES)"'
+	$< tools/explore/page >$@
+$(BUILD)/obj/tools/explore/page_html.o: $(PAGE_SCRIPT)
+$(BUILD)/obj/tools/explore/page_html.o: INCLUDES += -DPAGE_SCRIPT='"$(PAGE_SCRIPT)"'
 
 $(BUILD)/lib/libtsb.a: $(call objects,$(LIBRARY_SOURCES))
 $(BUILD)/obj/modules.a: $(call objects,$(MODULE_SOURCES))

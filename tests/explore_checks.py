@@ -117,10 +117,14 @@ def compare_tree(ask, run, outline, chance):
         equal({int(row["visit"]): int(row["visits"])
                for row in table(f"{run.source} -q | ts-subtrees -q --min-share 0")},
               {visit: size for visit, (_, size) in places.items()})
-    for first_row in 0, 2:
-        cells = ask("nodes", to=1000, first_row=first_row)["cells"]
-        equal([visit for visit, (position, _) in places.items()
-               if position < 1000 and run.rows[visit] >= first_row], visits_of(cells))
+    middle = len(places) // 2
+    for start, end, spanning in (0, 1000, None), (middle, middle + 2, 2):
+        inside = [visit for visit, (position, size) in places.items()
+                  if position < end and position + size > start]
+        above = [visit for visit in inside
+                 if spanning and places[visit][0] <= start and sum(places[visit]) >= end][:-2]
+        cells = ask("nodes", to=end, spanning=spanning, **{"from": start})["cells"]
+        equal(inside[len(above):], visits_of(cells))
         run.check_nodes(outline, rows_of(cells), places)
     for column in outline["columns"][3:]:
         first, last = sorted(chance.choices(list(run.visits), k=2))

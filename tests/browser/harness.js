@@ -91,6 +91,7 @@ export function firstPictureTime(page) {
 /** Goes to a view, such as "#visit=5", and returns the milliseconds until all of it was drawn. */
 export function go(page, hash) {
     return page.evaluate(async (hash) => {
+        if (document.body.dataset.state === "failed") throw new Error("the page has failed");
         const start = performance.now();
         const ready = new Promise((resolve) => {
             const { body } = document;

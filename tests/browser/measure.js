@@ -37,7 +37,7 @@ async function explore(browser, trace, ...views) {
             result.views.push((await go(page, view)) / 1000);
             result.pageBytes = Math.max(result.pageBytes, await pageBytes(browser));
             if ((await page.getAttribute("body", "data-state")) !== "ready")
-                throw new Error(`the page failed at ${view}`);
+                throw new Error(`${view}: ${await page.textContent("#failure-text")}`);
         }
         if (page.complaints.length) throw new Error(page.complaints.join("\n"));
         return { ...result, serverBytes: 1024 * kibibytes(server.pid, "VmHWM") };

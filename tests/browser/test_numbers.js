@@ -3,9 +3,12 @@
 
 import assert from "node:assert/strict";
 import { existsSync, renameSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
 import { test } from "node:test";
-import { go, settled, shell } from "./harness.js";
+import { fileURLToPath } from "node:url";
+import { go, newTab, settled, shell } from "./harness.js";
 import {
+    browser,
     cells,
     click,
     columns,
@@ -16,9 +19,12 @@ import {
     press,
     rowsOf,
     selected,
+    served,
     testBoth,
     text,
 } from "./support.js";
+
+const MODULES = fileURLToPath(new URL("../../tools/explore/page", import.meta.url));
 
 shell(`ts-gen tiles 724506831 -o board.tsb
     ts-solve --idastar board.tsb -o idastar.tsb
@@ -107,20 +113,32 @@ testBoth("the timeline gives the values of its visits", "astar.tsb", async (page
 });
 
 test("an offline file gives the server's answers about the tree", async () => {
-    const server = await pageOf("astar.tsb", "served");
-    const offline = await pageOf("astar.tsb", "offline");
+    const data = await text(await pageOf("astar.tsb", "offline"), "#data");
+    // A page of the server's origin, into which the modules can be loaded one by one.
+    const { address } = await served("astar.tsb");
+    const page = await newTab(browser);
+    await page.route(/\.(js|html)$/, (route) =>
+        route.fulfill({ path: join(MODULES, basename(route.request().url())) }),
+    );
+    await page.goto(`${address}index.html`);
     let seed = 1;
     const below = (limit) => (seed = (seed * 48271) % 2147483647) % limit;
     const requests = Array.from({ length: 40 }, (_, i) => {
         const [from, first] = [below(300), below(700)];
         const range = i % 2 ? { first, last: first + 400 + below(400) } : {};
-        return { from, to: from + 1 + below(1100), least: 1 + below(9), column: "h", ...range };
+        return {
+            from,
+            to: from + 1 + below(i % 3 ? 1100 : 20),
+            least: 1 + below(9),
+            column: "h",
+            spanning: 2,
+            ...range,
+        };
     });
-    const answersTo = async (requests) => {
-        const data = document.getElementById("data");
+    const answersTo = async ([requests, data]) => {
         const source = data
-            ? await (await import("explore/stored.js")).openStored(data.textContent)
-            : (await import("explore/server.js")).server;
+            ? await (await import("./stored.js")).openStored(data)
+            : (await import("./server.js")).server;
         const answers = [];
         for (const { first, last, ...request } of requests) {
             const range = last && { first: BigInt(first), last: BigInt(last) };
@@ -141,9 +159,9 @@ test("an offline file gives the server's answers about the tree", async () => {
         }
         return answers;
     };
-    const expected = await server.evaluate(answersTo, requests);
-    assert.ok(expected.every((answer) => answer.length > 3));
-    assert.deepEqual(await offline.evaluate(answersTo, requests), expected);
+    const expected = await page.evaluate(answersTo, [requests]);
+    assert.ok(expected.every((answer) => answer.length > 2));
+    assert.deepEqual(await page.evaluate(answersTo, [requests, data]), expected);
 });
 
 const LABEL = `</script><img src=x onerror="document.title='run'">`;

@@ -31,7 +31,7 @@ works_from() {
     ts-plot spec.tsv -o spec.svg
     grep -q '</svg>' spec.svg
     ts-solve --example | ts-explore -o page.html
-    grep -q '"explore/main.js":"data:' page.html
+    grep -q '^startFrames(' page.html
 
     read -ra flags < <(pkg-config --cflags --libs tsb)
     cc depth_first.c "${flags[@]}" -o shared

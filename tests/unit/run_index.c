@@ -265,17 +265,24 @@ static uint32_t check_rows(const struct model *model, const struct icicle_reques
                            const struct icicle *icicle)
 {
     size_t *in_row = calloc(model->count, sizeof *in_row), listed = 0;
-    uint32_t rows = 0, end_row = 0;
+    const uint64_t end = request->end < icicle->width ? request->end : icicle->width;
+    uint32_t rows = 0, first_row = 0, end_row = 0;
     for (const struct model_node *node = model->nodes + 1; node < model->nodes + model->count;
-         node++)
-        if (is_large(node, request) && !in_row[node->row]++)
-            rows++;
+         node++) {
+        if (!is_large(node, request))
+            continue;
+        rows += !in_row[node->row]++;
+        if (request->most_spanning && node->row >= first_row + request->most_spanning &&
+            node->position <= request->first && node->position + node->size >= end)
+            first_row = node->row + 1 - (uint32_t)request->most_spanning;
+    }
     for (; end_row < rows; end_row++) {
-        listed += end_row < request->first_row ? 0 : in_row[end_row];
+        listed += end_row < first_row ? 0 : in_row[end_row];
         if (request->most_nodes && listed > request->most_nodes)
             break;
     }
     free(in_row);
+    assert_int_equal(icicle->first_row, first_row);
     assert_int_equal(icicle->rows, rows);
     assert_int_equal(icicle->end_row, end_row);
     return end_row;
@@ -298,7 +305,7 @@ static void check_icicle(struct run_index *index, const struct model *model,
         uint64_t first = node->position > request->first ? node->position : request->first;
         uint64_t last =
             node->position + node->size < request->end ? node->position + node->size : request->end;
-        if (first >= last || node->row < request->first_row || node->row > end_row ||
+        if (first >= last || node->row < icicle.first_row || node->row > end_row ||
             (node->parent && !is_large(&nodes[node->parent], request)))
             continue;
         assert_true(cell < end);
@@ -471,7 +478,7 @@ static void ask_at_random(struct run_index *index, struct model *model, struct r
             first, first + window, 1 + any_scale_below(random, window), range,
             .column = column < model->column_count ? columns[column] : NULL};
         if (random_below(random, 3) == 0) {
-            request.first_row = (uint32_t)any_scale_below(random, 20);
+            request.most_spanning = any_scale_below(random, 20);
             request.most_nodes = any_scale_below(random, 500);
         }
         check_icicle(index, model, &request, column);

@@ -96,10 +96,12 @@ static bool list_wanted(struct node_reading *reading, const struct cell_list *li
         done = add_cells(kept, cell, place != NOT_KEPT);
         if (cell->visit == TSB_NO_VISIT)
             continue;
+        latest[cell->row] = cell->visit;
+        if (place == NOT_KEPT && !reading->run->states.replay)
+            continue;
         struct wanted_node *node = &reading->wanted[reading->count++];
         *node = (struct wanted_node){cell->visit, cell->row ? latest[cell->row - 1] : TSB_NO_VISIT,
                                      place};
-        latest[cell->row] = cell->visit;
         if (!cell->row && reading->run->cursor->run.columns & TSB_PARENT)
             done = done && find_lost_parent(reading->run->cursor, node);
     }

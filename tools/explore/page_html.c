@@ -1,40 +1,27 @@
 #include "explore/page_html.h"
 
-#include "base/text.h"
+#include "base/error.h"
 
 #include <stdint.h>
 #include <string.h>
 
 /* Only a linter compiles this without the Makefile's rule. */
-#ifndef PAGE_FILES
-#define PAGE_FILES ""
+#ifndef PAGE_SCRIPT
+#define PAGE_SCRIPT ""
 #endif
 
-/* The Makefile packs the files as a name, a NUL, the text and a NUL for each. An empty name ends
- * them. */
-extern const char page_files[];
-__asm__(".pushsection .rodata\n"
-        ".globl page_files\npage_files:\n"
-        ".incbin \"" PAGE_FILES "\"\n"
-        ".byte 0\n"
-        ".popsection");
+#define TEXT_OF_FILE(name, path)                                                         \
+    extern const char name[];                                                            \
+    __asm__(".pushsection .rodata\n.globl " #name "\n" #name ":\n.incbin \"" path "\"\n" \
+            ".byte 0\n.popsection")
+
+TEXT_OF_FILE(page_frame, "tools/explore/page/index.html");
+TEXT_OF_FILE(page_style, "tools/explore/page/style.css");
+TEXT_OF_FILE(page_script, PAGE_SCRIPT);
 
 #define MARK "<!--PAGE-->"
 
-static const char *after(const char *text)
-{
-    return text + strlen(text) + 1;
-}
-
-static const char *text_of(const char *wanted)
-{
-    for (const char *name = page_files; *name; name = after(after(name)))
-        if (strcmp(name, wanted) == 0)
-            return after(name);
-    return "";
-}
-
-void append_base64(struct buffer *text, const void *bytes, size_t size)
+static void append_base64(struct buffer *text, const void *bytes, size_t size)
 {
     static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
     for (size_t at = 0; at < size; at += 3) {
@@ -49,7 +36,6 @@ void append_base64(struct buffer *text, const void *bytes, size_t size)
     }
 }
 
-/* The modules inherit the nonce of the script that imports them. */
 void append_page_policy(struct buffer *policy, const char *nonce, bool is_served)
 {
     buffer_printf(policy,
@@ -58,43 +44,24 @@ void append_page_policy(struct buffer *policy, const char *nonce, bool is_served
                   nonce, nonce, is_served ? "; connect-src 'self'; frame-ancestors 'none'" : "");
 }
 
-/* Modules import each other by bare names, which this maps to their texts. So they need no
- * bundling, and no request. */
-static void append_import_map(struct buffer *html, const char *nonce)
-{
-    const char *separator = "";
-    buffer_printf(html, "<script type=\"importmap\" nonce=\"%s\">{\"imports\":{", nonce);
-    for (const char *name = page_files; *name; name = after(after(name))) {
-        if (!ends_with(name, ".js"))
-            continue;
-        buffer_printf(html, "%s\n\"explore/%s\":\"data:text/javascript;base64,", separator, name);
-        append_base64(html, after(name), strlen(after(name)));
-        buffer_append_char(html, '"');
-        separator = ",";
-    }
-    buffer_append_text(html, "}}</script>\n");
-}
-
 bool append_page(struct buffer *html, const char *nonce, const struct buffer *data)
 {
-    const char *frame = text_of("index.html"), *mark = strstr(frame, MARK);
+    const char *mark = strstr(page_frame, MARK);
     if (!mark)
-        return fail("the page was built without its index.html");
-    buffer_append(html, frame, (size_t)(mark - frame));
+        return fail("the page was built without its mark");
+    buffer_append(html, page_frame, (size_t)(mark - page_frame));
     if (data) {
         buffer_append_text(html, "<meta http-equiv=\"Content-Security-Policy\" content=\"");
         append_page_policy(html, nonce, false);
         buffer_append_text(html, "\">\n");
     }
-    buffer_printf(html, "<style nonce=\"%s\">\n%s</style>\n", nonce, text_of("style.css"));
-    append_import_map(html, nonce);
+    buffer_printf(html, "<style nonce=\"%s\">\n%s</style>\n", nonce, page_style);
     if (data) {
         buffer_append_text(html, "<script type=\"application/gzip\" id=\"data\">");
         append_base64(html, data->bytes, data->size);
         buffer_append_text(html, "</script>\n");
     }
-    buffer_printf(html,
-                  "<script type=\"module\" nonce=\"%s\">import \"explore/main.js\"</script>%s",
-                  nonce, mark + strlen(MARK));
+    buffer_printf(html, "<script type=\"module\" nonce=\"%s\">\n%s</script>%s", nonce, page_script,
+                  mark + strlen(MARK));
     return !html->failed;
 }

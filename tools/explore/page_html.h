@@ -12,7 +12,4 @@ void append_page_policy(struct buffer *policy, const char *nonce, bool is_served
  * server. The nonce is made of letters and digits. False when out of memory. */
 MUST_CHECK bool append_page(struct buffer *html, const char *nonce, const struct buffer *data);
 
-/* Appends the bytes in base 64, with padding. */
-void append_base64(struct buffer *text, const void *bytes, size_t size);
-
 #endif

@@ -25,7 +25,7 @@ static const struct number_parameter {
     NUMBER(from, 0, TSB_MAX_COUNT),
     NUMBER(to, 0, TSB_MAX_COUNT),
     NUMBER(least, 1, TSB_MAX_COUNT),
-    NUMBER(first_row, 0, UINT32_MAX),
+    NUMBER(spanning, 0, UINT32_MAX),
     NUMBER(first, 0, TSB_MAX_COUNT),
     NUMBER(last, 0, TSB_MAX_COUNT),
     NUMBER(visit, 0, TSB_MAX_COUNT),

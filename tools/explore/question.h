@@ -20,7 +20,7 @@ enum direction { EXACTLY, FORWARD, BACKWARD };
 /* Start from NEW_QUESTION. A kind of question ignores the parameters that it has no use for. */
 struct question {
     uint64_t run, other; /* positions in the catalogue */
-    uint64_t from, to, least, first_row;
+    uint64_t from, to, least, spanning;
     uint64_t first, last; /* a range of visit numbers */
     uint64_t visit, bins, count;
     uint64_t played; /* visits, at most */

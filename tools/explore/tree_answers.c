@@ -8,6 +8,8 @@
 #include <stdlib.h>
 
 enum { MOST_CELLS = 60000, MOST_NODES = 5000, MOST_CHILDREN = 5000 };
+/* Roots lie far apart, so each costs more to read, and they are asked for with every range. */
+enum { MOST_ROOTS = 500 };
 
 static struct visit_interval range_of(const struct question *question)
 {
@@ -20,7 +22,7 @@ static bool find_window(struct answer *answer, struct icicle_request request, st
     request.first = question->from;
     request.end = question->to;
     request.least = question->least;
-    request.first_row = (uint32_t)question->first_row;
+    request.most_spanning = (size_t)question->spanning;
     request.range = range_of(question);
     if (!answer_take_run(answer) || !run_index_icicle(answer->run->index, &request, icicle))
         return false;
@@ -47,34 +49,16 @@ bool answer_tree(struct answer *answer)
     return true;
 }
 
-/* Lists the window's cells, and before each of its first row, any ancestors not yet listed. */
-static bool add_with_ancestors(struct answer *answer, const struct icicle *icicle,
-                               struct cell_list *list)
+/* Those in the rows that were left out, which parents and replayed states depend on. */
+static bool add_ancestors(struct answer *answer, const struct icicle *icicle,
+                          struct cell_list *list)
 {
-    const size_t first_row = answer->question->first_row;
-    const struct icicle_cell *before = NULL; /* the latest node of that row */
-    uint64_t parent_end = 0;                 /* where its parent's stretch ends */
-    for (size_t i = 0; i < icicle->count; i++) {
-        const struct icicle_cell *cell = &icicle->cells[i];
-        if (first_row && cell->row == first_row && cell->visit != TSB_NO_VISIT &&
-            cell->position >= parent_end) {
-            const struct node_request request = {cell->visit, range_of(answer->question), 1};
-            struct node_family family;
-            if (!run_index_node(answer->run->index, &request, &family) ||
-                !work_goes_on(answer->work, "Reading the nodes", i, icicle->count))
-                return false;
-            size_t known = 0;
-            while (before && known < first_row && family.path[known].position <= before->position)
-                known++;
-            if (!add_cells(list, family.path + known, first_row - known))
-                return false;
-            before = cell;
-            parent_end = family.path[first_row - 1].position + family.path[first_row - 1].size;
-        }
-        if (!add_cells(list, cell, 1))
-            return false;
-    }
-    return true;
+    if (!icicle->first_row)
+        return true;
+    const struct node_request request = {icicle->cells[0].visit, range_of(answer->question), 1};
+    struct node_family family;
+    return run_index_node(answer->run->index, &request, &family) &&
+           add_cells(list, family.path, icicle->first_row);
 }
 
 bool answer_nodes(struct answer *answer)
@@ -83,8 +67,9 @@ bool answer_nodes(struct answer *answer)
     struct cell_list list = {0};
     struct node_table table = {0};
     bool done = find_window(answer, (struct icicle_request){.most_nodes = MOST_NODES}, &icicle) &&
-                add_with_ancestors(answer, &icicle, &list) &&
-                node_table_read(&table, answer->run, &list, answer->question->first_row);
+                add_ancestors(answer, &icicle, &list) &&
+                add_cells(&list, icicle.cells, icicle.count) &&
+                node_table_read(&table, answer->run, &list, icicle.first_row);
     if (done)
         write_nodes(answer->json, "cells", &table, 0, table.kept.count);
     node_table_free(&table);
@@ -204,12 +189,13 @@ static bool write_family(struct answer *answer, const struct node_family *family
 
 bool answer_node(struct answer *answer)
 {
+    const bool is_of_roots = answer->question->visit == TSB_NO_VISIT;
     struct node_request request = {.range = range_of(answer->question),
-                                   .most_children = MOST_CHILDREN};
+                                   .most_children = is_of_roots ? MOST_ROOTS : MOST_CHILDREN};
     struct node_family family = {0};
     if (!answer_take_run(answer) || !choose_visit(answer, &request.visit))
         return false;
-    bool is_past_the_end = request.visit == TSB_NO_VISIT && answer->question->visit != TSB_NO_VISIT;
+    bool is_past_the_end = request.visit == TSB_NO_VISIT && !is_of_roots;
     return (is_past_the_end || run_index_node(answer->run->index, &request, &family)) &&
            write_family(answer, &family);
 }

@@ -10,7 +10,10 @@
 enum {
     /* Of the nodes that are kept, and of the spans. A billion visits then leave 4096 to each, so
      * that a window two thousand units wide has to read no more than eight million. */
-    USUAL_BUDGET = 1 << 18,
+    MOST_BUDGET = 1 << 18,
+    /* A shorter run opens sooner for keeping less, and is quick to read again. */
+    LEAST_BUDGET = 1 << 12,
+    VISITS_TO_ONE_KEPT = 256,
     KEPT_COLUMNS = 4,
     MOST_KEPT_VALUES = 16 << 20 /* in all the columns but the latest */
 };
@@ -69,15 +72,22 @@ static bool describe_run(struct run_index *index)
     return true;
 }
 
+static size_t usual_budget(uint64_t visits)
+{
+    const uint64_t budget = LEAST_BUDGET + visits / VISITS_TO_ONE_KEPT;
+    return budget < MOST_BUDGET ? (size_t)budget : MOST_BUDGET;
+}
+
 struct run_index *run_index_within(const struct run_access *access, size_t budget)
 {
     struct run_index *index = allocate(1, sizeof *index);
     if (!index)
         return NULL;
-    index->budget = budget;
-    if (run_blocks_open(&index->blocks, access) && layout_begin(&index->layout, &index->blocks) &&
+    const bool is_open = run_blocks_open(&index->blocks, access);
+    index->budget = budget ? budget : usual_budget(index->blocks.visits);
+    if (is_open && layout_begin(&index->layout, &index->blocks) &&
         run_column_begin(&index->depth, &index->layout, NULL) &&
-        run_column_build_layout(&index->depth, budget) && describe_run(index))
+        run_column_build_layout(&index->depth, index->budget) && describe_run(index))
         return index;
     run_index_free(index);
     return NULL;
@@ -85,7 +95,7 @@ struct run_index *run_index_within(const struct run_access *access, size_t budge
 
 struct run_index *run_index_new(const struct run_access *access)
 {
-    return run_index_within(access, USUAL_BUDGET);
+    return run_index_within(access, 0);
 }
 
 static void drop_column(struct run_column *column)
@@ -178,11 +188,11 @@ static struct icicle_cell cell_of(const struct laid_node *node, size_t row,
                                 .value = missing_value()};
 }
 
-/* Sets the icicle's `rows` and `end_row`. The nodes of a row are counted in its `next`. */
+/* Sets the icicle's three numbers of rows. The nodes of a row are counted in its `next`. */
 static bool choose_rows(struct run_index *index, const struct icicle_request *request,
                         struct icicle *icicle)
 {
-    size_t row = 0, rows = 0;
+    size_t row = 0, rows = 0, spanning = 0;
     for (size_t i = 0; i < index->nodes.count; i++, row++) {
         const struct laid_node *node = &index->nodes.items[i];
         while (row && index->enclosing[row - 1].end <= node->start)
@@ -193,9 +203,12 @@ static bool choose_rows(struct run_index *index, const struct icicle_request *re
             index->enclosing[rows++].next = 0;
         index->enclosing[row].next++;
         index->enclosing[row].end = node->end;
+        spanning += node->start <= request->first && request->end <= node->end;
     }
+    if (request->most_spanning && spanning > request->most_spanning)
+        icicle->first_row = (uint32_t)(spanning - request->most_spanning);
     uint64_t room = request->most_nodes ? request->most_nodes : UINT64_MAX;
-    for (row = request->first_row; row < rows && index->enclosing[row].next <= room; row++)
+    for (row = icicle->first_row; row < rows && index->enclosing[row].next <= room; row++)
         room -= index->enclosing[row].next;
     icicle->rows = (uint32_t)rows;
     icicle->end_row = (uint32_t)(row < rows ? row : rows);
@@ -209,7 +222,7 @@ static bool add_lump(struct run_index *index, const struct icicle_request *reque
     const struct enclosing_node *above = &index->enclosing[row];
     const uint64_t first = above->next > request->first ? above->next : request->first;
     end = end < request->end ? end : request->end;
-    return row < request->first_row || first >= end ||
+    return first >= end ||
            add_cell(&index->cells,
                     (struct icicle_cell){first, end - first, TSB_NO_VISIT, (uint32_t)row,
                                          above->depth, .value = missing_value()});
@@ -237,7 +250,7 @@ static bool list_cells(struct run_index *index, const struct icicle_request *req
         const struct icicle_cell cell = cell_of(&node, row, request->range);
         if (!add_lump(index, request, row, start))
             return false;
-        if (row >= request->first_row) {
+        if (row >= icicle->first_row) {
             nodes->items[listed++] = node;
             if (!add_cell(&index->cells, cell))
                 return false;

@@ -34,7 +34,7 @@ struct run_index;
 MUST_CHECK struct run_index *run_index_new(const struct run_access *access);
 
 /* The same, but it keeps about so many nodes and spans in memory, 2 at least, and reads the rest
- * when they are asked for. The answers are the same. */
+ * when they are asked for. The answers are the same. 0 is the usual budget. */
 MUST_CHECK struct run_index *run_index_within(const struct run_access *access, size_t budget);
 
 /* Accepts NULL. */
@@ -71,8 +71,9 @@ struct icicle_request {
     uint64_t least;      /* size of a node; the window may be MOST_ICICLE_STEPS times as wide */
     struct visit_interval range;
     const char *column; /* or NULL */
-    uint32_t first_row; /* those above it are left out */
-    size_t most_nodes;  /* the deepest rows are left out to keep within this; 0 for no limit */
+    /* For each of these, 0 is no limit. */
+    size_t most_spanning; /* of the nodes that span the window, the highest are left out */
+    size_t most_nodes;    /* the deepest rows are left out to keep within this */
 };
 
 struct icicle {
@@ -81,9 +82,10 @@ struct icicle {
      * from left to right. Nodes are whole, and lumps are cut to the window. */
     const struct icicle_cell *cells;
     size_t count;
-    tsb_type type;    /* of the values */
-    uint32_t rows;    /* that the window's large nodes take, counting any that were left out */
-    uint32_t end_row; /* below `rows` if some were: from this row on there are only lumps */
+    tsb_type type;      /* of the values */
+    uint32_t first_row; /* those above it were left out */
+    uint32_t rows;      /* that the window's large nodes take, counting any that were left out */
+    uint32_t end_row;   /* below `rows` if some were: from this row on there are only lumps */
 };
 
 MUST_CHECK bool run_index_icicle(struct run_index *index, const struct icicle_request *request,

@@ -1,9 +1,9 @@
 // Zooming and panning over a plane, for the map and for the tree as nodes and edges.
 
-import { refresh } from "explore/frames.js";
-import { clamp } from "explore/numbers.js";
+import { refresh } from "./frames.js";
+import { clamp } from "./numbers.js";
 
-/** @import {Point, Surface} from "explore/surface.js" */
+/** @import {Point, Surface} from "./surface.js" */
 
 /**
  * @typedef {object} Plane It reaches from 0 to its width and height.

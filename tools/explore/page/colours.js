@@ -1,12 +1,12 @@
 // The theme, and the colours of values. Kinds take Okabe and Ito's colours and amounts viridis, as
 // in ts-plot's figures; both suit colour-blind readers. Vermilion is kept for the solution.
 
-import { legendEntry, make, swatch } from "explore/dom.js";
-import { brief, numeric, shortened } from "explore/format.js";
-import { refresh } from "explore/frames.js";
-import { between, clamp, extent } from "explore/numbers.js";
+import { legendEntry, make, swatch } from "./dom.js";
+import { brief, numeric, shortened } from "./format.js";
+import { refresh } from "./frames.js";
+import { between, clamp, extent } from "./numbers.js";
 
-/** @import {Value, ValueType} from "explore/protocol.d.ts" */
+/** @import {Value, ValueType} from "./protocol.d.ts" */
 
 function readTheme() {
     const style = getComputedStyle(document.documentElement);

@@ -1,9 +1,9 @@
 // The ts-filter command that cuts what is selected out of the trace.
 
-import { byId, fill, make, say, setOptions, typed } from "explore/dom.js";
-import { Inputs, refresh } from "explore/frames.js";
+import { byId, fill, make, say, setOptions, typed } from "./dom.js";
+import { Inputs, refresh } from "./frames.js";
 
-/** @import {Explorer} from "explore/explorer.js" */
+/** @import {Explorer} from "./explorer.js" */
 
 const COPIED_MILLISECONDS = 1500;
 

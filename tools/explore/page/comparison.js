@@ -1,12 +1,12 @@
 // Where the current run parts from another, as ts-diff finds it, in a bar above the views.
 
-import { byId, fill, link, make } from "explore/dom.js";
-import { counted, exact, grouped, shortened } from "explore/format.js";
-import { Inputs } from "explore/frames.js";
-import { Query } from "explore/query.js";
+import { byId, fill, link, make } from "./dom.js";
+import { counted, exact, grouped, shortened } from "./format.js";
+import { Inputs } from "./frames.js";
+import { Query } from "./query.js";
 
-/** @import {Explorer} from "explore/explorer.js" */
-/** @import {Family, Int, Parting, RunFacts} from "explore/protocol.d.ts" */
+/** @import {Explorer} from "./explorer.js" */
+/** @import {Family, Int, Parting, RunFacts} from "./protocol.d.ts" */
 
 /** One run's value in a column, at the visit where the two part. */
 class Side {

@@ -1,26 +1,28 @@
 // The tree as nodes and edges: all of a small window, or the largest subtrees of a larger one.
 
-import { Camera } from "explore/camera.js";
-import { theme } from "explore/colours.js";
-import { layOut } from "explore/diagram_layout.js";
-import { DiagramPicture } from "explore/diagram_picture.js";
-import { legendEntry } from "explore/dom.js";
-import { grouped } from "explore/format.js";
-import { Inputs, remembered } from "explore/frames.js";
-import { nodesOf } from "explore/nodes.js";
-import { Query } from "explore/query.js";
-import { distance } from "explore/surface.js";
+import { Camera } from "./camera.js";
+import { theme } from "./colours.js";
+import { layOut } from "./diagram_layout.js";
+import { DiagramPicture } from "./diagram_picture.js";
+import { legendEntry } from "./dom.js";
+import { grouped } from "./format.js";
+import { Inputs, remembered } from "./frames.js";
+import { nodesOf } from "./nodes.js";
+import { Query } from "./query.js";
+import { distance } from "./surface.js";
 
-/** @import {Item} from "explore/diagram_layout.js" */
-/** @import {TreeNode} from "explore/nodes.js" */
-/** @import {Point} from "explore/surface.js" */
-/** @import {Scene, Shown, Target, TreePanel} from "explore/tree_panel.js" */
+/** @import {Item} from "./diagram_layout.js" */
+/** @import {TreeNode} from "./nodes.js" */
+/** @import {Point} from "./surface.js" */
+/** @import {Scene, Shown, Target, TreePanel} from "./tree_panel.js" */
 
 /** A window up to this wide is drawn whole. */
 export const MOST_NODES = 1200;
 /** Of a wider one, the subtrees that have this share of it. */
 const LEAST_SHARE = 1 / 40;
 const MOST_SUCCESSORS = 400;
+/** Of the ancestors, among which zooming out looks for a wider one. */
+const MOST_ABOVE = 100;
 
 export class Diagram {
     /** @type {TreeNode | undefined} The nearest ancestor that is wider than the window. */
@@ -52,7 +54,7 @@ export class Diagram {
         const { run, window, solution, selected } = scene;
         const width = window.to - window.from;
         const least = width <= MOST_NODES ? 1 : Math.ceil(width * LEAST_SHARE);
-        const reply = this.query.get({ ...explorer.scope, ...window, least });
+        const reply = this.query.get({ ...explorer.scope, ...window, least, spanning: MOST_ABOVE });
         if (!reply?.answer) return reply && { error: reply.error };
         const { cells, rows, end_row } = reply.answer;
 

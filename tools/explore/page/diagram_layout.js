@@ -1,10 +1,10 @@
 // Lays out a small tree as nodes and edges. Each subtree is pushed up against those before it, and
 // a parent sits midway over its children.
 
-import { successorAt } from "explore/nodes.js";
+import { successorAt } from "./nodes.js";
 
-/** @import {Described, TreeNode} from "explore/nodes.js" */
-/** @import {RunFacts, Waiting} from "explore/protocol.d.ts" */
+/** @import {Described, TreeNode} from "./nodes.js" */
+/** @import {RunFacts, Waiting} from "./protocol.d.ts" */
 
 /**
  * @typedef {object} Item

@@ -1,31 +1,23 @@
 // Draws one frame of the tree as nodes and edges. As room grows, a dot becomes a card with the node's
 // name or board, and its numbers.
 
-import { inkOn, theme } from "explore/colours.js";
-import { ROW_HEIGHT } from "explore/diagram_layout.js";
-import { brief, grouped } from "explore/format.js";
-import {
-    drawBoard,
-    drawDot,
-    drawGoal,
-    drawRing,
-    drawRoute,
-    fitted,
-    setText,
-} from "explore/marks.js";
-import { nameOf } from "explore/nodes.js";
-import { clamp } from "explore/numbers.js";
+import { inkOn, theme } from "./colours.js";
+import { ROW_HEIGHT } from "./diagram_layout.js";
+import { brief, grouped } from "./format.js";
+import { drawBoard, drawDot, drawGoal, drawRing, drawRoute, fitted, setText } from "./marks.js";
+import { nameOf } from "./nodes.js";
+import { clamp } from "./numbers.js";
 
-/** @import {Camera} from "explore/camera.js" */
-/** @import {Item} from "explore/diagram_layout.js" */
-/** @import {Pen} from "explore/marks.js" */
-/** @import {Described} from "explore/nodes.js" */
-/** @import {Scene} from "explore/tree_panel.js" */
+/** @import {Camera} from "./camera.js" */
+/** @import {Item} from "./diagram_layout.js" */
+/** @import {Pen} from "./marks.js" */
+/** @import {Described} from "./nodes.js" */
+/** @import {Scene} from "./tree_panel.js" */
 
 const LEAST_CARD = { x: 34, y: 28 };
 const LEAST_BOARD = 40;
 const CAPTION_HEIGHT = 15;
-const FAINT = 0.14;
+const FAINT_CARD = 0.14;
 /** A name may be this much wider than its card, and is then drawn narrower. */
 const SQUEEZE = 1.25;
 
@@ -114,7 +106,7 @@ export class DiagramPicture {
                 to.y -= this.card.y / 2;
             }
             const middle = (from.y + to.y) / 2;
-            pen.globalAlpha = standing === "future" ? FAINT : isOnPath ? 1 : 0.6;
+            pen.globalAlpha = standing === "future" ? FAINT_CARD : isOnPath ? 1 : 0.6;
             pen.strokeStyle = isOnPath ? theme.solution : theme.muted;
             pen.lineWidth = isOnPath ? 3 : clamp(this.radius / 5, 0.5, 1.2);
             pen.setLineDash(standing === "visited" || standing === "future" ? [] : [3, 4]);
@@ -145,7 +137,7 @@ export class DiagramPicture {
         pen.globalAlpha =
             standing === "future" ||
             (item.node?.isCounted === false && item.node.visit !== undefined)
-                ? FAINT
+                ? FAINT_CARD
                 : 1;
         if (item.node && item.node.visit === undefined)
             return this.#drawLump(item.node.size, point);
@@ -160,7 +152,7 @@ export class DiagramPicture {
 
     /**
      * @param {number} size
-     * @param {import("explore/surface.js").Point} point
+     * @param {import("./surface.js").Point} point
      */
     #drawLump(size, { x, y }) {
         const { pen } = this;
@@ -179,7 +171,7 @@ export class DiagramPicture {
 
     /**
      * @param {Item} item
-     * @param {import("explore/surface.js").Point} point
+     * @param {import("./surface.js").Point} point
      * @param {string | undefined} colour none for a hollow card
      * @param {string} rim of a hollow card
      */

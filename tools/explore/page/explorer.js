@@ -1,15 +1,15 @@
 // What the views share: the view that the user has chosen, the run, and the selected node.
 
-import { parseView, ViewHistory } from "explore/address.js";
-import { counted, grouped } from "explore/format.js";
-import { refresh, remembered } from "explore/frames.js";
-import { selectionOf } from "explore/nodes.js";
-import { clamp } from "explore/numbers.js";
-import { ask, Query } from "explore/query.js";
+import { parseView, ViewHistory } from "./address.js";
+import { counted, grouped } from "./format.js";
+import { refresh, remembered } from "./frames.js";
+import { selectionOf } from "./nodes.js";
+import { clamp } from "./numbers.js";
+import { ask, Query } from "./query.js";
 
-/** @import {Range, View} from "explore/address.js" */
-/** @import {Selection, TreeNode} from "explore/nodes.js" */
-/** @import {ListedRun, RunFacts, RunList, Source} from "explore/protocol.d.ts" */
+/** @import {Range, View} from "./address.js" */
+/** @import {Selection, TreeNode} from "./nodes.js" */
+/** @import {ListedRun, RunFacts, RunList, Source} from "./protocol.d.ts" */
 
 /**
  * @typedef {object} RunExtras

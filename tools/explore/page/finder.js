@@ -1,11 +1,11 @@
 // The box that goes to a visit by its number, or to the next that meets a condition.
 
-import { byId, fill, make, typed } from "explore/dom.js";
-import { grouped, parseCount } from "explore/format.js";
-import { Inputs } from "explore/frames.js";
-import { ask } from "explore/query.js";
+import { byId, fill, make, typed } from "./dom.js";
+import { grouped, parseCount } from "./format.js";
+import { Inputs } from "./frames.js";
+import { ask } from "./query.js";
 
-/** @import {Explorer} from "explore/explorer.js" */
+/** @import {Explorer} from "./explorer.js" */
 
 export class Finder {
     #inputs = { text: new Inputs(), suggestions: new Inputs() };

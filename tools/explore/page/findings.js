@@ -1,12 +1,12 @@
 // What ts-check says of the run. Each finding leads to its node.
 
-import { byId, fill, link, make, remark, say, table, typed } from "explore/dom.js";
-import { counted, grouped, sentence } from "explore/format.js";
-import { Inputs, refresh } from "explore/frames.js";
-import { Query } from "explore/query.js";
+import { byId, fill, link, make, remark, say, table, typed } from "./dom.js";
+import { counted, grouped, sentence } from "./format.js";
+import { Inputs, refresh } from "./frames.js";
+import { Query } from "./query.js";
 
-/** @import {Explorer} from "explore/explorer.js" */
-/** @import {Findings} from "explore/protocol.d.ts" */
+/** @import {Explorer} from "./explorer.js" */
+/** @import {Findings} from "./protocol.d.ts" */
 
 /** A longer run is checked only when the user asks, since that takes time and memory. */
 const CHECKED_UNASKED = 300000;

@@ -1,6 +1,6 @@
 // Numbers and other values as text. Only `brief` and `percent` round.
 
-/** @import {Int, Value} from "explore/protocol.d.ts" */
+/** @import {Int, Value} from "./protocol.d.ts" */
 
 const SUFFIXES = ["", "k", "M", "G", "T"];
 

@@ -2,8 +2,8 @@
 // itself up to date. The body's data-state is "busy" until nothing is left to fetch or draw, then
 // "ready"; or "failed" for good.
 
-import { byId, say, typed } from "explore/dom.js";
-import { sentence } from "explore/format.js";
+import { byId, say, typed } from "./dom.js";
+import { sentence } from "./format.js";
 
 /** A request that cannot be answered, though others can. */
 export class Refusal extends Error {}

@@ -1,17 +1,17 @@
 // A search on a graph, or among the cities of a tour, drawn where its nodes lie.
 
-import { RAMP, rampStep, theme } from "explore/colours.js";
-import { brief } from "explore/format.js";
-import { Labels } from "explore/labels.js";
-import { drawDot, setText } from "explore/marks.js";
-import { between, clamp, extent } from "explore/numbers.js";
-import { distance } from "explore/surface.js";
+import { RAMP, rampStep, theme } from "./colours.js";
+import { brief } from "./format.js";
+import { Labels } from "./labels.js";
+import { drawDot, setText } from "./marks.js";
+import { between, clamp, extent } from "./numbers.js";
+import { distance } from "./surface.js";
 
-/** @import {Camera, Plane} from "explore/camera.js" */
-/** @import {MapState, Spot} from "explore/map_panel.js" */
-/** @import {Pen} from "explore/marks.js" */
-/** @import {Graph, Place} from "explore/protocol.d.ts" */
-/** @import {Point} from "explore/surface.js" */
+/** @import {Camera, Plane} from "./camera.js" */
+/** @import {MapState, Spot} from "./map_panel.js" */
+/** @import {Pen} from "./marks.js" */
+/** @import {Graph, Place} from "./protocol.d.ts" */
+/** @import {Point} from "./surface.js" */
 
 /** Names are written when no more nodes than this are in sight. */
 const MOST_NAMED = 150;

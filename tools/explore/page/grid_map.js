@@ -1,13 +1,13 @@
 // A search on a maze or a grid, drawn as an image with a pixel for each square.
 
-import { channels, RAMP, rampStep, theme } from "explore/colours.js";
-import { Inputs } from "explore/frames.js";
+import { channels, RAMP, rampStep, theme } from "./colours.js";
+import { Inputs } from "./frames.js";
 
-/** @import {Camera, Plane} from "explore/camera.js" */
-/** @import {MapState, Spot} from "explore/map_panel.js" */
-/** @import {Pen} from "explore/marks.js" */
-/** @import {Grid, Place} from "explore/protocol.d.ts" */
-/** @import {Point} from "explore/surface.js" */
+/** @import {Camera, Plane} from "./camera.js" */
+/** @import {MapState, Spot} from "./map_panel.js" */
+/** @import {Pen} from "./marks.js" */
+/** @import {Grid, Place} from "./protocol.d.ts" */
+/** @import {Point} from "./surface.js" */
 
 const WALL = -1;
 

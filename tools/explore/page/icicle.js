@@ -1,34 +1,27 @@
 // The tree as an icicle: each node lies under its parent, as wide as its subtree has visits. It
 // asks only for the window on screen, and moves the cells that it has until the next arrive.
 
-import { theme } from "explore/colours.js";
-import { grouped } from "explore/format.js";
-import { glide, Inputs, refresh, remembered } from "explore/frames.js";
-import { columnToAskFor, IcicleCells } from "explore/icicle_cells.js";
-import {
-    IciclePicture,
-    LABEL_HEIGHT,
-    LABEL_WIDTH,
-    LEFT,
-    RIGHT,
-    TOP,
-} from "explore/icicle_picture.js";
-import { NO_NODES, nodesOf, overlaps } from "explore/nodes.js";
-import { between, clamp } from "explore/numbers.js";
-import { Query } from "explore/query.js";
-import { Rows } from "explore/rows.js";
+import { theme } from "./colours.js";
+import { grouped } from "./format.js";
+import { glide, Inputs, remembered } from "./frames.js";
+import { columnToAskFor, IcicleCells } from "./icicle_cells.js";
+import { IciclePicture, LABEL_HEIGHT, LABEL_WIDTH, LEFT, RIGHT, TOP } from "./icicle_picture.js";
+import { NO_NODES, nodesOf, overlaps } from "./nodes.js";
+import { between, clamp } from "./numbers.js";
+import { Query } from "./query.js";
+import { Rows } from "./rows.js";
 
-/** @import {Stretch} from "explore/address.js" */
-/** @import {TreeNode} from "explore/nodes.js" */
-/** @import {Parameters} from "explore/protocol.d.ts" */
-/** @import {Point} from "explore/surface.js" */
-/** @import {Scene, Shown, Target, TreePanel} from "explore/tree_panel.js" */
+/** @import {Stretch} from "./address.js" */
+/** @import {TreeNode} from "./nodes.js" */
+/** @import {Parameters} from "./protocol.d.ts" */
+/** @import {Point} from "./surface.js" */
+/** @import {Scene, Shown, Target, TreePanel} from "./tree_panel.js" */
 
 /** @type {(keyof Parameters)[]} */
-const WINDOW = ["from", "to", "least", "first_row"];
+const WINDOW = ["from", "to", "least"];
 const NARROWEST_WINDOW = 4;
-/** Of the rows that span the window, when there are too many to ask for. */
-const ANCESTORS_KEPT = 100;
+/** Of the nodes that span the window, how many to draw, and how many may have room for a label. */
+const SPANNING = { drawn: 2000, labelled: 100 };
 
 export class Icicle {
     /** @type {IciclePicture | undefined} The last that was drawn. */
@@ -48,7 +41,6 @@ export class Icicle {
         rows: new Inputs(),
     };
     #nodesOf = remembered(nodesOf);
-    #firstRow = 0;
     /** Whether the last picture had room for them, and so whether to ask for them with the next. */
     #hasLabels = true;
     #isDragged = false;
@@ -67,7 +59,6 @@ export class Icicle {
         this.cellQuery.get(undefined);
         this.labelQuery.get(undefined);
         this.#picture = this.#cells = this.#flight = this.#rows = undefined;
-        this.#firstRow = 0;
     }
 
     get #pixels() {
@@ -85,10 +76,14 @@ export class Icicle {
         const drawnWindow = this.#fly(window);
 
         const perPixel = (window.to - window.from) / this.#pixels;
-        const request = { ...scope, ...window, first_row: this.#firstRow };
+        const request = { ...scope, ...window, spanning: SPANNING.drawn };
         const column = columnToAskFor(scene);
         const reply = this.cellQuery.get({ ...request, least: Math.ceil(perPixel), column });
-        const labelRequest = { ...request, least: Math.ceil(perPixel * LABEL_WIDTH) };
+        const labelRequest = {
+            ...request,
+            least: Math.ceil(perPixel * LABEL_WIDTH),
+            spanning: SPANNING.labelled,
+        };
         if (!reply) this.labelQuery.get(this.#hasLabels ? labelRequest : undefined);
         if (!reply?.answer) return reply && { error: reply.error };
         if (this.#inputs.cells.changed(reply, scene.column, scene.rootDepth, theme) || !this.#cells)
@@ -99,7 +94,6 @@ export class Icicle {
                 this.panel.palette,
             );
         const cells = this.#cells;
-        if (this.cellQuery.isCurrent) this.#chooseFirstRow(cells);
 
         const rows = this.#settle(cells, scene);
         this.#hasLabels = rows.y(cells.spanningRow + 1) - rows.y(cells.spanningRow) >= LABEL_HEIGHT;
@@ -151,18 +145,6 @@ export class Icicle {
         picture.drawSelection(selected);
         picture.drawAxis(rootDepth);
         picture.drawLocator(whole);
-    }
-
-    /**
-     * A tree can be too deep to ask for at once. The request then starts far down, and goes back to
-     * the top when the window has moved out from under that row.
-     * @param {IcicleCells} cells
-     */
-    #chooseFirstRow({ isCut, spanningRow }) {
-        const before = this.#firstRow;
-        if (isCut) this.#firstRow = Math.max(before, spanningRow - ANCESTORS_KEPT);
-        if (spanningRow <= before) this.#firstRow = 0;
-        if (this.#firstRow !== before) refresh();
     }
 
     /**

@@ -1,12 +1,12 @@
 // One answer about the icicle, with what is worked out from it once: its rows and its colours.
 
-import { theme } from "explore/colours.js";
-import { legendEntry } from "explore/dom.js";
-import { brief } from "explore/format.js";
+import { theme } from "./colours.js";
+import { legendEntry } from "./dom.js";
+import { brief } from "./format.js";
 
-/** @import {Palette} from "explore/colours.js" */
-/** @import {Column, Parameters, Tree, Value} from "explore/protocol.d.ts" */
-/** @import {Scene} from "explore/tree_panel.js" */
+/** @import {Palette} from "./colours.js" */
+/** @import {Column, Parameters, Tree, Value} from "./protocol.d.ts" */
+/** @import {Scene} from "./tree_panel.js" */
 
 /**
  * The columns whose values come with every cell, so that the run need not be read for them.

@@ -1,18 +1,18 @@
 // Draws one frame of the icicle, and says what lies under a point of it.
 
-import { inkOn, theme } from "explore/colours.js";
-import { counted } from "explore/format.js";
-import { drawDot, drawGoal, drawRing, drawRoute, fitted, setText } from "explore/marks.js";
-import { nameOf, overlaps } from "explore/nodes.js";
-import { clamp, comparable, roundStep } from "explore/numbers.js";
-import { distance } from "explore/surface.js";
+import { inkOn, theme } from "./colours.js";
+import { counted } from "./format.js";
+import { drawDot, drawGoal, drawRing, drawRoute, fitted, setText } from "./marks.js";
+import { nameOf, overlaps } from "./nodes.js";
+import { clamp, comparable, roundStep } from "./numbers.js";
+import { distance } from "./surface.js";
 
-/** @import {Stretch} from "explore/address.js" */
-/** @import {Pen} from "explore/marks.js" */
-/** @import {TreeNode} from "explore/nodes.js" */
-/** @import {Cells} from "explore/protocol.d.ts" */
-/** @import {Rows} from "explore/rows.js" */
-/** @import {Point} from "explore/surface.js" */
+/** @import {Stretch} from "./address.js" */
+/** @import {Pen} from "./marks.js" */
+/** @import {TreeNode} from "./nodes.js" */
+/** @import {Cells} from "./protocol.d.ts" */
+/** @import {Rows} from "./rows.js" */
+/** @import {Point} from "./surface.js" */
 
 export const LEFT = 46;
 export const RIGHT = 12;

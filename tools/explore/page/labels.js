@@ -1,10 +1,10 @@
 // Puts texts on a canvas where they cover neither each other nor the marks that they are told of.
 
-import { drawRimmedText } from "explore/marks.js";
-import { clamp } from "explore/numbers.js";
+import { drawRimmedText } from "./marks.js";
+import { clamp } from "./numbers.js";
 
-/** @import {Pen} from "explore/marks.js" */
-/** @import {Point, Surface} from "explore/surface.js" */
+/** @import {Pen} from "./marks.js" */
+/** @import {Point, Surface} from "./surface.js" */
 
 /** @typedef {Point & {across: number, down: number}} Box its middle, and how far it reaches */
 

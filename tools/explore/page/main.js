@@ -1,24 +1,24 @@
 // Starts the page: chooses its source, makes the views, and binds the keys that work anywhere.
 
-import { setTheme } from "explore/colours.js";
-import { Command } from "explore/command.js";
-import { Comparison } from "explore/comparison.js";
-import { byId, say, typed } from "explore/dom.js";
-import { Explorer } from "explore/explorer.js";
-import { Finder } from "explore/finder.js";
-import { FindingsDialog } from "explore/findings.js";
-import { brief, counted, grouped } from "explore/format.js";
-import { fail, startFrames } from "explore/frames.js";
-import { MapPanel } from "explore/map_panel.js";
-import { NodePanel } from "explore/node_panel.js";
-import { nameOf } from "explore/nodes.js";
-import { OpenList } from "explore/open_list.js";
-import { Player } from "explore/player.js";
-import { RunsDialog } from "explore/runs.js";
-import { server } from "explore/server.js";
-import { openStored } from "explore/stored.js";
-import { Timeline } from "explore/timeline.js";
-import { TreePanel } from "explore/tree_panel.js";
+import { setTheme } from "./colours.js";
+import { Command } from "./command.js";
+import { Comparison } from "./comparison.js";
+import { byId, say, typed } from "./dom.js";
+import { Explorer } from "./explorer.js";
+import { Finder } from "./finder.js";
+import { FindingsDialog } from "./findings.js";
+import { brief, counted, grouped } from "./format.js";
+import { fail, startFrames } from "./frames.js";
+import { MapPanel } from "./map_panel.js";
+import { NodePanel } from "./node_panel.js";
+import { nameOf } from "./nodes.js";
+import { OpenList } from "./open_list.js";
+import { Player } from "./player.js";
+import { RunsDialog } from "./runs.js";
+import { server } from "./server.js";
+import { openStored } from "./stored.js";
+import { Timeline } from "./timeline.js";
+import { TreePanel } from "./tree_panel.js";
 
 addEventListener("error", (event) => event.error && fail(event.error));
 addEventListener("unhandledrejection", (event) => fail(event.reason));

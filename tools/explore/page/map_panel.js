@@ -1,23 +1,23 @@
 // The search on its map or graph: when each place was first visited or, during playback, which are
 // closed and which are waiting. A *spot* is a place as it is drawn: a pixel of a grid, or a node.
 
-import { Camera } from "explore/camera.js";
-import { rampLegend, theme } from "explore/colours.js";
-import { byId, fill, legendEntry, say } from "explore/dom.js";
-import { grouped } from "explore/format.js";
-import { Inputs, remembered } from "explore/frames.js";
-import { GraphMap } from "explore/graph_map.js";
-import { GridMap } from "explore/grid_map.js";
-import { drawDot, drawGoal, drawRing, drawRoute } from "explore/marks.js";
-import { clamp, comparable, extent } from "explore/numbers.js";
-import { isWaiting, whyNoOpenList } from "explore/open_list.js";
-import { Query } from "explore/query.js";
-import { Surface } from "explore/surface.js";
+import { Camera } from "./camera.js";
+import { rampLegend, theme } from "./colours.js";
+import { byId, fill, legendEntry, say } from "./dom.js";
+import { grouped } from "./format.js";
+import { Inputs, remembered } from "./frames.js";
+import { GraphMap } from "./graph_map.js";
+import { GridMap } from "./grid_map.js";
+import { drawDot, drawGoal, drawRing, drawRoute } from "./marks.js";
+import { clamp, comparable, extent } from "./numbers.js";
+import { isWaiting, whyNoOpenList } from "./open_list.js";
+import { Query } from "./query.js";
+import { Surface } from "./surface.js";
 
-/** @import {Explorer, Run} from "explore/explorer.js" */
-/** @import {Pen} from "explore/marks.js" */
-/** @import {Graph, Grid, Place, Playback} from "explore/protocol.d.ts" */
-/** @import {Gestures, Point} from "explore/surface.js" */
+/** @import {Explorer, Run} from "./explorer.js" */
+/** @import {Pen} from "./marks.js" */
+/** @import {Graph, Grid, Place, Playback} from "./protocol.d.ts" */
+/** @import {Gestures, Point} from "./surface.js" */
 
 /**
  * @typedef {GridMap | GraphMap} Drawing

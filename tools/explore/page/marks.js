@@ -1,8 +1,8 @@
 // What the canvases draw alike: text, routes, dots and boards.
 
-import { theme } from "explore/colours.js";
+import { theme } from "./colours.js";
 
-/** @import {Point} from "explore/surface.js" */
+/** @import {Point} from "./surface.js" */
 /** @typedef {CanvasRenderingContext2D} Pen */
 
 /**

@@ -1,16 +1,16 @@
 // The selected node: its board, columns, children and path. With none selected, the run's totals.
 
-import { outcomeColour, theme } from "explore/colours.js";
-import { byId, definitions, fill, link, make, remark, say, swatch, table } from "explore/dom.js";
-import { brief, counted, exact, grouped, percent } from "explore/format.js";
-import { Inputs } from "explore/frames.js";
-import { drawBoard } from "explore/marks.js";
-import { nameOf, OUTCOME_MEANINGS } from "explore/nodes.js";
+import { outcomeColour, theme } from "./colours.js";
+import { byId, definitions, fill, link, make, remark, say, swatch, table } from "./dom.js";
+import { brief, counted, exact, grouped, percent } from "./format.js";
+import { Inputs } from "./frames.js";
+import { drawBoard } from "./marks.js";
+import { nameOf, OUTCOME_MEANINGS } from "./nodes.js";
 
-/** @import {Child, TableColumn} from "explore/dom.js" */
-/** @import {Explorer, Run} from "explore/explorer.js" */
-/** @import {Described, Selection, TreeNode} from "explore/nodes.js" */
-/** @import {ListedRun} from "explore/protocol.d.ts" */
+/** @import {Child, TableColumn} from "./dom.js" */
+/** @import {Explorer, Run} from "./explorer.js" */
+/** @import {Described, Selection, TreeNode} from "./nodes.js" */
+/** @import {ListedRun} from "./protocol.d.ts" */
 
 const BOARD_PIXELS = 132;
 const MOST_CHILDREN = 60;

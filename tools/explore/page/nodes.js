@@ -1,8 +1,8 @@
 // The protocol's tables as objects, and what a node is called.
 
-import { brief, grouped, shortened } from "explore/format.js";
+import { brief, grouped, shortened } from "./format.js";
 
-/** @import {Family, Nodes, Place, RunFacts, Successors, Value} from "explore/protocol.d.ts" */
+/** @import {Family, Nodes, Place, RunFacts, Successors, Value} from "./protocol.d.ts" */
 
 /**
  * @typedef {object} Described What visits share with nodes that were only generated.
@@ -27,7 +27,7 @@ export const NO_NODES = [];
 
 /**
  * @param {{position: number, size: number}} node
- * @param {import("explore/address.js").Stretch} window
+ * @param {import("./address.js").Stretch} window
  */
 export function overlaps({ position, size }, { from, to }) {
     return size > 0 && position < to && position + size > from;

@@ -46,7 +46,7 @@ export function extent(numbers) {
 
 /**
  * A visit's number in a form that compares exactly with a bigint, and costs nothing below 2^53.
- * @param {import("explore/protocol.d.ts").Int} visit
+ * @param {import("./protocol.d.ts").Int} visit
  */
 export function comparable(visit) {
     return typeof visit === "number" ? visit : BigInt(visit);

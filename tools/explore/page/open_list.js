@@ -1,16 +1,16 @@
 // The open list during playback: the nodes that wait after the current visit, least first.
 
-import { byId, fill, link, make, remark, say, table } from "explore/dom.js";
-import { brief, grouped, numeric, sentence } from "explore/format.js";
-import { Inputs, refresh, remembered } from "explore/frames.js";
-import { nameOf, successorAt } from "explore/nodes.js";
-import { comparable } from "explore/numbers.js";
+import { byId, fill, link, make, remark, say, table } from "./dom.js";
+import { brief, grouped, numeric, sentence } from "./format.js";
+import { Inputs, refresh, remembered } from "./frames.js";
+import { nameOf, successorAt } from "./nodes.js";
+import { comparable } from "./numbers.js";
 
-/** @import {Explorer, Run} from "explore/explorer.js" */
-/** @import {Playback, Waiting} from "explore/protocol.d.ts" */
+/** @import {Explorer, Run} from "./explorer.js" */
+/** @import {Playback, Waiting} from "./protocol.d.ts" */
 
-const KEYS = /** @type {const} */ (["f", "g", "h", "depth"]);
-/** @typedef {typeof KEYS[number]} Key */
+const SORT_KEYS = /** @type {const} */ (["f", "g", "h", "depth"]);
+/** @typedef {typeof SORT_KEYS[number]} Key */
 
 /** @type {Map<string, Key>} What the algorithms that do not go by f go by. */
 const PRIORITIES = new Map([
@@ -19,7 +19,7 @@ const PRIORITIES = new Map([
     ["greedy", "h"],
     ["bfs", "depth"],
 ]);
-const MOST_LISTED = 40;
+const MOST_WAITING = 40;
 
 /** @param {Run} run */
 function usualKey({ listed: { algorithm } }) {
@@ -81,8 +81,8 @@ export class OpenList {
         say("open-count", `${grouped(rows.length)} waiting, least ${key} first`);
         fill(
             byId("open-list"),
-            rows.length > 0 && this.#table(waiting, rows.slice(0, MOST_LISTED), time, run),
-            rows.length > MOST_LISTED && remark(`and ${grouped(rows.length - MOST_LISTED)} more`),
+            rows.length > 0 && this.#table(waiting, rows.slice(0, MOST_WAITING), time, run),
+            rows.length > MOST_WAITING && remark(`and ${grouped(rows.length - MOST_WAITING)} more`),
         );
     }
 
@@ -120,7 +120,7 @@ export class OpenList {
                 isNew && make("span", { className: "badge new" }, "new"),
             );
         };
-        const keys = KEYS.filter((key) => key !== "depth" || usualKey(run) === key);
+        const keys = SORT_KEYS.filter((key) => key !== "depth" || usualKey(run) === key);
         return table(
             [
                 { heading: "node", cell: name },

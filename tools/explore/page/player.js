@@ -1,12 +1,12 @@
 // The controls of playback, in which every view shows the search as it stood at the selected visit.
 
-import { byId, say, setOptions, typed } from "explore/dom.js";
-import { abbreviated, grouped } from "explore/format.js";
-import { Inputs, refresh } from "explore/frames.js";
-import { clamp, roundStep } from "explore/numbers.js";
+import { byId, say, setOptions, typed } from "./dom.js";
+import { abbreviated, grouped } from "./format.js";
+import { Inputs, refresh } from "./frames.js";
+import { clamp, roundStep } from "./numbers.js";
 
-/** @import {Explorer} from "explore/explorer.js" */
-/** @import {Timeline} from "explore/timeline.js" */
+/** @import {Explorer} from "./explorer.js" */
+/** @import {Timeline} from "./timeline.js" */
 
 /** Unless the user says otherwise, the whole run plays in about this long. */
 const USUAL_SECONDS = 30;

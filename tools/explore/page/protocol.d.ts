@@ -203,7 +203,8 @@ export interface Parameters {
     from?: number;
     to?: number;
     least?: number;
-    first_row?: number;
+    /** How many of the nodes that span the window to give, from the lowest. */
+    spanning?: number;
     /** A range of visits, with both ends included. */
     first?: bigint;
     last?: bigint;

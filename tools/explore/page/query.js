@@ -1,10 +1,10 @@
 // A view's standing question to the source. The view asks on every frame, and gets the best reply so
 // far. One request is under way at a time, so a fast gesture never builds up a queue.
 
-import { busyWith, Refusal } from "explore/frames.js";
-import { sentence } from "explore/format.js";
+import { busyWith, Refusal } from "./frames.js";
+import { sentence } from "./format.js";
 
-/** @import {Answers, Parameters, Source} from "explore/protocol.d.ts" */
+/** @import {Answers, Parameters, Source} from "./protocol.d.ts" */
 
 /**
  * @template {keyof Answers} Name

@@ -2,7 +2,7 @@
 // ancestors that span the whole window, and the path down to a node too small to see, are pressed
 // into a band above and a band below.
 
-import { between } from "explore/numbers.js";
+import { between } from "./numbers.js";
 
 const TALLEST_ROW = 52;
 const ROOMY_ROW = 24;

@@ -1,13 +1,13 @@
 // The list of runs, from which one is opened or compared with the current one.
 
-import { byId, fill, link, remark, say, table, typed } from "explore/dom.js";
-import { brief, grouped } from "explore/format.js";
-import { Inputs, refresh } from "explore/frames.js";
-import { ask } from "explore/query.js";
+import { byId, fill, link, remark, say, table, typed } from "./dom.js";
+import { brief, grouped } from "./format.js";
+import { Inputs, refresh } from "./frames.js";
+import { ask } from "./query.js";
 
-/** @import {Comparison} from "explore/comparison.js" */
-/** @import {Explorer} from "explore/explorer.js" */
-/** @import {ListedRun} from "explore/protocol.d.ts" */
+/** @import {Comparison} from "./comparison.js" */
+/** @import {Explorer} from "./explorer.js" */
+/** @import {ListedRun} from "./protocol.d.ts" */
 
 const PAGE = 200;
 const ASKED_AT_ONCE = 10000;

@@ -1,6 +1,6 @@
 // The source of a page that ts-explore serves.
 
-import { Failure, Refusal, reportProgress } from "explore/frames.js";
+import { Failure, Refusal, reportProgress } from "./frames.js";
 
 const STILL_WORKING = 202;
 const BAD_REQUEST = 400;
@@ -18,7 +18,7 @@ async function get(address) {
     }
 }
 
-/** @type {import("explore/protocol.d.ts").Source} */
+/** @type {import("./protocol.d.ts").Source} */
 export const server = {
     limit: () => undefined,
 

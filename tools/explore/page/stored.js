@@ -1,13 +1,13 @@
 // The source of an offline file. It gives the server's answers from the data in the page, and
 // refuses, with the remedy, whatever the file does not hold.
 
-import { shellWord } from "explore/command.js";
-import { grouped, numeric } from "explore/format.js";
-import { Failure, Refusal, remembered } from "explore/frames.js";
-import { comparable } from "explore/numbers.js";
-import { NO_NODE, pick, StoredTree } from "explore/stored_tree.js";
+import { shellWord } from "./command.js";
+import { grouped, numeric } from "./format.js";
+import { Failure, Refusal, remembered } from "./frames.js";
+import { comparable } from "./numbers.js";
+import { NO_NODE, pick, StoredTree } from "./stored_tree.js";
 
-/** @import {Answers, Bins, OrError, Parameters, Source, Stored, StoredRun, Successors} from "explore/protocol.d.ts" */
+/** @import {Answers, Bins, OrError, Parameters, Source, Stored, StoredRun, Successors} from "./protocol.d.ts" */
 
 const MOST_LISTED = 5000;
 const REMEDY = "Open the trace itself with ts-explore";

@@ -1,9 +1,9 @@
 // A run's tree as an offline file holds it, in preorder, cut to a window as the server would cut it.
 
-import { remembered } from "explore/frames.js";
-import { comparable } from "explore/numbers.js";
+import { remembered } from "./frames.js";
+import { comparable } from "./numbers.js";
 
-/** @import {Cells, Nodes, Parameters} from "explore/protocol.d.ts" */
+/** @import {Cells, Nodes, Parameters} from "./protocol.d.ts" */
 /** @typedef {{index: number, position: number, size: number, isLump: boolean}} Cell */
 /** @typedef {{position: number[], size: number[], counted: number[], width: number}} Layout */
 
@@ -115,7 +115,7 @@ export class StoredTree {
      * @param {Parameters} request
      * @param {Layout} layout
      */
-    window({ from = 0, to = Infinity, least = 1, first_row = 0 }, layout) {
+    window({ from = 0, to = Infinity, least = 1, spanning = Infinity }, layout) {
         /** @type {Cell[]} */
         const cells = [];
         for (let index = 0, isOpen; index < this.end.length;) {
@@ -123,14 +123,18 @@ export class StoredTree {
             const isInside = size > 0 && position < to && position + size > from;
             isOpen = isInside && size >= least && this.nodes.visit[index] !== null;
             const last = cells.at(-1);
-            if (isInside && this.nodes.row[index] >= first_row) {
+            if (isInside) {
                 if (!isOpen && last?.isLump && this.parent[last.index] === this.parent[index])
                     last.size += size;
                 else cells.push({ index, position, size, isLump: !isOpen });
             }
             index = isOpen ? index + 1 : this.end[index];
         }
-        return cells;
+        const end = Math.min(to, layout.width);
+        const above = cells.filter(
+            ({ position, size, isLump }) => !isLump && position <= from && position + size >= end,
+        );
+        return cells.slice(Math.max(0, above.length - spanning));
     }
 
     /**

@@ -1,9 +1,9 @@
 // A canvas that keeps its size and sharpness, and turns mouse, wheel and touch into gestures.
 
-import { theme } from "explore/colours.js";
-import { byId, fill, make, typed } from "explore/dom.js";
-import { Inputs, refresh } from "explore/frames.js";
-import { clamp } from "explore/numbers.js";
+import { theme } from "./colours.js";
+import { byId, fill, make, typed } from "./dom.js";
+import { Inputs, refresh } from "./frames.js";
+import { clamp } from "./numbers.js";
 
 /**
  * @typedef {{x: number, y: number}} Point in CSS pixels from the canvas's upper left

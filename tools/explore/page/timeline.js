@@ -1,18 +1,18 @@
 // The timeline's panel. A click selects a visit, a drag chooses the range that the tree counts, and
 // the wheel zooms.
 
-import { byId, say, setOptions, typed } from "explore/dom.js";
-import { brief, grouped } from "explore/format.js";
-import { Inputs, refresh } from "explore/frames.js";
-import { clamp } from "explore/numbers.js";
-import { Query } from "explore/query.js";
-import { Surface } from "explore/surface.js";
-import { TimeAxis, TimelinePicture } from "explore/timeline_picture.js";
+import { byId, say, setOptions, typed } from "./dom.js";
+import { brief, grouped } from "./format.js";
+import { Inputs, refresh } from "./frames.js";
+import { clamp } from "./numbers.js";
+import { Query } from "./query.js";
+import { Surface } from "./surface.js";
+import { TimeAxis, TimelinePicture } from "./timeline_picture.js";
 
-/** @import {Range} from "explore/address.js" */
-/** @import {Explorer, Run} from "explore/explorer.js" */
-/** @import {Bins, Column} from "explore/protocol.d.ts" */
-/** @import {Gestures, Point} from "explore/surface.js" */
+/** @import {Range} from "./address.js" */
+/** @import {Explorer, Run} from "./explorer.js" */
+/** @import {Bins, Column} from "./protocol.d.ts" */
+/** @import {Gestures, Point} from "./surface.js" */
 
 const SHORTEST_SPAN = 10;
 const MOST_BINS = 4096;

@@ -1,15 +1,15 @@
 // Draws one frame of the timeline: a column against the visits in order.
 
-import { theme } from "explore/colours.js";
-import { abbreviated, brief } from "explore/format.js";
-import { drawDot, drawGoal, drawRoute, setText } from "explore/marks.js";
-import { clamp, extent, roundStep } from "explore/numbers.js";
+import { theme } from "./colours.js";
+import { abbreviated, brief } from "./format.js";
+import { drawDot, drawGoal, drawRoute, setText } from "./marks.js";
+import { clamp, extent, roundStep } from "./numbers.js";
 
-/** @import {Range} from "explore/address.js" */
-/** @import {Run} from "explore/explorer.js" */
-/** @import {Pen} from "explore/marks.js" */
-/** @import {Bins} from "explore/protocol.d.ts" */
-/** @import {Surface} from "explore/surface.js" */
+/** @import {Range} from "./address.js" */
+/** @import {Run} from "./explorer.js" */
+/** @import {Pen} from "./marks.js" */
+/** @import {Bins} from "./protocol.d.ts" */
+/** @import {Surface} from "./surface.js" */
 
 const MARGIN = { left: 46, right: 12, top: 18, bottom: 20 };
 

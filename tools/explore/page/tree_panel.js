@@ -1,21 +1,21 @@
 // The tree's panel: its controls, its keys, and all that its two forms have in common.
 
-import { Palette, theme } from "explore/colours.js";
-import { Diagram, MOST_NODES } from "explore/diagram.js";
-import { byId, fill, legendEntry, say, setOptions, typed } from "explore/dom.js";
-import { brief, counted, grouped, percent, shortened } from "explore/format.js";
-import { Inputs, remembered } from "explore/frames.js";
-import { Icicle } from "explore/icicle.js";
-import { NO_NODES, overlaps, selectionOf } from "explore/nodes.js";
-import { clamp } from "explore/numbers.js";
-import { ask, Query } from "explore/query.js";
-import { Surface } from "explore/surface.js";
+import { Palette, theme } from "./colours.js";
+import { Diagram, MOST_NODES } from "./diagram.js";
+import { byId, fill, legendEntry, say, setOptions, typed } from "./dom.js";
+import { brief, counted, grouped, percent, shortened } from "./format.js";
+import { Inputs, remembered } from "./frames.js";
+import { Icicle } from "./icicle.js";
+import { NO_NODES, overlaps, selectionOf } from "./nodes.js";
+import { clamp } from "./numbers.js";
+import { ask, Query } from "./query.js";
+import { Surface } from "./surface.js";
 
-/** @import {Range, Stretch} from "explore/address.js" */
-/** @import {Explorer, Run} from "explore/explorer.js" */
-/** @import {TreeNode} from "explore/nodes.js" */
-/** @import {Column, Family} from "explore/protocol.d.ts" */
-/** @import {Gestures} from "explore/surface.js" */
+/** @import {Range, Stretch} from "./address.js" */
+/** @import {Explorer, Run} from "./explorer.js" */
+/** @import {TreeNode} from "./nodes.js" */
+/** @import {Column, Family} from "./protocol.d.ts" */
+/** @import {Gestures} from "./surface.js" */
 
 /**
  * @typedef {object} Scene What either form draws.
@@ -254,7 +254,7 @@ export class TreePanel {
             ...this.#scene,
             window: within(explorer.view.window, this.#scene.whole),
         };
-        const at = (/** @type {import("explore/surface.js").Point} */ point) =>
+        const at = (/** @type {import("./surface.js").Point} */ point) =>
             scene && form.targetAt(point, scene);
         return {
             describe: (point) => scene && describe(at(point), scene),
