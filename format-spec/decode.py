@@ -21,7 +21,7 @@ MAX_RECORD, MAX_BULK, MAX_COUNT = 16 * MIB, 2**31 - 1, 2**62
 DEPTH, OUTCOME, VISIT, PARENT, G, H, ACTION, STATE, TIME, EXTRAS = (1 << n for n in range(10))
 LAST_VISIT_OUTCOME = 4
 INTEGER, REAL, TEXT = range(3)
-TYPED = 3  # the encoding
+PLAIN, STEPS, LEVELS, TYPED, PREDICTED, CODED_STEPS = range(6)
 
 
 class Failure(Exception):
@@ -40,6 +40,10 @@ def within(values: list[int], least: int, most: int) -> list[int]:
 
 def signed(value: int) -> int:
     return (value + 2**63) % 2**64 - 2**63
+
+
+def bits_in(data: bytes) -> list[int]:
+    return [byte >> bit & 1 for byte in data for bit in range(8)]
 
 
 def or_none(value: int) -> int | None:
@@ -94,12 +98,43 @@ class Cursor:
         if not deflated:
             return self.take(size)
         require(size <= 64 * MIB or size // 32 <= deflated, "limit")
+        if deflated == 1:
+            trees = Cursor(self.take(self.uint()))
+            data = b"".join(trees.segment(min(65536, size - at)) for at in range(0, size, 65536))
+            require(not trees.more())
+            return data
         inflater = zlib.decompressobj(-15)
         try:
             data = inflater.decompress(self.take(deflated), size + 1)
         except zlib.error:
             raise Failure("corrupt") from None
         require(len(data) == size and inflater.eof and not inflater.unused_data)
+        return data
+
+    def segment(self, size: int) -> bytes:
+        count = self.uint(256)
+        if not count:
+            return self.take(size)
+        symbols, leaves = iter(self.take(count)), [int(count == 1)]
+        while sum(leaves) < count:
+            require(len(leaves) <= 24)
+            leaves.append(self.uint(count - sum(leaves)))
+        require(sum(n << 24 - depth for depth, n in enumerate(leaves)) == 1 << 24)
+
+        def node(depth: int, reaching: int) -> bytes:
+            if leaves[depth]:
+                leaves[depth] -= 1
+                return bytes([next(symbols)]) * reaching
+            length = (reaching + 7) // 8
+            bits = bits_in(self.take(length) if length < 16 else self.segment(length))[:reaching]
+            sides = [iter(node(depth + 1, bits.count(bit))) for bit in (0, 1)]
+            return bytes([next(sides[bit]) for bit in bits])
+
+        return node(0, size)
+
+    def exactly(self, size: int) -> bytes:
+        data = self.packed(size)
+        require(len(data) == size)
         return data
 
     def integers(self, count: int) -> list[int]:
@@ -120,8 +155,7 @@ class Cursor:
         start = self.integer() if differences else 0
         numbers = [self.integer()] * count
         for shift in range(0, 8 * self.uint(8), 8):
-            plane = self.packed(count)
-            require(len(plane) == count)
+            plane = self.exactly(count)
             numbers = [number + (byte << shift) for number, byte in zip(numbers, plane)]
         return [signed(start + n) for n in (accumulate(numbers) if differences else numbers)]
 
@@ -157,6 +191,19 @@ class Cursor:
         missing = within(self.integers(count), 0, 1)
         present = iter(self.integers(count - sum(missing)))
         return [None if absent else next(present) for absent in missing]
+
+    def words(self, count: int) -> list[int]:
+        differences, form = divmod(self.uint(5, "too new"), 3)
+        start = self.integer() if differences else 0
+        if form < 2:
+            base = self.integer()
+            numbers = [base + byte for byte in (self.exactly(count) if form else bytes(count))]
+        else:
+            listed, codes = self.integers(self.uint(255)), self.exactly(count)
+            require(all(code < len(listed) or code == 255 for code in codes))
+            others = iter(self.integers(codes.count(255)))
+            numbers = [next(others) if code == 255 else listed[code] for code in codes]
+        return [start + n for n in accumulate(numbers)] if differences else numbers
 
     def value(self, kind: int) -> Any:
         return (self.integer, self.real, self.text)[kind]() if self.uint(1) else None
@@ -403,11 +450,12 @@ def read_result(record: Cursor, run: Run) -> Item:
 # ---- 4. Blocks of events ----
 
 def read_block(block: Cursor, run: Run, summary: Block) -> Iterator[Item]:
-    encoding, index, first = block.uint(3, "too new"), block.uint(MAX_COUNT), block.uint(MAX_COUNT)
-    events = block.uint(2**20 if encoding % TYPED else 2**16, "limit")
+    encoding, index, first = block.uint(5, "too new"), block.uint(MAX_COUNT), block.uint(MAX_COUNT)
+    typed = encoding in (TYPED, PREDICTED)
+    events = block.uint(2**16 if typed or encoding == PLAIN else 2**20, "limit")
     visits, stored, extras = block.uint(), block.uint(), block.uint(64)
-    late = block.uint() if encoding == TYPED else 0
-    types = [block.uint(TEXT, "too new") if encoding == TYPED else REAL for _ in range(extras)]
+    late = block.uint() if typed else 0
+    types = [block.uint(TEXT, "too new") if typed else REAL for _ in range(extras)]
     summary.header = block.data[:block.at]
     require(events and not run.totals_only and types == run.types)
     require(stored | run.columns & (VISIT | PARENT) == run.columns | (EXTRAS if types else 0))
@@ -415,10 +463,14 @@ def read_block(block: Cursor, run: Run, summary: Block) -> Iterator[Item]:
     if index != run.iteration:
         yield iteration(run, index, first, nan)
     move_next_visit(run, first)
-    columns = (read_plain, read_steps, read_levels, read_plain)[encoding](block, events, stored)
+    if encoding == PREDICTED:
+        columns, more = PredictedBlock(events, first, stored, types).read(block)
+    else:
+        read = read_levels if encoding == LEVELS else read_steps if encoding % TYPED else read_plain
+        columns = read(block, events, stored)
+        more = [block.values(events, kind) for kind in types]
     unknown = {G: nan, H: nan, ACTION: None, STATE: b"", TIME: nan}
     columns |= {bit: [unknown[bit]] * events for bit in unknown if bit & run.gained & ~stored}
-    more = [block.values(events, kind) for kind in types]
     more += [[None] * events for _ in run.final_types[extras:]]
     if late:
         apply_late_values(Cursor(run.late.get(first, b"")), late, columns, more, run.final_types)
@@ -490,18 +542,133 @@ def read_actions(block: Cursor, count: int) -> list[int | None]:
 
 def read_plain(block: Cursor, events: int, stored: int) -> Columns:
     """All but the extras, which come last."""
-    columns: Columns = {DEPTH: block.integers(events)}
-    columns[OUTCOME] = within(block.integers(events), 0, 8)
-    for bit in (bit for bit in (VISIT, PARENT, G, H, ACTION, STATE, TIME) if stored & bit):
-        if bit in (VISIT, PARENT):
-            columns[bit] = within(block.integers(events), 0, MAX_COUNT)
-        elif bit == ACTION:
-            columns[bit] = read_actions(block, events)
-        elif bit == STATE:
-            columns[bit] = block.texts(events)
-        else:
-            columns[bit] = block.reals(events, columns.get(G) if bit == H else None)
+    columns: Columns = {}
+    for bit in (1 << n for n in range(9) if stored >> n & 1):
+        columns[bit] = read_plain_column(block, events, bit, columns.get(G))
     return columns
+
+
+def read_plain_column(block: Cursor, events: int, bit: int, g: list[float] | None) -> list[Any]:
+    if bit <= PARENT:
+        return within(block.integers(events), 0, 8 if bit == OUTCOME else MAX_COUNT)
+    if bit == ACTION:
+        return read_actions(block, events)
+    if bit == STATE:
+        return block.texts(events)
+    return block.reals(events, g if bit == H else None)
+
+
+class PredictedBlock:
+    """Columns go by number here. Its results are as a plain block would store them."""
+
+    def __init__(self, events: int, first_visit: int, stored: int, types: list[int]) -> None:
+        self.events, self.first_visit, self.stored = events, first_visit, stored
+        self.kinds = {n: REAL if 1 << n in (G, H, TIME) else None for n in range(9)
+                      if stored >> n & 1} | dict(enumerate(types, 9))
+        self.values: dict[int, list[Any]] = {}
+        self.words: dict[int, list[int]] = {}
+        self.own_missing: dict[int, bytes] = {}
+        self.plain_g: list[float] | None = None
+
+    def read(self, block: Cursor) -> tuple[Columns, list[list[Any]]]:
+        for column, kind in self.kinds.items():
+            if column == 3:
+                self.words[2] = self.visits()
+            form = block.uint(2, "too new")
+            source = block.uint(4, "too new") if form else 0
+            named = block.uint(2 * column + 1) if form == 1 and source else 0
+            missing = block.uint(column + 1) if form == 1 else 0
+            body = Cursor(block.take(block.uint()))
+            if form == 1:
+                values = self.read_words(body, column, source, named, missing)
+            elif form == 2:
+                require(source >= 2 and (kind == REAL or column == 7))
+                values = (read_steps_of_reals if kind else read_rows)(body, self.relatives(source))
+            elif kind is not None and column >= 9:
+                values = body.values(self.events, kind)
+            else:
+                values = read_plain_column(body, self.events, 1 << column, self.plain_g)
+                self.plain_g = values if column == 4 else self.plain_g
+            require(not body.more())
+            self.values[column] = values
+        return ({1 << n: values for n, values in self.values.items() if n < 9},
+                [values for n, values in self.values.items() if n >= 9])
+
+    def visits(self) -> list[int]:
+        """Each event's number, less the block's first visit."""
+        steps = [0] + [outcome <= LAST_VISIT_OUTCOME for outcome in self.values[1]]
+        gaps = self.values.get(2, [0] * self.events)
+        return list(accumulate(step + gap for step, gap in zip(steps, gaps)))
+
+    def relatives(self, source: int) -> list[int]:
+        require((3 if source == 4 else 0) in self.words)
+        found, latest = [], dict[int, int]()
+        for i in range(self.events):
+            if source == 4:
+                found.append(latest.get(self.words[3][i], i - 1))
+                if self.values[1][i] <= LAST_VISIT_OUTCOME:
+                    latest[len(latest)] = i
+            else:
+                found.append(latest.get((self.words[0][i] - (source == 2)) % 256, i - 1))
+                latest[self.words[0][i] % 256] = i
+        return found
+
+    def read_words(self, body: Cursor, column: int, source: int, named: int,
+                   where: int) -> list[Any]:
+        kind, (other, negated) = self.kinds[column], divmod(named, 2)
+        require(column not in (2, 7) and (not where or column not in (0, 1, 6)))
+        require(not source or other in self.words or other == column and source >= 2)
+        require(where < 2 or where - 2 in self.own_missing)
+        events = self.relatives(source) if source >= 2 else range(self.events)
+        texts = [None, *body.texts(body.uint(self.events))] if kind == TEXT else []
+        if where == 1:
+            self.own_missing[column] = body.exactly(self.events)
+        missing = self.own_missing[column if where == 1 else where - 2] if where else b""
+        within(list(missing := missing or bytes(self.events)), 0, 1)
+        residues, words = iter(body.words(missing.count(0))), list[int]()
+        self.words[column] = words
+        for absent, event in zip(missing, events):
+            guess = self.words[other][event] * (1 - 2 * negated) if source and event >= 0 else 0
+            words.append(0 if absent else (next(residues) + guess + 2**31) % 2**32 - 2**31)
+        if column < 2:
+            return within(words, 0, 8 if column else 2**24 - 1)
+        if column == 3:
+            require(all(gone or word < visit
+                        for gone, word, visit in zip(missing, words, self.words[2])))
+            return [0 if gone else visit - word
+                    for gone, word, visit in zip(missing, words, self.words[2])]
+        if column == 6:
+            return [or_none(word % 2**32) for word in words]
+        if kind == TEXT:
+            return [texts[word] for word in within(words, 0, len(texts) - 1)]
+        return [widen(None if gone else word, kind or INTEGER)
+                for gone, word in zip(missing, words)]
+
+
+def read_steps_of_reals(body: Cursor, relatives: list[int]) -> list[Any]:
+    values = body.reals(len(relatives))
+    for i, relative in enumerate(relatives[1:], 1):
+        values[i] += values[relative]
+    return values
+
+
+def read_rows(body: Cursor, relatives: list[int]) -> list[Any]:
+    separator, words = body.uint(127), body.uint(32)
+    require(0 < 8 * words * len(relatives) <= 2**21)
+    marks = [bits_in(bytes(row)) for row in zip(*[body.exactly(len(relatives))
+                                                  for _ in range(words)])]
+    changes, rows = iter(body.exactly(sum(row.count(1) for row in marks))), list[bytes]()
+    for marked, relative in zip(marks, relatives):
+        before = rows[relative] if rows else bytes(8 * words)
+        rows.append(bytes([(old + next(changes)) % 256 if bit else old
+                           for bit, old in zip(marked, before)]))
+    spellings = [b"%d%c" % (n - 128, separator) if separator and 128 <= n <= 227 else bytes([n])
+                 for n in range(256)]
+    states = []
+    for row in rows:
+        parts = [spellings[symbol] for symbol in row if symbol] or [b""]
+        states.append(b"".join(parts)[:-1 if len(parts[-1]) > 1 else None])
+    return states
 
 
 def read_steps(block: Cursor, events: int, stored: int) -> Columns:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import encode as e
+import encode_predicted as p
 from encode import ACTION, DEPTH, EXTRAS, G, H, MIB, OUTCOME, PARENT, STATE, TIME, VISIT
 from encode import packed, series, text, uint
 from must_pass import BASIC, full_trace
@@ -42,6 +43,12 @@ def in_steps(steps: e.Steps, more: int = 0, events: int = 1) -> bytes:
 def in_levels(*sections: e.Section, modes: Sequence[e.Mode] = ((None, [0]),),
               events: int = 1) -> bytes:
     return in_block(e.levels(modes, sections), LEVELS_COLUMNS, events, 2)
+
+
+def in_predicted(column: bytes, bit: int = G, outcome: bytes = p.column(uint(0, 4))) -> bytes:
+    """Two leaves, with one more column."""
+    block = e.Block(p.column(uint(0, 0)) + outcome + column, 2, 2, BASIC | bit, 4, typed=[0])
+    return in_run(block.record(), run=e.Run(BASIC | bit), visits=2)
 
 
 def with_extra(kind: int, column: bytes, *records: e.Record, declared: int | None = None) -> bytes:
@@ -101,7 +108,10 @@ def too_new() -> Faults:
     yield "column", in_run(run=e.Run(BASIC | 1024))
     yield "ending", of_kind(e.TRACES, RUN, ("F", e.Result(ending=7).encode()))
     yield "column type", of_kind(e.TABLES, ("T", packed(e.table([(b"n", 3)]))))
-    yield "encoding", in_block(ROOT, encoding=4)
+    yield "encoding", in_block(ROOT, encoding=6)
+    yield "column form", in_predicted(uint(3))
+    yield "source", in_predicted(uint(1, 5))
+    yield "form of words", in_predicted(p.column(uint(6)))
     yield "series form", in_block(uint(3, 0, 0) + series([2]))
     yield "real form", in_block(ROOT + uint(5) + series([0]), G)
     yield "text form", with_extra(e.TEXT, uint(1))
@@ -390,9 +400,47 @@ def bad_index() -> Faults:
         e.with_end(records, 1, uint(e.offsets_of(records)[-1], offset, 2)))
 
 
+def bad_predictions() -> Faults:
+    zeros = uint(0, 0)
+    for name, trees in {
+        "tree that is not whole": uint(2, 0, 1, 1, 1, 1),
+        "tree with too many leaves": uint(3, 0, 1, 2, 3, 1),
+        "tree too deep": uint(26, *range(26), *[1] * 24, 2) + bytes(25),
+        "symbols too many": uint(257) + bytes(300),
+        "bitmap missing": uint(2, 0, 1, 2),
+        "bytes after the trees": uint(1, 7, 0),
+    }.items():
+        yield name, in_predicted(p.column(uint(1, 0, 2, 1, len(trees)) + trees))
+    for name, column in {
+        "prediction from itself": p.column(zeros, 1, 4),
+        "prediction from a later column": p.column(zeros, 2, 5),
+        "prediction from an absent column": p.column(zeros, 1, 3),
+        "prediction from visits without parents": p.column(zeros, 1, 2),
+        "relative by an absent parent": p.column(zeros, 4, 4),
+        "missing as a column that has none": p.column(zeros, missing=2),
+        "missing flag of two": p.column(packed(b"\0\2") + zeros, missing=1),
+        "missing flags too few": p.column(packed(b"\0") + zeros, missing=1),
+        "unlisted byte": p.column(uint(2, 1) + series([5]) + packed(b"\0\1") + series([])),
+        "bytes after a body": p.column(zeros + b"\0"),
+        "changes from no relative": p.changes(1, e.real_series([0, 0], 0)),
+    }.items():
+        yield name, in_predicted(column)
+    yield "outcome out of range", in_predicted(b"", 0, p.column(uint(0, 18)))
+    yield "outcomes that are no visits", in_predicted(b"", 0, p.column(uint(0, 10)))
+    yield "missing action", in_predicted(p.column(packed(b"\0\1") + zeros, missing=1), ACTION)
+    yield "changes of actions", in_predicted(p.changes(2, e.real_series([0, 0], 0)), ACTION)
+    yield "parent that is no earlier", in_predicted(p.column(zeros), PARENT)
+    yield "parent below zero", in_predicted(p.column(uint(0, 1)), PARENT)
+    yield "states as words", in_predicted(p.column(zeros), STATE)
+    for name, body in {"rows of no width": uint(0, 0) + packed(b""),
+                       "separator too high": uint(128, 1) + packed(b"\0\0") + packed(b""),
+                       "changes too few": uint(0, 1) + packed(b"\1\1") + packed(b"a")}.items():
+        yield name, in_predicted(p.changes(2, body), STATE)
+
+
 def corrupt() -> Faults:
     for group in (damage, bad_values, bad_records, bad_blocks, bad_steps, bad_levels, bad_extras,
-                  bad_index):
+                  bad_predictions, bad_index):
         yield from group()
 
 

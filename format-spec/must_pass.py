@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from math import inf, nan
 
 import encode as e
+import encode_predicted as p
 from encode import ACTION, DEPTH, EXTRAS, G, H, MIB, OUTCOME, PARENT, STATE, TIME, VISIT
 from puzzle import MODES, Puzzle
 from sample import LEVELS_COLUMNS, Event, Sample
@@ -315,6 +316,50 @@ def extras_of_every_type() -> Iterator[Sample]:
         rows = list(zip(integers, reals, texts))[-count:]
         sample.block(e.Block(body, count, None, BASIC | EXTRAS, 3, 0, first, 3, (0, *types)),
                      [Event(0, LEAF, first + n, None, extras=row) for n, row in enumerate(rows)])
+    yield sample.end()
+
+
+@case
+def huffman_trees_of_each_shape() -> Iterator[Sample]:
+    chance = random.Random(2)
+    for count, symbols, lean in (5, 1, 1), (9, 2, 1), (3000, 2, 40), (700, 25, 1), (2000, 256, 1):
+        depths = chance.choices(range(symbols), [lean] + [1] * (symbols - 1), k=count)
+        body = p.column(p.words(depths, 1)) + p.column(p.words([LEAF] * count, 0))
+        latest: dict[int, int] = {}
+        events = []
+        for number, depth in enumerate(depths):
+            events.append(Event(depth, LEAF, number, latest.get(depth - 1)))
+            latest[depth] = number
+        sample = trace()
+        sample.block(e.Block(body, count, encoding=4, typed=[0]), events)
+        yield sample.end()
+
+
+@case
+def predictions_from_each_source() -> Iterator[Sample]:
+    """The residues are worked out by hand."""
+    columns, types = 2 * EXTRAS - 1 - VISIT, (e.INTEGER, e.TEXT)
+    events = [
+        Event(0, EXPANDED, 0, None, 0, 7, None, b"1,20,3", 0.5, (-5, None)),
+        Event(1, QUEUED, 1, 0, 1, nan, 0, b"1,2,30", 0.75, (None, None)),
+        Event(1, EXPANDED, 1, 0, 1, 6, 0, b"x", 1.5, (5, b"cut")),
+        Event(257, LEAF, 2, 0, 257, 9, 2**32 - 2, b"", 2.5, (2**31 - 1, b"")),
+        Event(2, GOAL, 3, 1, 2, -2**31, 3, b"x100,", 1.75, (-5, b"cut")),
+    ]
+    body = (p.column(p.words([0, 1, 1, 257, 2], 5))
+            + p.column(p.words([0, 5, -5, 2, 2], 1), 3, 1)
+            + p.column(p.huffman(b"\1\0\0\0\0") + p.words([-1, -1, -2, -2], 4), 1, 2, missing=1)
+            + p.column(p.words([0] * 5, 0), 1, 0)
+            + p.column(e.packed(b"\0\1\0\0\0") + p.words([7, -1, 2, 2**31 - 6], 2), 4, 5, missing=1)
+            + p.column(p.words([0, 1, 1, -1, 4], 1))
+            + p.changes(4, p.rows(b",", [[129, 148, 131], [0, -18, 27], [-9, -148, -131],
+                                         [-129, -148, -131], [0, 49, 48, 48, 44]]))
+            + p.changes(2, e.real_series([0.5, 0.25, 1, 2, -0.75], 2))
+            + p.column(p.words([-5, 0, 2**31 - 6, 0], 2), 4, 9, negated=True, missing=2 + 5)
+            + p.column(e.uint(2) + e.packed(e.text(b"cut", b"")) + p.words([0, 0, 1, 2, 1], 1)))
+    sample = Sample(e.TRACES)
+    sample.begin(e.Run(columns, flags=4, extras=[b"alpha", b"why"], types=types))
+    sample.block(e.Block(body, 5, 4, columns, 4, 0, 0, 2, (0, *types)), events)
     yield sample.end()
 
 

@@ -3,8 +3,8 @@
  * Most columns hold small whole numbers, which are taken as 32-bit words. A word is stored less a
  * prediction: a word of the same event, or of a related one such as its parent. So g is its depth,
  * or alpha is minus its parent's, and what is left takes a bit or two. The encoder tries each way
- * on a sample. States and real costs are stored as changes to their parents'. Any other column is as in a plain
- * block.
+ * on a sample. States and real costs are stored as changes to their parents'. Any other column is
+ * as in a plain block.
  */
 #ifndef TSB_CODEC_PREDICTED_H
 #define TSB_CODEC_PREDICTED_H

@@ -198,7 +198,8 @@ bool tsb_prefers_steps(const double *reals, const uint16_t *relatives, size_t co
     uint32_t costs[WAYS], residues[SAMPLE];
     for (int way = 0; way < WAYS; way++) {
         for (size_t i = 0; i < sample.count; i++) {
-            size_t event = sample.events[i], other = way == FROM_LAST ? event - 1 : relatives[event];
+            size_t event = sample.events[i],
+                   other = way == FROM_LAST ? event - 1 : relatives[event];
             uint64_t bits = bits_of_real(reals[event] - (way == VALUES ? 0 : reals[other]));
             residues[i] = (uint32_t)(bits ^ bits >> 32);
         }

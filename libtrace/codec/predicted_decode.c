@@ -45,7 +45,8 @@ static bool is_decodable(const struct block *block, size_t column)
     if (is_relative && (finder >= column || !has_words(block, finder)))
         return false;
     if (stored->form != FORM_WORDS)
-        return stored->form == FORM_PLAIN || (may_hold_changes(&block->header->extras, column) && is_relative);
+        return stored->form == FORM_PLAIN ||
+               (may_hold_changes(&block->header->extras, column) && is_relative);
     const bool may_be_missing = !(column <= COLUMN_OUTCOME || column == COLUMN_ACTION);
     const size_t where = stored->where_missing;
     return column != COLUMN_VISIT && column != COLUMN_STATE &&

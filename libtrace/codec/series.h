@@ -39,8 +39,8 @@ void tsb_put_reals(struct bytes *out, struct series_space *space, const double *
 bool tsb_get_reals(struct cursor *cursor, struct series_space *space, double *values, size_t count);
 void tsb_skip_reals(struct cursor *cursor);
 
-/* Each value less an earlier one: that at its position in `from`, or if that is NULL the one before.
- * False unless adding up the steps gives every value back. */
+/* Each value less an earlier one: that at its position in `from`, or if that is NULL the one
+ * before. False unless adding up the steps gives every value back. */
 bool tsb_take_steps(const double *values, const uint16_t *from, size_t count, double *steps);
 
 /* The h column of a block that has g. It is stored as g + h where that seldom changes, as in A*.

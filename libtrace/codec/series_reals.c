@@ -56,7 +56,8 @@ static inline bool is_restored(double value, double result)
     return (bits_of_real(value) == bits_of_real(result)) & !isnan(value);
 }
 
-VECTORISED bool tsb_take_steps(const double *values, const uint16_t *from, size_t count, double *restrict steps)
+VECTORISED bool tsb_take_steps(const double *values, const uint16_t *from, size_t count,
+                               double *restrict steps)
 {
     uint64_t inexact = 0;
     steps[0] = values[0];

@@ -83,7 +83,8 @@ void tsb_put_coded(struct bytes *out, struct codec *codec, const uint8_t *bytes,
         tsb_put_huffman(out, &codec->huffman, codec_vectors(codec), bytes, size);
         const size_t length = out->size - at - length_size;
         for (size_t i = 0; !out->failed && i < length_size; i++)
-            out->bytes[at + i] = (uint8_t)((length >> 7 * i & 0x7f) | (i + 1 < length_size ? 0x80 : 0));
+            out->bytes[at + i] =
+                (uint8_t)((length >> 7 * i & 0x7f) | (i + 1 < length_size ? 0x80 : 0));
         out->size = length < size ? out->size : start;
     }
     if (out->size == start)
