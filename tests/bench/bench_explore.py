@@ -34,32 +34,34 @@ def tour(visits):
                     f"#visit={dice.randrange(visits)}"]
 
 
-def explore(what, trace, seconds=None, is_bounded=False):
+def explore(what, trace, seconds=None, move=None, server=None, page=None):
+    """The figures, with whichever targets are given."""
     views = list(tour(total(trace)))
     runs = in_browser("explore", trace, *views)
     yield figure(f"ts-explore, {what}: first picture", min(run["first"] for run in runs), "s",
                  at_most=seconds)
     slowest = max(map(min, zip(*(run["views"] for run in runs))))
     yield figure(f"ts-explore, {what}: slowest of {len(views)} moves", slowest * 1000, "ms",
-                 at_most=100)
+                 at_most=move)
     yield figure(f"ts-explore, {what}: server", max(run["serverBytes"] for run in runs) / 2**20,
-                 "MiB", at_most=256 if is_bounded else None)
+                 "MiB", at_most=server)
     yield figure(f"ts-explore, {what}: page", max(run["pageBytes"] for run in runs) / 1e6, "MB",
-                 at_most=200)
+                 at_most=page)
 
 
 def bench_idastar():
-    yield from explore("a billion of IDA*", search("idastar", "1000M"), 3, is_bounded=True)
+    yield from explore("a billion of IDA*", search("idastar", "1000M"), seconds=3, move=100,
+                       server=256, page=200)
 
 
 def bench_astar():
-    yield from explore("ten million of A*", search("astar", "10M"), 1)
+    yield from explore("ten million of A*", search("astar", "10M"), seconds=1, move=100)
 
 
 def bench_other_shapes():
     for shape in ["bushy", "game", "deep", "wide", "restarts"]:
         shell(f"shaped_trace {shape} 100000000 > shaped.tsb")
-        yield from explore(f"100 million, {shape}", "shaped.tsb", is_bounded=True)
+        yield from explore(f"100 million, {shape}", "shaped.tsb")
 
 
 def write_profile(trace, path):

@@ -26,6 +26,7 @@ async function pageBytes(browser) {
 
 async function explore(browser, trace, ...views) {
     const page = await newTab(browser);
+    await settled(page);
     const start = Date.now();
     const server = await serve(trace);
     try {
