@@ -17,11 +17,11 @@ def search(algorithm, visits):
 
 
 def in_browser(*operands):
-    """The results of some runs of measure.js."""
+    """The result of measure.js."""
     if not (ROOT / "tests/browser/node_modules").exists():
         raise Skip("run make browser-tools")
     command = shlex.join(map(str, ["node", ROOT / "tests/browser/measure.js", *operands]))
-    return [json.loads(shell(command)) for _ in range(REPEAT)]
+    return json.loads(shell(command))
 
 
 def tour(visits):
@@ -37,7 +37,7 @@ def tour(visits):
 def explore(what, trace, seconds=None, move=None, server=None, page=None):
     """The figures, with whichever targets are given."""
     views = list(tour(total(trace)))
-    runs = in_browser("explore", trace, *views)
+    runs = [in_browser("explore", trace, *views) for _ in range(REPEAT)]
     yield figure(f"ts-explore, {what}: first picture", min(run["first"] for run in runs), "s",
                  at_most=seconds)
     slowest = max(map(min, zip(*(run["views"] for run in runs))))
@@ -85,10 +85,11 @@ def write_profile(trace, path):
 def bench_speedscope():
     package, trace = peer("SPEEDSCOPE"), search("idastar", "1M")
     write_profile(trace, "tree.speedscope.json")
-    theirs = in_browser("speedscope", package, "tree.speedscope.json")
-    ours = in_browser("explore", trace)
+    theirs, ours = zip(*((in_browser("speedscope", package, "tree.speedscope.json"),
+                          in_browser("explore", trace)) for _ in range(REPEAT)))
     their_seconds, our_seconds = (min(run["first"] for run in runs) for runs in (theirs, ours))
     yield figure("speedscope, a million nodes: first picture", their_seconds, "s")
     yield figure("speedscope, a million nodes: page", theirs[0]["pageBytes"] / 1e6, "MB")
-    yield ratio("ts-explore, a million nodes: first picture", their_seconds / our_seconds, 10,
-                "speedscope")
+    what = "ts-explore, a million nodes: first picture"
+    yield figure(what, our_seconds, "s")
+    yield ratio(what, their_seconds / our_seconds, 10, "speedscope")

@@ -7,8 +7,12 @@
 
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { firstPictureTime, go, launch, newTab, serve, settled } from "./harness.js";
+
+/** A browser that has just started is busy for a while with its own affairs. */
+const REST_MILLISECONDS = 1000;
 
 function kibibytes(pid, ...fields) {
     const status = readFileSync(`/proc/${pid}/status`, "utf8");
@@ -26,7 +30,7 @@ async function pageBytes(browser) {
 
 async function explore(browser, trace, ...views) {
     const page = await newTab(browser);
-    await settled(page);
+    await setTimeout(REST_MILLISECONDS);
     const start = Date.now();
     const server = await serve(trace);
     try {
@@ -60,6 +64,7 @@ async function speedscope(browser, folder, profile) {
             observer.observe(document.body, { childList: true, subtree: true });
         });
     });
+    await setTimeout(REST_MILLISECONDS);
     const start = Date.now();
     await input.setInputFiles(profile);
     const first = ((await page.evaluate(() => window.shown)) - start) / 1000;

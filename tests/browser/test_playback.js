@@ -39,7 +39,7 @@ const LESSON = [
 
 async function step(page) {
     const waiting = (await cells(page, "#open-list")).map(
-        ([name, f]) => `${name.replace(/new$/, "")} ${f}`,
+        ([name, f]) => `${name.replace(/^new/, "")} ${f}`,
     );
     return [(await columns(page)).state, waiting.join(", ")];
 }

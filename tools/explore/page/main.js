@@ -66,7 +66,9 @@ function updateHeader() {
     );
     if (!list) return;
     const parts = listed && [
-        listed.status !== "unknown" && listed.status,
+        listed.status === "limit"
+            ? "stopped at a limit"
+            : listed.status !== "unknown" && listed.status,
         listed.cost !== null && `cost ${brief(listed.cost)}`,
         counted(listed.visits, "visit"),
         listed.filtered &&

@@ -97,11 +97,14 @@ export class NodePanel {
         if (selection.children.length < 2) return [hint];
         const whole = selection.children.reduce((sum, { size }) => sum + size, 0);
         const isComplete = !selection.hasMoreChildren;
-        const byIteration = isComplete && selection.children.length === run.iteration_count;
+        const roots = selection.children.filter(({ visit }) => visit !== undefined);
+        const iterations = new Set(roots.map(({ values }) => values.get("iteration")));
+        const byIteration = run.iteration_count > 1 && iterations.size === roots.length;
+        const scope = this.explorer.view.range ? ", counting only the range" : "";
         const name = (/** @type {TreeNode} */ node) =>
             byIteration ? `iteration ${node.values.get("iteration")}` : nameOf(node);
         return [
-            heading(byIteration ? "Iterations" : "Roots"),
+            heading((byIteration ? "Iterations" : "Roots") + scope),
             ...this.#children(selection, isComplete ? whole : undefined, [], name),
             hint,
         ];

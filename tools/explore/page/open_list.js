@@ -116,8 +116,8 @@ export class OpenList {
             return make(
                 "span",
                 {},
-                node.state || nameOf(node),
                 isNew && make("span", { className: "badge new" }, "new"),
+                node.state || nameOf(node),
             );
         };
         const keys = SORT_KEYS.filter((key) => key !== "depth" || usualKey(run) === key);

@@ -49,7 +49,8 @@ const TELLING = ["h", "value"];
  */
 function usualColour(run) {
     if (run.width <= (run.depth_first ? MOST_NODES : SMALL_RUN)) return "outcome";
-    const telling = run.columns.find(({ name, type }) => TELLING.includes(name) && type !== "text");
+    const names = run.listed.heuristic === "zero" ? ["g"] : TELLING;
+    const telling = run.columns.find(({ name, type }) => names.includes(name) && type !== "text");
     return telling && run.width <= QUICKLY_READ ? telling.expression : "depth";
 }
 
