@@ -43,10 +43,12 @@ END
 }
 
 @test "so it is for generated nodes, filtered runs and game trees" {
-    ts-gen romania | ts-solve --record states,generated >all.tsb
-    ts-solve --example --record states,generated --max-nodes 300 -q | ts-filter --where 'g != 3' >>all.tsb
-    ts-solve --example --idastar --record states | ts-filter --visits 700:1000 >>all.tsb
-    ts-gen expr --operators max,min --depth 4 | ts-evaltree --trace >>all.tsb
+    {
+        ts-gen romania | ts-solve --record states,generated
+        ts-solve --example --record states,generated --max-nodes 300 -q | ts-filter --where 'g != 3'
+        ts-solve --example --idastar --record states | ts-filter --visits 700:1000
+        ts-gen expr --operators max,min --depth 4 | ts-evaltree --trace
+    } >all.tsb
     checks numbers all.tsb
 }
 

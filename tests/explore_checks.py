@@ -313,7 +313,8 @@ def refusals(trace):
         assert status == 200 and b"<canvas" in page and b'id="data"' not in page
         equal(200, server.request(root, headers={"Host": f"localhost:{server.port}"})[0])
         for status, path, headers in [
-                (403, "/", {}), (403, "/runs", {}), (403, other.root, {}), (403, root[:-2] + "/", {}),
+                (403, "/", {}), (403, "/runs", {}), (403, other.root, {}),
+                (403, root[:-2] + "/", {}),
                 (403, root, {"Host": "example.test"}), (403, root, {"Host": "127.0.0.1:1"}),
                 (403, root + "runs", {"Host": f"127.0.0.1.example.test:{server.port}"}),
                 (404, root + trace, {}), (404, root + "../" + trace, {}), (404, root[:-1], {}),
@@ -334,7 +335,7 @@ def refusals(trace):
                 ("tree?least=1", "wide"), ("map", "no map")]:
             while (reply := server.request(root + question))[0] == 202:
                 pass
-            assert reply[0] == 400 and cause in json.loads(reply[1])["error"], (question[:40], reply)
+            assert reply[0] == 400 and cause in json.loads(reply[1])["error"], (cause, reply)
         equal(0, server.ask("node", visit=0)["path"]["visit"][0])
 
         with open(f"/proc/{server.process.pid}/net/tcp") as sockets:
