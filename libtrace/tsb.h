@@ -676,7 +676,9 @@ enum {
     /* A visit whose late values lie ahead keeps what it was opened with, and a run in a pipe keeps
      * the columns that it began with. A reader that wants no extras then never waits for its end.
      */
-    TSB_AS_OPENED = 1 << 22
+    TSB_AS_OPENED = 1 << 22,
+    /* A batch has its extras as `values` alone, which spares converting them to reals. */
+    TSB_VALUES_ONLY = 1 << 23
 };
 
 /* Like read(2): the bytes read, 0 at the end, or -1 with errno set. */
@@ -763,16 +765,19 @@ tsb_status tsb_load_block(tsb_reader *reader);
 
 typedef struct tsb_decoder tsb_decoder;
 
-/* Makes a decoder, which holds one block at a time. NULL when out of memory. */
+/* Makes a decoder, which holds blocks until they are decoded. NULL when out of memory. */
 tsb_decoder *tsb_decoder_new(void);
 /* On a BLOCK item: copies the block into the decoder, which any thread may then use. Parents can be
  * selected only if the block stores them. The reader's own selection still holds for the reader.
- * A failure sticks in the reader. */
+ * A failure sticks in the reader. With TSB_SEEK, a block that is still unread may be left for
+ * tsb_decode to read and verify, so the file must stay open until then. */
 tsb_status tsb_take_block(tsb_reader *reader, tsb_decoder *decoder, unsigned selection);
-/* The same on any item of the run, for any block of its outline. The block is verified. */
+/* The same, but the block follows those that the decoder holds, instead of replacing them. */
+tsb_status tsb_take_further_block(tsb_reader *reader, tsb_decoder *decoder, unsigned selection);
+/* As tsb_take_block on any item of the run, for any block of its outline. */
 tsb_status tsb_take_block_at(tsb_reader *reader, size_t number, tsb_decoder *decoder,
                              unsigned selection);
-/* The block's next batch, which lasts until the next call, or NULL at its end. A failure sticks
+/* The next batch, which lasts until the next call, or NULL after the last block. A failure sticks
  * until the decoder takes another block, and its reader does not learn of it. */
 tsb_status tsb_decode(tsb_decoder *decoder, const tsb_batch **batch);
 /* The failure in words, starting with the block's byte offset, or "". The decoder owns the text. */

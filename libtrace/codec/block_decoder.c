@@ -116,11 +116,14 @@ VECTORISED static tsb_status decode_more(struct block_decoder *decoder)
     return complete_events(decoder) ? TSB_OK : TSB_ERR_MEMORY;
 }
 
-static void convert_to_reals(const tsb_vector *vector, size_t count, double *restrict reals)
+VECTORISED static void convert_to_reals(const tsb_vector *vector, size_t count,
+                                        double *restrict reals)
 {
     const tsb_vector in = *vector;
-    for (size_t i = 0; i < count; i++)
-        reals[i] = in.type == TSB_TEXT || in.missing[i] ? (double)NAN : (double)in.integers[i];
+    for (size_t i = 0; in.type == TSB_TEXT && i < count; i++)
+        reals[i] = NAN;
+    for (size_t i = 0; in.type != TSB_TEXT && i < count; i++)
+        reals[i] = real_or_unknown((double)in.integers[i], in.missing[i]);
 }
 
 /* Fills in the batch's `extras` from its `values`. */
@@ -149,7 +152,8 @@ tsb_status tsb_next_batch(struct block_decoder *decoder, const tsb_batch **batch
     *batch = count ? tsb_store_view(&decoder->store, decoder->selection, decoder->handed_out, count)
                    : NULL;
     decoder->handed_out += count;
-    return *batch && (*batch)->values && !add_extras_as_reals(decoder) ? TSB_ERR_MEMORY : status;
+    bool wants_reals = *batch && (*batch)->values && !(decoder->selection & TSB_VALUES_ONLY);
+    return wants_reals && !add_extras_as_reals(decoder) ? TSB_ERR_MEMORY : status;
 }
 
 void tsb_pass_over(struct block_decoder *decoder, uint64_t visit)

@@ -124,7 +124,8 @@ static void enter_both_signs(struct contest *contest, enum source source, size_t
 {
     for (int negated = 0; negated < 2; negated++) {
         enter(contest, (struct prediction){source, column, negated}, false);
-        if (source == FROM_SAME_EVENT && contest->column < COLUMN_EXTRAS)
+        if (source == FROM_SAME_EVENT &&
+            (contest->column < COLUMN_EXTRAS || column == COLUMN_DEPTH))
             enter(contest, (struct prediction){source, column, negated}, true);
     }
 }
@@ -149,7 +150,8 @@ static void enter_candidates(struct contest *contest)
     for (size_t other = nearest; follows_others && other < column; other++)
         if (columns->words[other])
             enter_both_signs(contest, FROM_SAME_EVENT, other);
-    if (column == COLUMN_DEPTH || contest->best[0].cost < ONE_BIT / 8U ||
+    /* The commonest analyses read only the depth and the outcome, so those stay quick to decode. */
+    if (column <= COLUMN_OUTCOME || contest->best[0].cost < ONE_BIT / 8U ||
         !tsb_find_relatives(columns, FROM_BESIDE))
         return;
     enter(contest, (struct prediction){FROM_BESIDE, column, false}, false);

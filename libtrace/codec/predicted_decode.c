@@ -3,8 +3,6 @@
 #include "codec/state_changes.h"
 #include "codec/words.h"
 
-#include <math.h>
-
 struct stored_column {
     enum column_form form;
     struct prediction prediction;
@@ -126,7 +124,8 @@ static void spread_out(uint32_t *words, const uint8_t *missing, size_t count, si
     memset(words + present, 0, (i - present) * sizeof *words);
 }
 
-/* Inlined with and without `missing`. `from` may be the words themselves. */
+/* Inlined for each case, since every instruction delays the next event. `from` may be the words
+ * themselves. */
 static inline void add_relatives(uint32_t *words, const uint32_t *from, const uint16_t *relatives,
                                  uint32_t sign, const uint8_t *missing, size_t count)
 {
@@ -154,8 +153,10 @@ VECTORISED static bool add_predictions(struct word_columns *columns, size_t colu
     const uint16_t *relatives = tsb_find_relatives(columns, prediction.source);
     if (relatives && missing)
         add_relatives(words, from, relatives, sign, missing, count);
+    else if (relatives && sign)
+        add_relatives(words, from, relatives, UINT32_MAX, NULL, count);
     else if (relatives)
-        add_relatives(words, from, relatives, sign, NULL, count);
+        add_relatives(words, from, relatives, 0, NULL, count);
     return relatives;
 }
 
@@ -220,8 +221,7 @@ VECTORISED static void to_reals(const uint32_t *words, const uint8_t *missing, s
     for (size_t i = 0; i < count; i++)
         reals[i] = (int32_t)words[i];
     for (size_t i = 0; missing && i < count; i++)
-        reals[i] =
-            real_of_bits(bits_of_real(reals[i]) | (bits_of_real(NAN) & -(uint64_t)missing[i]));
+        reals[i] = real_or_unknown(reals[i], missing[i]);
 }
 
 VECTORISED static bool fill_column(const struct block *block, size_t column, struct text_list list)

@@ -17,16 +17,19 @@ static void find_by_depth(const uint32_t *depths, size_t count, uint32_t levels_
     enum { DEPTHS = 256 };
     uint16_t latest[DEPTHS];
     memset(latest, 0xff, sizeof latest);
+#pragma GCC unroll 4
     for (size_t i = 0; i < count; i++) {
-        relatives[i] = latest[(depths[i] - levels_up) % DEPTHS];
-        latest[depths[i] % DEPTHS] = (uint16_t)i;
+        const uint32_t depth = depths[i];
+        relatives[i] = latest[(depth - levels_up) % DEPTHS];
+        latest[depth % DEPTHS] = (uint16_t)i;
     }
 }
 
 VECTORISED static void keep_earlier(uint16_t *relatives, size_t count)
 {
-    for (uint32_t i = 1; i < count; i++)
-        relatives[i] = relatives[i] < (uint16_t)i ? relatives[i] : (uint16_t)(i - 1);
+    uint16_t before = 0;
+    for (size_t i = 1; i < count; i++, before++)
+        relatives[i] = relatives[i] < before ? relatives[i] : before;
     relatives[0] = 0;
 }
 

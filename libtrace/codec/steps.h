@@ -52,6 +52,7 @@ void tsb_steps_encoder_free(struct steps_encoder *encoder);
 struct steps_decoder {
     struct bytes phrases, sums[SUM_COUNT], outcomes, actions, symbols, rare;
     size_t next_symbol, next_rare;
+    enum vectors vectors;
     int32_t latest[SUM_COUNT];
 };
 

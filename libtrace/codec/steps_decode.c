@@ -18,16 +18,16 @@ struct opening {
 };
 
 /* The next series, whose values must lie in [least, most]. NULL on failure. */
-static const uint64_t *get_series(const struct opening *in, size_t count, int64_t least,
-                                  int64_t most)
+VECTORISED static const uint64_t *get_series(const struct opening *in, size_t count, int64_t least,
+                                             int64_t most)
 {
     uint64_t *numbers = tsb_get_scratch(in->cursor, &in->space->numbers, count, sizeof *numbers);
     if (!numbers || !tsb_get_integers(in->cursor, in->space, numbers, count))
         return NULL;
-    bool outside = false;
+    uint64_t signs = 0;
     for (size_t i = 0; i < count; i++)
-        outside |= ((int64_t)numbers[i] < least) | ((int64_t)numbers[i] > most);
-    return cursor_require(in->cursor, !outside) ? numbers : NULL;
+        signs |= (numbers[i] - (uint64_t)least) | ((uint64_t)most - numbers[i]);
+    return cursor_require(in->cursor, !(signs >> 63)) ? numbers : NULL;
 }
 
 /* A table with an entry for each listed step, and zeros for a vector to run on into. */
@@ -51,26 +51,23 @@ static bool get_lengths(struct opening *in, size_t events)
     return cursor_require(in->cursor, count > 0 && in->step_count <= events);
 }
 
-/* The table of a sum holds, for each step, its change since the phrase began. g is stored less
- * the depth and h plus g, so each starts from the table of the sum before it, if there is one. */
-static void get_sums(const struct opening *in, size_t sum, bool has_previous)
+/* The table of a sum holds, before each step, the changes of all the steps listed earlier. g is
+ * stored less the depth and h plus g, so each starts from the table of the sum before it, if any.
+ */
+VECTORISED static void get_sums(const struct opening *in, size_t sum, bool has_previous)
 {
     enum { WIDEST_CHANGE = 256 };
-    int16_t *sums = step_table(in, &in->decoder->sums[sum], sizeof *sums);
-    const uint64_t *changes = get_series(in, in->step_count, -WIDEST_CHANGE, WIDEST_CHANGE);
+    const size_t count = in->step_count;
+    int32_t *restrict sums = step_table(in, &in->decoder->sums[sum], sizeof *sums);
+    const uint64_t *changes = get_series(in, count, -WIDEST_CHANGE, WIDEST_CHANGE);
     if (!changes)
         return;
-    const uint32_t *phrases = (void *)in->decoder->phrases.bytes;
-    for (size_t phrase = 0, step = 0; phrase < in->phrase_count; phrase++) {
-        int64_t total = 0;
-        for (size_t left = phrases[phrase] & LENGTH_MASK; left > 0; left--, step++)
-            sums[step] = (int16_t)(total += (int64_t)changes[step]);
-    }
-    if (!has_previous)
-        return;
-    const int16_t *previous = (void *)in->decoder->sums[sum - 1].bytes;
-    for (size_t step = 0, count = in->step_count; step < count; step++)
-        sums[step] = (int16_t)(sums[step] + (sum == SUM_G ? previous[step] : -previous[step]));
+    sums[0] = 0;
+    for (size_t step = 0; step < count; step++)
+        sums[step + 1] = sums[step] + (int32_t)changes[step];
+    const int32_t *previous = has_previous ? (void *)in->decoder->sums[sum - 1].bytes : NULL;
+    for (size_t step = 0; previous && step <= count; step++)
+        sums[step] += sum == SUM_G ? previous[step] : -previous[step];
 }
 
 static void get_outcomes(const struct opening *in)
@@ -109,7 +106,6 @@ static void get_step_tables(const struct opening *in, unsigned stored, unsigned 
     }
 }
 
-/* Keeps the rare phrases themselves, and one more for choose_phrases to read ahead. */
 VECTORISED static void get_spelling(const struct opening *in, size_t events)
 {
     struct steps_decoder *decoder = in->decoder;
@@ -123,14 +119,11 @@ VECTORISED static void get_spelling(const struct opening *in, size_t events)
         greatest = symbols[i] > greatest ? symbols[i] : greatest;
     }
     cursor_require(in->cursor, greatest < in->phrase_count);
-    uint32_t *rare = tsb_get_scratch(in->cursor, &decoder->rare, rare_count + 1, sizeof *rare);
+    uint32_t *rare = tsb_get_scratch(in->cursor, &decoder->rare, rare_count, sizeof *rare);
     const uint64_t *numbers = get_series(in, rare_count, 0, (int64_t)in->phrase_count - 1);
-    if (!numbers)
-        return;
     const uint32_t *phrases = (void *)decoder->phrases.bytes;
-    for (size_t i = 0; i < rare_count; i++)
+    for (size_t i = 0; numbers && i < rare_count; i++)
         rare[i] = phrases[numbers[i]];
-    rare[rare_count] = 0;
 }
 
 bool tsb_open_steps(struct cursor *cursor, struct steps_decoder *decoder,
@@ -147,6 +140,7 @@ bool tsb_open_steps(struct cursor *cursor, struct steps_decoder *decoder,
     get_step_tables(&in, header->columns, columns);
     get_spelling(&in, header->events);
     decoder->next_symbol = decoder->next_rare = 0;
+    decoder->vectors = codec_vectors(&space->codec);
     return cursor->status == TSB_OK;
 }
 
@@ -156,37 +150,50 @@ struct passage {
     uint32_t phrases[TSB_BATCH_EVENTS];
 };
 
-static void choose_phrases(struct steps_decoder *decoder, struct passage *restrict passage)
+/* Looks up that many more phrases, and then mends the rare ones. */
+VECTORISED static void add_phrases(struct steps_decoder *decoder, size_t count,
+                                   struct passage *restrict passage)
 {
     const uint32_t *phrases = (void *)decoder->phrases.bytes, *rare = (void *)decoder->rare.bytes;
     const uint8_t *symbols = decoder->symbols.bytes + decoder->next_symbol;
-    size_t left = decoder->symbols.size - decoder->next_symbol, next_rare = decoder->next_rare;
-    size_t count = 0, steps = 0;
-    for (; count < left && steps <= TSB_BATCH_EVENTS - LONGEST_PHRASE; count++) {
-        /* Without a branch, which rare phrases would mislead. */
-        uint32_t is_rare = symbols[count] == RARE_PHRASE;
-        uint32_t phrase = (rare[next_rare] & -is_rare) | (phrases[symbols[count]] & (is_rare - 1));
-        next_rare += is_rare;
-        passage->phrases[count] = phrase;
-        steps += phrase & LENGTH_MASK;
-    }
+    uint32_t *restrict added = passage->phrases + passage->count;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++)
+        added[i] = phrases[symbols[i]];
+    uint8_t bitmap[TSB_BATCH_EVENTS / 8 + VECTOR_SLACK];
+    FOR_EACH_255(i, decoder->vectors, symbols, count, bitmap)
+    added[i] = rare[decoder->next_rare++];
+    uint32_t steps = 0;
+    for (size_t i = 0; i < count; i++)
+        steps += added[i] & LENGTH_MASK;
     decoder->next_symbol += count;
-    decoder->next_rare = next_rare;
-    passage->count = count;
-    passage->steps = steps;
+    passage->count += count;
+    passage->steps += steps;
+}
+
+/* Each time it takes as many as are sure to fit, until the batch is nearly full. */
+static void choose_phrases(struct steps_decoder *decoder, struct passage *passage)
+{
+    enum { FEWEST = 64 };
+    passage->count = passage->steps = 0;
+    for (size_t room, left;
+         (room = (TSB_BATCH_EVENTS - passage->steps) / LONGEST_PHRASE) >= FEWEST &&
+         (left = decoder->symbols.size - decoder->next_symbol);)
+        add_phrases(decoder, room < left ? room : left, passage);
 }
 
 /* Each phrase is written at full length; the next one overwrites what is too much. */
-VECTORISED static int32_t unfold_sums(const struct passage *passage, const int16_t *sums,
-                                      int32_t latest, int32_t *restrict out)
+VECTORISED static uint32_t unfold_sums(const struct passage *passage, const uint32_t *sums,
+                                       uint32_t latest, uint32_t *restrict out)
 {
     for (size_t i = 0, count = passage->count; i < count; i++) {
-        const int16_t *phrase = sums + (passage->phrases[i] >> LENGTH_BITS);
-        size_t length = passage->phrases[i] & LENGTH_MASK;
+        const uint32_t *phrase = sums + (passage->phrases[i] >> LENGTH_BITS);
+        const size_t length = passage->phrases[i] & LENGTH_MASK;
+        const uint32_t offset = latest - phrase[0];
 #pragma GCC unroll 1
         for (size_t step = 0; step < LONGEST_PHRASE; step++)
-            out[step] = latest + phrase[step];
-        latest += phrase[length - 1];
+            out[step] = offset + phrase[step + 1];
+        latest += phrase[length] - phrase[0];
         out += length;
     }
     return latest;
@@ -211,9 +218,9 @@ VECTORISED static bool unfold_sum_columns(struct steps_decoder *decoder,
         if (!has_column(store->columns, sum_column[sum]))
             continue;
         void *column = store_column(store, sum_column[sum]);
-        decoder->latest[sum] =
-            unfold_sums(passage, (void *)decoder->sums[sum].bytes, decoder->latest[sum],
-                        sum == SUM_DEPTH ? column : wholes);
+        decoder->latest[sum] = (int32_t)unfold_sums(passage, (void *)decoder->sums[sum].bytes,
+                                                    (uint32_t)decoder->latest[sum],
+                                                    sum == SUM_DEPTH ? column : wholes);
         if (sum == SUM_DEPTH)
             for (size_t i = 0; i < count; i++)
                 depth_bits |= ((const uint32_t *)column)[i];

@@ -163,17 +163,18 @@ VECTORISED static void get_listed(struct cursor *cursor, struct series_space *sp
         unlisted += bytes[i] == UNLISTED;
         needed = (uint8_t)(bytes[i] + 1) > needed ? (uint8_t)(bytes[i] + 1) : needed;
     }
-    uint64_t *others = tsb_get_scratch(cursor, &space->numbers, unlisted + 1, sizeof *others);
+    uint64_t *others = tsb_get_scratch(cursor, &space->numbers, unlisted, sizeof *others);
     if (!cursor_require(cursor, needed <= listed) ||
         !tsb_get_integers(cursor, space, others, unlisted))
         return;
-    others[unlisted] = 0;
-    /* Without a branch, which unlisted words would mislead. */
-    for (size_t i = 0; i < count; i++) {
-        uint32_t is_unlisted = bytes[i] == UNLISTED;
-        words[i] = (uint32_t)list[bytes[i]] | ((uint32_t)*others & -is_unlisted);
-        others += is_unlisted;
-    }
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++)
+        words[i] = (uint32_t)list[bytes[i]];
+    uint8_t *bitmap = tsb_get_scratch(cursor, &space->plane, count / 8 + VECTOR_SLACK, 1);
+    if (!bitmap || !unlisted)
+        return;
+    FOR_EACH_255(i, codec_vectors(&space->codec), bytes, count, bitmap)
+    words[i] = (uint32_t)*others++;
 }
 
 #ifdef __x86_64__

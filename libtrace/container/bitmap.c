@@ -1,14 +1,5 @@
 #include "container/bitmap.h"
 
-#include "container/bytes.h"
-
-static inline uint64_t word_at(const uint8_t *bytes)
-{
-    uint64_t word;
-    memcpy(&word, bytes, sizeof word);
-    return word;
-}
-
 static inline size_t ones_in(uint64_t word)
 {
     return (size_t)__builtin_popcountll(word);
@@ -33,7 +24,7 @@ WITH_AVX512 static void pick_64(const uint8_t *bitmap, uint64_t flip, const uint
                                 size_t count, uint8_t *picked)
 {
     for (size_t i = 0; i < count; i += 64) {
-        uint64_t bits = word_at(bitmap + i / 8) ^ flip;
+        uint64_t bits = load_word(bitmap + i / 8) ^ flip;
         __m512i some = _mm512_loadu_si512(bytes + i);
         _mm512_storeu_si512(picked, _mm512_mask_compress_epi8(some, bits, some));
         picked += ones_in(bits);
@@ -44,7 +35,7 @@ WITH_AVX512 static void merge_64(const uint8_t *bitmap, const uint8_t *zeros, co
                                  size_t count, uint8_t *merged)
 {
     for (size_t i = 0; i < count; i += 64) {
-        uint64_t bits = word_at(bitmap + i / 8);
+        uint64_t bits = load_word(bitmap + i / 8);
         __m512i some = _mm512_loadu_si512(zeros);
         some = _mm512_mask_expand_epi8(some, ~bits, some);
         _mm512_storeu_si512(merged + i,
@@ -93,7 +84,7 @@ WITH_AVX2 static void pick_8(const uint8_t *bitmap, uint64_t flip, const uint8_t
 {
     for (size_t i = 0; i < count; i += 8) {
         uint8_t bits = (uint8_t)(bitmap[i / 8] ^ flip);
-        uint64_t some = _pext_u64(word_at(bytes + i), bits_to_bytes(bits));
+        uint64_t some = _pext_u64(load_word(bytes + i), bits_to_bytes(bits));
         memcpy(picked, &some, sizeof some);
         picked += ones_in(bits);
     }
@@ -104,8 +95,8 @@ WITH_AVX2 static void merge_8(const uint8_t *bitmap, const uint8_t *zeros, const
 {
     for (size_t i = 0, taken = 0; i < count; i += 8) {
         uint8_t bits = bitmap[i / 8];
-        uint64_t mask = bits_to_bytes(bits), some = _pdep_u64(word_at(ones + taken), mask) |
-                                                    _pdep_u64(word_at(zeros + i - taken), ~mask);
+        uint64_t mask = bits_to_bytes(bits), some = _pdep_u64(load_word(ones + taken), mask) |
+                                                    _pdep_u64(load_word(zeros + i - taken), ~mask);
         memcpy(merged + i, &some, sizeof some);
         taken += ones_in(bits);
     }
@@ -142,7 +133,7 @@ VECTORISED size_t tsb_count_marks(const uint8_t *bitmap, size_t count)
 {
     size_t marks = 0, words = count / 64;
     for (size_t i = 0; i < words; i++)
-        marks += ones_in(word_at(bitmap + 8 * i));
+        marks += ones_in(load_word(bitmap + 8 * i));
     return marks + ones_in(load_le(bitmap + 8 * words, bitmap_size(count % 64)) &
                            (((uint64_t)1 << count % 64) - 1));
 }

@@ -6,9 +6,8 @@
 #ifndef TSB_CONTAINER_BITMAP_H
 #define TSB_CONTAINER_BITMAP_H
 
+#include "container/bytes.h"
 #include "vectorised.h"
-
-#include <stdint.h>
 
 enum { VECTOR_SLACK = 64 };
 
@@ -20,6 +19,16 @@ static inline size_t bitmap_size(size_t bits)
 /* Sets the bits of the bytes that are at least `least`, and clears the rest of the last byte. */
 void tsb_mark_at_least(enum vectors vectors, const uint8_t *bytes, size_t count, uint8_t least,
                        uint8_t *bitmap);
+
+/* A loop over the positions of the bytes that are 255, which should be few. `bitmap` is room for a
+ * bit for each byte. */
+#define FOR_EACH_255(position, vectors, bytes, count, bitmap)                       \
+    tsb_mark_at_least(vectors, bytes, count, UINT8_MAX, bitmap);                    \
+    memset((bitmap) + bitmap_size(count), 0, sizeof(uint64_t));                     \
+    for (size_t first_ = 0, position; first_ < (count); first_ += 64)               \
+        for (uint64_t bits_ = load_word((bitmap) + first_ / 8);                     \
+             bits_ && ((position) = first_ + (size_t)__builtin_ctzll(bits_), true); \
+             bits_ &= bits_ - 1)
 
 /* How many of the first `count` bits are set. */
 size_t tsb_count_marks(const uint8_t *bitmap, size_t count);

@@ -73,10 +73,8 @@ const uint8_t *tsb_get_bytes(struct cursor *cursor, uint64_t size)
     return cursor->at - size;
 }
 
-uint64_t tsb_get_uint(struct cursor *cursor)
+uint64_t tsb_get_long_uint(struct cursor *cursor)
 {
-    if (cursor->at < cursor->end && *cursor->at < 0x80) /* as most are */
-        return *cursor->at++;
     uint64_t value = 0;
     for (unsigned shift = 0; cursor->at < cursor->end; shift += 7) {
         uint8_t byte = *cursor->at++;
@@ -88,12 +86,6 @@ uint64_t tsb_get_uint(struct cursor *cursor)
     }
     cursor_fail(cursor, TSB_ERR_CORRUPT);
     return 0;
-}
-
-uint64_t tsb_get_at_most(struct cursor *cursor, uint64_t most)
-{
-    uint64_t value = tsb_get_uint(cursor);
-    return cursor_require(cursor, value <= most) ? value : 0;
 }
 
 unsigned tsb_get_choice(struct cursor *cursor, unsigned last)

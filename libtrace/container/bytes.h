@@ -6,6 +6,7 @@
 #include "container/allocation.h"
 #include "tsb.h"
 
+#include <endian.h>
 #include <string.h>
 
 /* Start from {0}, and give `bytes` to tsb_release. */
@@ -77,8 +78,20 @@ static inline bool cursor_require(struct cursor *cursor, bool condition)
 
 /* After a failure these give NULL, 0 or "". Bytes and text point into the cursor's data. */
 const uint8_t *tsb_get_bytes(struct cursor *cursor, uint64_t size);
-uint64_t tsb_get_uint(struct cursor *cursor);
-uint64_t tsb_get_at_most(struct cursor *cursor, uint64_t most);
+uint64_t tsb_get_long_uint(struct cursor *cursor);
+
+static inline uint64_t tsb_get_uint(struct cursor *cursor)
+{
+    return cursor->at < cursor->end && *cursor->at < 0x80 ? *cursor->at++
+                                                          : tsb_get_long_uint(cursor);
+}
+
+static inline uint64_t tsb_get_at_most(struct cursor *cursor, uint64_t most)
+{
+    uint64_t value = tsb_get_uint(cursor);
+    return value <= most ? value : cursor_fail(cursor, TSB_ERR_CORRUPT);
+}
+
 /* The same for one of a list of choices, where a value past the last is too new, not corrupt. */
 unsigned tsb_get_choice(struct cursor *cursor, unsigned last);
 int64_t tsb_get_int(struct cursor *cursor);
@@ -102,6 +115,14 @@ static inline uint64_t load_le(const uint8_t *bytes, size_t size)
     return value;
 }
 
+/* As load_le for 8 bytes, in one instruction. */
+static inline uint64_t load_word(const uint8_t *bytes)
+{
+    uint64_t word;
+    memcpy(&word, bytes, sizeof word);
+    return le64toh(word);
+}
+
 static inline uint64_t bits_of_real(double real)
 {
     uint64_t bits;
@@ -114,6 +135,13 @@ static inline double real_of_bits(uint64_t bits)
     double real;
     memcpy(&real, &bits, sizeof real);
     return real;
+}
+
+/* Without a branch, which missing values would mislead. */
+static inline double real_or_unknown(double real, uint64_t is_missing)
+{
+    return real_of_bits((bits_of_real(real) & (is_missing - 1)) |
+                        (bits_of_real(__builtin_nan("")) & -is_missing));
 }
 
 /* The 32-bit integer that equals `real`, if one does: test it with is_exactly. Adding 1.5 * 2^52

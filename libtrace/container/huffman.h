@@ -8,7 +8,6 @@
 #define TSB_CONTAINER_HUFFMAN_H
 
 #include "container/bitmap.h"
-#include "container/bytes.h"
 
 /* `scratch` is working memory. The reader must know the count. */
 void tsb_put_huffman(struct bytes *out, struct bytes *scratch, enum vectors vectors,

@@ -61,7 +61,7 @@ static bool repeats_itself(const uint8_t *bytes, size_t size, size_t length)
     uint16_t latest[1 << SLOT_BITS] = {0};
     unsigned matches = 0;
     for (unsigned i = 1; i < HISTORY + TRIES; i++) {
-        uint64_t word = load_le(sample + i, sizeof word) << unhashed;
+        uint64_t word = load_word(sample + i) << unhashed;
         uint16_t *slot = &latest[(word ^ word >> 32) * 0x9e3779b97f4a7c15U >> (64 - SLOT_BITS)];
         if (i >= HISTORY)
             matches += !memcmp(sample + *slot, sample + i, length);

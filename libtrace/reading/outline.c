@@ -289,20 +289,27 @@ const struct outlined_block *tsb_block_ahead(tsb_reader *reader)
     return block->entry.offset == offset ? block : NULL;
 }
 
-bool tsb_fetch_block(tsb_reader *reader, const struct outlined_block *block, struct cursor *payload)
+bool tsb_is_as_outlined(const struct frame *frame, const uint8_t *payload,
+                        const struct outlined_block *block)
 {
     const struct index_entry *entry = &block->entry;
-    struct record record;
+    struct cursor cursor = cursor_over(payload, frame->size == entry->size ? entry->size : 0);
     struct block_header header;
-    if (!fetch_of_type(reader, (struct record_place){entry->offset, block->sequence}, RECORD_EVENTS,
+    return frame->type == RECORD_EVENTS && frame->sequence == block->sequence &&
+           frame->checksum == entry->checksum && tsb_get_block_header(&cursor, &header) &&
+           same_header(&header, &entry->header);
+}
+
+bool tsb_fetch_block(tsb_reader *reader, const struct outlined_block *block, struct cursor *payload)
+{
+    const uint64_t offset = block->entry.offset;
+    struct record record;
+    if (!fetch_of_type(reader, (struct record_place){offset, block->sequence}, RECORD_EVENTS,
                        &record))
         return false;
     *payload = record.payload;
-    return (record.frame.size == entry->size && record.frame.checksum == entry->checksum &&
-            tsb_get_block_header(&record.payload, &header) &&
-            same_header(&header, &entry->header)) ||
-           tsb_reader_fail(reader, entry->offset, TSB_ERR_CORRUPT,
-                           "corrupt: a block is not as the index says");
+    return tsb_is_as_outlined(&record.frame, payload->at, block) ||
+           tsb_reader_fail(reader, offset, TSB_ERR_CORRUPT, NOT_AS_INDEXED);
 }
 
 static bool gather_late_values(tsb_reader *reader, uint64_t block, struct bytes *values)

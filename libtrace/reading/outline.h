@@ -63,4 +63,9 @@ bool tsb_make_request(tsb_reader *reader, const struct block_header *header, uns
 
 void tsb_outline_free(struct outline *outline, struct index_reading *index);
 
+/* Whether a record whose checksums hold is that block. */
+bool tsb_is_as_outlined(const struct frame *frame, const uint8_t *payload,
+                        const struct outlined_block *block);
+#define NOT_AS_INDEXED "corrupt: a block is not as the index says"
+
 #endif

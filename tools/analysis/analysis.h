@@ -39,6 +39,9 @@ struct analysis_kind {
     bool (*add)(struct analysis *analysis, const tsb_batch *batch, uint64_t part);
     bool (*add_solution)(struct analysis *analysis, const tsb_solution *solution); /* optional */
     bool (*end_run)(struct analysis *analysis, const tsb_item *result);            /* optional */
+    /* Optional, if there are no expressions and TSB_ANY_ORDER is selected. Some of a run's batches
+     * may then go to other analyses, on other threads. This moves in all that one was given. */
+    bool (*absorb)(struct analysis *analysis, struct analysis *other);
     /* Writes the table of all the runs since the last report, and forgets them. */
     bool (*report)(struct analysis *analysis, struct report *report);
 

@@ -10,8 +10,9 @@ struct driver {
     struct input *input;
     struct pools pools; /* without --pool, there is one, which each run has in turn */
     struct pool *pool;  /* of the current run */
-    struct event_expressions expressions; /* those of its analysis */
-    tsb_subset *subset;                   /* for snapshots */
+    struct event_expressions expressions;           /* those of its analysis */
+    tsb_subset *subset;                             /* for snapshots */
+    struct analysis *on_threads[MOST_SCAN_THREADS]; /* for an analysis that can absorb them */
     bool is_binary; /* only then can the table be merged, and need its coverage */
 };
 
@@ -19,6 +20,28 @@ static bool prepare(struct driver *driver, const char *method)
 {
     struct pool *pool = driver->pool = pool_for(&driver->pools, method);
     return pool && (pool->analysis || (pool->analysis = driver->kind->create(driver->settings)));
+}
+
+static uint64_t part_of(const struct driver *driver, const tsb_item *item)
+{
+    return driver->pools.model.split == SPLIT_ITERATIONS ? item->iteration->index : 0;
+}
+
+static bool add_on_thread(void *context, unsigned thread, const tsb_item *item)
+{
+    struct driver *driver = context;
+    struct analysis **own = &driver->on_threads[thread];
+    return (*own || (*own = driver->kind->create(driver->settings))) &&
+           driver->kind->add(*own, item->batch, part_of(driver, item));
+}
+
+static bool absorb_threads(struct driver *driver)
+{
+    for (size_t i = 0; i < MOST_SCAN_THREADS; i++)
+        if (driver->on_threads[i] &&
+            !driver->kind->absorb(driver->pool->analysis, driver->on_threads[i]))
+            return false;
+    return true;
 }
 
 /* Finds the columns that the analysis reads in this run, and asks the input for them. */
@@ -35,6 +58,8 @@ static bool select_columns(struct driver *driver, struct analysis *analysis, con
         !event_expressions_bind(set, run))
         return false;
     unsigned select = analysis->select | set->select;
+    if (!(analysis->select & TSB_EXTRAS))
+        select |= TSB_VALUES_ONLY;
     if (!(select & TSB_ALL_COLUMNS))
         select |= TSB_OUTCOME; /* or there would be no batches */
     if (set->uses_parents)
@@ -46,8 +71,11 @@ static bool select_columns(struct driver *driver, struct analysis *analysis, con
     if (driver->pools.model.every)
         select &= ~(unsigned)TSB_ANY_ORDER;
     uint64_t extras = analysis->select & TSB_EXTRAS ? 0 : set->extras;
+    const bool is_shared = driver->kind->absorb && select & TSB_ANY_ORDER;
     return input_scan(driver->input, item,
-                      &(struct scan_request){.select = select, .extras = extras});
+                      &(struct scan_request){select, extras,
+                                             .takes_batch = is_shared ? add_on_thread : NULL,
+                                             .context = driver});
 }
 
 static bool begin_run(struct driver *driver, const tsb_item *item)
@@ -65,9 +93,13 @@ static bool add_visits(struct driver *driver, const tsb_item *item)
 {
     struct report *report = &driver->pool->report;
     const tsb_batch *batch = item->batch;
+    if (driver->kind->absorb && !batch->depth) { /* the threads have added it */
+        report->visits += batch->count;
+        return true;
+    }
     for (size_t first = 0, count; first < batch->count; first += count) {
         tsb_item visits = *item;
-        uint64_t part = report->split == SPLIT_ITERATIONS ? item->iteration->index : 0;
+        uint64_t part = part_of(driver, item);
         count = batch->count - first;
         if (report->split == SPLIT_SNAPSHOTS) {
             uint64_t room = report->every - report->visits % report->every;
@@ -90,7 +122,7 @@ static bool end_run(struct driver *driver, const tsb_item *item)
         driver->pool->report.visits += item->result->visits;
     tsb_run run = *item->run;
     run.label = input_recorded_label(driver->input);
-    return status_add(&driver->pool->report.status, &status) &&
+    return absorb_threads(driver) && status_add(&driver->pool->report.status, &status) &&
            (!driver->is_binary ||
             coverage_add_run(&driver->pools.coverage, &run, item->result->visits,
                              input_method(driver->input), item->commands)) &&
@@ -184,6 +216,10 @@ bool analyse_input(struct tool *tool, struct input *input, const struct analysis
     if (common.every && !(driver.subset = tsb_subset_new()))
         return fail("out of memory");
     bool done = drive(&driver);
+    input_end_scan(input);
+    for (size_t i = 0; i < MOST_SCAN_THREADS; i++)
+        if (driver.on_threads[i])
+            kind->free(driver.on_threads[i]);
     event_expressions_free(&driver.expressions);
     tsb_subset_free(driver.subset);
     pools_free(&driver.pools);
@@ -193,7 +229,7 @@ bool analyse_input(struct tool *tool, struct input *input, const struct analysis
 struct input_request analysis_request(struct analysis_options common)
 {
     return (struct input_request){ACCEPT_TRACES, .needs_visits = true, .notes_filtered = true,
-                                  .threads = common.threads};
+                                  .threads = common.threads ? common.threads : EVERY_CORE};
 }
 
 bool analyse(struct tool *tool, const struct analysis_kind *kind, const void *settings,

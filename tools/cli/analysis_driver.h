@@ -27,10 +27,10 @@ struct analysis_options {
         "every", "N", "give the counts so far after each N visits", option_count, \
             .target = &(common).every, .least = 1                                 \
     }
-#define THREADS_OPTION(common)                                                  \
-    {                                                                           \
-        "threads", "N", "decode a large file on up to N threads", option_count, \
-            .target = &(common).threads, .least = 1, .unrecorded = true         \
+#define THREADS_OPTION(common)                                                                     \
+    {                                                                                              \
+        "threads", "N", "read a large file on at most N threads (all usable cores)", option_count, \
+            .target = &(common).threads, .least = 1, .unrecorded = true                            \
     }
 
 /* Reads the tool's traces and writes its table. kinds.def gives the type of the settings. */

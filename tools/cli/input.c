@@ -412,6 +412,12 @@ void input_select(struct input *input, unsigned selection)
         tsb_reader_select(input->reader, selection);
 }
 
+void input_end_scan(struct input *input)
+{
+    scan_free(input->scan);
+    input->scan = NULL;
+}
+
 bool input_scan(struct input *input, const tsb_item *run, const struct scan_request *request)
 {
     if (!input->scan && !(input->scan = scan_new(input->reader, input->request.threads)))

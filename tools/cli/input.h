@@ -54,6 +54,9 @@ void input_select(struct input *input, unsigned selection);
 MUST_CHECK bool input_scan(struct input *input, const tsb_item *run,
                            const struct scan_request *request);
 
+/* Waits for its threads. After this, the input can only be closed. */
+void input_end_scan(struct input *input);
+
 /* On a RUN item: as tsb_outline_run. The item's run then has its final extras. NULL on failure. */
 MUST_CHECK const tsb_outline *input_outline(struct input *input);
 

@@ -1,41 +1,48 @@
-/* What makes a block slow to decode is inflating it and rebuilding its columns, and the library
- * does all that for the block's first batch. So a job decodes only that batch, and the caller's
- * thread takes the rest straight from the job's decoder. No batch is copied, and memory is that
- * of one decoder for each block in the ring. */
+/* What makes a block slow to decode is reading it, verifying it and rebuilding its columns, and the
+ * library does all that for the block's first batch. So a job decodes only that batch, and the
+ * caller's thread takes the rest straight from the job's decoder. No batch is copied, and memory is
+ * that of one decoder for each job in the ring. Where order does not matter, a job is many blocks,
+ * and hands over their batches itself. */
 #include "scan/scan.h"
 
 #include "base/memory.h"
 #include "base/ordered_jobs.h"
+#include "base/platform.h"
 
 #include <stdlib.h>
 
 enum {
-    MOST_THREADS = 8, /* more would only wait for the caller */
-    SPARE_SLOTS = 2,  /* one that is being delivered, and one that is ready for a free thread */
+    SPARE_SLOTS = 2, /* one that is being delivered, and one that is ready for a free thread */
     LEAST_BLOCK_BYTES = 16 << 10,
     LEAST_BITS_A_VISIT = 4,
-    SMALL_RUN_BYTES = 512 << 10 /* this much of each run is left to the reader */
+    SMALL_RUN_BYTES = 512 << 10, /* this much of each run is left to the reader */
+    JOB_BYTES = 1 << 20,         /* a job of many blocks is full at this, */
+    JOB_VISITS = 2 << 20,        /* or this, so that it outweighs waking a thread */
+    CHEAP_COLUMNS = TSB_DEPTH | TSB_OUTCOME | TSB_VISIT
 };
 
-/* A block that was handed to a thread. */
+/* Blocks of one iteration that were handed to a thread. */
 struct slot {
     tsb_decoder *decoder;
     tsb_item item;           /* its EVENTS item, with the latest batch */
     tsb_iteration iteration; /* a copy, since the reader may move on to the next */
     tsb_status status;
+    uint64_t bytes, visits; /* of its blocks */
+    tsb_batch taken;        /* what takes_batch was given */
 };
 
 struct scan {
     tsb_reader *reader;
     struct scan_request request;
-    unsigned threads;
+    uint64_t threads;
     bool sees_blocks;
     bool drops_batches; /* of the reader's block, which it decodes only to follow parents */
     uint64_t run_offset;
 
     struct ordered_jobs *jobs;
-    struct slot slots[MOST_THREADS + SPARE_SLOTS]; /* a ring, by job number */
+    struct slot slots[MOST_SCAN_THREADS + SPARE_SLOTS]; /* a ring, by job number */
     size_t slot_count, added, finished;
+    bool is_filling;    /* the slot after those that were added has blocks */
     bool is_delivering; /* the oldest slot's job has ended */
 
     /* What the reader gave after the blocks in the ring. It waits until they are delivered. */
@@ -50,23 +57,28 @@ struct scan *scan_new(tsb_reader *reader, uint64_t threads)
     struct scan *scan = allocate(1, sizeof *scan);
     if (scan) {
         scan->reader = reader;
-        scan->threads = threads < MOST_THREADS ? (unsigned)threads : MOST_THREADS;
+        scan->threads = threads;
     }
     return scan;
 }
 
 /* A block's parents may be implied by the blocks before it, so only the reader can give them. */
-static bool may_use_threads(const struct scan *scan)
+static bool may_use_threads(struct scan *scan)
 {
-    unsigned columns = scan->request.select & TSB_ALL_COLUMNS;
-    return scan->threads > 1 && columns && !(columns & TSB_PARENT) && tsb_can_seek(scan->reader);
+    const unsigned columns = scan->request.select & TSB_ALL_COLUMNS;
+    if (!(columns & (scan->request.takes_batch ? ~0U : ~(unsigned)CHEAP_COLUMNS)) ||
+        columns & TSB_PARENT || !tsb_can_seek(scan->reader))
+        return false;
+    if (scan->threads == EVERY_CORE)
+        scan->threads = usable_cores(SYSTEM_ROOT);
+    scan->threads = scan->threads < MOST_SCAN_THREADS ? scan->threads : MOST_SCAN_THREADS;
+    return scan->threads > 1;
 }
 
 static void select_in_reader(struct scan *scan, bool decodes)
 {
     unsigned select = scan->request.select & (decodes ? ~0U : ~(unsigned)TSB_ALL_COLUMNS);
-    tsb_reader_select(scan->reader, select | (scan->sees_blocks ? TSB_BLOCKS : 0U) |
-                                        (scan->request.wants_block ? TSB_SEEK : 0U));
+    tsb_reader_select(scan->reader, select | (scan->sees_blocks ? TSB_BLOCKS | TSB_SEEK : 0U));
 }
 
 void scan_select(struct scan *scan, const tsb_item *run, const struct scan_request *request)
@@ -80,11 +92,23 @@ void scan_select(struct scan *scan, const tsb_item *run, const struct scan_reque
 
 /* ---- Handing blocks to threads ---- */
 
-static void decode_first_batch(const struct job *job, void *context)
+static void decode_slot(const struct job *job, void *context)
 {
     struct scan *scan = context;
     struct slot *slot = &scan->slots[job->number % scan->slot_count];
-    slot->status = tsb_decode(slot->decoder, &slot->item.batch);
+    const struct scan_request *request = &scan->request;
+    while ((slot->status = tsb_decode(slot->decoder, &slot->item.batch)) == TSB_OK &&
+           request->takes_batch) {
+        if (!slot->item.batch) {
+            slot->item.batch = &slot->taken;
+            return;
+        }
+        slot->taken.count += slot->item.batch->count;
+        if (!request->takes_batch(request->context, job->worker, &slot->item)) {
+            slot->status = TSB_ERR_USAGE;
+            return;
+        }
+    }
 }
 
 /* The compact encodings take a bit or two a visit, and leave a thread almost nothing to do. */
@@ -99,27 +123,41 @@ static bool is_costly(const tsb_stored_block *block)
 static bool start_threads(struct scan *scan)
 {
     scan->slot_count = scan->threads + SPARE_SLOTS;
-    if (!(scan->jobs = jobs_start(scan->threads, decode_first_batch, scan)))
+    if (!(scan->jobs = jobs_start((unsigned)scan->threads, decode_slot, scan)))
         scan->threads = 1;
     return scan->jobs;
 }
 
-static bool hand_to_thread(struct scan *scan, const tsb_item *item)
+static void start_job(struct scan *scan)
 {
-    if (!is_costly(item->block) || !may_use_threads(scan) || (!scan->jobs && !start_threads(scan)))
-        return false;
-    struct slot *slot = &scan->slots[scan->added % scan->slot_count];
-    /* If this fails, so will the reader, and in its own words. */
-    if ((!slot->decoder && !(slot->decoder = tsb_decoder_new())) ||
-        tsb_take_block(scan->reader, slot->decoder, scan->request.select) != TSB_OK)
-        return false;
-    slot->iteration = *item->iteration;
-    slot->item = *item;
-    slot->item.type = TSB_ITEM_EVENTS;
-    slot->item.iteration = &slot->iteration;
-    slot->item.block = NULL;
+    scan->is_filling = false;
     scan->added++;
     jobs_add(scan->jobs, 1);
+}
+
+static bool hand_to_thread(struct scan *scan, const tsb_item *item)
+{
+    const bool is_ordered = !scan->request.takes_batch;
+    if ((is_ordered && !is_costly(item->block)) || !may_use_threads(scan) ||
+        (!scan->jobs && !start_threads(scan)))
+        return false;
+    struct slot *slot = &scan->slots[scan->added % scan->slot_count];
+    if (!scan->is_filling) {
+        *slot = (struct slot){slot->decoder, *item, *item->iteration, .status = TSB_OK};
+        slot->item.type = TSB_ITEM_EVENTS;
+        slot->item.iteration = &slot->iteration;
+        slot->item.block = NULL;
+    }
+    /* If this fails, so will the reader, and in its own words. */
+    if ((!slot->decoder && !(slot->decoder = tsb_decoder_new())) ||
+        (scan->is_filling ? tsb_take_further_block : tsb_take_block)(
+            scan->reader, slot->decoder, scan->request.select | TSB_SEEK) != TSB_OK)
+        return scan->is_filling = false;
+    scan->is_filling = true;
+    slot->bytes += item->block->size;
+    slot->visits += item->block->visits;
+    if (is_ordered || slot->bytes >= JOB_BYTES || slot->visits >= JOB_VISITS)
+        start_job(scan);
     return true;
 }
 
@@ -144,6 +182,8 @@ static void read_ahead(struct scan *scan)
         else
             scan->has_next = scan->next.type != TSB_ITEM_EVENTS || !scan->drops_batches;
     }
+    if (scan->is_filling)
+        start_job(scan);
 }
 
 /* Moves the oldest slot on to its next batch, which is NULL at the block's end or on failure. */

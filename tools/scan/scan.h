@@ -25,16 +25,24 @@ struct scan_request {
      * A block that it refuses gives no batches and, in a file with an index, is not even read.
      * The parents in other blocks stay right. */
     bool (*wants_block)(void *context, const tsb_item *item);
+    /* Optional, for a caller to whom the order of batches is nothing. Some of a large run's are
+     * then given to this, by the thread of that number, and scan_read gives a batch with their
+     * count and no columns. All have been given before any later item is. It records why it fails.
+     */
+    bool (*takes_batch)(void *context, unsigned thread, const tsb_item *item);
     void *context;
 };
+
+enum { MOST_SCAN_THREADS = 8 };
+#define EVERY_CORE UINT64_MAX
 
 struct scan;
 
 /* The reader stays the caller's, and must outlast the scan. NULL when out of memory.
  *
- * With `threads` above 1, up to that many start once a run proves large and slow to decode. They
- * shorten the wait if cores are free, but add a tenth or more to the CPU time. A pipe gets none,
- * since its items must not wait for later ones, and nor does a scan that selects parents. */
+ * With `threads` above 1, or EVERY_CORE, up to that many start once a run proves large, and either
+ * slow to decode or open to any order. A pipe gets none, since its items must not wait for later
+ * ones, and nor does a scan that selects parents. */
 MUST_CHECK struct scan *scan_new(tsb_reader *reader, uint64_t threads);
 
 /* Call it with each RUN item. */

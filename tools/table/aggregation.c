@@ -237,16 +237,16 @@ ALWAYS_INLINE void add_value(struct total *total, enum term_kind kind, tsb_type 
 }
 
 ALWAYS_INLINE void add_each(struct total *totals, enum term_kind kind, const uint32_t *groups,
-                            tsb_vector values, size_t first, size_t end)
+                            tsb_vector values, size_t count)
 {
     if (values.type == TSB_INTEGER && !values.missing) {
 #pragma GCC unroll 4
-        for (size_t i = first; i < end; i++)
+        for (size_t i = 0; i < count; i++)
             add_value(&totals[groups[i]], kind, TSB_INTEGER,
                       (tsb_value){.integer = values.integers[i]});
         return;
     }
-    for (size_t i = first; i < end; i++) {
+    for (size_t i = 0; i < count; i++) {
         tsb_value value = tsb_vector_value(&values, i);
         if (value.missing)
             totals[groups[i]].left_out++;
@@ -255,81 +255,130 @@ ALWAYS_INLINE void add_each(struct total *totals, enum term_kind kind, const uin
     }
 }
 
-/* Visits that come level by level are mostly in long stretches of one group. Added one by one, each
- * would wait for the one before. */
-enum { STRETCH = 128 };
+/* ---- Adding a batch to a few groups ----
+ *
+ * An addition to a group waits for the last one, and neighbouring rows often share a group. So rows
+ * take lanes in turn, and a long stretch of one group, as visits level by level are, is one sum. */
+enum { FEW_GROUPS = 256, LANES = 4, STRETCH = 128, COUNT_BITS = 12, SMALL_BITS = 40 };
 
-VECTORISED static bool is_one_group(const uint32_t *groups)
+VECTORISED static void add_in_lanes(const uint32_t *groups, const uint64_t *addends, size_t count,
+                                    size_t group_count, uint64_t *restrict sums)
 {
-    uint32_t differing = 0;
-    for (size_t i = 0; i < STRETCH; i++)
-        differing |= groups[i] ^ groups[0];
-    return !differing;
+    uint64_t lanes[FEW_GROUPS * LANES];
+    memset(lanes, 0, group_count * LANES * sizeof *lanes);
+    size_t first = 0;
+    for (; first + STRETCH <= count; first += STRETCH) {
+        uint32_t differing = 0;
+        for (size_t i = first; i < first + STRETCH; i++)
+            differing |= groups[i] ^ groups[first];
+        uint64_t sum = 0;
+        for (size_t i = first; !differing && i < first + STRETCH; i++)
+            sum += addends[i];
+        lanes[groups[first] * LANES] += sum;
+        for (size_t i = first; differing && i < first + STRETCH; i += LANES)
+#pragma GCC unroll 4
+            for (size_t lane = 0; lane < LANES; lane++)
+                lanes[groups[i + lane] * LANES + lane] += addends[i + lane];
+    }
+    for (; first < count; first++)
+        lanes[groups[first] * LANES + first % LANES] += addends[first];
+    for (size_t group = 0; group < group_count; group++) {
+        sums[group] = 0;
+        for (size_t lane = 0; lane < LANES; lane++)
+            sums[group] += lanes[group * LANES + lane];
+    }
 }
 
-/* Adds a stretch only if it is all whole and small, for then the order cannot change the sum. */
-VECTORISED static bool sum_stretch(struct total *total, const tsb_vector *values, size_t first)
+/* Each row as one addend: from the top, its value, whether that is missing, and 1. False unless all
+ * are whole and small, for only then can the order not change a sum. */
+VECTORISED static bool pack_addends(tsb_vector in, size_t count, uint64_t *restrict addends)
 {
-    const tsb_vector in = *values;
-    const uint64_t half = UINT64_C(1) << 40;
-    uint64_t sum = 0, doubts = 0;
-    if (in.type == TSB_REAL)
-        for (size_t i = first; i < first + STRETCH; i++) {
-            double shifted = in.reals[i] + ROUNDER;
-            uint64_t whole = bits_of(shifted) - bits_of(ROUNDER);
-            doubts |= bits_of(shifted - ROUNDER - in.reals[i]) | (whole + half) / (2 * half);
-            sum += whole;
-        }
-    else
-        for (size_t i = first; i < first + STRETCH; i++) {
-            doubts |= ((uint64_t)in.integers[i] + half) / (2 * half);
-            sum += (uint64_t)in.integers[i];
-        }
-    if (doubts ||
-        (in.type == TSB_INTEGER && in.missing && memchr(in.missing + first, true, STRETCH)))
+    const uint64_t half = UINT64_C(1) << (SMALL_BITS - COUNT_BITS - 1);
+    const uint64_t missing_addend = (1 << COUNT_BITS) + 1;
+    const uint8_t *missing = (const uint8_t *)in.missing;
+    uint64_t doubts = 0;
+    for (size_t i = 0; in.type == TSB_REAL && i < count; i++) {
+        double shifted = in.reals[i] + ROUNDER;
+        uint64_t whole = bits_of(shifted) - bits_of(ROUNDER);
+        uint64_t absent = -((bits_of(INFINITY) - bits_of(fabs(in.reals[i]))) >> 63);
+        doubts |=
+            (bits_of(shifted - ROUNDER - in.reals[i]) | (whole + half) / (2 * half)) & ~absent;
+        addends[i] = ((whole << 2 * COUNT_BITS | 1) & ~absent) | (missing_addend & absent);
+    }
+    for (size_t i = 0; in.type != TSB_REAL && i < count; i++) {
+        uint64_t whole = (uint64_t)in.integers[i], absent = missing ? -(uint64_t)missing[i] : 0;
+        doubts |= (whole + half) / (2 * half) & ~absent;
+        addends[i] = ((whole << 2 * COUNT_BITS | 1) & ~absent) | (missing_addend & absent);
+    }
+    return !doubts;
+}
+
+/* Adds to the counts too, unless they are NULL. False, with nothing added, if it does not apply. */
+static bool sum_few_groups(const struct aggregation *by, struct total *totals, uint64_t *counts,
+                           tsb_vector values, size_t count)
+{
+    const uint64_t mask = (1 << COUNT_BITS) - 1;
+    uint64_t addends[ROWS], sums[FEW_GROUPS];
+    if (by->group_count > FEW_GROUPS || by->group_count * LANES > count ||
+        !pack_addends(values, count, addends))
         return false;
-    add_integer(total, (int64_t)sum);
+    add_in_lanes(by->group_of, addends, count, by->group_count, sums);
+    for (size_t group = 0; group < by->group_count; group++) {
+        if (counts)
+            counts[group] += sums[group] & mask;
+        if (totals) {
+            totals[group].left_out += sums[group] >> COUNT_BITS & mask;
+            add_integer(&totals[group], (int64_t)sums[group] >> 2 * COUNT_BITS);
+        }
+    }
     return true;
 }
 
+/* ---- Adding a batch ---- */
+
 static bool add_to_medians(struct term *term, const uint32_t *groups, const tsb_vector *values,
-                           size_t first, size_t end)
+                           size_t count)
 {
     struct group found[STRETCH];
-    size_t count = 0;
-    for (size_t i = first; i < end; i++) {
+    for (size_t i = 0, waiting = 0; i < count; i++) {
         double value = value_as_real(values->type, tsb_vector_value(values, i));
-        found[count] = (struct group){groups[i], 0, value, 1, 0};
+        found[waiting] = (struct group){groups[i], 0, value, 1, 0};
         if (isnan(value))
             term->totals[groups[i]].left_out++;
         else
-            count++;
+            waiting++;
+        if (waiting < STRETCH && i + 1 < count)
+            continue;
+        if (!groups_add_all(&term->values, found, waiting))
+            return false;
+        waiting = 0;
     }
-    return groups_add_all(&term->values, found, count);
+    return true;
 }
 
-static bool add_stretch(struct aggregation *by, const tsb_vector *vectors, size_t first, size_t end)
+static bool add_rows(struct aggregation *by, const tsb_vector *vectors, size_t count)
 {
+    static const int64_t zeros[ROWS];
     const uint32_t *groups = by->group_of;
-    const bool is_uniform = end - first == STRETCH && is_one_group(groups + first);
-    uint64_t *counts = by->counts;
-    if (is_uniform)
-        counts[groups[first]] += STRETCH;
-    else
-#pragma GCC unroll 4
-        for (size_t i = first; i < end; i++)
-            counts[groups[i]]++;
+    uint64_t *counts = by->counts; /* NULL once they are done */
     for (size_t i = by->key_count; i < by->term_count; i++) {
         struct term *term = &by->terms[i];
         if (term->kind == TERM_MEDIAN) {
-            if (!add_to_medians(term, groups, &vectors[i], first, end))
+            if (!add_to_medians(term, groups, &vectors[i], count))
                 return false;
         } else if (term->kind != TERM_SUM && term->kind != TERM_MEAN) {
-            add_each(term->totals, term->kind, groups, vectors[i], first, end);
-        } else if (!is_uniform || !sum_stretch(&term->totals[groups[first]], &vectors[i], first)) {
-            add_each(term->totals, TERM_SUM, groups, vectors[i], first, end);
+            add_each(term->totals, term->kind, groups, vectors[i], count);
+        } else if (sum_few_groups(by, term->totals, counts, vectors[i], count)) {
+            counts = NULL;
+        } else {
+            add_each(term->totals, TERM_SUM, groups, vectors[i], count);
         }
     }
+    if (counts &&
+        !sum_few_groups(by, NULL, counts, (tsb_vector){TSB_INTEGER, .integers = zeros}, count))
+#pragma GCC unroll 4
+        for (size_t i = 0; i < count; i++)
+            counts[groups[i]]++;
     return true;
 }
 
@@ -344,10 +393,7 @@ bool aggregation_add(struct aggregation *by, const tsb_vector *vectors, size_t c
         return false;
     for (size_t i = by->key_count; i < by->term_count; i++)
         widen(&by->columns[column_of(by, i)], vectors[i].type);
-    for (size_t first = 0; first < count; first += STRETCH)
-        if (!add_stretch(by, vectors, first, count - first < STRETCH ? count : first + STRETCH))
-            return false;
-    return true;
+    return add_rows(by, vectors, count);
 }
 
 /* Most sums are whole, and then the mean gives them back exactly. */

@@ -64,7 +64,7 @@ MUST_CHECK bool expression_lacks(const struct expression *expression,
  * columns' values. NULL after a failure: an integer overflows, or is compared with text. */
 MUST_CHECK const tsb_vector *expression_evaluate(struct expression *expression, size_t count);
 
-/* The same for just the listed rows, or the first `count` if `rows` is NULL. */
+/* The same for just the listed rows, which rise, or the first `count` if `rows` is NULL. */
 MUST_CHECK const tsb_vector *expression_evaluate_rows(struct expression *expression,
                                                       const uint32_t *rows, size_t count);
 

@@ -393,7 +393,8 @@ static tsb_vector pick_rows(tsb_vector in, const uint32_t *rows, size_t count,
         EACH(memory->reals[i] = in.reals[rows[i]]);
     else
         EACH(memory->integers[i] = in.integers[rows[i]]);
-    if (in.type == TSB_INTEGER && in.missing) {
+    if (in.type == TSB_INTEGER && in.missing && count &&
+        memchr(in.missing, true, rows[count - 1] + 1)) {
         EACH(memory->missing[i] = in.missing[rows[i]]);
         out.missing = memory->missing;
     }

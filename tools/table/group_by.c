@@ -216,27 +216,64 @@ static inline void increment(uint32_t *restrict counters, const uint32_t *places
         counters[places[i] * lanes]++;
 }
 
-/* Visits that come level by level are mostly in long stretches of one kind, each a single sum. */
-VECTORISED static void add_levels(uint32_t *restrict levels, const uint32_t *depths,
-                                  const uint8_t *outcomes, size_t count)
+struct span {
+    uint32_t least, most;
+};
+
+VECTORISED static struct span span_of(const uint32_t *values, size_t count)
 {
-    enum { STRETCH = 128 };
-    uint8_t unmarked[STRETCH];
-    memset(unmarked, TSB_LEAF, sizeof unmarked);
-    for (size_t first = 0; first < count; first += STRETCH) {
-        size_t length = count - first < STRETCH ? count - first : STRETCH;
-        const uint8_t *outcome = outcomes ? outcomes + first : unmarked;
-        uint32_t places[STRETCH], any = 0, all = UINT32_MAX;
-        for (size_t i = 0; i < length; i++) {
-            places[i] = 2 * depths[first + i] + (outcome[i] == TSB_EXPANDED);
-            any |= places[i];
-            all &= places[i];
-        }
-        if (any == all)
-            levels[all * LEVEL_LANES] += (uint32_t)length;
-        else
-            increment(levels, places, length, LEVEL_LANES);
+    struct span span = {UINT32_MAX, 0};
+    for (size_t i = 0; i < count; i++) {
+        span.least = values[i] < span.least ? values[i] : span.least;
+        span.most = values[i] > span.most ? values[i] : span.most;
     }
+    return span;
+}
+
+/* Among a few dozen places, comparing whole vectors with each is quicker than incrementing. */
+enum { MOST_COMPARED = 64, COMPARED_AT_ONCE = 4, COMPARED_LANES = 32 };
+
+/* Counts bytes that are below `kinds`, into every `stride`th counter. There are whole vectors of
+ * them, and too few for a lane to overflow. */
+VECTORISED static void count_by_comparing(uint32_t *restrict counters, size_t stride,
+                                          const uint8_t *bytes, size_t count, uint32_t kinds)
+{
+    for (uint32_t first = 0; first < kinds; first += COMPARED_AT_ONCE) {
+        uint8_t each[COMPARED_AT_ONCE][COMPARED_LANES] = {{0}};
+        for (size_t i = 0; i < count; i += COMPARED_LANES)
+#pragma GCC unroll 4
+            for (uint32_t k = 0; k < COMPARED_AT_ONCE; k++)
+                for (size_t lane = 0; lane < COMPARED_LANES; lane++)
+                    each[k][lane] =
+                        (uint8_t)(each[k][lane] + (bytes[i + lane] == (uint8_t)(first + k)));
+        for (uint32_t k = 0; k < COMPARED_AT_ONCE && first + k < kinds; k++) {
+            uint16_t sum = 0;
+            for (size_t lane = 0; lane < COMPARED_LANES; lane++)
+                sum = (uint16_t)(sum + each[k][lane]);
+            counters[(first + k) * stride] += sum;
+        }
+    }
+}
+
+VECTORISED static void add_levels(uint32_t *restrict levels, const uint32_t *depths,
+                                  const uint8_t *outcomes, size_t count, struct span span)
+{
+    const uint32_t kinds = (span.most - span.least + 1) << (outcomes != NULL);
+    levels += 2 * (size_t)span.least * LEVEL_LANES;
+    if (kinds > MOST_COMPARED || count < 8 * (size_t)kinds) {
+        uint32_t places[TSB_BATCH_EVENTS];
+        for (size_t i = 0; i < count; i++)
+            places[i] = 2 * (depths[i] - span.least) + (outcomes && outcomes[i] == TSB_EXPANDED);
+        increment(levels, places, count, LEVEL_LANES);
+        return;
+    }
+    uint8_t bytes[TSB_BATCH_EVENTS + COMPARED_LANES];
+    for (size_t i = 0; i < count; i++)
+        bytes[i] = (uint8_t)(depths[i] - span.least);
+    for (size_t i = 0; outcomes && i < count; i++)
+        bytes[i] = (uint8_t)(2 * bytes[i] + (outcomes[i] == TSB_EXPANDED));
+    memset(bytes + count, UINT8_MAX, COMPARED_LANES);
+    count_by_comparing(levels, outcomes ? LEVEL_LANES : 2 * LEVEL_LANES, bytes, count, kinds);
 }
 
 struct extent {
@@ -267,11 +304,11 @@ VECTORISED static struct extent place_cells(const uint32_t *depths, const double
 static bool dense_add_levels(struct dense *dense, const uint32_t *depths, const uint8_t *outcomes,
                              size_t count)
 {
-    uint32_t bound = join_bits(depths, count);
-    if (bound >= DENSE_SIDE)
+    const struct span span = span_of(depths, count);
+    if (!count || span.most >= DENSE_SIDE)
         return false;
-    dense->level_bound |= bound;
-    add_levels(dense->levels, depths, outcomes, count);
+    dense->level_bound = span.most > dense->level_bound ? span.most : dense->level_bound;
+    add_levels(dense->levels, depths, outcomes, count, span);
     return true;
 }
 

@@ -18,6 +18,16 @@ void counting_free(struct analysis *analysis)
     free(analysis);
 }
 
+bool counting_absorb(struct analysis *analysis, struct analysis *other)
+{
+    struct group_by *from = group_by_of(other);
+    group_by_flush(from);
+    bool done = !from->failed && groups_add_all(&group_by_of(analysis)->groups, from->groups.items,
+                                                from->groups.count);
+    groups_clear(&from->groups);
+    return done;
+}
+
 static bool write_part(struct report *report, struct row_source from, uint64_t part,
                        const struct group *items, size_t count, row_function *make_row)
 {

@@ -20,6 +20,7 @@ static inline struct group_by *group_by_of(struct analysis *analysis)
 /* Zeroed state of that size, or NULL. */
 MUST_CHECK void *counting_new(size_t size, const struct analysis_kind *kind, unsigned select);
 void counting_free(struct analysis *analysis);
+MUST_CHECK bool counting_absorb(struct analysis *analysis, struct analysis *other);
 
 /* What a row is made from. */
 struct row_source {

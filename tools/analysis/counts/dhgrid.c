@@ -96,6 +96,16 @@ static bool add(struct analysis *analysis, const tsb_batch *batch, uint64_t part
     return !by->failed;
 }
 
+static bool absorb(struct analysis *analysis, struct analysis *other)
+{
+    struct dhgrid *grid = (struct dhgrid *)analysis, *part = (struct dhgrid *)other;
+    range_join(&grid->range, part->range);
+    grid->knows_h |= part->knows_h;
+    part->range = EMPTY_RANGE;
+    part->knows_h = false;
+    return counting_absorb(analysis, other);
+}
+
 static bool add_solution(struct analysis *analysis, const tsb_solution *solution)
 {
     struct dhgrid *grid = (struct dhgrid *)analysis;
@@ -270,6 +280,7 @@ const struct analysis_kind dhgrid_kind = {
     .options = {"bin"},
     .create = create,
     .add = add,
+    .absorb = absorb,
     .add_solution = add_solution,
     .end_run = end_run,
     .report = report,
