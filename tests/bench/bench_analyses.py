@@ -1,15 +1,8 @@
-"""The analyses and ts-filter, by CPU time. PEER_PYTHON is one with duckdb, pyarrow and numpy."""
+"""The analyses and ts-filter, by CPU time."""
 
-import math
-
-from harness import (REPEAT, ROOT, cached, corpus, figure, korf_problem, measure, peak_memory, peer,
-                     ratio, shell, total)
+from harness import cached, corpus, figure, korf_problem, measure, peak_memory, shell, total
 
 ANALYSES = ["ts-depthcount", "ts-branch", "ts-dhgrid", "ts-intervals", "ts-fft"]
-
-# Each tool's peer, and the columns of its table that the peer's answer must match.
-PEERS = {"ts-depthcount": ("DuckDB", "2,3"), "ts-branch": ("DuckDB", "2-4"),
-         "ts-dhgrid": ("DuckDB", "2-4"), "ts-fft": ("pyarrow with NumPy", "2,5")}
 
 
 def idastar(visits="100M"):
@@ -20,18 +13,6 @@ def idastar(visits="100M"):
 def rate(command, trace, what, at_least=None):
     seconds = measure(f"{command} -q {trace}").cpu
     return figure(f"{command}, {what}", total(trace) / seconds / 1e6, "M visits/s", at_least)
-
-
-def bench_peers():
-    peers = f"'{peer('PEER_PYTHON')}' '{ROOT}/tests/bench/parquet_peers.py'"
-    shell(f"visit_bytes < {idastar()} | {peers} write visits.parquet")
-    for tool, (name, columns) in PEERS.items():
-        seconds, *theirs = map(float, shell(f"{peers} {tool} visits.parquet {REPEAT}").split())
-        ours = shell(f"{tool} -q --tsv {idastar()} | tail -n +2 | cut -f {columns}").split()
-        assert all(math.isclose(float(a), b) for a, b in zip(ours, theirs, strict=True)), tool
-        for command in [tool] + ["ts-fft --threads 1"] * (tool == "ts-fft"):
-            taken = measure(f"{command} -q {idastar()}")
-            yield ratio(f"{command}, IDA*", seconds / taken.cpu, 4, name)
 
 
 def bench_rates():

@@ -3,7 +3,8 @@
 import random
 from pathlib import Path
 
-from harness import BUILD, REPEAT, ROOT, figure, korf_problem, korf_trace, peer, ratio, shell
+from harness import BUILD, REPEAT, ROOT, figure, korf_problem, korf_trace, ratio, shell
+from shapes import peer_python
 
 
 def nanoseconds(work):
@@ -29,8 +30,6 @@ def grid_trace(side=1500):
 
 
 def bench_arrow():
-    shell(f"make -s -C '{ROOT}' python BUILD='{BUILD}' PYTHON='{peer('PEER_PYTHON')}' "
-          f"PYTHON_BUILD='{BUILD}/python-peer'")
     shapes = {
         "IDA*": (f"cat {korf_trace(2)}", ""),
         "IDA*, depth and h": (f"cat {korf_trace(2)}", "depth h"),
@@ -41,7 +40,7 @@ def bench_arrow():
     }
     for name, (command, columns) in shapes.items():
         ours, usual, best, size, best_size = map(float, shell(
-            f"{command} > run.tsb; '{BUILD}/python-peer/bin/python3' "
+            f"{command} > run.tsb; {peer_python()} "
             f"'{ROOT}/tests/bench/arrow_peer.py' run.tsb {REPEAT} {columns}").split())
         yield ratio(f"Into Arrow, {name}", usual / ours, 2, "default Parquet")
         yield ratio(f"  against the fastest Parquet, {best_size / size:.0f} times as large",

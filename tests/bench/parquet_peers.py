@@ -1,66 +1,62 @@
-"""The analyses as DuckDB, pyarrow and NumPy do them, for a Python that has those.
+"""The analyses as DuckDB does them on Parquet, for a Python that has it, pyarrow and our module.
 
-    parquet_peers.py write FILE      from the output of visit_bytes
-    parquet_peers.py TOOL FILE N     the least CPU seconds of N tries, then the answer, a row a line
-    parquet_peers.py SQL FILE N      the same for a query of `visits`, without its group by
-
-Starting Python and importing are not timed.
+    parquet_peers.py write TRACE FILE [LEFT_OUT...]
+        Writes the visits with zstd, each column in the narrowest type that holds it. It prints the
+        file's size, and what that would be with the best of Parquet's encodings for each column.
+    parquet_peers.py query SQL FILE N
+        Prints the least CPU seconds of N tries on one thread, then the answer, a row a line. The
+        query is of `visits`, and lacks its group by. Starting Python and importing are not timed.
 """
 
+import io
+import os
 import sys
 import time
 
 import duckdb
-import numpy
 import pyarrow
 import pyarrow.parquet
 
-SEGMENT = 65536
-COLUMNS = ["depth", "h", "outcome", "action"]
-QUERIES = {
-    "ts-depthcount": "select depth, count(*)",
-    "ts-branch": "select depth, count(*), count(*) filter (outcome = 0)",
-    "ts-dhgrid": "select depth, h, count(*)",
-}
+import tsb
+from arrow_peer import narrowest
 
 
-def write(path):
-    schema = pyarrow.schema([(name, pyarrow.uint8()) for name in COLUMNS])
-    with pyarrow.parquet.ParquetWriter(path, schema, compression="zstd") as writer:
-        while chunk := sys.stdin.buffer.read(len(COLUMNS) << 20):
-            rows = numpy.frombuffer(chunk, numpy.uint8).reshape(-1, len(COLUMNS))
-            writer.write_table(pyarrow.table(list(rows.T.copy()), schema=schema))
+def least_size(column):
+    def size(**settings):
+        file = io.BytesIO()
+        pyarrow.parquet.write_table(pyarrow.table({"c": column}), file, compression="zstd",
+                                    **settings)
+        return file.tell()
+
+    encodings = (["DELTA_BINARY_PACKED"] if pyarrow.types.is_integer(column.type)
+                 else ["BYTE_STREAM_SPLIT"] if pyarrow.types.is_floating(column.type)
+                 else ["DELTA_BYTE_ARRAY"] if pyarrow.types.is_string(column.type) else [])
+    return min(size(), *(size(use_dictionary=False, column_encoding=encoding)
+                         for encoding in ["PLAIN", *encodings]))
 
 
-def count(tool, path):
-    query = f"{QUERIES[tool]} from visits" if tool in QUERIES else tool
-    query = query.replace("from visits", "from read_parquet(?)") + " group by all order by all"
-    return duckdb.connect(config={"threads": 1}).execute(query, [path]).fetchall()
+def write(trace, path, *left_out):
+    table = pyarrow.table(tsb.read(trace)).drop_columns(["visit", "f", *left_out])
+    columns = {name: narrowest(table[name]) for name in table.column_names
+               if table[name].null_count < len(table)}
+    # As a number, with 0 for expanded, it is quicker to test.
+    columns["outcome"] = narrowest(table["outcome"].combine_chunks().indices)
+    pyarrow.parquet.write_table(pyarrow.table(columns), path, compression="zstd")
+    print(os.path.getsize(path), sum(map(least_size, columns.values())))
 
 
-def spectrum(_tool, path):
-    power = numpy.zeros(SEGMENT // 2 + 1)
-    for batch in pyarrow.parquet.ParquetFile(path).iter_batches(SEGMENT, columns=["depth"],
-                                                                use_threads=False):
-        depths = batch.column(0).to_numpy().astype(numpy.float64)
-        bins = numpy.fft.rfft(depths - depths.mean(), SEGMENT)
-        power += bins.real**2 + bins.imag**2
-    return enumerate(numpy.sqrt(power[1:] / power[1:].max()), 1)
-
-
-def report(tool, path, tries):
+def query(sql, path, tries):
+    sql = sql.replace("from visits", "from read_parquet(?)") + " group by all"
     seconds = []
     for _ in range(int(tries)):
+        connection = duckdb.connect(config={"threads": 1})
         began = time.process_time()
-        rows = (spectrum if tool == "ts-fft" else count)(tool, path)
+        connection.execute("create temporary table answer as " + sql, [path])
         seconds.append(time.process_time() - began)
     print(min(seconds))
-    for row in rows:
-        print(*row)
+    for row in connection.execute("from answer").fetchall():
+        print(*("NA" if value is None else value for value in row), sep="\t")
 
 
 if __name__ == "__main__":
-    if sys.argv[1] == "write":
-        write(sys.argv[2])
-    else:
-        report(*sys.argv[1:])
+    {"write": write, "query": query}[sys.argv[1]](*sys.argv[2:])
