@@ -34,16 +34,19 @@ VECTORISED static bool reals_to_words(const double *reals, size_t count, uint32_
 {
     enum { PART = 1024 }; /* so as to give up soon */
     const uint64_t unknown = bits_of_real(NAN);
-    uint64_t inexact = 0;
+    uint64_t inexact = 0, any_unknown = 0;
     for (size_t start = 0; start < count && !inexact; start += PART) {
         for (size_t i = start, end = count - start < PART ? count : start + PART; i < end; i++) {
             uint64_t bits = bits_of_real(reals[i]);
             int32_t whole = nearest_whole(reals[i]); /* which is 0 for that NaN */
-            missing[i] = bits == unknown;
             words[i] = (uint32_t)whole;
             inexact |= bits == unknown ? 0 : bits ^ bits_of_real(whole);
+            any_unknown |= bits == unknown;
         }
     }
+    memset(missing, 0, count);
+    for (size_t i = 0; any_unknown && !inexact && i < count; i++)
+        missing[i] = bits_of_real(reals[i]) == unknown;
     return !inexact;
 }
 

@@ -6,6 +6,7 @@ enum {
     MOST_WORDS = 32,
     MOST_SYMBOLS = 1 << 21, /* in all the rows */
     LONGEST_SPELLING = 3,
+    PART = 4096,           /* of the text, that is worked on at once */
     MARGIN = VECTOR_SLACK, /* of zeros around the text */
 };
 
@@ -66,7 +67,6 @@ VECTORISED static void find_numbers(const uint8_t *text, size_t size, uint8_t se
 static size_t spell_in_symbols(enum vectors vectors, const uint8_t *text, size_t size,
                                uint8_t separator, uint8_t *symbols)
 {
-    enum { PART = 4096 };
     uint8_t all[PART + VECTOR_SLACK] = {0}, kept[PART + VECTOR_SLACK] = {0};
     uint8_t bitmap[PART / 8 + VECTOR_SLACK] = {0};
     size_t count = 0;
@@ -81,14 +81,18 @@ static size_t spell_in_symbols(enum vectors vectors, const uint8_t *text, size_t
 }
 
 /* Notes where each state's symbols begin, and the last end. Returns the most that one has. */
-static size_t find_starts(const uint8_t *symbols, size_t count, uint32_t *starts)
+static size_t find_starts(enum vectors vectors, const uint8_t *symbols, size_t size,
+                          uint32_t *starts)
 {
-    size_t longest = 0;
-    starts[0] = 0;
-    for (size_t i = 0; i < count; i++) {
-        size_t length = strlen((const char *)symbols + starts[i]);
-        starts[i + 1] = starts[i] + (uint32_t)length + 1;
-        longest = length > longest ? length : longest;
+    uint8_t bitmap[PART / 8 + VECTOR_SLACK];
+    uint32_t start = *starts++ = 0, longest = 0;
+    for (size_t at = 0; at < size; at += PART) {
+        const size_t part = size - at < PART ? size - at : PART;
+        tsb_mark_at_least(vectors, symbols + at, part, 1, bitmap);
+        FOR_EACH_BIT (end, 0, bitmap, part) {
+            longest = at + end - start > longest ? (uint32_t)(at + end - start) : longest;
+            *starts++ = start = (uint32_t)(at + end + 1);
+        }
     }
     return longest;
 }
@@ -161,7 +165,8 @@ bool tsb_put_state_changes(struct bytes *out, struct series_space *space, const 
     size_t used =
         separator ? spell_in_symbols(codec_vectors(&space->codec), text, size, separator, symbols)
                   : size;
-    const size_t words = (find_starts(symbols, count, starts) + WORD - 1) / WORD;
+    const size_t words =
+        (find_starts(codec_vectors(&space->codec), symbols, used, starts) + WORD - 1) / WORD;
     const size_t width = words * WORD, area = count * width;
     if (!words || words > MOST_WORDS || area > MOST_SYMBOLS || area > 4 * used + count * WORD)
         return false;

@@ -161,8 +161,9 @@ VECTORISED static void add_phrases(struct steps_decoder *decoder, size_t count,
     for (size_t i = 0; i < count; i++)
         added[i] = phrases[symbols[i]];
     uint8_t bitmap[TSB_BATCH_EVENTS / 8 + VECTOR_SLACK];
-    FOR_EACH_255(i, decoder->vectors, symbols, count, bitmap)
-    added[i] = rare[decoder->next_rare++];
+    tsb_mark_at_least(decoder->vectors, symbols, count, RARE_PHRASE, bitmap);
+    FOR_EACH_BIT (i, 1, bitmap, count)
+        added[i] = rare[decoder->next_rare++];
     uint32_t steps = 0;
     for (size_t i = 0; i < count; i++)
         steps += added[i] & LENGTH_MASK;

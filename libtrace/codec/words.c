@@ -67,10 +67,11 @@ static inline uint32_t place_in(const struct window *window, uint32_t word)
 static size_t list_commonest(struct window *window, const uint32_t *words, size_t count,
                              uint64_t list[UNLISTED])
 {
-    enum { MANY = 255 };
+    enum { MANY = 255, SAMPLED = 16384 };
     uint32_t uses[WIDEST_WINDOW + 1];
     memset(uses, 0, (window->width + 1) * sizeof *uses);
-    for (size_t i = 0; i < count; i++)
+    /* Many words are told apart as well by a part of them. */
+    for (size_t i = 0, step = count < SAMPLED ? 1 : 3; i < count; i += step)
         uses[place_in(window, words[i])]++;
     uint16_t so_used[MANY + 1] = {0};
     for (size_t i = 0; i < window->width; i++)
@@ -89,6 +90,7 @@ static size_t list_commonest(struct window *window, const uint32_t *words, size_
     return listed;
 }
 
+/* `bytes` has room for a bitmap of them too. */
 static void put_listed(struct bytes *out, struct series_space *space, const uint32_t *words,
                        size_t count, struct extremes extremes, uint8_t *restrict bytes,
                        uint64_t *restrict others)
@@ -100,11 +102,13 @@ static void put_listed(struct bytes *out, struct series_space *space, const uint
     window.base = (uint32_t)(base < extremes.least ? extremes.least : base);
     uint64_t list[UNLISTED];
     size_t listed = list_commonest(&window, words, count, list), unlisted = 0;
-    for (size_t i = 0; i < count; i++) {
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++)
         bytes[i] = window.bytes[place_in(&window, words[i])];
-        others[unlisted] = (uint64_t)(int32_t)words[i];
-        unlisted += bytes[i] == UNLISTED;
-    }
+    uint8_t *bitmap = bytes + count + VECTOR_SLACK;
+    tsb_mark_at_least(codec_vectors(&space->codec), bytes, count, UNLISTED, bitmap);
+    FOR_EACH_BIT (i, 1, bitmap, count)
+        others[unlisted++] = (uint64_t)(int32_t)words[i];
     tsb_put_uint(out, listed);
     tsb_put_integers(out, space, list, listed);
     tsb_put_coded(out, &space->codec, bytes, count);
@@ -126,7 +130,8 @@ void tsb_put_words(struct bytes *out, struct series_space *space, uint32_t *word
         tsb_put_int(out, extremes.least);
     if (form == ALL_EQUAL)
         return;
-    uint8_t *bytes = tsb_bytes_scratch(&space->word_bytes, count, 1);
+    uint8_t *bytes =
+        tsb_bytes_scratch(&space->word_bytes, count + count / 8 + 2 * (size_t)VECTOR_SLACK, 1);
     uint64_t *others = tsb_bytes_scratch(&space->numbers, count, sizeof *others);
     if (!bytes || !others) {
         out->failed = true;
@@ -173,8 +178,9 @@ VECTORISED static void get_listed(struct cursor *cursor, struct series_space *sp
     uint8_t *bitmap = tsb_get_scratch(cursor, &space->plane, count / 8 + VECTOR_SLACK, 1);
     if (!bitmap || !unlisted)
         return;
-    FOR_EACH_255(i, codec_vectors(&space->codec), bytes, count, bitmap)
-    words[i] = (uint32_t)*others++;
+    tsb_mark_at_least(codec_vectors(&space->codec), bytes, count, UNLISTED, bitmap);
+    FOR_EACH_BIT (i, 1, bitmap, count)
+        words[i] = (uint32_t)*others++;
 }
 
 #ifdef __x86_64__

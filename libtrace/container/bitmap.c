@@ -141,9 +141,9 @@ VECTORISED size_t tsb_count_marks(const uint8_t *bitmap, size_t count)
 VECTORISED size_t tsb_count_changes(const uint8_t *bitmap, size_t count)
 {
     size_t changes = 0;
-    for (size_t i = 0; i < count / 8; i++)
-        changes += ones_in((bitmap[i] ^ bitmap[i] >> 1) & 0x7fU);
-    return changes + changes / 7;
+    for (size_t i = 0; i < count / 64; i++)
+        changes += ones_in(load_word(bitmap + 8 * i) ^ load_word(bitmap + 8 * i) >> 1);
+    return changes + count % 64 / 2;
 }
 
 void tsb_pick_bytes(enum vectors vectors, const uint8_t *bitmap, int bit, const uint8_t *bytes,

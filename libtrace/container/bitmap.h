@@ -20,13 +20,17 @@ static inline size_t bitmap_size(size_t bits)
 void tsb_mark_at_least(enum vectors vectors, const uint8_t *bytes, size_t count, uint8_t least,
                        uint8_t *bitmap);
 
-/* A loop over the positions of the bytes that are 255, which should be few. `bitmap` is room for a
- * bit for each byte. */
-#define FOR_EACH_255(position, vectors, bytes, count, bitmap)                       \
-    tsb_mark_at_least(vectors, bytes, count, UINT8_MAX, bitmap);                    \
-    memset((bitmap) + bitmap_size(count), 0, sizeof(uint64_t));                     \
+/* The 64 bits from `first`, as ones where they equal `bit` and are among the first `count`. */
+static inline uint64_t matching_bits(const uint8_t *bitmap, size_t first, size_t count, int bit)
+{
+    const uint64_t bits = load_word(bitmap + first / 8) ^ (bit ? 0 : UINT64_MAX);
+    return count - first < 64 ? bits & (((uint64_t)1 << (count - first)) - 1) : bits;
+}
+
+/* A loop over the positions of the bits that equal `bit`. */
+#define FOR_EACH_BIT(position, bit, bitmap, count)                                  \
     for (size_t first_ = 0, position; first_ < (count); first_ += 64)               \
-        for (uint64_t bits_ = load_word((bitmap) + first_ / 8);                     \
+        for (uint64_t bits_ = matching_bits(bitmap, first_, count, bit);            \
              bits_ && ((position) = first_ + (size_t)__builtin_ctzll(bits_), true); \
              bits_ &= bits_ - 1)
 

@@ -63,11 +63,12 @@ static uint8_t *after(uint8_t *array, size_t size)
 /* ---- Making a code ---- */
 
 /* A symbol in the low byte, below how often it occurs. Returns how many occur, the rarest first. */
-static unsigned weigh_symbols(const uint8_t *bytes, size_t count, uint32_t weights[SYMBOLS])
+VECTORISED static unsigned weigh_symbols(const uint8_t *bytes, size_t count,
+                                         uint32_t sorted[SYMBOLS])
 {
     /* In lanes, since an increment waits for the last one to the same place. */
     enum { LANES = 4 };
-    uint16_t counts[LANES][SYMBOLS] = {{0}};
+    uint32_t counts[LANES][SYMBOLS] = {{0}};
     size_t at = 0;
     for (; at + LANES <= count; at += LANES)
 #pragma GCC unroll 4
@@ -75,21 +76,21 @@ static unsigned weigh_symbols(const uint8_t *bytes, size_t count, uint32_t weigh
             counts[lane][bytes[at + lane]]++;
     for (; at < count; at++)
         counts[0][bytes[at]]++;
+    uint32_t weights[SYMBOLS];
     unsigned used = 0;
     for (uint32_t symbol = 0; symbol < SYMBOLS; symbol++) {
         uint32_t uses =
-            (uint32_t)counts[0][symbol] + counts[1][symbol] + counts[2][symbol] + counts[3][symbol];
+            counts[0][symbol] + counts[1][symbol] + counts[2][symbol] + counts[3][symbol];
         weights[used] = uses << 8 | symbol;
         used += uses > 0;
     }
-    /* A Shell sort, since qsort may call malloc; see allocation.h. */
-    for (unsigned gap = 40; gap > 0; gap /= 3)
-        for (unsigned i = gap, place; i < used; i++) {
-            uint32_t weight = weights[i];
-            for (place = i; place >= gap && weights[place - gap] > weight; place -= gap)
-                weights[place] = weights[place - gap];
-            weights[place] = weight;
-        }
+    /* Counting the lesser weights has no branch to mislead, and so is the quickest way to sort. */
+    for (unsigned i = 0; i < used; i++) {
+        unsigned place = 0;
+        for (unsigned other = 0; other < used; other++)
+            place += (int32_t)weights[other] < (int32_t)weights[i];
+        sorted[place] = weights[i];
+    }
     return used;
 }
 
@@ -138,7 +139,7 @@ static void put_segment(struct bytes *out, enum vectors vectors, const uint8_t *
 /* Coding a bitmap gains little unless one bit prevails, or the bits come in runs. */
 static bool is_lopsided(const uint8_t *bitmap, size_t count, size_t ones)
 {
-    size_t few = count * (count < 8192 ? 25 : 40) / 100;
+    size_t few = count * (count < 8192 ? 25 : 32) / 100;
     return ones < few || count - ones < few || tsb_count_changes(bitmap, count) < few;
 }
 

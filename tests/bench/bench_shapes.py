@@ -56,9 +56,9 @@ def bench_two_cores():
         "best-first": cached("large-astar.tsb", f"ts-solve -q --astar --max-nodes 60M {board()}"),
         "game tree": cached("large-game.tsb", "outside_othello 60000000 8"),
     }
+    query = "ts-count --where 'score >= beta' --by depth --mean moves"
     for command, shape in [("ts-depthcount", "depth-first"), ("ts-dhgrid", "best-first"),
-                           ("ts-branch", "game tree"),
-                           ("ts-count --where 'score >= beta' --by depth --mean moves", "game tree")]:
+                           ("ts-branch", "game tree"), (query, "game tree")]:
         line = f"{command} -q {files[shape]}"
         assert shell(f"{line} --threads 1") == shell(f"{line} --threads 2")
         one, two = (measure(line, 2 * REPEAT, cores).wall for cores in (1, 2))

@@ -26,7 +26,8 @@ SHAPES = {
     "our IDA*": (lambda: f"ts-solve -q --idastar --max-nodes 100M {korf_problem(1)}", True),
     "depth-first": (lambda: f"outside_idastar 50000000 {OTHER_BOARD}", True),
     "best-first": (lambda: f"ts-solve -q --astar --max-nodes 10M {board()}", False),
-    "with states": (lambda: f"ts-solve -q --astar --max-nodes 10M --record states {board()}", False),
+    "with states": (lambda: f"ts-solve -q --astar --max-nodes 10M --record states {board()}",
+                    False),
     "game tree": (lambda: "outside_othello 10000000 7", True),
     "small runs": (lambda: f"ts-solve --idastar {small_boards()}", True),
 }
@@ -86,7 +87,8 @@ def agree(ours, theirs):
 
 def against_duckdb(work, shape, command, columns, sql, at_least):
     """By CPU time, on one thread each. Those columns of our table must be DuckDB's answer."""
-    seconds, *theirs = shell(f'{peers()} query "{sql}" {parquet_of(shape)[0]} {REPEAT}').splitlines()
+    answer = shell(f'{peers()} query "{sql}" {parquet_of(shape)[0]} {REPEAT}')
+    seconds, *theirs = answer.splitlines()
     command += f" -q --threads 1 --tsv {trace_of(shape)}"
     ours = shell(f"{command} | tail -n +2 | cut -f {columns}").splitlines()
     for row, other in zip(sorted(ours), sorted(theirs), strict=True):

@@ -90,7 +90,7 @@ void board_append_text(const struct state_board *board, struct buffer *text)
     if (board->kind == BOARD_TILES) {
         struct board tiles = {.size = {board->rows, board->columns}};
         memcpy(tiles.tiles, board->cells, cells_of(board));
-        buffer_append_text(text, board_text(&tiles, (char[BOARD_TEXT_ROOM]){0}));
+        append_board_text(text, &tiles);
     }
     for (unsigned column = 0; board->kind == BOARD_QUEENS && column < board->columns; column++)
         for (unsigned row = 0; row < board->rows; row++)

@@ -11,7 +11,9 @@ static bool open_table(struct run *run, struct marks *marks, enum region_use use
     char *slots = run_reserve(run, use, size);
     if (!slots)
         return false;
-    memset(slots, 0, size < used_before ? size : used_before);
+    /* New pages are zeros already. But one that is read before it is written faults twice, and the
+     * second time stops every thread, so only a large table is left to fill as it is used. */
+    memset(slots, 0, size < used_before || size <= 4 * (size_t)HUGE_PAGE ? size : used_before);
     *marks =
         (struct marks){.slots = slots, .count = marks->count, .capacity = capacity, .region = use};
     return true;

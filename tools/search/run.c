@@ -108,6 +108,7 @@ void run_add_details(struct run *run, const void *state)
     if (run->settings->record_time)
         events->time[events->count] = clock_seconds() - run->began;
     if (run->settings->record_states) {
+        events->state_at[events->count] = events->texts.size;
         run->rules->describe(run->space, state, &events->texts);
         buffer_append_char(&events->texts, '\0');
     }
@@ -131,11 +132,8 @@ static bool write_pending(struct run *run)
     struct event_batch *events = run->events;
     if (events->texts.failed)
         return written(run, TSB_ERR_MEMORY);
-    const char *text = events->texts.bytes;
-    for (size_t i = 0; run->settings->record_states && i < events->count; i++) {
-        events->state[i] = text;
-        text += strlen(text) + 1;
-    }
+    for (size_t i = 0; run->settings->record_states && i < events->count; i++)
+        events->state[i] = events->texts.bytes + events->state_at[i];
     tsb_batch batch = {.count = events->count,
                        .depth = events->depth,
                        .outcome = events->outcome,

@@ -24,6 +24,7 @@ struct event_batch {
     uint64_t parent[RUN_BATCH];
     double g[RUN_BATCH], h[RUN_BATCH], time[RUN_BATCH];
     const char *state[RUN_BATCH];
+    size_t state_at[RUN_BATCH];
     struct buffer texts; /* the states, each with its NUL */
 };
 

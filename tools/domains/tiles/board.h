@@ -2,6 +2,7 @@
 #ifndef DOMAINS_TILES_BOARD_H
 #define DOMAINS_TILES_BOARD_H
 
+#include "base/buffer.h"
 #include "base/error.h"
 
 #include <stdint.h>
@@ -9,7 +10,7 @@
 enum { MIN_SIDE = 2, MAX_SIDE = 5, MAX_CELLS = MAX_SIDE * MAX_SIDE };
 
 /* Up to this many cells, every tile is one digit, and a board is written without spaces. */
-enum { MAX_DIGIT_CELLS = 10, BOARD_TEXT_ROOM = 3 * MAX_CELLS };
+enum { MAX_DIGIT_CELLS = 10, BOARD_TEXT_ROOM = 3 * MAX_CELLS + 1 };
 
 /* Of the blank. The opposite of a slide is SLIDE_DOWN less the slide. */
 enum slide { SLIDE_UP, SLIDE_LEFT, SLIDE_RIGHT, SLIDE_DOWN, SLIDE_COUNT };
@@ -48,6 +49,7 @@ bool boards_connect(const struct board *board, const struct board *goal);
 
 /* Returns `text`. */
 const char *board_text(const struct board *board, char text[BOARD_TEXT_ROOM]);
+void append_board_text(struct buffer *text, const struct board *board);
 
 /* Numbers the orders that up to 12 distinct values can stand in, from 0 for ascending. */
 static inline uint32_t order_rank(const uint8_t *values, unsigned count)

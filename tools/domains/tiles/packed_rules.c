@@ -52,8 +52,9 @@ ALWAYS_INLINE int change(const struct space *space, const void *state, uint32_t 
 static void describe(const struct space *space, const void *state, struct buffer *text)
 {
     struct size size = tiles_of(space)->puzzle.goal.size;
-    struct board board = unpack_board(size, load_board(state, is_wide(size)));
-    buffer_append_text(text, board_text(&board, (char[BOARD_TEXT_ROOM]){0}));
+    struct board board;
+    unpack_board_into(&board, size, load_board(state, is_wide(size)));
+    append_board_text(text, &board);
 }
 
 #define DEFINE_PACKED_RULES(name, wide, conflicts)                                                 \

@@ -69,7 +69,7 @@ static void describe(const struct space *space, const void *state, struct buffer
     struct board board = {.size = tiles_of(space)->puzzle.goal.size};
     for (unsigned tile = 0; tile < cell_count(board.size); tile++)
         board.tiles[position->cell[tile]] = (uint8_t)tile;
-    buffer_append_text(text, board_text(&board, (char[BOARD_TEXT_ROOM]){0}));
+    append_board_text(text, &board);
 }
 
 static unsigned place(const struct space *space, const void *state)

@@ -64,10 +64,21 @@ packed_board pack_board(const struct board *board)
     return packed;
 }
 
+void unpack_board_into(struct board *board, struct size size, packed_board packed)
+{
+    board->size = size;
+    if (is_wide(size))
+        for (unsigned cell = 0; cell < cell_count(size); cell++)
+            board->tiles[cell] = (uint8_t)tile_at(packed, cell, true);
+    else /* All that the word can hold, since the rest are 0 and a fixed count is quicker. */
+#pragma GCC unroll 16
+        for (unsigned cell = 0; cell < 64 / NARROW_BITS; cell++)
+            board->tiles[cell] = (uint8_t)tile_at(packed, cell, false);
+}
+
 struct board unpack_board(struct size size, packed_board packed)
 {
-    struct board board = {.size = size};
-    for (unsigned cell = 0; cell < cell_count(size); cell++)
-        board.tiles[cell] = (uint8_t)tile_at(packed, cell, is_wide(size));
+    struct board board = {0};
+    unpack_board_into(&board, size, packed);
     return board;
 }

@@ -124,5 +124,7 @@ static inline packed_board slide_board(const struct puzzle *puzzle, packed_board
 
 packed_board pack_board(const struct board *board);
 struct board unpack_board(struct size size, packed_board packed);
+/* For hot loops: copying a board that was just written a byte at a time stalls the processor. */
+void unpack_board_into(struct board *board, struct size size, packed_board packed);
 
 #endif
