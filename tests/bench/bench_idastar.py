@@ -2,7 +2,8 @@
 
 import os
 
-from harness import cached, figure, korf_problem, measure, peak_memory, ratio, total, yardstick
+from harness import (cached, figure, korf_problem, measure, peak_memory, ratio, times_the_release,
+                     total, yardstick)
 
 OF = "the yardstick"
 
@@ -18,6 +19,16 @@ def bench_korf():
     for widest in "avx2", "none":
         taken = measure(f"TS_VECTORS={widest} {recording}", cores=2)
         yield ratio(f"The same with TS_VECTORS={widest}", yardstick(1) / taken.wall, of=OF)
+
+
+def bench_linear_conflict():
+    for size, count in ("4x4", 20), ("5x5", 3):
+        boards = cached(f"boards-{size}.tsb",
+                        f"ts-gen tiles --size {size} --count {count} --seed 2718")
+        command = f"ts-solve -q --idastar --heuristic linear-conflict --max-nodes 30M {boards}"
+        yield ratio(f"IDA*, {size}, linear-conflict", times_the_release(command), 3, "the release")
+        yield ratio("The same with TS_VECTORS=avx2",
+                    times_the_release(f"TS_VECTORS=avx2 {command}"), of="the release")
 
 
 def bench_growth():

@@ -180,6 +180,15 @@ def peer(variable):
     return ("/" not in given and shutil.which(given)) or _outside(variable)
 
 
+def times_the_release(command):
+    """How many times less CPU a tool's command takes than with the tools in the folder RELEASE.
+    The two take turns, so that a busy moment slows both."""
+    commands = [f"PATH='{peer('RELEASE')}':$PATH; {command}", command]
+    turns = [[measure(each, repeat=1).cpu for each in commands] for _ in range(REPEAT)]
+    theirs, ours = map(min, zip(*turns))
+    return theirs / ours
+
+
 def corpus():
     return _outside("CORPUS", ROOT / "../shared/data")
 
