@@ -47,6 +47,17 @@ agrees() {
     done
 }
 
+@test "conflicts and databases in batches are those of the engine, with one view or two" {
+    for shape in 3x5:1 4x4:5 5x4:19 5x5:1; do
+        IFS=x: read -r rows columns blank <<<"$shape"
+        goal=$({ seq "$blank" -1 0 && seq $((blank + 1)) $((rows * columns - 1)); } | xargs)
+        ts-gen tiles --size "${rows}x$columns" --goal "$goal" --count 1 >problem.tsb
+        for heuristic in linear-conflict pdb; do
+            agrees --idastar --heuristic "$heuristic" --max-nodes 30000
+        done
+    done
+}
+
 @test "a sweep honours weights, depth limits, undo moves and other goals" {
     ts-gen tiles "$KORF_2" >problem.tsb
     agrees --idastar --weight 1.25 --max-nodes 300000

@@ -206,10 +206,11 @@ static void compare_with_plain_search(struct size size, unsigned blank, const ui
     table.data = data;
     for (size_t i = 0; i < search.count; i++) {
         uint32_t state = search.queue[i];
-        uint64_t cells = 0;
+        struct placing placing = {0};
         for (unsigned tile = 0; tile < PLAIN_TILES; tile++)
-            cells |= (uint64_t)(state >> 5 * (tile + 1)) % 32 << 8 * tile;
-        assert_int_equal(pattern_distance(&table, cells, state % 32), search.distance[state] - 1);
+            placing.cell[MAX_PATTERN_TILES - PLAIN_TILES + tile] =
+                (uint8_t)((state >> 5 * (tile + 1)) % 32 + 1);
+        assert_int_equal(pattern_distance(&table, placing, state % 32), search.distance[state] - 1);
     }
     free_pattern_index(&table);
     free(data);

@@ -206,8 +206,19 @@ void discard_pages(void *bytes, size_t size)
 
 void *map_file(int descriptor, size_t size)
 {
-    void *bytes = mmap(NULL, size, PROT_READ, MAP_PRIVATE | MAP_POPULATE, descriptor, 0);
-    return bytes == MAP_FAILED ? NULL : bytes;
+    void *bytes = mmap(NULL, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
+    if (bytes == MAP_FAILED)
+        return NULL;
+    madvise(bytes, size, MADV_HUGEPAGE);
+    return bytes;
+}
+
+bool flush_and_uncache(int descriptor)
+{
+    if (fdatasync(descriptor) != 0)
+        return false;
+    posix_fadvise(descriptor, 0, 0, POSIX_FADV_DONTNEED);
+    return true;
 }
 
 /* ---- Pipes, processes and time ---- */

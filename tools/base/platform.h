@@ -44,8 +44,13 @@ void prefer_huge_pages(void *bytes, size_t size);
 /* Gives whole pages back to the system. They read as zeros afterwards. */
 void discard_pages(void *bytes, size_t size);
 
-/* Maps the start of a file read-only, and reads it all in at once. NULL on failure. */
+/* Maps the start of a file read-only. Whatever is then read from the disk comes in huge pages, if
+ * the file system has them. NULL on failure. */
 void *map_file(int descriptor, size_t size);
+
+/* Writes a file to the disk and drops the small pages that held it, which map_file would otherwise
+ * get. False, with errno set, if it cannot be written. */
+bool flush_and_uncache(int descriptor);
 
 /* ---- Pipes, processes and time ---- */
 

@@ -45,8 +45,8 @@ struct space {
     /* For local search where no state is a goal: every local optimum is a solution,
      * and its h is its cost. */
     bool optimising;
-    /* Does what the engines' `expand` does, with the vector instructions of this machine. */
-    void (*expand_with_vectors)(const struct space *space, struct expansion *expansion);
+    /* Does what the engines' `expand` does, below the root, in some way of the domain's own. */
+    void (*expand_faster)(const struct space *space, struct expansion *expansion);
 };
 
 enum shape {

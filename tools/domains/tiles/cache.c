@@ -86,8 +86,9 @@ static bool save(const struct cached *cached, const struct paths *paths)
     FILE *file = fopen(paths->draft, "wbxe");
     if (!file)
         return false;
-    bool written =
-        fwrite(cached->bytes, cached->size, 1, file) && fwrite(&sum, sizeof sum, 1, file);
+    bool written = fwrite(cached->bytes, cached->size, 1, file) &&
+                   fwrite(&sum, sizeof sum, 1, file) && fflush(file) == 0 &&
+                   flush_and_uncache(fileno(file));
     if (fclose(file) == 0 && written && rename(paths->draft, paths->file) == 0)
         return true;
     int cause = errno;
@@ -114,7 +115,7 @@ static int take_lock(struct paths *paths)
 
 static bool make(struct cached *cached, cache_filler *fill, const void *context)
 {
-    cached->bytes = allocate(cached->size, 1);
+    cached->bytes = allocate_large(cached->size, 1);
     return cached->bytes && fill(context, cached->bytes);
 }
 

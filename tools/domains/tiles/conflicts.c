@@ -46,6 +46,25 @@ static void add_line(struct conflicts *conflicts, const struct puzzle *puzzle, u
         }
 }
 
+static void tabulate_for_vectors(struct line_tables *tables, const struct board *goal)
+{
+    const unsigned columns = goal->size.columns, lengths[] = {columns, goal->size.rows};
+    tables->longest = lengths[0] > lengths[1] ? lengths[0] : lengths[1];
+    for (unsigned cell = 0; cell < cell_count(goal->size); cell++) {
+        const uint8_t tile = goal->tiles[cell],
+                      at[] = {(uint8_t)(cell / columns), (uint8_t)(cell % columns)};
+        for (unsigned way = 0; way < 2; way++) {
+            uint8_t line = at[way], place = at[1 - way];
+            tables->line[way][cell] = tables->home_line[way][tile] = line;
+            tables->home_bit[way][tile] = (uint8_t)(tile ? 1 << place : 0);
+            for (unsigned later = place; later < MAX_SIDE; later++)
+                tables->cell[later][way][line] = (uint8_t)cell;
+        }
+    }
+    for (unsigned bits = 0; bits < VECTOR_CELLS; bits++)
+        tables->bit_count[bits] = (uint8_t)__builtin_popcount(bits);
+}
+
 void describe_conflicts(struct conflicts *conflicts, const struct puzzle *puzzle)
 {
     struct size size = puzzle->goal.size;
@@ -56,4 +75,5 @@ void describe_conflicts(struct conflicts *conflicts, const struct puzzle *puzzle
         add_line(conflicts, puzzle, column, SLIDE_DOWN, SLIDE_RIGHT, size.rows);
     for (unsigned key = 0; key < KEY_COUNT; key++)
         conflicts->penalty[key] = key_penalty(key);
+    tabulate_for_vectors(&conflicts->vectors, &puzzle->goal);
 }

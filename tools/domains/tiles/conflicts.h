@@ -9,7 +9,26 @@
 /* A line's key has a digit a cell: 0 for a stranger, else 1 + the tile's place at home. */
 enum { KEY_BASE = MAX_SIDE + 1, KEY_COUNT = 6 * 6 * 6 * 6 * 6, MAX_LINES = 2 * MAX_SIDE };
 
+/* Vectors have no room for a table of keys, so they find the longest run in the sliding tile's home
+ * line, with that tile and without it. If the two are equal, it costs 2 to enter the line.
+ *
+ * Each pair of tables is for rows, which slides up and down cross, and then for columns. */
+struct line_tables {
+    uint8_t line[2][VECTOR_CELLS]; /* by cell */
+    /* By tile. The bit is that of its place at home; the blank has none. */
+    uint8_t home_line[2][VECTOR_CELLS], home_bit[2][VECTOR_CELLS];
+    /* By place and line. Past a line's end, its last cell again, which lengthens no run. */
+    uint8_t cell[MAX_SIDE][2][VECTOR_CELLS];
+    uint8_t bit_count[VECTOR_CELLS];
+    unsigned longest; /* of the lines */
+};
+
+/* Patience sorting. `ends` has a bit for each length of run so far: the least that such a run ends
+ * in. The next tile's bit, if it has one, takes the place of the nearest above it. */
+#define EXTEND_RUNS(subtract, ends, bit) (((ends)&subtract(ends, bit)) | (bit))
+
 struct conflicts {
+    struct line_tables vectors;
     struct conflict_line {
         uint8_t cell[MAX_SIDE];
         uint16_t worth[MAX_SIDE][MAX_CELLS]; /* in the key, by place and tile; 0 past the end */

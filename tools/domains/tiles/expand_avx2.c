@@ -70,22 +70,59 @@ WITH_AVX2 static inline __m256i cost_at(const struct vector_tables *tables, __m2
                            _mm256_set1_epi8((char)tables->most_cost));
 }
 
-WITH_AVX2 static inline void weigh_slides(const struct puzzle *puzzle, const struct expansion *in,
+/* From one of a pair of tables, by the slide's direction. */
+WITH_AVX2 static inline __m256i look_up_across(const uint8_t tables[2][VECTOR_CELLS], __m256i index)
+{
+    const __m256i sideways = _mm256_set1_epi32(0x00808000),
+                  upright = sideways ^ _mm256_set1_epi8(INT8_MIN);
+    return look_up(tables[0], index | sideways) | look_up(tables[1], index | upright);
+}
+
+/* What each slide adds to the penalties, as conflicts.h explains. */
+WITH_AVX2 static inline __m256i conflict_changes(const struct line_tables *lines,
+                                                 const void *boards, __m256i sliding, __m256i blank,
+                                                 __m256i target)
+{
+    const __m256i line = look_up_across(lines->home_line, sliding),
+                  own_bit = look_up_across(lines->home_bit, sliding);
+    const __m256i enters = _mm256_cmpeq_epi8(look_up_across(lines->line, blank), line),
+                  leaves = _mm256_cmpeq_epi8(look_up_across(lines->line, target), line);
+    const __m256i own_cell = _mm256_blendv_epi8(target, blank, enters);
+    __m256i with = _mm256_setzero_si256(), without = with, shortfall = with;
+    for (unsigned place = 0; place < lines->longest; place++) {
+        __m256i cell = look_up_across(lines->cell[place], line), tile = tiles_at(boards, cell);
+        __m256i own = _mm256_cmpeq_epi8(cell, own_cell);
+        __m256i at_home = _mm256_cmpeq_epi8(look_up_across(lines->home_line, tile), line);
+        __m256i bit = look_up_across(lines->home_bit, tile) & at_home & ~own;
+        /* A bit above all the ends makes the longest run longer. */
+        shortfall = _mm256_sub_epi8(shortfall, _mm256_cmpgt_epi8(bit, without));
+        without = EXTEND_RUNS(_mm256_sub_epi8, without, bit);
+        bit |= own_bit & own;
+        shortfall = _mm256_add_epi8(shortfall, _mm256_cmpgt_epi8(bit, with));
+        with = EXTEND_RUNS(_mm256_sub_epi8, with, bit);
+    }
+    __m256i penalty = _mm256_cmpeq_epi8(shortfall, _mm256_setzero_si256()) & _mm256_set1_epi8(2);
+    return _mm256_sub_epi8(penalty & enters, penalty & leaves);
+}
+
+WITH_AVX2 static inline void weigh_slides(const struct tiles *tiles, const struct expansion *in,
                                           size_t first, struct slides *slides)
 {
-    const struct vector_tables *tables = &puzzle->vectors;
+    const struct vector_tables *tables = &tiles->puzzle.vectors;
     __m256i mode = for_each_slide(in->parents.mode + first),
             cells = _mm256_set1_epi8(NARROW_CELLS - 1);
     __m256i legal = legal_slides(in->modes->moves, mode),
             blank = _mm256_srli_epi16(mode, 2) & cells;
     __m256i steps = _mm256_set1_epi32(packed_steps(tables));
     __m256i target = _mm256_add_epi8(blank, steps) & cells;
-    __m256i home =
-        look_up(tables->home,
-                tiles_at((const void *)(in->parents.states + first * sizeof(uint64_t)), target));
+    const void *boards = in->parents.states + first * sizeof(uint64_t);
+    __m256i tile = tiles_at(boards, target), home = look_up(tables->home, tile);
     __m256i change = _mm256_add_epi8(
         _mm256_sub_epi8(cost_at(tables, home, blank), cost_at(tables, home, target)),
         _mm256_sub_epi8(look_up(tables->blank_cost, target), look_up(tables->blank_cost, blank)));
+    if (tiles->conflicts)
+        change = _mm256_add_epi8(
+            change, conflict_changes(&tiles->conflicts->vectors, boards, tile, blank, target));
     __m256i h = _mm256_add_epi8(for_each_slide(in->parents.h + first), change);
     _mm256_storeu_si256((void *)&slides->legal[first % PARENTS], legal);
     _mm256_storeu_si256(
@@ -149,7 +186,7 @@ WITH_AVX2 void expand_with_avx2(const struct space *space, struct expansion *exp
     for (size_t first = 0; first < in.parents.count; first += PARENTS) {
         size_t end = in.parents.count - first < PARENTS ? in.parents.count : first + PARENTS;
         for (size_t parent = first; parent < end; parent += PARENTS_IN_VECTOR)
-            weigh_slides(&tiles_of(space)->puzzle, &in, parent, &slides);
+            weigh_slides(tiles_of(space), &in, parent, &slides);
         for (size_t parent = first; parent < end; parent++)
             add_family(&children, &in.parents, parent, &slides);
     }

@@ -70,18 +70,19 @@ WITH_AVX512 static inline __m512i bits_at(const __m512i words[2], __m512i positi
                                              alternate(words[0], words[1], 1));
 }
 
-SPECIALISED __m512i sliding_tiles(const struct slides *slides, bool wide)
+/* For each slide, the tile at some bit of its parent's board. */
+SPECIALISED __m512i tiles_at(const struct slides *slides, __m512i position, bool wide)
 {
-    __m512i low = bits_at(slides->low, slides->from);
+    __m512i low = bits_at(slides->low, position);
     if (!wide)
         return low & _mm512_set1_epi8(NARROW_CELLS - 1);
     /* A multishift wraps round, so the field that straddles the words is right in its parts. */
     __m512i straddling = _mm512_set1_epi8(64 / WIDE_BITS * WIDE_BITS),
             field = _mm512_set1_epi8(VECTOR_CELLS - 1);
-    __m512i in_low = _mm512_maskz_mov_epi8(_mm512_cmplt_epu8_mask(slides->from, straddling), field);
-    in_low = _mm512_mask_set1_epi8(in_low, _mm512_cmpeq_epi8_mask(slides->from, straddling),
+    __m512i in_low = _mm512_maskz_mov_epi8(_mm512_cmplt_epu8_mask(position, straddling), field);
+    in_low = _mm512_mask_set1_epi8(in_low, _mm512_cmpeq_epi8_mask(position, straddling),
                                    (1 << 64 % WIDE_BITS) - 1);
-    return (low & in_low) | (bits_at(slides->high, slides->from) & field & ~in_low);
+    return (low & in_low) | (bits_at(slides->high, position) & field & ~in_low);
 }
 
 SPECIALISED __m512i field_position(__m512i cell, bool wide)
@@ -89,8 +90,44 @@ SPECIALISED __m512i field_position(__m512i cell, bool wide)
     return _mm512_mullo_epi16(cell, _mm512_set1_epi16(wide ? WIDE_BITS : NARROW_BITS));
 }
 
+/* From one of a pair of tables, by the slide's direction. */
+WITH_AVX512 static inline __m512i look_up_across(const uint8_t tables[2][VECTOR_CELLS],
+                                                 __m512i index)
+{
+    const __m512i sideways = _mm512_set1_epi32(VECTOR_CELLS * 0x00010100);
+    return _mm512_permutexvar_epi8(index | sideways, _mm512_loadu_si512(tables));
+}
+
+/* What each slide adds to the penalties, as conflicts.h explains. */
+SPECIALISED __m512i conflict_changes(const struct line_tables *lines, const struct slides *slides,
+                                     __m512i blank, __m512i target, bool wide)
+{
+    const __m512i line = look_up_across(lines->home_line, slides->tile),
+                  own_bit = look_up_across(lines->home_bit, slides->tile);
+    const __mmask64 enters = _mm512_cmpeq_epi8_mask(look_up_across(lines->line, blank), line),
+                    leaves = _mm512_cmpeq_epi8_mask(look_up_across(lines->line, target), line);
+    const __m512i own_cell = _mm512_mask_mov_epi8(target, enters, blank);
+    __m512i with = _mm512_setzero_si512(), without = with;
+    for (unsigned place = 0; place < lines->longest; place++) {
+        __m512i cell = look_up_across(lines->cell[place], line);
+        __m512i tile = tiles_at(slides, field_position(cell, wide), wide);
+        __mmask64 own = _mm512_cmpeq_epi8_mask(cell, own_cell);
+        __mmask64 at_home = _mm512_cmpeq_epi8_mask(look_up_across(lines->home_line, tile), line);
+        __m512i bit = _mm512_maskz_mov_epi8(at_home & ~own, look_up_across(lines->home_bit, tile));
+        without = EXTEND_RUNS(_mm512_sub_epi8, without, bit);
+        bit = _mm512_mask_mov_epi8(bit, own, own_bit);
+        with = EXTEND_RUNS(_mm512_sub_epi8, with, bit);
+    }
+    __m512i penalty = _mm512_maskz_set1_epi8(
+        _mm512_cmpeq_epi8_mask(look_up(lines->bit_count, with), look_up(lines->bit_count, without)),
+        2);
+    return _mm512_sub_epi8(_mm512_maskz_mov_epi8(enters, penalty),
+                           _mm512_maskz_mov_epi8(leaves, penalty));
+}
+
 SPECIALISED struct slides weigh_slides(const struct vector_tables *tables,
-                                       const struct expansion *in, size_t first, bool wide)
+                                       const struct line_tables *lines, const struct expansion *in,
+                                       size_t first, bool wide)
 {
     struct slides slides;
     load_boards(&slides, in->parents.states + first * sizeof(uint64_t) * (wide ? 2 : 1), wide);
@@ -106,12 +143,15 @@ SPECIALISED struct slides weigh_slides(const struct vector_tables *tables,
     slides.from = field_position(target, wide);
     slides.to = field_position(blank & _mm512_set1_epi8(VECTOR_CELLS - 1), wide);
     slides.mode = _mm512_slli_epi16(target, 2) | _mm512_set1_epi32(0x03020100);
-    slides.tile = sliding_tiles(&slides, wide);
+    slides.tile = tiles_at(&slides, slides.from, wide);
 
     __m512i home = look_up(tables->home, slides.tile);
     slides.change = _mm512_add_epi8(
         _mm512_sub_epi8(cost_at(tables, home, blank), cost_at(tables, home, target)),
         _mm512_sub_epi8(look_up(tables->blank_cost, target), look_up(tables->blank_cost, blank)));
+    if (lines)
+        slides.change =
+            _mm512_add_epi8(slides.change, conflict_changes(lines, &slides, blank, target, wide));
     slides.h = _mm512_add_epi8(look_up(in->parents.h + first, parent), slides.change);
     return slides;
 }
@@ -192,7 +232,8 @@ SPECIALISED void add_open_children(struct generation *children, const struct sli
     open->count += count;
 }
 
-SPECIALISED void expand(const struct vector_tables *shared, struct expansion *expansion, bool wide)
+SPECIALISED void expand(const struct vector_tables *shared, const struct line_tables *lines,
+                        struct expansion *expansion, bool wide)
 {
     /* Copies, which the stores below cannot change, so that they stay in registers. */
     const struct vector_tables tables = *shared;
@@ -200,7 +241,7 @@ SPECIALISED void expand(const struct vector_tables *shared, struct expansion *ex
     struct generation children = in.children;
     children.count = children.open.count = 0;
     for (size_t first = 0; first < in.parents.count; first += PARENTS) {
-        struct slides slides = weigh_slides(&tables, &in, first, wide);
+        struct slides slides = weigh_slides(&tables, lines, &in, first, wide);
         add_open_children(&children, &slides, in.most_h, wide);
         add_children(&children, &slides, in.parents.position + first);
     }
@@ -210,10 +251,16 @@ SPECIALISED void expand(const struct vector_tables *shared, struct expansion *ex
 WITH_AVX512 void expand_with_avx512(const struct space *space, struct expansion *expansion)
 {
     const struct puzzle *puzzle = &tiles_of(space)->puzzle;
-    if (is_wide(puzzle->goal.size))
-        expand(&puzzle->vectors, expansion, true);
+    const struct conflicts *conflicts = tiles_of(space)->conflicts;
+    bool wide = is_wide(puzzle->goal.size);
+    if (conflicts && wide)
+        expand(&puzzle->vectors, &conflicts->vectors, expansion, true);
+    else if (conflicts)
+        expand(&puzzle->vectors, &conflicts->vectors, expansion, false);
+    else if (wide)
+        expand(&puzzle->vectors, NULL, expansion, true);
     else
-        expand(&puzzle->vectors, expansion, false);
+        expand(&puzzle->vectors, NULL, expansion, false);
 }
 
 #endif

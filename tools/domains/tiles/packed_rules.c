@@ -115,8 +115,7 @@ void use_packed_rules(struct tiles *tiles, const struct board *start)
         tiles->space.engines = wide ? &wide_conflict_engines : &narrow_conflict_engines;
     else
         tiles->space.engines = wide ? &wide_engines : &narrow_engines;
-    if (!tiles->conflicts)
-        use_vector_expansion(tiles);
+    use_vector_expansion(tiles);
     store_board(tiles->start, pack_board(start), wide);
     store_board(tiles->goal, pack_board(&tiles->puzzle.goal), wide);
 }

@@ -75,11 +75,11 @@ static unsigned place_of(uint32_t set, unsigned cell)
 /* Carries the frontier over the slide of the tile at `cell` into the blank. */
 static void carry(struct builder *builder, uint32_t set, unsigned cell, unsigned blank)
 {
-    uint32_t source = layout_of(builder->table, set, blank);
+    uint32_t source = layout_of(find_set(builder->table, set), blank);
     if (!builder->layouts[source].frontier)
         return;
     uint32_t next_set = set ^ 1U << cell ^ 1U << blank;
-    uint32_t target = layout_of(builder->table, next_set, cell);
+    uint32_t target = layout_of(find_set(builder->table, next_set), cell);
     const size_t words = builder->words;
     const uint64_t *restrict in = builder->frontier + source * words;
     uint64_t *restrict out = builder->frontier + target * words;
@@ -162,9 +162,9 @@ static void search_level(struct builder *builder, unsigned distance)
     for (uint32_t rank = 0; rank < table->set_count; rank++, set = next_cell_set(set)) {
         if ((unsigned)__builtin_parity((set ^ table->homes) & dark) != distance % 2)
             continue;
-        uint32_t first = table->first_layout[rank];
+        uint32_t first = table->sets[rank].first;
         uint32_t end =
-            rank + 1 < table->set_count ? table->first_layout[rank + 1] : table->layout_count;
+            rank + 1 < table->set_count ? table->sets[rank + 1].first : table->layout_count;
         uint64_t before = builder->found;
         for (uint32_t layout = first; layout < end; layout++)
             if (builder->layouts[layout].frontier)
@@ -183,7 +183,7 @@ static void search_level(struct builder *builder, unsigned distance)
 static bool search(struct builder *builder)
 {
     const struct pattern_table *table = builder->table;
-    uint32_t goal = layout_of(table, table->homes, table->blank_home);
+    uint32_t goal = layout_of(find_set(table, table->homes), table->blank_home);
     tabulate_reorderings(builder);
     builder->frontier[goal * builder->words] = 1;
     builder->layouts[goal].frontier = true;

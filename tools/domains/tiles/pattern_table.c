@@ -1,8 +1,8 @@
 #include "domains/tiles/pattern_table.h"
 
-#include "base/memory.h"
+#include "base/platform.h"
 
-#include <stdlib.h>
+#include <sys/mman.h>
 
 /* Sets rank in numerical order: by their high half, then among low halves of the right count. */
 static void rank_sets(struct pattern_table *table)
@@ -38,12 +38,13 @@ static void number_layouts(struct pattern_table *table)
     uint32_t board = (1U << cells) - 1, left_edge = board / ((1U << table->size.columns) - 1);
     uint32_t set = (1U << table->tile_count) - 1;
     for (size_t rank = 0; rank < table->set_count; rank++, set = next_cell_set(set)) {
-        table->first_layout[rank] = table->layout_count;
+        struct set_layouts *layouts = &table->sets[rank];
+        layouts->first = table->layout_count;
         uint8_t number = 0;
         for (uint32_t open = board & ~set; open; number++) {
             uint32_t region = lowest_region(open, table->size.columns, left_edge);
             for (open &= ~region; region; region &= region - 1)
-                table->region[rank * cells + (unsigned)__builtin_ctz(region)] = number;
+                layouts->region[__builtin_ctz(region)] = number;
         }
         table->layout_count += number;
     }
@@ -56,22 +57,17 @@ bool index_pattern_table(struct pattern_table *table, struct size size, uint32_t
     table->tile_count = (unsigned)__builtin_popcount(homes);
     table->order_count = order_count(table->tile_count);
     table->entry_bytes = (table->order_count + 1) / 2;
-    for (unsigned i = 0; i < MAX_PATTERN_TILES; i++)
-        if (i < table->tile_count)
-            table->order_weight[i] = order_count(table->tile_count - 1 - i);
-        else
-            table->spare_cells |= (uint64_t)NO_CELL << 8 * i;
     rank_sets(table);
-    table->first_layout = allocate(table->set_count, sizeof *table->first_layout);
-    table->region = allocate(table->set_count, cell_count(size));
-    if (!table->first_layout || !table->region)
-        return false;
+    /* Pages, since they are aligned. */
+    table->sets = grow_pages(NULL, 0, table->set_count * sizeof *table->sets);
+    if (!table->sets)
+        return fail("out of memory");
     number_layouts(table);
     return true;
 }
 
 void free_pattern_index(struct pattern_table *table)
 {
-    free(table->first_layout);
-    free(table->region);
+    if (table->sets)
+        munmap(table->sets, table->set_count * sizeof *table->sets);
 }

@@ -9,26 +9,31 @@
 #ifndef DOMAINS_TILES_PATTERN_TABLE_H
 #define DOMAINS_TILES_PATTERN_TABLE_H
 
+#include "base/compiler.h"
 #include "domains/tiles/board.h"
 
 #include <stddef.h>
 
-enum { MAX_PATTERN_TILES = 8, NO_CELL = 31, HALF_SET_BITS = 13, HALF_SETS = 1 << HALF_SET_BITS };
+enum { MAX_PATTERN_TILES = 8, HALF_SET_BITS = 13, HALF_SETS = 1 << HALF_SET_BITS };
+
+/* The layouts of one set of cells, in half a cache line. */
+struct set_layouts {
+    uint32_t first;
+    uint8_t region[28]; /* by the blank's cell */
+};
 
 struct pattern_table {
     struct size size;
     uint32_t homes; /* the cells of the pattern's tiles in the goal, as a bit set */
     unsigned blank_home, tile_count;
-    uint32_t order_count, order_weight[MAX_PATTERN_TILES];
-    uint64_t spare_cells; /* NO_CELL in each byte past the tile_count */
-    size_t entry_bytes;   /* of one layout */
+    uint32_t order_count;
+    size_t entry_bytes; /* of one layout */
 
     /* The rank of a set of tile_count cells is the sum of these for its two halves. */
     uint32_t high_rank[HALF_SETS];
     uint16_t low_rank[HALF_SETS];
     uint32_t set_count, layout_count;
-    uint32_t *first_layout; /* by a set's rank */
-    uint8_t *region;        /* by a set's rank, then the blank's cell */
+    struct set_layouts *sets; /* by rank */
 
     /* Each layout's least distance, then each layout's entries. Not owned. */
     const uint8_t *data;
@@ -54,35 +59,67 @@ static inline uint32_t next_cell_set(uint32_t set)
     return carried | (set ^ carried) >> 2 >> __builtin_ctz(set);
 }
 
-static inline uint32_t layout_of(const struct pattern_table *table, uint32_t set, unsigned blank)
+static inline const struct set_layouts *find_set(const struct pattern_table *table, uint32_t set)
 {
-    size_t rank = table->high_rank[set >> HALF_SET_BITS] + table->low_rank[set % HALF_SETS];
-    return table->first_layout[rank] + table->region[rank * cell_count(table->size) + blank];
+    return &table->sets[table->high_rank[set >> HALF_SET_BITS] + table->low_rank[set % HALF_SETS]];
 }
 
-/* The bytes of `cells`, from the lowest, are where the pattern's tiles stand, in the order of
- * their homes; spare bytes may hold any cell. This computes order_rank on all eight at once,
- * because loops whose length varies with the pattern would cost more than the look-up. */
-static inline unsigned pattern_distance(const struct pattern_table *table, uint64_t cells,
-                                        unsigned blank)
+static inline uint32_t layout_of(const struct set_layouts *set, unsigned blank)
 {
-    const uint64_t ones = UINT64_MAX / 255;
-    cells |= table->spare_cells;
-    uint64_t later = cells, smaller_later = 0;
+    return set->first + set->region[blank];
+}
+
+/* Where a pattern's tiles stand, in the order of their homes: 1 more than each one's cell. They
+ * take the last places, and zeros come before them, so that patterns of any size rank alike. */
+struct placing {
+    uint8_t cell[MAX_PATTERN_TILES];
+};
+
+/* This and placing_order have no branch and no table, so a loop over them becomes vectors. */
+ALWAYS_INLINE uint32_t placing_set(const struct placing *placing)
+{
+    uint32_t set = 0;
 #pragma GCC unroll 8
-    for (unsigned i = 1; i < MAX_PATTERN_TILES; i++) {
-        later = later >> 8 | (uint64_t)NO_CELL << 56;
-        smaller_later += (cells + 127 * ones - later) >> 7 & ones;
-    }
-    uint32_t set = 0, order = 0;
+    for (unsigned i = 0; i < MAX_PATTERN_TILES; i++)
+        set |= 1U << placing->cell[i];
+    return set >> 1;
+}
+
+/* As order_rank, in the narrowest numbers that will do. */
+ALWAYS_INLINE uint16_t placing_order(const struct placing *placing)
+{
+    uint16_t order = 0;
 #pragma GCC unroll 8
     for (unsigned i = 0; i < MAX_PATTERN_TILES; i++) {
-        set |= 1U << (cells >> 8 * i & NO_CELL);
-        order += (uint8_t)(smaller_later >> 8 * i) * table->order_weight[i];
+        uint8_t smaller = 0;
+#pragma GCC unroll 8
+        for (unsigned later = i + 1; later < MAX_PATTERN_TILES; later++)
+            smaller =
+                (uint8_t)(smaller + ((int8_t)placing->cell[later] < (int8_t)placing->cell[i]));
+        order = (uint16_t)(order * (MAX_PATTERN_TILES - i) + smaller);
     }
-    uint32_t layout = layout_of(table, set & ~(1U << NO_CELL), blank);
-    unsigned pair = table->data[table->layout_count + layout * table->entry_bytes + order / 2];
-    return table->data[layout] + 2 * (pair >> order % 2 * 4 & 15);
+    return order;
+}
+
+/* The byte that holds an entry. */
+static inline const uint8_t *entry_pair(const struct pattern_table *table, uint32_t layout,
+                                        unsigned order)
+{
+    return table->data + table->layout_count + layout * table->entry_bytes + order / 2;
+}
+
+/* `least` is the layout's byte of `data`. */
+static inline uint8_t entry_distance(uint8_t least, uint8_t pair, unsigned order)
+{
+    return (uint8_t)(least + 2 * (order % 2 ? pair >> 4 : pair & 15));
+}
+
+static inline unsigned pattern_distance(const struct pattern_table *table, struct placing placing,
+                                        unsigned blank)
+{
+    uint32_t layout = layout_of(find_set(table, placing_set(&placing)), blank);
+    unsigned order = placing_order(&placing);
+    return entry_distance(table->data[layout], *entry_pair(table, layout, order), order);
 }
 
 #endif

@@ -74,19 +74,25 @@ static unsigned least_image(struct size size, unsigned cell)
     return least;
 }
 
-static void fill_view(struct pattern_view *view, const struct board *goal, unsigned symmetry,
-                      const char *groups)
+static void fill_view(struct patterns *patterns, unsigned view, const struct board *goal,
+                      unsigned symmetry, const char *groups)
 {
-    uint8_t tiles[MAX_CELLS] = {0}, counts[MAX_GROUPS] = {0};
+    uint8_t tiles[MAX_CELLS] = {0};
     for (unsigned cell = 0; cell < cell_count(goal->size); cell++) {
-        view->cell[cell] = (uint8_t)reflect(goal->size, symmetry, cell);
-        tiles[view->cell[cell]] = goal->tiles[cell];
+        patterns->cell[view][cell] = (uint8_t)reflect(goal->size, symmetry, cell);
+        tiles[patterns->cell[view][cell]] = goal->tiles[cell];
     }
-    for (unsigned cell = 0; cell < cell_count(goal->size); cell++)
-        if (tiles[cell]) {
-            uint8_t group = view->group[tiles[cell]] = (uint8_t)(groups[cell] - 'a');
-            view->tiles[group][counts[group]++] = tiles[cell];
-        }
+    for (unsigned cell = 0; cell < cell_count(goal->size); cell++) {
+        if (!tiles[cell])
+            continue;
+        struct tile_groups *own = &patterns->groups[tiles[cell]];
+        own->number[view] = (uint8_t)(groups[cell] - 'a');
+        own->table[view] = &patterns->tables[own->number[view]];
+        uint8_t *members = memset(own->members[view], NO_TILE, MAX_PATTERN_TILES);
+        for (unsigned other = cell_count(goal->size), place = MAX_PATTERN_TILES; other-- > 0;)
+            if (tiles[other] && groups[other] == groups[cell])
+                members[--place] = tiles[other];
+    }
 }
 
 static bool fill_table(const void *table, uint8_t *bytes)
@@ -130,10 +136,10 @@ struct patterns *open_patterns(const struct board *goal, const char *split)
     unsigned blank = least_image(goal->size, board_blank(goal));
     /* Splits are drawn with the blank in the corner; the group that it displaces takes that. */
     groups[0] = groups[blank];
-    for (unsigned symmetry = 0; symmetry < symmetry_count(goal->size); symmetry++)
-        if (reflect(goal->size, symmetry, board_blank(goal)) == blank &&
-            patterns->view_count < MAX_VIEWS)
-            fill_view(&patterns->views[patterns->view_count++], goal, symmetry, groups);
+    for (unsigned view = 0, symmetry = 0; view < MAX_VIEWS;
+         symmetry = (symmetry + 1) % symmetry_count(goal->size))
+        if (reflect(goal->size, symmetry, board_blank(goal)) == blank)
+            fill_view(patterns, view++, goal, symmetry, groups);
     if (open_tables(patterns, goal->size, groups, blank))
         return patterns;
     close_patterns(patterns);

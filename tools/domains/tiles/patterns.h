@@ -12,15 +12,19 @@
 
 enum { MAX_GROUPS = 5, MAX_VIEWS = 2 };
 
-struct pattern_view {
-    uint8_t cell[MAX_CELLS];  /* where the symmetry takes each cell */
-    uint8_t group[MAX_CELLS]; /* by tile */
-    uint8_t tiles[MAX_GROUPS][MAX_PATTERN_TILES];
-};
+/* As an index in a vector's shuffle, it selects 0. */
+enum { NO_TILE = 0x80 };
 
 struct patterns {
-    unsigned group_count, view_count;
-    struct pattern_view views[MAX_VIEWS];
+    unsigned group_count;
+    /* Where there is only one view, the second repeats it. */
+    uint8_t cell[MAX_VIEWS][32]; /* where the symmetry takes each cell */
+    struct tile_groups {
+        /* In the places of a placing, after some NO_TILE. */
+        uint8_t members[MAX_VIEWS][MAX_PATTERN_TILES];
+        const struct pattern_table *table[MAX_VIEWS];
+        uint8_t number[MAX_VIEWS];
+    } groups[MAX_CELLS]; /* by tile: the one that it is in, in each view */
     struct pattern_table tables[MAX_GROUPS];
     struct cached files[MAX_GROUPS];
 };

@@ -4,12 +4,12 @@
 
 void use_vector_expansion(struct tiles *tiles)
 {
-    tiles->space.expand_with_vectors = NULL;
+    tiles->space.expand_faster = NULL;
 #ifdef __x86_64__
     const enum vectors usable = usable_vectors();
     if (usable == VECTORS_AVX512)
-        tiles->space.expand_with_vectors = expand_with_avx512;
+        tiles->space.expand_faster = expand_with_avx512;
     else if (usable == VECTORS_AVX2 && !is_wide(tiles->puzzle.goal.size))
-        tiles->space.expand_with_vectors = expand_with_avx2;
+        tiles->space.expand_faster = expand_with_avx2;
 #endif
 }

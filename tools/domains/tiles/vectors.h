@@ -1,8 +1,9 @@
-/* Expansion of boards in vectors, under a heuristic that is a sum over tiles. */
+/* Expansion of boards in vectors, under a heuristic that is a sum over tiles, with or without
+ * linear conflicts. */
 #ifndef DOMAINS_TILES_VECTORS_H
 #define DOMAINS_TILES_VECTORS_H
 
-#include "domains/tiles/puzzle.h"
+#include "domains/tiles/conflicts.h"
 #include "search/sweep/expansion.h"
 #include "vectorised.h"
 

@@ -40,9 +40,9 @@ struct expansion {
     struct generation children;
 };
 
-/* Fills in the children of the parents. */
-ALWAYS_INLINE void expand_nodes(const struct rules *rules, const struct space *space,
-                                struct expansion *expansion)
+/* An expansion has three steps, each a flat loop. The first counts the children, and until the last
+ * step each one's `parent` is MODE_MOVES times its parent's index, plus its move. */
+ALWAYS_INLINE void list_children(struct expansion *expansion)
 {
     /* By mask, its moves in order, each in 16 bits. */
     static const uint64_t listed[] = {
@@ -52,10 +52,7 @@ ALWAYS_INLINE void expand_nodes(const struct rules *rules, const struct space *s
     const struct modes *modes = expansion->modes;
     const struct open_nodes parents = expansion->parents;
     const struct generation children = expansion->children;
-    const int most_h = expansion->most_h;
-
-    /* First list each child's parent and move, so that one flat loop makes them all. */
-    size_t count = 0, open = 0;
+    size_t count = 0;
     for (size_t i = 0; i < parents.count; i++) {
         unsigned moves = modes->moves[parents.mode[i]];
         uint64_t four = listed[moves] + i * MODE_MOVES * 0x1000100010001;
@@ -64,19 +61,37 @@ ALWAYS_INLINE void expand_nodes(const struct rules *rules, const struct space *s
             children.parent[count + k] = (uint16_t)(four >> 16 * k);
         count += listed_count[moves];
     }
-    /* Where h needs no child, only the open children are made. */
-    const bool makes_all = !rules->estimate_move;
-    for (size_t i = 0; i < count; i++) {
+    expansion->children.count = count;
+}
+
+/* Sets each child's h. Unless the rules can do that without the child, it makes them all, in the
+ * room of the open states. */
+ALWAYS_INLINE void estimate_children(const struct rules *rules, const struct space *space,
+                                     const struct expansion *expansion)
+{
+    const struct open_nodes parents = expansion->parents;
+    const struct generation children = expansion->children;
+    for (size_t i = 0; i < children.count; i++) {
         size_t from = children.parent[i] / MODE_MOVES;
         uint32_t move = children.parent[i] % MODE_MOVES;
         const void *state = parents.states + from * rules->state_size;
         void *child = children.open.states + i * rules->state_size;
-        if (makes_all)
+        if (!rules->estimate_move)
             rules->apply(space, state, move, child);
         children.h[i] =
             (uint8_t)(int)estimate_child(rules, space, state, parents.h[from], move, child);
     }
-    for (size_t i = 0; i < count; i++) {
+}
+
+ALWAYS_INLINE void keep_open_children(const struct rules *rules, const struct space *space,
+                                      struct expansion *expansion)
+{
+    const struct modes *modes = expansion->modes;
+    const struct open_nodes parents = expansion->parents;
+    const struct generation children = expansion->children;
+    const int most_h = expansion->most_h;
+    size_t open = 0;
+    for (size_t i = 0; i < children.count; i++) {
         children.open.position[open] = (uint16_t)i;
         open += children.h[i] <= most_h;
     }
@@ -84,20 +99,28 @@ ALWAYS_INLINE void expand_nodes(const struct rules *rules, const struct space *s
         size_t i = children.open.position[k], from = children.parent[i] / MODE_MOVES;
         uint32_t move = children.parent[i] % MODE_MOVES;
         void *child = children.open.states + k * rules->state_size;
-        if (makes_all)
-            memmove(child, children.open.states + i * rules->state_size, rules->state_size);
-        else
+        if (rules->estimate_move)
             rules->apply(space, parents.states + from * rules->state_size, move, child);
+        else if (k != i)
+            memcpy(child, children.open.states + i * rules->state_size, rules->state_size);
         children.open.mode[k] = modes->next[parents.mode[from]][move];
         children.open.h[k] = children.h[i];
     }
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < children.count; i++) {
         size_t from = children.parent[i] / MODE_MOVES;
         children.change[i] = (int8_t)(children.h[i] - parents.h[from]);
         children.parent[i] = parents.position[from];
     }
-    expansion->children.count = count;
     expansion->children.open.count = open;
+}
+
+/* Fills in the children of the parents. */
+ALWAYS_INLINE void expand_nodes(const struct rules *rules, const struct space *space,
+                                struct expansion *expansion)
+{
+    list_children(expansion);
+    estimate_children(rules, space, expansion);
+    keep_open_children(rules, space, expansion);
 }
 
 #endif

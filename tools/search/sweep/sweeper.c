@@ -120,9 +120,9 @@ static bool expand_level(struct sweeper *sweeper, uint32_t depth, size_t count)
         .most_h = below->most_h,
         .children = below->nodes,
     };
-    /* Vectors have no room for the root's mode. */
-    (depth > 0 && space->expand_with_vectors ? space->expand_with_vectors
-                                             : space->engines->expand)(space, &expansion);
+    /* A domain's vectors may have no room for the root's mode. */
+    (depth > 0 && space->expand_faster ? space->expand_faster : space->engines->expand)(space,
+                                                                                        &expansion);
     below->nodes = expansion.children;
     level->next_open += count;
     find_stop(sweeper, below, depth + 1);
