@@ -65,7 +65,7 @@ struct word_choice {
     struct prediction prediction;
     bool as_differences;
 };
-struct word_choice tsb_choose_prediction(struct word_columns *columns, size_t column);
+struct word_choice tsb_choose_prediction(struct word_columns *columns, size_t column, bool is_text);
 
 /* Whether a sample shows that the reals are best stored as steps from those relatives. */
 bool tsb_prefers_steps(const double *reals, const uint16_t *relatives, size_t count);

@@ -131,11 +131,11 @@ static void enter_both_signs(struct contest *contest, enum source source, size_t
 }
 
 /* Only costs and the user's own columns are likely to follow from other columns. */
-static void enter_candidates(struct contest *contest)
+static void enter_candidates(struct contest *contest, bool is_text)
 {
     struct word_columns *columns = contest->columns;
     const size_t column = contest->column;
-    const bool is_own = column >= COLUMN_EXTRAS;
+    const bool is_own = column >= COLUMN_EXTRAS && !is_text;
     const bool follows_others = is_own || column == COLUMN_G || column == COLUMN_H;
     const enum source parent =
         column > COLUMN_PARENT && columns->words[COLUMN_PARENT] ? FROM_PARENT : FROM_ABOVE;
@@ -150,8 +150,8 @@ static void enter_candidates(struct contest *contest)
     for (size_t other = nearest; follows_others && other < column; other++)
         if (columns->words[other])
             enter_both_signs(contest, FROM_SAME_EVENT, other);
-    /* The commonest analyses read only the depth and the outcome, so those stay quick to decode. */
-    if (column <= COLUMN_OUTCOME || contest->best[0].cost < ONE_BIT / 8U ||
+    /* Relatives are slow to decode, and most questions are about depths, outcomes or texts. */
+    if (column <= COLUMN_OUTCOME || is_text || contest->best[0].cost < ONE_BIT / 8U ||
         !tsb_find_relatives(columns, FROM_BESIDE))
         return;
     enter(contest, (struct prediction){FROM_BESIDE, column, false}, false);
@@ -162,7 +162,7 @@ static void enter_candidates(struct contest *contest)
             enter_both_signs(contest, parent, other);
 }
 
-struct word_choice tsb_choose_prediction(struct word_columns *columns, size_t column)
+struct word_choice tsb_choose_prediction(struct word_columns *columns, size_t column, bool is_text)
 {
     const size_t count = columns->count, share = count / 16;
     const size_t second_sample = share < LARGEST_SAMPLE ? share : LARGEST_SAMPLE;
@@ -174,7 +174,7 @@ struct word_choice tsb_choose_prediction(struct word_columns *columns, size_t co
         contest.best[i] = (struct finalist){.cost = UINT32_MAX / 2};
     take_sample(&contest.sample, columns->missing[column], count,
                 second_sample / 8 > FIRST_SAMPLE ? second_sample / 8 : FIRST_SAMPLE);
-    enter_candidates(&contest);
+    enter_candidates(&contest, is_text);
     if (second_sample < 2 * (size_t)FIRST_SAMPLE)
         return contest.best[0].choice;
     take_sample(&contest.sample, columns->missing[column], count, second_sample);

@@ -164,7 +164,8 @@ static void put_word_column(const struct block *block, size_t column)
         block->out->failed = true;
         return;
     }
-    const struct word_choice choice = tsb_choose_prediction(columns, column);
+    const struct word_choice choice =
+        tsb_choose_prediction(columns, column, holds_texts(&block->header->extras, column));
     const size_t where = where_missing(columns, column);
     tsb_put_uint(block->out, FORM_WORDS);
     tsb_put_uint(block->out, choice.prediction.source);

@@ -187,13 +187,18 @@ VECTORISED static void get_listed(struct cursor *cursor, struct series_space *sp
 #include <immintrin.h>
 
 /* As add_up, for as many whole vectors as there are. */
-WITH_AVX2 static size_t add_up_8(uint32_t *words, size_t count, uint32_t start)
+WITH_AVX2 static size_t add_up_8(uint32_t *words, const uint8_t *bytes, uint32_t base, size_t count,
+                                 uint32_t start)
 {
     __m256i before = _mm256_set1_epi32((int)start);
     const __m256i last = _mm256_set1_epi32(7);
     size_t i = 0;
     for (; i + 8 <= count; i += 8) {
-        __m256i sums = _mm256_loadu_si256((const void *)(words + i));
+        __m256i sums =
+            bytes
+                ? _mm256_add_epi32(_mm256_cvtepu8_epi32(_mm_loadl_epi64((const void *)(bytes + i))),
+                                   _mm256_set1_epi32((int)base))
+                : _mm256_loadu_si256((const void *)(words + i));
         sums = _mm256_add_epi32(sums, _mm256_slli_si256(sums, 4));
         sums = _mm256_add_epi32(sums, _mm256_slli_si256(sums, 8));
         __m256i halves = _mm256_shuffle_epi32(sums, 0xff);
@@ -207,11 +212,13 @@ WITH_AVX2 static size_t add_up_8(uint32_t *words, size_t count, uint32_t start)
 #define add_up_8(...) 0
 #endif
 
-static void add_up(enum vectors vectors, uint32_t *words, size_t count, uint32_t start)
+/* The differences are the bytes plus the base, or if there are no bytes the words themselves. */
+static void add_up(enum vectors vectors, uint32_t *words, const uint8_t *bytes, uint32_t base,
+                   size_t count, uint32_t start)
 {
-    size_t i = vectors >= VECTORS_AVX2 ? add_up_8(words, count, start) : 0;
+    size_t i = vectors >= VECTORS_AVX2 ? add_up_8(words, bytes, base, count, start) : 0;
     for (uint32_t sum = i ? words[i - 1] : start; i < count; i++)
-        words[i] = sum += words[i];
+        words[i] = sum += bytes ? base + bytes[i] : words[i];
 }
 
 VECTORISED bool tsb_get_words(struct cursor *cursor, struct series_space *space,
@@ -219,18 +226,19 @@ VECTORISED bool tsb_get_words(struct cursor *cursor, struct series_space *space,
 {
     const unsigned choice = tsb_get_choice(cursor, 2 * FORM_COUNT - 1);
     const enum form form = choice % FORM_COUNT;
-    const uint32_t start = choice >= FORM_COUNT ? (uint32_t)tsb_get_int(cursor) : 0;
+    const bool are_differences = choice >= FORM_COUNT;
+    const uint32_t start = are_differences ? (uint32_t)tsb_get_int(cursor) : 0;
     const uint32_t base = form != LISTED ? (uint32_t)tsb_get_int(cursor) : 0;
     const uint8_t *bytes = form == OFFSETS ? get_bytes(cursor, space, count) : NULL;
     if (form == LISTED)
         get_listed(cursor, space, words, count);
-    else if (bytes)
-        for (size_t i = 0; i < count; i++)
-            words[i] = base + bytes[i];
-    else
+    else if (form == ALL_EQUAL)
         for (size_t i = 0; i < count; i++)
             words[i] = base;
-    if (cursor->status == TSB_OK && choice >= FORM_COUNT)
-        add_up(codec_vectors(&space->codec), words, count, start);
+    else if (bytes && !are_differences)
+        for (size_t i = 0; i < count; i++)
+            words[i] = base + bytes[i];
+    if (cursor->status == TSB_OK && are_differences)
+        add_up(codec_vectors(&space->codec), words, bytes, base, count, start);
     return cursor->status == TSB_OK;
 }

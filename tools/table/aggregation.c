@@ -366,8 +366,12 @@ static bool add_rows(struct aggregation *by, const tsb_vector *vectors, size_t c
         if (term->kind == TERM_MEDIAN) {
             if (!add_to_medians(term, groups, &vectors[i], count))
                 return false;
-        } else if (term->kind != TERM_SUM && term->kind != TERM_MEAN) {
-            add_each(term->totals, term->kind, groups, vectors[i], count);
+        } else if (term->kind == TERM_MIN) {
+            add_each(term->totals, TERM_MIN, groups, vectors[i], count);
+        } else if (term->kind == TERM_MAX) {
+            add_each(term->totals, TERM_MAX, groups, vectors[i], count);
+        } else if (term->kind == TERM_GEOMEAN) {
+            add_each(term->totals, TERM_GEOMEAN, groups, vectors[i], count);
         } else if (sum_few_groups(by, term->totals, counts, vectors[i], count)) {
             counts = NULL;
         } else {

@@ -123,21 +123,30 @@ static bool is_same_edge(double a, double b)
     return a == b || (isnan(a) && isnan(b));
 }
 
+/* Whether the cells hold the values as they are, as is usual. */
+static bool is_unbinned(const struct dhgrid *grid, struct range range)
+{
+    return !(grid->bin > 0) && range_is_exact(range);
+}
+
 static void mark_path(struct dhgrid *grid, struct groups *groups)
 {
     struct binning binning = final_binning(grid, grid->range);
     bin_edges(&binning, grid->path, grid->path_length, grid->path);
+    const bool is_edge = is_unbinned(grid, grid->range) && grid->range.whole;
     for (size_t i = 0; i < groups->count; i++) {
         struct group *cell = &groups->items[i];
         cell->marked = cell->depth < grid->path_length &&
-                       is_same_edge(bin_edge(&binning, cell->value), grid->path[cell->depth]);
+                       is_same_edge(is_edge ? cell->value : bin_edge(&binning, cell->value),
+                                    grid->path[cell->depth]);
     }
 }
 
-static bool move_cells(struct groups *from, struct groups *to, struct binning binning)
+/* With no binning, they stay as they are. */
+static bool move_cells(struct groups *from, struct groups *to, const struct binning *binning)
 {
-    for (size_t i = 0; i < from->count; i++)
-        from->items[i].value = bin_edge(&binning, from->items[i].value);
+    for (size_t i = 0; binning && i < from->count; i++)
+        from->items[i].value = bin_edge(binning, from->items[i].value);
     bool done = groups_add_all(to, from->items, from->count);
     groups_clear(from);
     return done;
@@ -147,10 +156,11 @@ static bool add_run_to_total(struct dhgrid *grid, struct groups *run)
 {
     struct binning binning = working_binning(grid, grid->total_range);
     if (grid->total.count)
-        return move_cells(run, &grid->total, binning);
+        return move_cells(run, &grid->total,
+                          is_unbinned(grid, grid->total_range) ? NULL : &binning);
     grid->total_width = binning.width;
-    if (grid->bin > 0 || !range_is_exact(grid->range))
-        return move_cells(run, &grid->total, binning);
+    if (!is_unbinned(grid, grid->range))
+        return move_cells(run, &grid->total, &binning);
     struct groups empty = grid->total;
     grid->total = *run;
     *run = empty;
@@ -222,7 +232,7 @@ static bool report(struct analysis *analysis, struct report *report)
         report_text(report, "lacks_path", "1");
     bool done = binning.width == grid->total_width
                     ? report_groups(analysis, report, &grid->total, make_row)
-                    : move_cells(&grid->total, groups, binning) &&
+                    : move_cells(&grid->total, groups, &binning) &&
                           report_groups(analysis, report, groups, make_row);
     grid->lacks_path = false;
     return done;
