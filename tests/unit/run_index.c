@@ -364,9 +364,11 @@ static void check_timeline(struct run_index *index, const struct model *model,
             span->sum += value;
         }
     }
-    for (size_t i = 0; i < got.count; i++)
-        assert_true(spans[i].count ? memcmp(&spans[i], &got.spans[i], sizeof *spans) == 0
-                                   : got.spans[i].count == 0);
+    for (size_t i = 0; i < got.count; i++) {
+        const struct span a = spans[i], b = got.spans[i];
+        assert_int_equal(a.count, b.count);
+        assert_true(!a.count || (a.sum == b.sum && a.least == b.least && a.greatest == b.greatest));
+    }
     assert_true(got.step == 1 || 2 * got.count >= request->buckets);
     free(spans);
 }

@@ -10,14 +10,16 @@
 #define PAGE_SCRIPT ""
 #endif
 
-#define TEXT_OF_FILE(name, path)                                                         \
-    extern const char name[];                                                            \
-    __asm__(".pushsection .rodata\n.globl " #name "\n" #name ":\n.incbin \"" path "\"\n" \
-            ".byte 0\n.popsection")
+#define TEXT_OF_FILE(name, path) ".globl " name "\n" name ":\n.incbin \"" path "\"\n.byte 0\n"
 
-TEXT_OF_FILE(page_frame, "tools/explore/page/index.html");
-TEXT_OF_FILE(page_style, "tools/explore/page/style.css");
-TEXT_OF_FILE(page_script, PAGE_SCRIPT);
+extern const char page_frame[], page_style[], page_script[];
+/* clang-format off */
+__asm__(".pushsection .rodata\n"
+        TEXT_OF_FILE("page_frame", "tools/explore/page/index.html")
+        TEXT_OF_FILE("page_style", "tools/explore/page/style.css")
+        TEXT_OF_FILE("page_script", PAGE_SCRIPT)
+        ".popsection");
+/* clang-format on */
 
 #define MARK "<!--PAGE-->"
 
