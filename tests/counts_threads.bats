@@ -43,7 +43,7 @@ setup_file() {
     printf 'damage' | dd of=damaged.tsb bs=1 seek=$(($(stat -c %s damaged.tsb) * 3 / 4)) conv=notrunc status=none
     for tool in ts-depthcount 'ts-count --mean score'; do
         # shellcheck disable=SC2086 # a tool and its options
-        run -1 $tool --threads 3 damaged.tsb
+        run -2 $tool --threads 3 damaged.tsb
         [[ $output == *'fails its checksum'* ]]
     done
 }

@@ -8,11 +8,11 @@ every_tool() {
     every_tool unharmed
 }
 
-@test "every tool refuses a stream cut at any byte" {
+@test "every tool refuses a stream that is cut, wherever that is" {
     every_tool cut
 }
 
-@test "every tool refuses a stream with any byte changed" {
+@test "every tool refuses a stream with a byte changed, wherever that is" {
     every_tool changed
 }
 

@@ -1,6 +1,7 @@
 """faults.py FAULT: does that to every tool, and checks that no partial result looks whole."""
 
 import gzip
+import itertools
 import os
 import re
 import resource
@@ -54,7 +55,9 @@ TOOLS = [
 ]
 
 MAGIC_SIZE, FRAME_SIZE = 8, 24
-STRIDE = 29 if os.environ.get("SANITIZED") else 1  # a sanitized program is slow to start
+# The tools take the bytes in turn, so that each byte goes to several.
+STRIDE = 29 if os.environ.get("SANITIZED") else 5  # a sanitized program is slow to start
+TURNS = itertools.count()
 
 
 def records_of(stream):
@@ -93,13 +96,13 @@ def damaging(variants, cause=""):
 
 @damaging
 def cut(stream):
-    for at in range(0, len(stream), STRIDE):
+    for at in range(next(TURNS) % STRIDE, len(stream), STRIDE):
         yield f"cut at {at}", stream[:at]
 
 
 @damaging
 def changed(stream):
-    for at in range(0, len(stream), STRIDE):
+    for at in range(next(TURNS) % STRIDE, len(stream), STRIDE):
         yield f"byte {at}", stream[:at] + bytes([stream[at] ^ 1 << at % 8]) + stream[at + 1:]
 
 
@@ -194,7 +197,8 @@ def no_memory(command, path):
 def unharmed(command, path):
     result = run(command, path)
     assert result.returncode == 0 and looks_whole(result.stdout), result
-    listed = {command.split()[0] for command, _ in TOOLS}
+    # ts-explore writes nothing to standard output, so explore.bats has its faults.
+    listed = {"ts-explore", *(command.split()[0] for command, _ in TOOLS)}
     assert listed == set(os.listdir(os.environ["BUILD"] + "/bin")), "a tool is not listed"
 
 

@@ -157,8 +157,7 @@ static bool take_block(struct block_pass *pass, const struct run_block *block,
     if (!block->stores_parents)
         select &= ~(unsigned)TSB_PARENT;
     tsb_reader_select_extras(access->reader, reading->extras ? reading->extras : UINT64_MAX);
-    if (!check(access,
-               tsb_take_block_at(access->reader, block->number, *decoder, select | TSB_SEEK)))
+    if (!check(access, tsb_take_block_at(access->reader, block->number, *decoder, select)))
         return false;
     hand->decoder = *decoder;
     hand->visits = (struct ranked_batch){NULL, block->ranks.first, block};
