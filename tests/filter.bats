@@ -86,9 +86,9 @@ korf_start() {
     ts-filter --iteration last <(cat run.tsb) <(cat run.tsb) | ts-view | cmp - expected
     empty "$(ls scratch)"
     ts-gen tiles "14 13 15 7 11 12 9 5 6 0 2 1 4 8 10 3" |
-        ts-solve -q --idastar --record states --max-nodes 2M >long.tsb
-    TMPDIR=missing ts-filter -q --ancestors 1999999 long.tsb >path.tsb
-    refuses "under TMPDIR" env TMPDIR=missing ts-filter --ancestors 1999999 <(cat long.tsb || :)
+        ts-solve -q --idastar --record states --max-nodes 3M >long.tsb
+    TMPDIR=missing ts-filter -q --ancestors 2999999 long.tsb >path.tsb
+    refuses "under TMPDIR" env TMPDIR=missing ts-filter --ancestors 2999999 <(cat long.tsb || :)
 }
 
 @test "every tool takes a filtered trace" {
