@@ -40,6 +40,29 @@ load analysis
     done
 }
 
+# within_a_millionth OPTION...: of run.tsb's depths, beside FFTW's doubles, which an expression gets.
+within_a_millionth() {
+    ts-fft -q --raw --tsv "$@" run.tsb >single.tsv
+    ts-fft -q --raw --tsv "$@" --field depth+0 run.tsb >double.tsv
+    paste <(cut -f 5 single.tsv) <(cut -f 5 double.tsv) | awk '
+        NR > 1 { if (($1 - $2) ^ 2 > worst) worst = ($1 - $2) ^ 2; if ($2 > peak) peak = $2 }
+        END { exit !(NR > 32768 && peak > 0 && sqrt(worst) <= 1e-6 * peak) }'
+}
+
+@test "single precision keeps six digits, wherever a long run ends" {
+    ts-gen tiles --size 5x5 --count 2 >boards.tsb
+    for visits in 2097152 2097153 2162688 2200000 2228224 4400000; do
+        ts-solve -q --idastar --max-nodes "$visits" boards.tsb >run.tsb
+        within_a_millionth
+    done
+    within_a_millionth --pool
+    for widest in none avx2; do
+        TS_VECTORS=$widest ts-fft -q --raw --tsv --pool --threads 1 run.tsb | cmp - single.tsv
+    done
+    ts-gen tree --branching 2 --depth 21 | ts-solve --dfs >run.tsb
+    within_a_millionth
+}
+
 @test "a constant signal gives zeros, even one that has no exact mean" {
     { echo "run flat g h" && copies 23 "5 0 0 0.1" && echo end; } | script_trace >flat.tsb
     for options in "" "--field h" "--field h --segment 7" "--field h --window hann"; do

@@ -15,5 +15,5 @@ def bench_korf():
     yield figure("The headline on Korf 1, largest process", max(peak_memory(*stages)), "MiB",
                  at_most=64)
     taken = measure(" | ".join(stages) + " > spec.tsv", cores=2)
-    yield ratio("The headline on Korf 1, two cores", yardstick(1) / taken.wall, 1.25,
+    yield ratio("The headline on Korf 1, two cores", yardstick(1) / taken.wall, 2.5,
                 "the yardstick")

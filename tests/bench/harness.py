@@ -204,3 +204,9 @@ def yardstick(instance=1):
         taken = measure(f"'{program}' {board} > answer", cores=1)
         assert int(Path("answer").read_text().split()[1]) == generated
     return taken.wall
+
+
+def numpy_yardstick(parquet):
+    """The CPU seconds that NumPy takes for the spectrum of a Parquet file's depths."""
+    script = _outside("NUMPY_BASELINE", ROOT / "../shared/baseline/numpy_spectrum.py")
+    return float(shell(f"'{peer('PEER_PYTHON')}' '{script}' '{parquet}'"))

@@ -1,5 +1,6 @@
 #include "analysis/signal/periodogram.h"
 
+#include "analysis/signal/segment_pairs.h"
 #include "base/compiler.h"
 #include "base/memory.h"
 
@@ -191,15 +192,43 @@ VECTORISED static void convert_depths(double *out, const uint32_t *depths, size_
         out[i] = (int32_t)depths[i] - origin;
 }
 
+static bool is_pairing(const struct periodogram *periodogram)
+{
+    return periodogram->segment == PAIRED_SEGMENT && periodogram->window == WINDOW_NONE &&
+           periodogram->signal_depths >= EXACT_DEPTHS;
+}
+
+static bool add_to_pairs(struct periodogram *periodogram, const uint32_t *depths, size_t count)
+{
+    if ((periodogram->filled && !take_segment(periodogram, PAIRED_SEGMENT)) ||
+        (!periodogram->pairs && !(periodogram->pairs = pairs_new())))
+        return false;
+    pairs_add(periodogram->pairs, depths, count);
+    periodogram->total += count;
+    periodogram->signal_depths += count;
+    return true;
+}
+
+/* Leaves an unfinished segment in `samples`, like any other. */
+static void finish_pairs(struct periodogram *periodogram)
+{
+    periodogram->filled =
+        pairs_finish(periodogram->pairs, periodogram->power, periodogram->samples);
+    periodogram->total -= periodogram->filled;
+}
+
 bool periodogram_add_depths(struct periodogram *periodogram, const uint32_t *depths, size_t count)
 {
     for (size_t taken; (taken = count) > 0; depths += taken, count -= taken) {
+        if (is_pairing(periodogram))
+            return add_to_pairs(periodogram, depths, count);
         double *out = next_samples(periodogram, &taken);
         if (!out)
             return false;
         if (out == periodogram->samples)
             periodogram->origin = depths[0];
         convert_depths(out, depths, taken, (int32_t)periodogram->origin);
+        periodogram->signal_depths += taken;
     }
     return true;
 }
@@ -208,6 +237,9 @@ bool periodogram_end_signal(struct periodogram *periodogram)
 {
     /* The direct way keeps more digits of the weakest bins, and a few cost little. */
     enum { FEW_SIGNALS = 100 };
+    if (periodogram->signal_depths > EXACT_DEPTHS && is_pairing(periodogram))
+        finish_pairs(periodogram);
+    periodogram->signal_depths = 0;
     size_t count = periodogram->filled;
     if (count == 0)
         return true;
@@ -254,4 +286,5 @@ void periodogram_free(struct periodogram *periodogram)
         free(periodogram->short_power[bits]);
     free(periodogram->samples);
     free(periodogram->taper);
+    pairs_free(periodogram->pairs);
 }

@@ -10,6 +10,8 @@
 
 enum { DEFAULT_SEGMENT = 65536, SEGMENT_BITS = 30, MOST_SEGMENT = 1 << SEGMENT_BITS };
 
+enum { EXACT_DEPTHS = 32 * DEFAULT_SEGMENT };
+
 /* Replaces `length` samples, which have room for two more and are aligned to 64 bytes, by bins
  * 0 to length / 2 of their unscaled transform, as real and imaginary parts in turn. */
 typedef bool transform_function(void *context, double *samples, size_t length);
@@ -33,14 +35,16 @@ struct periodogram {
     double origin;
     double *taper;
     size_t taper_length;
-    uint64_t short_signals;
+    uint64_t short_signals, signal_depths; /* of the current signal, so far */
+    struct segment_pairs *pairs; /* takes a long signal's later depths, in place of `samples` */
     double *short_power[SEGMENT_BITS]; /* not yet in `power`; from transforms of length 2^index */
 };
 
 /* The samples must be finite. */
 MUST_CHECK bool periodogram_add(struct periodogram *periodogram, const double *samples,
                                 size_t count);
-/* The same, but quicker than converting first. */
+/* The same, but quicker than converting first. With the default segment and no window, those after
+ * the first EXACT_DEPTHS of a signal are transformed in single precision. */
 MUST_CHECK bool periodogram_add_depths(struct periodogram *periodogram, const uint32_t *depths,
                                        size_t count);
 
@@ -56,7 +60,8 @@ MUST_CHECK bool periodogram_start(struct periodogram *periodogram, size_t length
 /* |F(bin)|, for a bin from 1 to length / 2. */
 double periodogram_strength(const struct periodogram *periodogram, size_t bin);
 
-/* Gives `copy`, which is clear and set up alike, the one unfinished signal of `original`. */
+/* Gives `copy`, which is clear and set up alike, the one unfinished signal of `original`, which
+ * must not have reached single precision. */
 MUST_CHECK bool periodogram_copy(struct periodogram *copy, const struct periodogram *original);
 
 /* Forgets all signals. */
