@@ -189,9 +189,8 @@ static const struct trace_file *file_of(const struct run_cursor *cursor)
     return &cursor->catalogue->files[cursor->catalogue->runs[cursor->number].file];
 }
 
-void cursor_report_damage(struct run_cursor *cursor)
+void cursor_blame_trace(struct run_cursor *cursor, const char *cause)
 {
-    const char *cause = tsb_reader_error(cursor->reader);
     /* A file that is being written looks damaged, but that is not the cause to give. */
     if (!*cause || ends_with(cause, "out of memory") ||
         !check_unchanged(cursor->catalogue, file_of(cursor)))
@@ -199,6 +198,11 @@ void cursor_report_damage(struct run_cursor *cursor)
     clear_failure();
     record_failure("%s: %s; ts-filter --salvage recovers the whole blocks", cursor->name, cause);
     keep_fault(cursor->catalogue);
+}
+
+void cursor_report_damage(struct run_cursor *cursor)
+{
+    cursor_blame_trace(cursor, tsb_reader_error(cursor->reader));
 }
 
 bool cursor_check(struct run_cursor *cursor, tsb_status status)

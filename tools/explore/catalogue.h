@@ -93,6 +93,9 @@ MUST_CHECK bool cursor_check(struct run_cursor *cursor, tsb_status status);
 /* Tells the catalogue if the reader has failed in a call whose status was not seen. */
 void cursor_report_damage(struct run_cursor *cursor);
 
+/* The same for damage that its reader has not seen. */
+void cursor_blame_trace(struct run_cursor *cursor, const char *cause);
+
 /* Accepts NULL. */
 void cursor_close(struct run_cursor *cursor);
 

@@ -19,6 +19,11 @@ static bool reading_goes_on(void *run, uint64_t done, uint64_t total)
     return work_goes_on(((struct open_run *)run)->work, "Reading the run", done, total);
 }
 
+static void report_damage(void *run, const char *cause)
+{
+    cursor_blame_trace(((struct open_run *)run)->cursor, cause);
+}
+
 /* Our own searches report every solution, so they are spared a reading for their goals. */
 static bool find_answer(struct run_cursor *cursor, tsb_solution *solution)
 {
@@ -33,9 +38,9 @@ static bool open_run(struct catalogue *catalogue, struct open_run *run)
     struct run_cursor *cursor = run->cursor = cursor_open(catalogue, run->number);
     if (!cursor)
         return false;
-    const struct run_access access = {cursor->reader,  &cursor->run,
-                                      cursor->name,    usable_cores(SYSTEM_ROOT),
-                                      reading_goes_on, run};
+    const struct run_access access = {
+        cursor->reader,  &cursor->run, cursor->name, usable_cores(SYSTEM_ROOT),
+        reading_goes_on, run,          report_damage};
     return (run->index = run_index_new(&access)) && run_states_begin(&run->states, cursor) &&
            find_answer(cursor, &run->solution);
 }

@@ -6,6 +6,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 enum {
@@ -169,6 +170,18 @@ static bool take_block(struct block_pass *pass, const struct run_block *block,
     return true;
 }
 
+static bool report_damage(const struct run_access *access, const struct block_in_hand *hand)
+{
+    char miscount[80];
+    snprintf(miscount, sizeof miscount,
+             "corrupt: the block at visit %" PRIu64 " miscounts its visits",
+             hand->visits.block->first_visit);
+    const char *error = tsb_decoder_error(hand->decoder), *cause = *error ? error : miscount;
+    if (access->found_damage)
+        access->found_damage(access->context, cause);
+    return fail("%s: %s", access->file, cause);
+}
+
 static bool merge_oldest(struct block_pass *pass)
 {
     const struct block_reading *reading = pass->reading;
@@ -181,10 +194,7 @@ static bool merge_oldest(struct block_pass *pass)
     if (hand->has_stopped)
         return hand->failure.failed && fail("%s", hand->failure.line);
     if (hand->is_damaged)
-        return *tsb_decoder_error(hand->decoder)
-                   ? fail("%s: %s", access->file, tsb_decoder_error(hand->decoder))
-                   : fail("%s: corrupt: the block at visit %" PRIu64 " miscounts its visits",
-                          access->file, block->first_visit);
+        return report_damage(access, hand);
     for (size_t i = 0; i < reading->task_count; i++)
         if (reading->tasks[i].merge &&
             !reading->tasks[i].merge(reading->tasks[i].context, hand->parts[i]))
@@ -226,7 +236,8 @@ bool run_blocks_read(struct run_blocks *blocks, const struct block_reading *read
                               .threads = allowed < 2                    ? 0
                                          : allowed < MOST_BLOCK_THREADS ? (unsigned)allowed
                                                                         : MOST_BLOCK_THREADS};
-    pass.ring_size = pass.threads ? 2 * pass.threads : 1;
+    const size_t in_hand = 2 * (size_t)pass.threads;
+    pass.ring_size = in_hand ? in_hand : 1;
     pass.total = pass.last_stretch->end - reading->stretches->first;
     bool done = read_blocks(&pass);
     jobs_stop(pass.jobs);

@@ -24,6 +24,8 @@ struct run_access {
      * hand are done. It may record a failure and return false, which ends that reading. */
     bool (*goes_on)(void *context, uint64_t done, uint64_t total);
     void *context;
+    /* Optional. A block that cannot be decoded leaves the reader sound, so this is told instead. */
+    void (*found_damage)(void *context, const char *cause);
 };
 
 /* The visits whose numbers are from `first` up to, but not including, `end`. */
