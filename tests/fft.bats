@@ -51,7 +51,7 @@ within_a_millionth() {
 
 @test "single precision keeps six digits, wherever a long run ends" {
     ts-gen tiles --size 5x5 --count 2 >boards.tsb
-    for visits in 2097152 2097153 2162688 2200000 2228224 4400000; do
+    for visits in 262144 262145 327680 350000 393216 2500000; do
         ts-solve -q --idastar --max-nodes "$visits" boards.tsb >run.tsb
         within_a_millionth
     done
@@ -59,8 +59,15 @@ within_a_millionth() {
     for widest in none avx2; do
         TS_VECTORS=$widest ts-fft -q --raw --tsv --pool --threads 1 run.tsb | cmp - single.tsv
     done
-    ts-gen tree --branching 2 --depth 21 | ts-solve --dfs >run.tsb
+    ts-gen tree --branching 2 --depth 19 | ts-solve --dfs >run.tsb
     within_a_millionth
+}
+
+@test "a depth too great for a byte may come after many that are not" {
+    ts-gen tiles --size 5x5 | ts-solve -q --idastar --max-nodes 600k >shallow.tsb
+    ts-gen tree --branching 1 --depth 400000 | ts-solve --dfs | cat shallow.tsb - >run.tsb
+    within_a_millionth --pool
+    ts-fft -q --raw --tsv --pool --threads 1 run.tsb | cmp - single.tsv
 }
 
 @test "a constant signal gives zeros, even one that has no exact mean" {

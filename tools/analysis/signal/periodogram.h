@@ -10,7 +10,7 @@
 
 enum { DEFAULT_SEGMENT = 65536, SEGMENT_BITS = 30, MOST_SEGMENT = 1 << SEGMENT_BITS };
 
-enum { EXACT_DEPTHS = 32 * DEFAULT_SEGMENT };
+enum { EXACT_DEPTHS = 4 * DEFAULT_SEGMENT };
 
 /* Replaces `length` samples, which have room for two more and are aligned to 64 bytes, by bins
  * 0 to length / 2 of their unscaled transform, as real and imaginary parts in turn. */

@@ -236,11 +236,15 @@ static size_t reversed(size_t position, size_t count)
 /* The two segments' powers at a bin are, together, the mean of the pair's at it and its mirror. */
 static void hand_over(struct segment_pairs *pairs, double *power)
 {
-    for (size_t i = 0; i < LENGTH; i++) {
-        size_t bin = reversed(i / SQUARE * LANES + i % LANES, ROWS) +
-                     ROWS * reversed(i / LANES % LANES, LANES);
-        power[bin <= LENGTH / 2 ? bin : LENGTH - bin] +=
-            pairs->earlier_power[i] * (bin == LENGTH / 2 ? 1 : 0.5);
+    size_t row_place[LANES];
+    for (size_t row = 0; row < LANES; row++)
+        row_place[row] = reversed(row, LANES) * LANES;
+    for (size_t low = 0; low < ROWS; low++) {
+        size_t place = reversed(low, ROWS);
+        const double *column = pairs->earlier_power + place / LANES * SQUARE + place % LANES;
+        for (size_t row = 0, bin = low; row < LANES; row++, bin += ROWS)
+            power[bin <= LENGTH / 2 ? bin : LENGTH - bin] +=
+                column[row_place[row]] * (bin == LENGTH / 2 ? 1 : 0.5);
     }
     memset(pairs->earlier_power, 0, sizeof pairs->earlier_power);
 }

@@ -1,5 +1,6 @@
 #include "analysis/signal/spectrum.h"
 
+#include "base/compiler.h"
 #include "base/memory.h"
 #include "base/ordered_jobs.h"
 #include "table/group_by.h"
@@ -10,11 +11,12 @@
 static const char *const window_names[] = {"none", "hann"};
 
 /* Samples go to the transforming thread in a ring of large buffers, so that it seldom waits. */
-enum { BUFFER_BYTES = 512 << 10, BUFFERS = 8 };
+enum { BUFFER_BYTES = 512 << 10, BUFFERS = 4 };
 
 struct spectrum {
     struct analysis analysis;
     bool is_depth; /* then the samples stay integers until they are transformed */
+    bool in_bytes; /* depths cross to the other core as bytes, until one is too deep */
     bool raw;
     bool has_gaps;       /* a filter took visits from within a signal, so time is not to scale */
     uint64_t next_visit; /* in a filtered run, after its first visit; else 0 */
@@ -28,8 +30,36 @@ struct spectrum {
     struct expression field;
 };
 
+/* False if some depth does not fit. */
+VECTORISED static bool narrow(uint8_t *restrict bytes, const uint32_t *restrict depths,
+                              size_t count)
+{
+    uint32_t bits = 0;
+    for (size_t i = 0; i < count; i++) {
+        bytes[i] = (uint8_t)depths[i];
+        bits |= depths[i];
+    }
+    return bits <= UINT8_MAX;
+}
+
+VECTORISED static bool transform_bytes(struct periodogram *periodogram, const uint8_t *bytes,
+                                       size_t count)
+{
+    _Alignas(64) uint32_t depths[TSB_BATCH_EVENTS];
+    for (size_t taken; count > 0; bytes += taken, count -= taken) {
+        taken = count < COUNT_OF(depths) ? count : COUNT_OF(depths);
+        for (size_t i = 0; i < taken; i++)
+            depths[i] = bytes[i];
+        if (!periodogram_add_depths(periodogram, depths, taken))
+            return false;
+    }
+    return true;
+}
+
 static bool transform(struct spectrum *spectrum, const void *samples, size_t size)
 {
+    if (spectrum->in_bytes)
+        return transform_bytes(&spectrum->periodogram, samples, size);
     return spectrum->is_depth
                ? periodogram_add_depths(&spectrum->periodogram, samples, size / sizeof(uint32_t))
                : periodogram_add(&spectrum->periodogram, samples, size / sizeof(double));
@@ -88,6 +118,19 @@ static bool put_samples(struct spectrum *spectrum, const void *samples, size_t s
     return true;
 }
 
+static bool put_depths(struct spectrum *spectrum, const uint32_t *depths, size_t count)
+{
+    if (spectrum->in_bytes) {
+        uint8_t bytes[TSB_BATCH_EVENTS];
+        if (narrow(bytes, depths, count))
+            return put_samples(spectrum, bytes, count);
+        if (!flush_samples(spectrum))
+            return false;
+        spectrum->in_bytes = false;
+    }
+    return put_samples(spectrum, depths, count * sizeof *depths);
+}
+
 static void free_spectrum(struct analysis *analysis)
 {
     struct spectrum *spectrum = (struct spectrum *)analysis;
@@ -110,6 +153,7 @@ static struct analysis *create(const void *given)
                              : (struct analysis){&spectrum_kind, .expressions = &spectrum->field,
                                                  .expression_count = 1};
     spectrum->field.needs_number = true;
+    spectrum->in_bytes = spectrum->is_depth && settings->threaded;
     spectrum->raw = settings->raw;
     spectrum->periodogram = settings->periodogram;
     if (expression_parse(&spectrum->field, settings->field) &&
@@ -137,7 +181,7 @@ static bool add(struct analysis *analysis, const tsb_batch *batch, uint64_t part
         spectrum->has_gaps |= spectrum->next_visit - first != batch->count;
     }
     if (spectrum->is_depth)
-        return put_samples(spectrum, batch->depth, batch->count * sizeof *batch->depth);
+        return put_depths(spectrum, batch->depth, batch->count);
 
     double room[TSB_BATCH_EVENTS];
     const double *samples = expression_reals(&spectrum->field, batch->count, room);
