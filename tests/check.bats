@@ -560,6 +560,24 @@ END
     done
 }
 
+@test "costs keep every digit, whenever they cease to be whole" {
+    # Each visit is the child of the one at half its number. Only 5001 lowers f, and only a little.
+    for whole in 0 3000 200000; do
+        awk -v whole=$whole 'BEGIN {
+            print "id,parent,g,h"
+            print "1,,0,0"
+            for (i = 2; i <= 300000; i++) {
+                g[i] = g[int(i / 2)] + 1
+                h = i == 2500 ? 2 : i == 5001 ? 1 - (whole < 5001 ? 1e-8 : 0.5) : i == 5000 ? 1 : 0
+                printf "%d,%d,%d,%.17g\n", i, i / 2, g[i], i == whole + 2 && whole ? 0.1 : h
+            }
+        }' | ts-import -q >log.tsb
+        exits 1 ts-check -q --tolerance 1e-12 log.tsb >found
+        same inconsistent:1:5000 "$(rows fault | cells check,count,first_visit)"
+        says 'from visit 2499 (g 11, h 2) to visit 5000 (g 12'
+    done
+}
+
 @test "vertex numbers serve as states, but numbers that count the nodes do not" {
     searched() { printf '%s\n' id,parent,g,h,outcome "$@" | ts-import -q --search graph --algorithm astar; }
     # The goal is accepted at 9, while vertex 3 waits at 1.

@@ -1,8 +1,11 @@
 """ts-check and ts-diff, on a long depth-first trace and on best-first ones."""
 
-from harness import cached, figure, korf_problem, korf_trace, measure, peak_memory, total
+from harness import (REPEAT, cached, figure, korf_problem, korf_trace, measure, peak_memory, peer,
+                     ratio, shell, total)
+from shapes import OTHER_BOARD
 
 SPEED = "M visits/s of CPU"
+MAZES = "maze --size 1000x1000 --loops 0.05 --count 5"
 
 
 def rate(command, *traces):
@@ -10,8 +13,7 @@ def rate(command, *traces):
 
 
 def best_first_trace():
-    return cached("maze-astar.tsb", "ts-gen maze --size 1000x1000 --loops 0.05 --count 5 "
-                  "| ts-solve --astar")
+    return cached("maze-astar.tsb", f"ts-gen {MAZES} | ts-solve --astar")
 
 
 def bench_check():
@@ -22,6 +24,28 @@ def bench_check():
     part = cached("korf1-filtered.tsb", f"ts-filter --depth 1: --visits :100M {trace}")
     yield figure("ts-check, filtered IDA*, memory", *peak_memory(f"ts-check {part}"), "MiB",
                  at_most=40)
+
+
+def against_release(work, problems, options, has_targets=False):
+    """Each version checks the trace that its own tools write. The two take turns."""
+    commands = []
+    for name, tools in ("theirs", f"{peer('RELEASE')}/"), ("ours", ""):
+        shell(f"{tools}ts-gen {problems} | {tools}ts-solve -q --astar {options} > {name}.tsb")
+        commands.append(f"{tools}ts-check -q {name}.tsb")
+    turns = [[measure(each, repeat=1).cpu for each in commands] for _ in range(2 * REPEAT)]
+    theirs, ours = map(min, zip(*turns))
+    yield ratio(f"ts-check, A* on {work}", theirs / ours, 3 if has_targets else None, "the release")
+    theirs, ours = (peak_memory(each)[0] for each in commands)
+    yield figure("  its memory", ours / theirs, "x the release's",
+                 at_most=0.5 if has_targets else None)
+
+
+def bench_check_best_first():
+    for kept in "", "states", "states,generated":
+        for name, problems in ("tiles", f"tiles '{OTHER_BOARD}'"), ("mazes", MAZES):
+            yield from against_release(f"{name}, with {kept}" if kept else name, problems,
+                                       "--max-nodes 5M" + (kept and f" --record {kept}"), not kept)
+    yield from against_release("50,000 tiny boards", "tiles --size 3x2 --count 50000", "")
 
 
 def bench_diff():

@@ -25,14 +25,24 @@ static size_t number_in(uint64_t slot)
 
 static uint32_t hash_text(const char *text, size_t length)
 {
-    uint64_t hash = length, word;
-    for (; length >= sizeof word; text += sizeof word, length -= sizeof word) {
-        memcpy(&word, text, sizeof word);
-        hash = mix_bits(hash ^ word);
+    uint64_t hash = length, word = 0;
+    uint32_t halves[2];
+    /* The last word or half may overlap the one before. */
+    if (length >= sizeof word) {
+        for (size_t at = 0; at + sizeof word < length; at += sizeof word) {
+            memcpy(&word, text + at, sizeof word);
+            hash = mix_bits(hash ^ word);
+        }
+        memcpy(&word, text + length - sizeof word, sizeof word);
+    } else if (length >= sizeof *halves) {
+        memcpy(&halves[0], text, sizeof *halves);
+        memcpy(&halves[1], text + length - sizeof *halves, sizeof *halves);
+        word = (uint64_t)halves[0] << 32 | halves[1];
+    } else {
+        for (size_t at = 0; at < length; at++)
+            word = word << 8 | (unsigned char)text[at];
     }
-    for (word = 0; length > 0; length--)
-        word = word << 8 | (unsigned char)*text++;
-    return (uint32_t)mix_bits(hash ^ word << 8);
+    return (uint32_t)mix_bits(hash ^ word);
 }
 
 /* The text's slot, or the empty one where it belongs. */
@@ -51,7 +61,7 @@ static bool double_slots(struct dictionary *dictionary)
     if (dictionary->slot_count > UINT32_MAX)
         return fail("too many distinct texts");
     size_t count = dictionary->slot_count ? dictionary->slot_count * 2 : 16;
-    uint64_t *slots = allocate(count, sizeof *slots);
+    uint64_t *slots = allocate_large(count, sizeof *slots);
     if (!slots)
         return false;
     for (size_t i = 0; i < dictionary->slot_count; i++) {
@@ -68,17 +78,20 @@ static bool double_slots(struct dictionary *dictionary)
     return true;
 }
 
-bool dictionary_add(struct dictionary *dictionary, const char *text, size_t *number)
+static bool make_room(struct dictionary *dictionary, size_t count)
 {
-    if (dictionary->count >= dictionary->slot_count / 4 * 3 && !double_slots(dictionary))
-        return false;
-    size_t length = strlen(text);
-    uint32_t hash = hash_text(text, length);
+    while (dictionary->count + count > dictionary->slot_count / 4 * 3)
+        if (!double_slots(dictionary))
+            return false;
+    return RESERVE_UNCLEARED(dictionary->starts, dictionary->start_capacity,
+                             dictionary->count + count);
+}
+
+static bool add_hashed(struct dictionary *dictionary, const char *text, size_t length,
+                       uint32_t hash, size_t *number)
+{
     uint64_t *slot = probe(dictionary, text, hash);
     if (!*slot) {
-        if (!grow_array_uncleared(&dictionary->starts, &dictionary->start_capacity,
-                                  dictionary->count + 1, sizeof *dictionary->starts))
-            return false;
         dictionary->starts[dictionary->count] = dictionary->texts.size;
         buffer_append(&dictionary->texts, text, length + 1);
         if (dictionary->texts.failed)
@@ -86,6 +99,46 @@ bool dictionary_add(struct dictionary *dictionary, const char *text, size_t *num
         *slot = make_slot(hash, dictionary->count++);
     }
     *number = number_in(*slot);
+    return true;
+}
+
+bool dictionary_add(struct dictionary *dictionary, const char *text, size_t *number)
+{
+    size_t length = strlen(text);
+    return make_room(dictionary, 1) &&
+           add_hashed(dictionary, text, length, hash_text(text, length), number);
+}
+
+/* A search reads a slot, a start and a text, each found from the last. A pass for each asks for
+ * the memory that the next will read. */
+bool dictionary_add_batch(struct dictionary *dictionary, const char *const *texts, size_t count,
+                          size_t *numbers)
+{
+    size_t lengths[DICTIONARY_BATCH], likely[DICTIONARY_BATCH], likely_count = 0;
+    uint32_t hashes[DICTIONARY_BATCH];
+    if (!make_room(dictionary, count))
+        return false;
+    const uint64_t *slots = dictionary->slots;
+    const size_t mask = dictionary->slot_count - 1;
+
+    for (size_t i = 0; i < count; i++) {
+        hashes[i] = hash_text(texts[i], lengths[i] = strlen(texts[i]));
+        __builtin_prefetch(&slots[hashes[i] & mask]);
+        __builtin_prefetch(&slots[(hashes[i] + 4) & mask]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        uint64_t slot = slots[hashes[i] & mask], next = slots[(hashes[i] + 1) & mask];
+        slot = hash_in(next) == hashes[i] ? next : slot;
+        likely[likely_count] = number_in(slot);
+        likely_count += (slot != 0) & (hash_in(slot) == hashes[i]);
+    }
+    for (size_t i = 0; i < likely_count; i++)
+        __builtin_prefetch(&dictionary->starts[likely[i]]);
+    for (size_t i = 0; i < likely_count; i++)
+        __builtin_prefetch(dictionary_text(dictionary, likely[i]));
+    for (size_t i = 0; i < count; i++)
+        if (!add_hashed(dictionary, texts[i], lengths[i], hashes[i], &numbers[i]))
+            return false;
     return true;
 }
 

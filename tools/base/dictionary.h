@@ -9,6 +9,8 @@
 
 #define NOT_IN_DICTIONARY SIZE_MAX
 
+enum { DICTIONARY_BATCH = 128 };
+
 struct dictionary {
     size_t count;
     struct buffer texts;
@@ -19,6 +21,10 @@ struct dictionary {
 
 /* Gives the text's number. A new text is copied, and gets the next. Fails when out of memory. */
 MUST_CHECK bool dictionary_add(struct dictionary *dictionary, const char *text, size_t *number);
+
+/* The same for up to DICTIONARY_BATCH texts in turn, and much faster in a large dictionary. */
+MUST_CHECK bool dictionary_add_batch(struct dictionary *dictionary, const char *const *texts,
+                                     size_t count, size_t *numbers);
 
 /* Its number, or NOT_IN_DICTIONARY. */
 size_t dictionary_find(const struct dictionary *dictionary, const char *text);

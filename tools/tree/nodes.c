@@ -1,11 +1,13 @@
 #include "tree/nodes.h"
 
 #include "base/memory.h"
+#include "base/platform.h"
 #include "base/scratch.h"
 #include "tree/visits.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 /* Made for a page when one of its nodes first has a state. */
 struct page_states {
@@ -18,12 +20,58 @@ static size_t page_count(const struct node_store *store)
     return (size_t)((store->count + PAGE_NODES - 1) / PAGE_NODES);
 }
 
-static void release_page(struct node_page *page)
+/* ---- The memory of pages ----
+ *
+ * Faulting in small pages of memory costs more than filling them, so a large store cuts its pages
+ * from slabs, each a whole number of huge pages. */
+
+enum { SMALL_STORE_PAGES = 32, SLAB_PAGES = HUGE_PAGE / sizeof(uint64_t) / PAGE_NODES };
+
+static size_t page_bytes(const struct node_store *store)
 {
+    return PAGE_NODES * store->node_size;
+}
+
+static bool is_in_slab(const struct node_store *store, const struct node_page *page)
+{
+    return page - store->pages >= SMALL_STORE_PAGES;
+}
+
+static bool add_slab(struct node_store *store)
+{
+    if (!RESERVE(store->slabs, store->slab_capacity, store->slab_count + 1))
+        return false;
+    if (!(store->slabs[store->slab_count] = grow_pages(NULL, 0, SLAB_PAGES * page_bytes(store))))
+        return fail("out of memory");
+    store->slab_count++;
+    store->slab_pages_left = SLAB_PAGES;
+    return true;
+}
+
+/* They are not cleared, which would be much of the work on a tiny run. */
+static bool allocate_nodes(struct node_store *store, struct node_page *page)
+{
+    if (!is_in_slab(store, page))
+        return grow_array_uncleared(&page->nodes, &(size_t){0}, PAGE_NODES, store->node_size);
+    if ((page->nodes = store->spare_nodes))
+        memcpy(&store->spare_nodes, page->nodes, sizeof store->spare_nodes);
+    else if (store->slab_pages_left || add_slab(store))
+        page->nodes = store->slabs[store->slab_count - 1] +
+                      (SLAB_PAGES - store->slab_pages_left--) * page_bytes(store);
+    return page->nodes;
+}
+
+static void release_page(struct node_store *store, struct node_page *page)
+{
+    if (!is_in_slab(store, page)) {
+        free(page->nodes);
+    } else if (page->nodes) {
+        memcpy(page->nodes, &store->spare_nodes, sizeof store->spare_nodes);
+        store->spare_nodes = page->nodes;
+    }
     if (page->states)
         buffer_free(&page->states->texts);
     free(page->states);
-    free(page->nodes);
     page->states = NULL;
     page->nodes = NULL;
     for (size_t half = 0; half < 2; half++) {
@@ -39,8 +87,11 @@ void node_store_free(struct node_store *store)
     free(store->level_states);
     free(store->levels);
     for (size_t i = 0; i < page_count(store); i++)
-        release_page(&store->pages[i]);
+        release_page(store, &store->pages[i]);
     free(store->pages);
+    for (size_t i = 0; i < store->slab_count; i++)
+        munmap(store->slabs[i], SLAB_PAGES * page_bytes(store));
+    free(store->slabs);
     if (store->file)
         fclose(store->file);
     buffer_free(&store->packed);
@@ -144,7 +195,7 @@ static bool write_page(struct node_store *store, struct node_page *page)
                              put(store, states->texts.bytes, sizes.state_bytes)));
     for (size_t half = 0; half < 2; half++)
         done = done && (!page->has_skipped[half] || put(store, page->skipped[half], SKIPPED_BYTES));
-    release_page(page);
+    release_page(store, page);
     return done;
 }
 
@@ -162,7 +213,7 @@ static void list_as_movable(struct node_store *store, struct node_page *page)
 {
     page->next_movable = store->first_movable;
     store->first_movable = (size_t)(page - store->pages) + 1;
-    store->movable_bytes += PAGE_NODES * store->node_size;
+    store->movable_bytes += page_bytes(store);
     if (page->states)
         store->movable_bytes += sizeof *page->states + page->states->texts.size;
 }
@@ -174,7 +225,7 @@ static bool read_page(struct node_store *store, struct node_page *page)
         return scratch_failed();
     if (!get(store, &sizes, sizeof sizes) || !get(store, store->packed.bytes, sizes.node_bytes) ||
         (sizes.state_bytes && !read_states(store, page, sizes.state_bytes)) ||
-        !(page->nodes = allocate(PAGE_NODES, store->node_size)))
+        !allocate_nodes(store, page))
         return false;
     for (size_t half = 0; half < 2; half++)
         if (page->has_skipped[half] &&
@@ -259,13 +310,12 @@ static void *add_at_level(struct node_store *store, uint64_t visit, uint32_t dep
 
 static bool begin_page(struct node_store *store)
 {
-    size_t full = page_count(store), room = 0;
+    size_t full = page_count(store);
     if (full)
         list_as_movable(store, &store->pages[full - 1]);
-    /* Clearing the page would be much of the work on a tiny run. */
     return (store->movable_bytes < NODE_STORE_BUDGET || move_pages_out(store)) &&
            RESERVE(store->pages, store->page_capacity, full + 1) &&
-           grow_array_uncleared(&store->pages[full].nodes, &room, PAGE_NODES, store->node_size);
+           allocate_nodes(store, &store->pages[full]);
 }
 
 /* PAGE_NODES states of the greatest size still start below 2^32. */
@@ -311,6 +361,15 @@ static bool keep_skipped(struct node_page *page, size_t index, uint64_t skipped)
     return true;
 }
 
+/* As in looks_depth_first. */
+static void note_parent(struct node_store *store, struct node_page *page, uint64_t parent)
+{
+    if (parent < page->first_visit) {
+        page->breaks_depth_first |= parent > store->outer_parent;
+        store->outer_parent = parent;
+    }
+}
+
 void *node_store_add_lean(struct node_store *store, uint64_t visit, uint64_t parent)
 {
     size_t index = store->count % PAGE_NODES;
@@ -323,17 +382,30 @@ void *node_store_add_lean(struct node_store *store, uint64_t visit, uint64_t par
     if (index == 0)
         page->first_visit = store->outer_parent = visit;
     page->last_visit = store->last_visit = visit;
-    if (parent < page->first_visit) { /* as in looks_depth_first */
-        page->breaks_depth_first |= parent > store->outer_parent;
-        store->outer_parent = parent;
-    }
+    note_parent(store, page, parent);
     store->failed = !keep_skipped(page, index, visit - page->first_visit - index);
     return store->failed ? NULL : node_in(store, page->nodes, index);
 }
 
+void *node_store_add_lean_visits(struct node_store *store, uint64_t visit, const uint64_t *parents,
+                                 size_t *count)
+{
+    size_t room = PAGE_NODES - store->count % PAGE_NODES;
+    void *nodes = node_store_add_lean(store, visit, parents[0]);
+    if (!nodes)
+        return NULL;
+    struct node_page *page = &store->pages[page_count(store) - 1];
+    *count = *count < room ? *count : room;
+    for (size_t i = 1; i < *count && !page->breaks_depth_first; i++)
+        note_parent(store, page, parents[i]);
+    store->count += *count - 1;
+    page->last_visit = store->last_visit = visit + *count - 1;
+    return nodes;
+}
+
 /* ---- Looking up ---- */
 
-static bool load_page(struct node_store *store, struct node_page *page)
+bool node_store_load(struct node_store *store, struct node_page *page)
 {
     store->failed = store->failed || (!page->nodes && !read_page(store, page));
     return !store->failed;
@@ -371,7 +443,7 @@ uint64_t node_store_position(struct node_store *store, uint64_t visit)
     if (store->last_visit - store->first_visit + 1 == store->count)
         return visit - store->first_visit;
     struct node_page *page = page_of(store, visit);
-    if (!load_page(store, page))
+    if (!node_store_load(store, page))
         return TSB_NO_VISIT;
     uint64_t start = (uint64_t)(page - store->pages) * PAGE_NODES;
     size_t low = 0, high = store->count - start < PAGE_NODES ? store->count - start : PAGE_NODES;
@@ -382,16 +454,17 @@ uint64_t node_store_position(struct node_store *store, uint64_t visit)
     return lean_visit(page, low) == visit ? start + low : TSB_NO_VISIT;
 }
 
-void *node_store_at(struct node_store *store, uint64_t position)
-{
-    struct node_page *page = &store->pages[position / PAGE_NODES];
-    return load_page(store, page) ? node_in(store, page->nodes, position % PAGE_NODES) : NULL;
-}
-
 void node_store_leave(struct node_store *store, uint64_t position)
 {
-    if (position % PAGE_NODES == 0)
-        release_page(&store->pages[position / PAGE_NODES]);
+    struct node_page *page = &store->pages[position / PAGE_NODES];
+    if (position % PAGE_NODES)
+        return;
+    /* One spare page serves for reading the next back. */
+    if (page->nodes && is_in_slab(store, page) && store->spare_nodes) {
+        discard_pages(page->nodes, page_bytes(store));
+        page->nodes = NULL;
+    }
+    release_page(store, page);
 }
 
 void *node_store_search(struct node_store *store, uint64_t visit)
@@ -405,7 +478,7 @@ void *node_store_search(struct node_store *store, uint64_t visit)
     if (!store->count || visit < store->first_visit || visit > store->last_visit)
         return NULL;
     struct node_page *page = page_of(store, visit);
-    if (!page->nodes && !load_page(store, page))
+    if (!page->nodes && !node_store_load(store, page))
         return NULL;
     /* Numbers rise, so a recent visit is among the last few. */
     bool is_last = page->last_visit == store->last_visit;

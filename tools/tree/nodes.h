@@ -64,6 +64,9 @@ struct node_store {
     uint64_t count, first_visit, last_visit;
     struct node_page *pages;
     size_t page_capacity;
+    char **slabs; /* the memory of all but the first few pages */
+    size_t slab_count, slab_capacity, slab_pages_left;
+    char *spare_nodes; /* a list of released pages' memory, linked through its first bytes */
     size_t first_movable, movable_bytes; /* the list of full pages that may go to the file */
     uint64_t pages_read;
     uint64_t outer_parent; /* if lean: the latest parent that lay before the last page */
@@ -115,11 +118,16 @@ void node_store_begin_lean(struct node_store *store, size_t node_size);
 /* As node_store_add. The parent only shows whether the order is depth-first. */
 MUST_CHECK void *node_store_add_lean(struct node_store *store, uint64_t visit, uint64_t parent);
 
+/* The same for *count visits with consecutive numbers, in a store that has had no gaps. It lowers
+ * *count to as many as fit in one page, and returns the first of their nodes. */
+MUST_CHECK void *node_store_add_lean_visits(struct node_store *store, uint64_t visit,
+                                            const uint64_t *parents, size_t *count);
+
 /* TSB_NO_VISIT if the visit was never added, or on failure. */
 uint64_t node_store_position(struct node_store *store, uint64_t visit);
 
 /* NULL on failure. */
-MUST_CHECK void *node_store_at(struct node_store *store, uint64_t position);
+MUST_CHECK static inline void *node_store_at(struct node_store *store, uint64_t position);
 
 /* For a last walk through every position, backward: says that this one will not be asked for
  * again, so that memory can be freed. Nothing may be added afterwards. */
@@ -128,6 +136,7 @@ void node_store_leave(struct node_store *store, uint64_t position);
 /* ---- The common cases of the above, inline ---- */
 
 void *node_store_search(struct node_store *store, uint64_t visit);
+MUST_CHECK bool node_store_load(struct node_store *store, struct node_page *page);
 MUST_CHECK void *node_store_grow(struct node_store *store, struct tree_node node, uint32_t depth,
                                  const char *state);
 
@@ -142,6 +151,14 @@ static inline void *node_store_find(struct node_store *store, uint64_t visit)
     bool has_gaps = store->last_visit - store->first_visit + 1 != store->count;
     char *page = at < store->count && !has_gaps ? store->pages[at / PAGE_NODES].nodes : NULL;
     return page ? node_in(store, page, at % PAGE_NODES) : node_store_search(store, visit);
+}
+
+static inline void *node_store_at(struct node_store *store, uint64_t position)
+{
+    struct node_page *page = &store->pages[position / PAGE_NODES];
+    return page->nodes || node_store_load(store, page)
+               ? node_in(store, page->nodes, position % PAGE_NODES)
+               : NULL;
 }
 
 static inline void *node_store_parent(struct node_store *store, uint64_t parent, uint32_t depth)

@@ -18,6 +18,7 @@
 #ifndef ANALYSIS_CHECK_CHECKER_H
 #define ANALYSIS_CHECK_CHECKER_H
 
+#include "analysis/check/packed_visits.h"
 #include "base/dictionary.h"
 #include "scan/precision.h"
 #include "scan/search_kind.h"
@@ -74,14 +75,6 @@ struct checked_event {
     uint32_t state_key; /* one more than the state's number in `struct states`, or 0 */
 };
 
-/* What the stores of nodes keep of a visit. */
-struct checked_node {
-    struct tree_node node;
-    double g, h;
-    uint32_t depth;
-    uint32_t state_key; /* as in its event; if 0, the store has the state */
-};
-
 struct visit_f {
     uint64_t visit;
     double f;
@@ -113,7 +106,8 @@ struct states {
     struct state_record *records;
     struct waiting_node *waiting; /* made only once a successor is logged */
     struct least_path *least;     /* instead, where a depth-first search is not followed */
-    size_t record_capacity, waiting_count, waiting_capacity, least_count, least_capacity;
+    size_t record_count, record_capacity, waiting_count, waiting_capacity;
+    size_t least_count, least_capacity;
     bool lacks_least;      /* some visit is not in `least` */
     bool doubts_repeats;   /* a repeat may or may not have been a stale entry */
     bool is_full;          /* later states were not looked at */
@@ -147,7 +141,8 @@ struct checker {
     uint64_t visits_before_iteration, visits_to_last_goal;
     double root_f;
 
-    struct node_store nodes;
+    struct packed_visits packed;
+    struct node_store nodes;        /* the visits after those */
     struct node_store current_path; /* only until the order is known */
     struct node_store to_goal;      /* where `nodes` is by depth, a copy as of the cheapest goal */
     struct node_store solution;     /* by depth: the path that the run reported last */
@@ -163,6 +158,22 @@ struct checker {
 static inline double priority_of_node(const struct checker *checker, double g, double h)
 {
     return search_f(&checker->kind, g, h);
+}
+
+/* A visit that came before the one numbered `before`, or NULL. It may be put in `room`. */
+static inline const struct checked_node *find_visit(struct checker *checker, uint64_t visit,
+                                                    uint64_t before, struct checked_node *room)
+{
+    if (visit >= before)
+        return NULL;
+    return is_packed(&checker->packed, visit) ? unpack_visit(&checker->packed, visit, room)
+                                              : node_store_find(&checker->nodes, visit);
+}
+
+/* Whether some visit could not be read back. */
+static inline bool has_lost_visits(const struct checker *checker)
+{
+    return checker->packed.store.failed || checker->nodes.failed;
 }
 
 static inline bool iteration_has_goal(const struct checker *checker)
@@ -224,6 +235,10 @@ const char *judge_last_layer(struct checker *checker, double cost, uint64_t on_p
 
 /* Whether successors are matched with their visits. Without states, only a tree's can be. */
 bool follows_successors(const struct checker *checker);
+/* Gives some events their state_key ahead of judge_state, where that is sure to want them, and
+ * otherwise 0. Looking up many states at once hides the wait for memory. */
+MUST_CHECK bool find_state_keys(struct checker *checker, const char *const *texts, size_t count,
+                                uint32_t *keys);
 /* Takes any event, and fills in its state_key, and its h if only an earlier event gave it. Sets
  * `is_repeat` if it expands a state again at no lower g. */
 MUST_CHECK bool judge_state(struct checker *checker, struct checked_event *node, bool *is_repeat);

@@ -1,6 +1,8 @@
 /* The rules on edges and on the solution's path, and the words that all rules share. */
 #include "analysis/check/checker.h"
 
+#include "base/memory.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -46,9 +48,11 @@ void describe_event(struct buffer *text, const char *before, const struct checke
 struct checked_event event_of_node(const struct checker *checker, const struct node_store *store,
                                    const struct checked_node *node)
 {
+    bool was_packed = store == &checker->nodes && is_packed(&checker->packed, node->node.visit);
     const char *state = node->state_key
                             ? dictionary_text(&checker->states.names, node->state_key - 1)
-                            : node_store_state(store, node);
+                        : was_packed ? ""
+                                     : node_store_state(store, node);
     return (struct checked_event){
         .visit = node->node.visit, .g = node->g, .h = node->h, .state = state};
 }
@@ -148,27 +152,66 @@ static void judge_waypoint(struct checker *checker, const struct checked_event *
     }
 }
 
+/* The cheapest goal, and then its ancestors as far as they are known. */
+struct ancestors {
+    struct checked_event *nodes;
+    size_t count, capacity;
+};
+
+static bool add_ancestor(struct ancestors *ancestors, struct checked_event node)
+{
+    if (!RESERVE_UNCLEARED(ancestors->nodes, ancestors->capacity, ancestors->count + 1))
+        return false;
+    ancestors->nodes[ancestors->count++] = node;
+    return true;
+}
+
+static bool find_ancestors(struct checker *checker, struct ancestors *ancestors)
+{
+    const uint64_t goal = checker->cheapest_goal.visit;
+    struct node_store *store = &checker->to_goal;
+    struct node_path path = {0};
+    struct checked_node room;
+
+    if (checker->nodes.by_depth) {
+        bool done = node_store_path(store, node_store_find(store, goal), &path);
+        while (done && path.count)
+            done = add_ancestor(ancestors, event_of_node(checker, store, path.nodes[--path.count]));
+        free(path.nodes);
+        return done;
+    }
+    for (const struct checked_node *node = find_visit(checker, goal, TSB_NO_VISIT, &room); node;
+         node = find_visit(checker, node->node.parent, node->node.visit, &room))
+        if (!add_ancestor(ancestors, event_of_node(checker, &checker->nodes, node)))
+            return false;
+    return !has_lost_visits(checker);
+}
+
+/* Counting from the earliest. NULL if there are too few. */
+static const struct checked_event *ancestor_at(const struct ancestors *ancestors, size_t i)
+{
+    return i < ancestors->count ? &ancestors->nodes[ancestors->count - 1 - i] : NULL;
+}
+
 /* A reported path has no visit numbers, but is most often the ancestors of the cheapest goal. */
 static struct checked_event reported_waypoint(const struct checker *checker,
-                                              const struct node_path *ancestors, size_t i)
+                                              const struct ancestors *ancestors, size_t i)
 {
     const struct checked_node *steps = checker->solution.levels;
-    const struct checked_node *ancestor = i < ancestors->count ? ancestors->nodes[i] : NULL;
+    const struct checked_event *ancestor = ancestor_at(ancestors, i);
     struct checked_event node = event_of_node(checker, &checker->solution, &steps[i]);
 
     node.visit = ancestor && ancestor->g == node.g && ancestor->h == node.h
-                     ? ancestor->node.visit
+                     ? ancestor->visit
                      : visit_of_state(checker, node.state, node.g);
     return node;
 }
 
 bool judge_solution(struct checker *checker, uint64_t *in_last_layer)
 {
-    struct node_store *store = checker->nodes.by_depth ? &checker->to_goal : &checker->nodes;
     const struct checked_node *steps = checker->solution.levels;
-    struct node_path ancestors = {0};
-    bool done =
-        node_store_path(store, node_store_find(store, checker->cheapest_goal.visit), &ancestors);
+    struct ancestors ancestors = {0};
+    bool done = find_ancestors(checker, &ancestors);
     size_t reported = checker->solution_count, count = reported ? reported : ancestors.count;
     double cost = reported ? steps[count - 1].g : checker->cheapest_goal.f;
 
@@ -178,8 +221,8 @@ bool judge_solution(struct checker *checker, uint64_t *in_last_layer)
     for (size_t i = 0; i < reported; i++)
         precision_study(&checker->precision, steps[i].g, steps[i].h);
     for (size_t i = 0; done && i + 1 < count; i++) {
-        struct checked_event node = reported ? reported_waypoint(checker, &ancestors, i)
-                                             : event_of_node(checker, store, ancestors.nodes[i]);
+        struct checked_event node =
+            reported ? reported_waypoint(checker, &ancestors, i) : *ancestor_at(&ancestors, i);
         judge_waypoint(checker, &node, cost);
         *in_last_layer +=
             priority_of_node(checker, node.g, node.h) >= checker->expansions.layer_least;

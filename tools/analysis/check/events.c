@@ -114,6 +114,19 @@ static bool keep_node(struct node_store *store, const struct checked_event *node
     return kept;
 }
 
+/* A packed visit lacks what judge_state has since found. `given_h` is what it was packed with. */
+static bool keep_visit(struct checker *checker, const struct checked_event *node, double given_h)
+{
+    struct packed_visits *packed = &checker->packed;
+
+    if (is_packed(packed, node->visit)) {
+        if ((node->state_key || !*node->state) && !isnan(given_h) == !isnan(node->h))
+            return !packed->has_keys || pack_state_key(packed, node->visit, node->state_key);
+        close_packing_at(packed, node->visit);
+    }
+    return keep_node(&checker->nodes, node);
+}
+
 /* Later visits replace the goal's ancestors, so this copies those that the last copy lacks. */
 static bool copy_path_to_goal(struct checker *checker, uint32_t goal_depth)
 {
@@ -142,7 +155,8 @@ static bool meet_goal(struct checker *checker, const struct checked_event *goal)
     return !checker->nodes.by_depth || copy_path_to_goal(checker, goal->depth);
 }
 
-static bool take_visit(struct checker *checker, const struct checked_event *node, bool has_parent)
+static bool take_visit(struct checker *checker, const struct checked_event *node, bool has_parent,
+                       double given_h)
 {
     if (node->depth && !has_parent)
         judge_orphan(checker, node);
@@ -152,11 +166,11 @@ static bool take_visit(struct checker *checker, const struct checked_event *node
         checker->root_f = priority_of_node(checker, node->g, node->h);
     checker->has_cutoffs |= node->outcome == TSB_CUTOFF;
     checker->has_duplicates |= node->outcome == TSB_DUPLICATE;
-    return watch_order(checker, node, has_parent) && keep_node(&checker->nodes, node) &&
+    return watch_order(checker, node, has_parent) && keep_visit(checker, node, given_h) &&
            (node->outcome != TSB_GOAL || meet_goal(checker, node));
 }
 
-static bool examine(struct checker *checker, const tsb_batch *batch, size_t i)
+static bool examine(struct checker *checker, const tsb_batch *batch, size_t i, uint32_t state_key)
 {
     struct checked_event node = {batch->visit[i],
                                  batch->parent ? batch->parent[i] : TSB_NO_VISIT,
@@ -165,8 +179,12 @@ static bool examine(struct checker *checker, const tsb_batch *batch, size_t i)
                                  batch->state ? batch->state[i] : "",
                                  batch->depth[i],
                                  batch->outcome[i],
-                                 0};
-    const struct checked_node *parent = node_store_parent(&checker->nodes, node.parent, node.depth);
+                                 state_key};
+    struct checked_node room;
+    const struct checked_node *parent = checker->nodes.by_depth
+                                            ? node_store_parent(&checker->nodes, 0, node.depth)
+                                            : find_visit(checker, node.parent, node.visit, &room);
+    const double given_h = node.h;
     bool is_repeat = false;
 
     if (parent)
@@ -179,8 +197,8 @@ static bool examine(struct checker *checker, const tsb_batch *batch, size_t i)
         return false;
     if (parent)
         judge_edge(checker, parent, &node);
-    return !tsb_is_visit(node.outcome) ||
-           (take_visit(checker, &node, parent) && judge_visit_order(checker, &node, is_repeat));
+    return !tsb_is_visit(node.outcome) || (take_visit(checker, &node, parent, given_h) &&
+                                           judge_visit_order(checker, &node, is_repeat));
 }
 
 /* The f's that are routine, by outcome, since a branch on the outcome could not be predicted. */
@@ -217,11 +235,17 @@ static struct routine routine_of(const struct checker *checker)
     return routine;
 }
 
+/* Where a batch's parents are found. */
+enum parents { BY_DEPTH, NARROW /* and the batch is packed already */, ANYWHERE };
+
 /* Does what `examine` would for as long as that is routine: nothing falls along an edge, no bound
  * moves and no goal is met. Returns the first event that needs examining, or the count. */
 ALWAYS_INLINE size_t skim(struct checker *checker, const tsb_batch *batch, size_t first,
-                          bool by_depth, bool ignores_h)
+                          enum parents parents)
 {
+    const bool by_depth = parents == BY_DEPTH, ignores_h = !by_depth && checker->kind.ignores_h;
+    const struct node_page *const pages = checker->packed.store.pages;
+    const uint64_t first_packed = checker->packed.first, packed_count = checker->packed.count;
     const tsb_batch in = *batch;
     const struct routine routine = routine_of(checker);
     /* Less than any noise that is allowed, and than any difference between exact costs. */
@@ -235,8 +259,18 @@ ALWAYS_INLINE size_t skim(struct checker *checker, const tsb_batch *batch, size_
         size_t depth = in.depth[i], outcome = in.outcome[i];
         if (by_depth && (depth - 1 >= next_depth || depth >= level_count))
             break;
-        const struct checked_node *parent =
-            by_depth ? &levels[depth - 1] : node_store_find(&checker->nodes, in.parent[i]);
+        struct checked_node room;
+        const struct checked_node *parent = by_depth ? &levels[depth - 1] : &room;
+        if (parents == NARROW) {
+            uint64_t at = in.parent[i] - first_packed;
+            if (at >= packed_count || !pages[at / PAGE_NODES].nodes)
+                break;
+            const struct narrow_visit *page = (const void *)pages[at / PAGE_NODES].nodes;
+            const struct narrow_visit *above = &page[at % PAGE_NODES];
+            room = (struct checked_node){.g = above->g, .h = above->h, .depth = above->depth};
+        } else if (!by_depth) {
+            parent = find_visit(checker, in.parent[i], in.visit[i], &room);
+        }
         if (!by_depth && (!parent || parent->depth + 1 != depth))
             break;
 
@@ -252,17 +286,16 @@ ALWAYS_INLINE size_t skim(struct checker *checker, const tsb_batch *batch, size_
         }
         if (!(f >= routine.least[outcome]) || f > routine.most[outcome])
             break;
-        struct checked_node *node =
-            by_depth ? &levels[depth]
-                     : node_store_add(&checker->nodes, in.visit[i], in.parent[i], 0, NULL);
-        if (!by_depth && !node)
-            break;
-        node->node.visit = in.visit[i];
-        node->g = g;
-        node->h = h;
-        if (!by_depth) {
-            node->depth = (uint32_t)depth;
-            node->state_key = 0;
+        if (by_depth) {
+            levels[depth].node.visit = in.visit[i];
+            levels[depth].g = g;
+            levels[depth].h = h;
+        } else if (parents == ANYWHERE && checker->packed.is_closed) {
+            struct checked_node *node =
+                node_store_add(&checker->nodes, in.visit[i], in.parent[i], 0, NULL);
+            if (!node)
+                break;
+            *node = (struct checked_node){node->node, g, h, (uint32_t)depth, 0};
         }
         expansions += routine.expands[outcome];
         in_layer += f >= routine.layer[outcome];
@@ -278,8 +311,7 @@ ALWAYS_INLINE size_t skim(struct checker *checker, const tsb_batch *batch, size_
 
 static bool can_skim(const struct checker *checker)
 {
-    return checker->has_g && checker->has_h && !checker->has_states &&
-           checker->kind.order != ORDER_UNKNOWN &&
+    return checker->has_g && checker->has_h && checker->kind.order != ORDER_UNKNOWN &&
            !(checker->generated && follows_successors(checker)) &&
            !(checker->nodes.by_depth &&
              (checker->doubts_depths || checker->breaks_depth_order || checker->kind.ignores_h));
@@ -289,19 +321,21 @@ static bool can_skim(const struct checker *checker)
 static bool skim_from(struct checker *checker, const tsb_batch *batch, size_t *at)
 {
     size_t first = *at;
+    bool is_narrow =
+        checker->packed.count && !checker->packed.is_closed && !checker->packed.is_wide;
 
-    *at = checker->nodes.by_depth   ? skim(checker, batch, first, true, false)
-          : checker->kind.ignores_h ? skim(checker, batch, first, false, true)
-                                    : skim(checker, batch, first, false, false);
+    *at = checker->nodes.by_depth ? skim(checker, batch, first, BY_DEPTH)
+          : is_narrow             ? skim(checker, batch, first, NARROW)
+                                  : skim(checker, batch, first, ANYWHERE);
     /* The visits among them all have one f, so the last stands for them. */
     size_t end = *at;
     while (end > first && !tsb_is_visit(batch->outcome[end - 1]))
         end--;
     if (end == first || !checker->kind.by_priority)
-        return !checker->nodes.failed;
+        return !has_lost_visits(checker);
     size_t last = end - 1;
     double f = priority_of_node(checker, batch->g[last], batch->h[last]);
-    return !checker->nodes.failed &&
+    return !has_lost_visits(checker) &&
            add_peak(&checker->expansions, (struct visit_f){batch->visit[last], f});
 }
 
@@ -317,6 +351,31 @@ static void look_for_weight(struct checker *checker, const tsb_batch *batch)
     }
 }
 
+static bool examine_with_states(struct checker *checker, const tsb_batch *batch)
+{
+    uint32_t keys[DICTIONARY_BATCH];
+
+    for (size_t i = 0; i < batch->count; i++) {
+        size_t left = batch->count - i, count = left < DICTIONARY_BATCH ? left : DICTIONARY_BATCH;
+        if (i % DICTIONARY_BATCH == 0 && !find_state_keys(checker, batch->state + i, count, keys))
+            return false;
+        if (!examine(checker, batch, i, keys[i % DICTIONARY_BATCH]))
+            return false;
+    }
+    return true;
+}
+
+static bool skim_and_examine(struct checker *checker, const tsb_batch *batch)
+{
+    for (size_t i = 0; i < batch->count; i++) {
+        if (can_skim(checker) && !skim_from(checker, batch, &i))
+            return false;
+        if (i < batch->count && !examine(checker, batch, i, 0))
+            return false;
+    }
+    return true;
+}
+
 static bool take_events(struct checker *checker, const tsb_batch *batch)
 {
     /* A log may have a column of states with nothing in it. */
@@ -326,12 +385,10 @@ static bool take_events(struct checker *checker, const tsb_batch *batch)
     for (size_t i = 0; checker->precision.is_printed && !checker->visits && i < batch->count; i++)
         precision_study(&checker->precision, batch->g ? batch->g[i] : NAN,
                         batch->h ? batch->h[i] : NAN);
-    for (size_t i = 0; i < batch->count; i++) {
-        if (can_skim(checker) && !skim_from(checker, batch, &i))
-            return false;
-        if (i < batch->count && !examine(checker, batch, i))
-            return false;
-    }
+    if (!checker->nodes.by_depth && !pack_visits(&checker->packed, batch, checker->has_states))
+        return false;
+    if (!(checker->has_states ? examine_with_states : skim_and_examine)(checker, batch))
+        return false;
     if (checker->priority_column != SIZE_MAX)
         look_for_weight(checker, batch);
     return true;
@@ -362,6 +419,7 @@ bool checker_take(struct checker *checker, const tsb_item *item)
 
 void checker_free(struct checker *checker)
 {
+    node_store_free(&checker->packed.store);
     node_store_free(&checker->nodes);
     node_store_free(&checker->current_path);
     node_store_free(&checker->to_goal);

@@ -60,14 +60,42 @@ static const char *name_by_costs(const struct checked_event *node, char name[NUM
     return name;
 }
 
-static bool find_record(struct checker *checker, const char *name, size_t *number)
+bool find_state_keys(struct checker *checker, const char *const *texts, size_t count,
+                     uint32_t *keys)
 {
     struct states *states = &checker->states;
-    size_t known = states->names.count;
+    bool is_sure = checker->is_graph && checker->has_states;
+    size_t numbers[DICTIONARY_BATCH];
 
-    if (!RESERVE_UNCLEARED(states->records, states->record_capacity, known + 1) ||
-        !dictionary_add(&states->names, name, number))
+    for (size_t i = 0; is_sure && i < count; i++)
+        is_sure = *texts[i] != '\0';
+    if (!is_sure)
+        return memset(keys, 0, count * sizeof *keys);
+    if (!dictionary_add_batch(&states->names, texts, count, numbers))
         return false;
+    for (size_t i = 0; i < count; i++) {
+        keys[i] = (uint32_t)numbers[i] + 1;
+        if (numbers[i] < states->record_count)
+            __builtin_prefetch(&states->records[numbers[i]]);
+        if (numbers[i] < states->waiting_count)
+            __builtin_prefetch(&states->waiting[numbers[i]]);
+    }
+    return true;
+}
+
+static bool find_record(struct checker *checker, const struct checked_event *node, size_t *number)
+{
+    struct states *states = &checker->states;
+    size_t known = states->record_count;
+    char name[NUMBER_ROOM + 1];
+
+    *number = (size_t)node->state_key - 1;
+    if (!RESERVE_UNCLEARED(states->records, states->record_capacity, known + 1) ||
+        (!node->state_key &&
+         !dictionary_add(&states->names,
+                         checker->has_states ? node->state : name_by_costs(node, name), number)))
+        return false;
+    states->record_count += *number == known;
     struct state_record *record = &states->records[*number];
     uint32_t iteration = (uint32_t)checker->iterations;
     if (*number == known || record->iteration != iteration) {
@@ -227,10 +255,11 @@ static bool may_be_stale(struct checker *checker, const struct state_record *rec
         return false;
     if (node->g > record->g)
         return true;
-    const struct tree_node *first = node_store_find(&checker->nodes, record->visit);
+    struct checked_node room;
+    const struct checked_node *first = find_visit(checker, record->visit, node->visit, &room);
     bool has_queue = checker->generated ||
                      (checker->kind.is_recognised && checker->kind.order == ORDER_OPEN_LIST);
-    return has_queue && first && first->parent != node->parent;
+    return has_queue && first && first->node.parent != node->parent;
 }
 
 static void take_expansion(struct checker *checker, struct state_record *record,
@@ -279,7 +308,6 @@ bool judge_state(struct checker *checker, struct checked_event *node, bool *is_r
     struct states *states = &checker->states;
     bool follows = follows_successors(checker), is_visit = tsb_is_visit(node->outcome);
     bool is_accepted = is_expansion(node->outcome) || node->outcome == TSB_GOAL;
-    char name[NUMBER_ROOM + 1];
     size_t number;
 
     if (!follows && !checker->is_graph && states->names.count >= MOST_SAMPLED_STATES)
@@ -294,8 +322,7 @@ bool judge_state(struct checker *checker, struct checked_event *node, bool *is_r
         checker->findings[CHECK_MISSED_CHEAPER].unknown++;
         return true;
     }
-    if (!find_record(checker, checker->has_states ? node->state : name_by_costs(node, name),
-                     &number))
+    if (!find_record(checker, node, &number))
         return false;
     node->state_key = checker->has_states ? (uint32_t)number + 1 : 0;
     judge_h(checker, &states->records[number], node);
@@ -370,9 +397,11 @@ static void describe_missed(struct checker *checker, size_t number, double cost)
 /* The search stopped part-way through an expansion, so that node too is left waiting. */
 static void judge_unqueued_goal(struct checker *checker, double cost)
 {
-    const struct tree_node *goal = node_store_find(&checker->nodes, checker->states.unqueued_goal);
+    struct checked_node room;
+    const struct checked_node *goal =
+        find_visit(checker, checker->states.unqueued_goal, TSB_NO_VISIT, &room);
     const struct checked_node *parent =
-        goal ? node_store_find(&checker->nodes, goal->parent) : NULL;
+        goal ? find_visit(checker, goal->node.parent, goal->node.visit, &room) : NULL;
     double f = parent ? priority_of_node(checker, parent->g, parent->h) : NAN;
     struct buffer *text;
 

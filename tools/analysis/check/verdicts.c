@@ -407,5 +407,5 @@ bool write_verdicts(struct table_sink sink, struct checker *checker, const tsb_r
         if (coverages[check].applies &&
             !write_verdict(sink, checker, check, coverages[check], totals))
             return false;
-    return !checker->nodes.failed;
+    return !has_lost_visits(checker);
 }
