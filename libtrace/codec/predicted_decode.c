@@ -1,7 +1,7 @@
 #include "codec/predicted.h"
 
+#include "codec/series_words.h"
 #include "codec/state_changes.h"
-#include "codec/words.h"
 
 struct stored_column {
     enum column_form form;

@@ -107,7 +107,7 @@ bool tsb_get_text_values(struct cursor *cursor, struct series_space *space, cons
     tsb_get_choice(cursor, TEXTS_LISTED);
     const struct text_list list = tsb_get_text_list(cursor, space, count, memory);
     uint64_t *numbers = tsb_get_scratch(cursor, &space->numbers, count, sizeof *numbers);
-    if (!numbers || !tsb_get_integers(cursor, space, numbers, count))
+    if (!list.texts || !numbers || !tsb_get_integers(cursor, space, numbers, count))
         return false;
     for (size_t i = 0; i < count; i++) {
         if (numbers[i] > list.count)

@@ -10,7 +10,8 @@ enum {
     MARGIN = VECTOR_SLACK, /* of zeros around the text */
 };
 
-static inline bool is_digit(uint8_t byte)
+/* 1 or 0, to be combined without branches. */
+static inline int is_digit(uint8_t byte)
 {
     return (uint8_t)(byte - '0') <= 9;
 }
@@ -44,7 +45,7 @@ VECTORISED static uint8_t find_separator(const uint8_t *text, size_t size)
 }
 
 /* Whether a symbol for a number can end with this byte. */
-static inline bool ends_number(const uint8_t *at, uint8_t separator)
+static inline int ends_number(const uint8_t *at, uint8_t separator)
 {
     return is_digit(at[0]) & ((at[1] == 0) | ((at[1] == separator) & (at[2] != 0)));
 }

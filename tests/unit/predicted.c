@@ -160,7 +160,8 @@ static void expect_event(const tsb_batch *batch, size_t i, const struct recorded
 {
     const tsb_event *event = &own->event;
 #define EXPECT(name) \
-    assert_true(!batch->name || !memcmp(&batch->name[i], &event->name, sizeof event->name))
+    if (batch->name) \
+    assert_memory_equal(&batch->name[i], &event->name, sizeof event->name)
     EXPECT(depth);
     EXPECT(visit);
     EXPECT(parent);

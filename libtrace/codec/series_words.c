@@ -1,4 +1,4 @@
-#include "codec/words.h"
+#include "codec/series_words.h"
 
 /* What a word's byte stands for. A series of differences adds FORM_COUNT to its form. */
 enum form { ALL_EQUAL, OFFSETS, LISTED, FORM_COUNT };

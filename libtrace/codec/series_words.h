@@ -1,6 +1,6 @@
 /* A series of 32-bit words, each named by one byte if it is common. Arithmetic is modulo 2^32. */
-#ifndef TSB_CODEC_WORDS_H
-#define TSB_CODEC_WORDS_H
+#ifndef TSB_CODEC_SERIES_WORDS_H
+#define TSB_CODEC_SERIES_WORDS_H
 
 #include "codec/series.h"
 
