@@ -224,6 +224,17 @@ EOF
     same "2 1" "$(example_trace | ts-dhgrid --bin 2 | labels width) $(example_trace | ts-dhgrid | labels width)"
 }
 
+@test "a pooled grid has cells of one width, in any order of whole, fractional and wide runs" {
+    printf '%s\n' depth,h 0,3 1,2 | ts-import -q >whole.tsb
+    printf '%s\n' depth,h 0,3.5 1,2.25 | ts-import -q >fractional.tsb
+    printf '%s\n' depth,h 0,200 1,2 | ts-import -q >wide.tsb
+    for order in "whole fractional wide" "whole wide fractional" "fractional whole wide" "wide fractional whole"; do
+        read -r first second third <<<"$order"
+        same "0:3:2:1 0:200:1:1 1:2:3:1" \
+            "$(ts-dhgrid -q --pool {"$first","$second","$third"}.tsb | cells depth,h,nodes,width)"
+    done
+}
+
 @test "a log with no tree is refused wherever depths are needed" {
     printf '%s\n' state,g,h,outcome a,0,2,expanded b,1,1,expanded c,2,0,goal | ts-import -q >flat.tsb
     for tool in ts-depthcount ts-branch ts-dhgrid ts-intervals ts-fft "ts-stat --path"; do

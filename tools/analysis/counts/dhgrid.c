@@ -19,7 +19,7 @@ struct dhgrid {
     struct groups total; /* the runs that have ended */
     struct range total_range;
     bool lacks_path;         /* one of them may have a path that it did not store */
-    double total_width;      /* at which its first cells were added, or 0 */
+    double total_width;      /* at which all its cells were added; 0 if that varied */
     double bin, width;       /* as asked for, or 0; and as reported */
     double merging_constant; /* the only h of the table being merged, or NaN */
 };
@@ -142,7 +142,7 @@ static void mark_path(struct dhgrid *grid, struct groups *groups)
     }
 }
 
-/* With no binning, they stay as they are. */
+/* Adds the cells to another table, at their values' edges. A NULL binning keeps the values. */
 static bool move_cells(struct groups *from, struct groups *to, const struct binning *binning)
 {
     for (size_t i = 0; binning && i < from->count; i++)
@@ -155,9 +155,12 @@ static bool move_cells(struct groups *from, struct groups *to, const struct binn
 static bool add_run_to_total(struct dhgrid *grid, struct groups *run)
 {
     struct binning binning = working_binning(grid, grid->total_range);
-    if (grid->total.count)
+    if (grid->total.count) {
+        /* The width may come back to its first value: fractions narrow it, and range widens it. */
+        grid->total_width = binning.width == grid->total_width ? binning.width : 0;
         return move_cells(run, &grid->total,
                           is_unbinned(grid, grid->total_range) ? NULL : &binning);
+    }
     grid->total_width = binning.width;
     if (!is_unbinned(grid, grid->range))
         return move_cells(run, &grid->total, &binning);
