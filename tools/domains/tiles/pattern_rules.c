@@ -15,7 +15,7 @@ struct position {
 
 _Static_assert(sizeof(struct position) == sizeof((struct tiles *)0)->start, "room for a state");
 
-/* Each of these two has a form for AVX2 below. */
+/* Each of these two has forms for vectors below. */
 
 static inline unsigned tile_in(const struct position *position, unsigned cell)
 {
@@ -235,11 +235,13 @@ static void expand_plainly(const struct space *space, struct expansion *expansio
 
 #include <immintrin.h>
 
-/* The bytes past the board's tiles may match too, but they come later. */
-WITH_AVX2 static inline unsigned tile_in_avx2(const struct position *position, unsigned cell)
+/* The bytes past the board's tiles may match too, but they come later. It asks for less than
+ * WITH_AVX2, so that code for AVX-512 can inline it. */
+__attribute__((target("avx2"))) static inline unsigned tile_in_avx2(const struct position *position,
+                                                                    unsigned cell)
 {
     __m256i cells = _mm256_loadu_si256((const void *)position);
-    return _tzcnt_u32(
+    return (unsigned)__builtin_ctz(
         (unsigned)_mm256_movemask_epi8(_mm256_cmpeq_epi8(cells, _mm256_set1_epi8((char)cell))));
 }
 
@@ -270,6 +272,26 @@ WITH_AVX2 static void expand_in_avx2(const struct space *space, struct expansion
     expand(space, expansion, tile_in_avx2, place_groups_avx2);
 }
 
+WITH_AVX512 static inline void place_groups_avx512(const struct patterns *patterns,
+                                                   const struct position *position, unsigned tile,
+                                                   struct placing placings[MAX_VIEWS])
+{
+    __m512i members =
+        _mm512_castsi128_si512(_mm_loadu_si128((const void *)patterns->groups[tile].members));
+    __m512i cells = _mm512_permutexvar_epi8(
+        members, _mm512_castsi256_si512(_mm256_loadu_si256((const void *)position)));
+    __m512i in_view = _mm512_set_epi64(0, 0, 0, 0, 0, 0, 0x2020202020202020, 0);
+    cells = _mm512_maskz_permutexvar_epi8(
+        _mm512_testn_epi8_mask(members, _mm512_set1_epi8((char)NO_TILE)), cells | in_view,
+        _mm512_add_epi8(_mm512_loadu_si512(patterns->cell), _mm512_set1_epi8(1)));
+    _mm_storeu_si128((void *)placings, _mm512_castsi512_si128(cells));
+}
+
+WITH_AVX512 static void expand_in_avx512(const struct space *space, struct expansion *expansion)
+{
+    expand(space, expansion, tile_in_avx2, place_groups_avx512);
+}
+
 #endif
 
 static void store_position(void *state, const struct patterns *patterns, const struct board *board)
@@ -288,7 +310,8 @@ void use_pattern_rules(struct tiles *tiles, const struct board *start)
     tiles->space.expand_faster = expand_plainly;
 #ifdef __x86_64__
     if (usable_vectors() != VECTORS_NONE)
-        tiles->space.expand_faster = expand_in_avx2;
+        tiles->space.expand_faster =
+            usable_vectors() == VECTORS_AVX512 ? expand_in_avx512 : expand_in_avx2;
 #endif
     store_position(tiles->start, tiles->patterns, start);
     store_position(tiles->goal, tiles->patterns, &tiles->puzzle.goal);
