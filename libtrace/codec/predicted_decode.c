@@ -33,7 +33,7 @@ static size_t column_to_find(enum source relative)
     return relative == FROM_PARENT ? COLUMN_PARENT : COLUMN_DEPTH;
 }
 
-/* Whether all that it needs comes before it, as words. */
+/* Whether the column may have its form, and all that it depends on is earlier and held as words. */
 static bool is_decodable(const struct block *block, size_t column)
 {
     const struct stored_column *stored = &block->stored[column];
@@ -112,7 +112,8 @@ VECTORISED static size_t get_missing(struct cursor *cursor, struct block *block,
     return cursor_require(cursor, bits <= 1) ? absent : 0;
 }
 
-/* From the end, each moves to its place, until those that are left lie there already. */
+/* Moves the `present` words at the front to their events' positions, with 0 for missing ones. It
+ * works from the end, so that no word is overwritten before it has moved. */
 static void spread_out(uint32_t *words, const uint8_t *missing, size_t count, size_t present)
 {
     size_t i = count;
@@ -124,8 +125,8 @@ static void spread_out(uint32_t *words, const uint8_t *missing, size_t count, si
     memset(words + present, 0, (i - present) * sizeof *words);
 }
 
-/* Inlined for each case, since every instruction delays the next event. `from` may be the words
- * themselves. */
+/* `from` may be the words themselves, and then each event waits for an earlier one. So this is
+ * inlined for each case, to keep that chain short. `sign` is all ones to subtract, or else 0. */
 static inline void add_relatives(uint32_t *words, const uint32_t *from, const uint16_t *relatives,
                                  uint32_t sign, const uint8_t *missing, size_t count)
 {

@@ -20,7 +20,8 @@ VECTORISED static struct extremes extremes_of(const uint32_t *words, size_t coun
     return found;
 }
 
-/* The first is taken to be the same as the second, so that it does not widen their range. */
+/* Replaces each word by its difference from the one before, and returns the value to start from.
+ * The first difference is a copy of the second, so that it does not widen their range. */
 VECTORISED static uint32_t take_differences(uint32_t *words, size_t count)
 {
     const uint32_t first = words[0];
@@ -37,7 +38,7 @@ VECTORISED static void take_offsets(const uint32_t *words, size_t count, uint32_
         bytes[i] = (uint8_t)(words[i] - base);
 }
 
-/* The median of a few. */
+/* The median of a small sample. */
 static int32_t typical_word(const uint32_t *words, size_t count)
 {
     enum { SAMPLE = 15 };
@@ -55,7 +56,7 @@ static int32_t typical_word(const uint32_t *words, size_t count)
 enum { WIDEST_WINDOW = 4096 };
 struct window {
     uint32_t base, width;
-    uint8_t bytes[WIDEST_WINDOW + 1]; /* for each, and then for all the others */
+    uint8_t bytes[WIDEST_WINDOW + 1]; /* the byte for each, then that for any word outside */
 };
 
 static inline uint32_t place_in(const struct window *window, uint32_t word)
@@ -70,9 +71,10 @@ static size_t list_commonest(struct window *window, const uint32_t *words, size_
     enum { MANY = 255, SAMPLED = 16384 };
     uint32_t uses[WIDEST_WINDOW + 1];
     memset(uses, 0, (window->width + 1) * sizeof *uses);
-    /* Many words are told apart as well by a part of them. */
+    /* In a long series, every third word is enough to show which are common. */
     for (size_t i = 0, step = count < SAMPLED ? 1 : 3; i < count; i += step)
         uses[place_in(window, words[i])]++;
+    /* How many words have each number of uses; from that, the fewest uses that earn a place. */
     uint16_t so_used[MANY + 1] = {0};
     for (size_t i = 0; i < window->width; i++)
         if (uses[i] > 1)

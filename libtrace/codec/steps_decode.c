@@ -4,7 +4,8 @@
 
 #include <stdlib.h>
 
-/* A phrase is where its steps begin in the tables, above its length. */
+/* A phrase is held as one word: the position of its first step in the tables, then its length in
+ * the low bits. */
 enum { LENGTH_BITS = 4, LENGTH_MASK = 15 };
 
 static const enum column sum_column[SUM_COUNT] = {COLUMN_DEPTH, COLUMN_G, COLUMN_H};
@@ -150,7 +151,7 @@ struct passage {
     uint32_t phrases[TSB_BATCH_EVENTS];
 };
 
-/* Looks up that many more phrases, and then mends the rare ones. */
+/* Looks up the next `count` symbols, then replaces each RARE_PHRASE by the next rare phrase. */
 VECTORISED static void add_phrases(struct steps_decoder *decoder, size_t count,
                                    struct passage *restrict passage)
 {

@@ -45,7 +45,7 @@ WITH_AVX512 static void merge_64(const uint8_t *bitmap, const uint8_t *zeros, co
     }
 }
 
-/* Returns how many it did. */
+/* Does only whole vectors, and returns how many bytes that was. */
 WITH_AVX512 static size_t look_up_64(const uint8_t *table, const uint8_t *bytes, size_t count,
                                      uint8_t *found)
 {
@@ -102,7 +102,7 @@ WITH_AVX2 static void merge_8(const uint8_t *bitmap, const uint8_t *zeros, const
     }
 }
 
-/* Whether it has called one of the two functions. */
+/* Calls the function for the chosen instructions. False if the caller must use plain C. */
 #define VECTORS_DO(wide, narrow, ...)                        \
     (vectors == VECTORS_AVX512 ? (wide(__VA_ARGS__), true)   \
      : vectors == VECTORS_AVX2 ? (narrow(__VA_ARGS__), true) \

@@ -62,7 +62,8 @@ static uint8_t *after(uint8_t *array, size_t size)
 
 /* ---- Making a code ---- */
 
-/* A symbol in the low byte, below how often it occurs. Returns how many occur, the rarest first. */
+/* Lists the symbols that occur, the rarest first, each as its count times 256 plus the symbol.
+ * Returns how many there are. */
 VECTORISED static unsigned weigh_symbols(const uint8_t *bytes, size_t count,
                                          uint32_t sorted[SYMBOLS])
 {
@@ -84,7 +85,7 @@ VECTORISED static unsigned weigh_symbols(const uint8_t *bytes, size_t count,
         weights[used] = uses << 8 | symbol;
         used += uses > 0;
     }
-    /* Counting the lesser weights has no branch to mislead, and so is the quickest way to sort. */
+    /* A weight's place is the number of lesser ones. This sort has no branch to mispredict. */
     for (unsigned i = 0; i < used; i++) {
         unsigned place = 0;
         for (unsigned other = 0; other < used; other++)
@@ -136,7 +137,7 @@ struct encoding {
 static void put_segment(struct bytes *out, enum vectors vectors, const uint8_t *bytes, size_t count,
                         uint8_t *stack);
 
-/* Coding a bitmap gains little unless one bit prevails, or the bits come in runs. */
+/* Coding a bitmap gains little unless most of its bits are equal, or they come in runs. */
 static bool is_lopsided(const uint8_t *bitmap, size_t count, size_t ones)
 {
     size_t few = count * (count < 8192 ? 25 : 32) / 100;

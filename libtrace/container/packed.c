@@ -95,7 +95,7 @@ void tsb_put_coded(struct bytes *out, struct codec *codec, const uint8_t *bytes,
     if (match > LONGEST_MATCH ||
         !repeats_itself(bytes, size, match > SHORTEST_MATCH ? match : SHORTEST_MATCH))
         return;
-    /* Inflating is slow, so it must save much. */
+    /* Inflating is slow, so deflate is kept only if it saves a quarter. */
     tsb_put_packed(out, codec, bytes, size);
     const size_t deflated = out->size - end;
     out->size = end;

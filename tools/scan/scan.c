@@ -148,7 +148,8 @@ static bool hand_to_thread(struct scan *scan, const tsb_item *item)
         slot->item.iteration = &slot->iteration;
         slot->item.block = NULL;
     }
-    /* If this fails, so will the reader, and in its own words. */
+    /* Without a decoder the block is left to the reader. If it cannot be taken, the reader has
+     * failed, and its next read says why. */
     if ((!slot->decoder && !(slot->decoder = tsb_decoder_new())) ||
         (scan->is_filling ? tsb_take_further_block : tsb_take_block)(
             scan->reader, slot->decoder, scan->request.select | TSB_SEEK) != TSB_OK)

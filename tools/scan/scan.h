@@ -25,10 +25,10 @@ struct scan_request {
      * A block that it refuses gives no batches and, in a file with an index, is not even read.
      * The parents in other blocks stay right. */
     bool (*wants_block)(void *context, const tsb_item *item);
-    /* Optional, for a caller to whom the order of batches is nothing. Some of a large run's are
-     * then given to this, by the thread of that number, and scan_read gives a batch with their
-     * count and no columns. All have been given before any later item is. It records why it fails.
-     */
+    /* Optional, for a caller that can take batches in any order. Some batches of a large run then
+     * go to this function, which is called on the numbered thread. In their place scan_read gives
+     * a batch with their total count and no columns, and only after that any later item. On
+     * failure the function records the cause, and returns false. */
     bool (*takes_batch)(void *context, unsigned thread, const tsb_item *item);
     void *context;
 };
