@@ -156,10 +156,12 @@ void tsb_builder_encode(const struct block_builder *builder, struct encoder *enc
     encoder->space.may_code = chosen.coded = chosen.events >= LEAST_CODED_EVENTS;
     tsb_put_block_header(payload, header);
     if (header->encoding == ENCODING_PLAIN) {
+        const int rounding = use_rounding(FE_TONEAREST);
         if (header->coded)
             tsb_put_predicted(payload, &encoder->space, &encoder->columns, header, &builder->store);
         else
             tsb_put_plain(payload, &encoder->space, header, &builder->store);
+        use_rounding(rounding);
         return;
     }
     struct steps steps = {(void *)builder->words.bytes, header->events, .columns = header->columns};

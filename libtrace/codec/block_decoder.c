@@ -87,8 +87,12 @@ bool tsb_open_block(struct cursor *cursor, struct block_decoder *decoder,
     if (!tsb_store_reset(&decoder->store, needed, &header->extras, request->selected_extras,
                          plain ? header->events : TSB_BATCH_EVENTS))
         return cursor_fail(cursor, TSB_ERR_MEMORY);
-    if (plain)
-        return open_plain(cursor, decoder, request);
+    if (plain) {
+        const int rounding = use_rounding(FE_TONEAREST);
+        const bool done = open_plain(cursor, decoder, request);
+        use_rounding(rounding);
+        return done;
+    }
     bool ordered = !(selection & TSB_ANY_ORDER) || needed & IMPLIED_COLUMNS;
     bool opened = header->encoding == ENCODING_STEPS
                       ? tsb_open_steps(cursor, &decoder->steps, &decoder->space, header, needed)

@@ -31,14 +31,15 @@ struct prediction {
 
 enum column_form { FORM_PLAIN, FORM_WORDS, FORM_CHANGES };
 
-/* States and reals may. */
+/* Only states and reals can take FORM_CHANGES. */
 static inline bool may_hold_changes(const struct extra_types *extras, size_t column)
 {
     return column < COLUMN_EXTRAS ? column >= COLUMN_G && column != COLUMN_ACTION
                                   : extra_type(extras, column - COLUMN_EXTRAS) == TSB_REAL;
 }
 
-/* Where a column's values are missing: nowhere, where it says, or as in an earlier column. */
+/* Which of a column's values are missing: none, those that its own flags mark, or the same as in an
+ * earlier column, whose number is added to MISSING_AS_COLUMN. */
 enum { NONE_MISSING, OWN_MISSING, MISSING_AS_COLUMN };
 
 /* A block's columns as words. Start from {0}. */
@@ -48,6 +49,7 @@ struct word_columns {
     const uint8_t *missing[MOST_COLUMNS]; /* 1 or 0; NULL if no value is */
     const uint8_t *outcomes;              /* NULL if all are visits */
     const uint16_t *relatives[SOURCE_COUNT];
+    bool lacked_memory; /* for some relatives */
     struct bytes word_memory[MOST_COLUMNS], missing_memory[MOST_COLUMNS];
     struct bytes relative_memory[SOURCE_COUNT], visit_positions, residues, body;
 };
@@ -55,7 +57,7 @@ struct word_columns {
 void tsb_word_columns_begin(struct word_columns *columns, size_t count);
 
 /* For each event, the position of that relative. It needs the words of the depth or the parent.
- * NULL when out of memory. */
+ * When out of memory it sets `lacked_memory`, and returns NULL. */
 const uint16_t *tsb_find_relatives(struct word_columns *columns, enum source source);
 
 void tsb_word_columns_free(struct word_columns *columns);

@@ -1,5 +1,5 @@
 /* Choosing a column's prediction. Every candidate is tried on a few events, and the best on more.
- * The arithmetic is whole, so that every machine makes the same choice. */
+ * It uses only integers, so that every machine makes the same choice. */
 #include "codec/predicted.h"
 
 enum {
@@ -7,7 +7,7 @@ enum {
     LARGEST_SAMPLE = 512,
     FINALISTS = 4,
     NEAREST_COLUMNS = 10, /* that are tried as predictions, besides the depth */
-    ONE_BIT = 256,
+    ONE_BIT = 256,        /* costs are in bits an event, times this */
     BUCKET_BITS = 11,
 };
 
@@ -47,7 +47,7 @@ static void take_sample(struct sample *sample, const uint8_t *missing, size_t ev
     }
 }
 
-/* In units of ONE_BIT, within a hundredth of a bit. */
+/* To base 2, times ONE_BIT; within a hundredth of a bit. */
 static uint32_t logarithm(uint32_t number)
 {
     uint32_t whole = 31 - (uint32_t)__builtin_clz(number | 1);
@@ -60,8 +60,8 @@ static inline size_t bucket_of(uint32_t word)
     return word * 0x9e3779b1U >> (32 - BUCKET_BITS);
 }
 
-/* The entropy of each, in units of ONE_BIT. A sample understates what rare values cost, and the
- * more so the further apart they lie. */
+/* The entropy of a residue, times ONE_BIT. A sample understates what rare values cost, so one that
+ * occurs once is charged more, by how far it lies from another. */
 static uint32_t cost_of_residues(uint16_t *buckets, const uint32_t *residues, uint32_t count)
 {
     for (size_t i = 0; i < count; i++)
@@ -76,7 +76,7 @@ static uint32_t cost_of_residues(uint16_t *buckets, const uint32_t *residues, ui
     return cost / count;
 }
 
-/* What is slower to decode must be shorter by enough. */
+/* A cost added to the choices that are slow to decode, so that they win only by a margin. */
 static uint32_t handicap(struct word_choice choice)
 {
     const enum source source = choice.prediction.source;
@@ -105,12 +105,13 @@ static uint32_t cost_of(struct contest *contest, struct word_choice choice)
     return cost_of_residues(contest->buckets, residues, (uint32_t)sample->count) + handicap(choice);
 }
 
+/* Tries a choice on the sample, and ranks it among the finalists. */
 static void enter(struct contest *contest, struct prediction prediction, bool as_differences)
 {
-    struct finalist entrant = {{prediction, as_differences}, handicap(entrant.choice)};
-    if (entrant.cost >= contest->best[0].cost + ONE_BIT / 8U)
+    const struct word_choice choice = {prediction, as_differences};
+    if (handicap(choice) >= contest->best[0].cost + ONE_BIT / 8U)
         return;
-    entrant.cost = cost_of(contest, entrant.choice);
+    struct finalist entrant = {choice, cost_of(contest, choice)};
     for (struct finalist *place = contest->best; place < contest->best + FINALISTS; place++) {
         if (entrant.cost < place->cost) {
             struct finalist displaced = *place;

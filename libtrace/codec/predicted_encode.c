@@ -38,7 +38,7 @@ VECTORISED static bool reals_to_words(const double *reals, size_t count, uint32_
     for (size_t start = 0; start < count && !inexact; start += PART) {
         for (size_t i = start, end = count - start < PART ? count : start + PART; i < end; i++) {
             uint64_t bits = bits_of_real(reals[i]);
-            int32_t whole = nearest_whole(reals[i]); /* which is 0 for that NaN */
+            int32_t whole = nearest_whole(reals[i]); /* 0 for the unknown one */
             words[i] = (uint32_t)whole;
             inexact |= bits == unknown ? 0 : bits ^ bits_of_real(whole);
             any_unknown |= bits == unknown;
@@ -192,6 +192,7 @@ static bool put_real_changes(const struct block *block, const double *reals,
 {
     const size_t count = block->columns->count;
     double *steps = tsb_bytes_scratch(&block->columns->residues, count, sizeof *steps);
+    block->out->failed |= !steps;
     if (!steps || !tsb_prefers_steps(reals, relatives, count) ||
         !tsb_take_steps(reals, relatives, count, steps))
         return false;
@@ -229,7 +230,7 @@ static void put_column(struct block *block, size_t column)
         tsb_put_plain_column(block->body, block->space, block->header, block->store, column,
                              block->g_is_plain);
     }
-    block->out->failed |= block->body->failed;
+    block->out->failed |= block->body->failed || block->columns->lacked_memory;
     tsb_put_uint(block->out, block->body->size);
     tsb_put_bytes(block->out, block->body->bytes, block->body->size);
 }

@@ -5,6 +5,7 @@ void tsb_word_columns_begin(struct word_columns *columns, size_t count)
 {
     columns->count = count;
     columns->outcomes = NULL;
+    columns->lacked_memory = false;
     memset(columns->words, 0, sizeof columns->words);
     memset(columns->missing, 0, sizeof columns->missing);
     memset(columns->relatives, 0, sizeof columns->relatives);
@@ -25,6 +26,7 @@ static void find_by_depth(const uint32_t *depths, size_t count, uint32_t levels_
     }
 }
 
+/* A relative that is not an earlier event, such as UINT16_MAX for none, becomes the one before. */
 VECTORISED static void keep_earlier(uint16_t *relatives, size_t count)
 {
     uint16_t before = 0;
@@ -33,7 +35,7 @@ VECTORISED static void keep_earlier(uint16_t *relatives, size_t count)
     relatives[0] = 0;
 }
 
-/* A parent's word counts the block's visits before it. */
+/* A parent's word is its position among the block's visits, which other events may lie between. */
 VECTORISED static bool find_parents(struct word_columns *columns, uint16_t *restrict relatives)
 {
     const size_t count = columns->count;
@@ -57,8 +59,10 @@ const uint16_t *tsb_find_relatives(struct word_columns *columns, enum source sou
         return columns->relatives[source];
     uint16_t *relatives =
         tsb_bytes_scratch(&columns->relative_memory[source], columns->count, sizeof *relatives);
-    if (!relatives || (source == FROM_PARENT && !find_parents(columns, relatives)))
+    if (!relatives || (source == FROM_PARENT && !find_parents(columns, relatives))) {
+        columns->lacked_memory = true;
         return NULL;
+    }
     if (source != FROM_PARENT)
         find_by_depth(columns->words[COLUMN_DEPTH], columns->count, source == FROM_ABOVE,
                       relatives);

@@ -5,6 +5,8 @@
 
 #include "container/packed.h"
 
+#include <fenv.h>
+
 enum { SHORTEST_MEAN_RUN = 8 }; /* that is worth storing as a run */
 
 /* Working memory for one thread. Start from {0}. */
@@ -32,6 +34,16 @@ size_t tsb_count_runs(const void *words, size_t count);
 
 /* Whether a series of this form comes next. Only then is the form consumed. */
 bool tsb_take_form(struct cursor *cursor, uint64_t form);
+
+/* The format's arithmetic rounds to nearest, whatever mode the program has chosen, so a block is
+ * encoded and decoded between two calls of this. Returns the mode that was in force. */
+static inline int use_rounding(int mode)
+{
+    const int before = fegetround();
+    if (before != mode)
+        fesetround(mode);
+    return before;
+}
 
 /* Every bit of each real survives. */
 void tsb_put_reals(struct bytes *out, struct series_space *space, const double *values,

@@ -16,7 +16,7 @@ static inline int is_digit(uint8_t byte)
     return (uint8_t)(byte - '0') <= 9;
 }
 
-/* Inlined with each sign. The rows may be the same. */
+/* Sets `to`, which may be `own`, to `own` plus or minus `other`, byte by byte. */
 static inline void add_rows(uint8_t *to, const uint8_t *own, const uint8_t *other, int sign,
                             size_t width)
 {
@@ -32,7 +32,8 @@ static inline void add_rows(uint8_t *to, const uint8_t *own, const uint8_t *othe
 
 /* ---- Encoding ---- */
 
-/* What follows the first number that does not end a state, or 0 unless all is ASCII. */
+/* The first byte that follows a digit within a state. 0 if there is none, or if some byte is not
+ * ASCII and so would be mistaken for a number's symbol. */
 VECTORISED static uint8_t find_separator(const uint8_t *text, size_t size)
 {
     uint8_t bits = 0;
@@ -81,7 +82,8 @@ static size_t spell_in_symbols(enum vectors vectors, const uint8_t *text, size_t
     return count;
 }
 
-/* Notes where each state's symbols begin, and the last end. Returns the most that one has. */
+/* Notes where each state's symbols begin, and where the last state's end. Returns the length of
+ * the longest. */
 static size_t find_starts(enum vectors vectors, const uint8_t *symbols, size_t size,
                           uint32_t *starts)
 {
@@ -117,7 +119,7 @@ static void lay_out_rows(const uint8_t *symbols, const uint32_t *starts, size_t 
     }
 }
 
-/* Overwrites the rows. `room` holds as much again, an eighth more, and a byte for each. */
+/* Overwrites the rows. `room` is for a bitmap of their symbols and then a copy, each with slack. */
 static void put_changes(struct bytes *out, struct codec *codec, uint8_t *rows,
                         const uint16_t *relatives, size_t count, size_t width, uint8_t *room)
 {
@@ -136,8 +138,8 @@ static void put_changes(struct bytes *out, struct codec *codec, uint8_t *rows,
 }
 
 /* Deflate does better where parts of a state move, as in a list that grows in the middle. */
-static bool beats_deflate(struct series_space *space, const uint8_t *text, size_t size,
-                          size_t taken)
+static bool beats_deflate(struct bytes *out, struct series_space *space, const uint8_t *text,
+                          size_t size, size_t taken)
 {
     enum { SURE_RATIO = 8, SAMPLE = 16 << 10 };
     if (taken * SURE_RATIO <= size)
@@ -145,7 +147,14 @@ static bool beats_deflate(struct series_space *space, const uint8_t *text, size_
     const size_t part = size < SAMPLE ? size : SAMPLE;
     space->runs.size = 0;
     tsb_put_packed(&space->runs, &space->codec, text + (size - part) / 2, part);
+    out->failed |= space->runs.failed;
     return taken * part <= space->runs.size * size;
+}
+
+static bool lacks_memory(struct bytes *out)
+{
+    out->failed = true;
+    return false;
 }
 
 bool tsb_put_state_changes(struct bytes *out, struct series_space *space, const char *const *states,
@@ -154,7 +163,7 @@ bool tsb_put_state_changes(struct bytes *out, struct series_space *space, const 
     uint8_t *text = tsb_bytes_scratch(&space->plane, most_bytes + count + 2 * (size_t)MARGIN, 1);
     uint32_t *starts = tsb_bytes_scratch(&space->slots, count + 1, sizeof *starts);
     if (!text || !starts)
-        return false;
+        return lacks_memory(out);
     text = (uint8_t *)memset(text, 0, MARGIN) + MARGIN;
     const size_t size = tsb_join_texts((char *)text, states, count);
     memset(text + size, 0, MARGIN);
@@ -162,7 +171,7 @@ bool tsb_put_state_changes(struct bytes *out, struct series_space *space, const 
     const uint8_t separator = find_separator(text, size);
     uint8_t *symbols = separator ? tsb_bytes_scratch(&space->numbers, size + MARGIN, 1) : text;
     if (!symbols)
-        return false;
+        return lacks_memory(out);
     size_t used =
         separator ? spell_in_symbols(codec_vectors(&space->codec), text, size, separator, symbols)
                   : size;
@@ -173,16 +182,16 @@ bool tsb_put_state_changes(struct bytes *out, struct series_space *space, const 
         return false;
     uint8_t *rows = tsb_bytes_scratch(&space->steps, area + VECTOR_SLACK, 1);
     if (!rows)
-        return false;
+        return lacks_memory(out);
     lay_out_rows(symbols, starts, count, width, rows);
     uint8_t *room = tsb_bytes_scratch(&space->numbers, area + area / 8 + 2 * (size_t)MARGIN, 1);
     if (!room)
-        return false;
+        return lacks_memory(out);
     const size_t before = out->size;
     tsb_put_uint(out, separator);
     tsb_put_uint(out, words);
     put_changes(out, &space->codec, rows, relatives, count, width, room);
-    return beats_deflate(space, text, size, out->size - before);
+    return beats_deflate(out, space, text, size, out->size - before);
 }
 
 /* ---- Decoding ---- */

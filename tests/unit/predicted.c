@@ -1,9 +1,11 @@
 /* Large blocks of many kinds must read back as they were written, with any vector instructions and
  * under any selection, and regular ones must be small. */
 #include "base/random.h"
+#include "codec/block_builder.h"
 #include "container/packed.h"
 #include "tape.h"
 
+#include <fenv.h>
 #include <math.h>
 
 static const char *const vector_limits[] = {"none", "avx2", "avx512"};
@@ -252,12 +254,99 @@ static void what_follows_from_a_parent_takes_little(void **state)
     tape_free(tape);
 }
 
+/* Interval solvers change the rounding mode. Downwards, x - x is -0.0, and sums differ. */
+static void reals_survive_any_rounding_mode(void **state)
+{
+    (void)state;
+    enum { COUNT = 1000 };
+    static const int modes[] = {FE_TONEAREST, FE_DOWNWARD, FE_UPWARD, FE_TOWARDZERO};
+    for (size_t test = 0; test < 2 * LENGTH(modes) * LENGTH(modes); test++) {
+        for (size_t i = 0; i < COUNT; i++) {
+            const double h = i % 10 ? (double)(i % 10) * (test % 2 ? 0.1 : 0.25) : -0.0;
+            const double g = 1.5 - h;
+            events[i].event = (tsb_event){i > 0, .g = g, .h = test % 2 ? 1.5 - g : h};
+        }
+        const int writing = modes[test / 2 % LENGTH(modes)];
+        const int reading = modes[test / 2 / LENGTH(modes)];
+        fesetround(writing);
+        struct tape *tape = record(COUNT, TSB_G | TSB_H);
+        assert_int_equal(fegetround(), writing);
+        fesetround(reading);
+        tsb_reader_select(tape_play(tape), TSB_G | TSB_H);
+        const tsb_batch *batch = tape_find(tape, TSB_ITEM_EVENTS).batch;
+        assert_int_equal(fegetround(), reading);
+        fesetround(FE_TONEAREST);
+        assert_int_equal(batch->count, COUNT);
+        for (size_t i = 0; i < COUNT; i++)
+            expect_event(batch, i, &events[i]);
+        tape_free(tape);
+    }
+}
+
+/* Bytes that are marked as failed give no room, as if memory had run out. */
+static void lack_of_memory_never_changes_a_block(void **state)
+{
+    (void)state;
+    static uint32_t depths[CHUNK_EVENTS];
+    static uint8_t outcomes[CHUNK_EVENTS];
+    static double costs[CHUNK_EVENTS];
+    static const char *states[CHUNK_EVENTS];
+    struct random random = random_from(1, 0);
+    for (size_t i = 0, path[CHUNK_EVENTS] = {0}; i < CHUNK_EVENTS; i++) {
+        const uint32_t up = (uint32_t)random_below(&random, 2);
+        depths[i] = i ? depths[i - 1] + 1 - (depths[i - 1] ? up : 0) : 0;
+        const size_t parent = i ? path[depths[i] - 1] : 0;
+        path[depths[i]] = i;
+        costs[i] = i ? costs[parent] + 0.5 + 0.25 * (double)random_below(&random, 2) : 0;
+        states[i] = strcpy(events[i].state, i ? states[parent] : "1 2 3 4 5 6 7 8");
+        events[i].state[2 * random_below(&random, 8)] = (char)('0' + random_below(&random, 10));
+    }
+    struct block_builder *builder = calloc(1, sizeof *builder);
+    tsb_builder_begin(
+        builder, &(struct block_header){.columns = TSB_DEPTH | TSB_OUTCOME | TSB_G | TSB_STATE});
+    const struct chunk chunk = {
+        {CHUNK_EVENTS, .depth = depths, .outcome = outcomes, .g = costs, .state = states},
+        .visits = CHUNK_EVENTS};
+    assert_int_equal(tsb_builder_add(builder, &chunk), BUILDER_TOOK_IT);
+
+    struct encoder encoder;
+    struct bytes whole = {0}, *const needed[] = {
+                                  NULL,
+                                  &encoder.columns.relative_memory[FROM_ABOVE],
+                                  &encoder.columns.relative_memory[FROM_BESIDE],
+                                  &encoder.columns.residues,
+                                  &encoder.space.plane,
+                                  &encoder.space.slots,
+                                  &encoder.space.steps,
+                                  &encoder.space.runs,
+                                  &encoder.space.numbers,
+                              };
+    for (size_t test = 0; test < LENGTH(needed); test++) {
+        struct bytes payload = {0};
+        encoder = (struct encoder){0};
+        if (needed[test])
+            needed[test]->failed = true;
+        tsb_builder_encode(builder, &encoder, test ? &payload : &whole);
+        assert_false(whole.failed);
+        if (test && !payload.failed) {
+            assert_int_equal(payload.size, whole.size);
+            assert_memory_equal(payload.bytes, whole.bytes, whole.size);
+        }
+        free(payload.bytes);
+        tsb_encoder_free(&encoder);
+    }
+    free(whole.bytes);
+    tsb_builder_free(builder);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bytes_survive_any_instructions),
         cmocka_unit_test(blocks_survive_any_selection),
         cmocka_unit_test(what_follows_from_a_parent_takes_little),
+        cmocka_unit_test(reals_survive_any_rounding_mode),
+        cmocka_unit_test(lack_of_memory_never_changes_a_block),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
