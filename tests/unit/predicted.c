@@ -254,6 +254,68 @@ static void what_follows_from_a_parent_takes_little(void **state)
     tape_free(tape);
 }
 
+/* The bits of an event's value. Some columns hold one odd value among regular ones, some nothing
+ * else, and some a mixture. */
+static uint64_t odd_bits(size_t column, size_t event, bool is_real)
+{
+    static const uint64_t odd[] = {0x7ff8000000000000, 0xfff8000000000000, 0x7ff0000000000001,
+                                   0x7ff8000000000abc, 0x7ff0000000000000, 0xfff0000000000000,
+                                   0x8000000000000000, 0x7fffffffffffffff, 0x41e0000000000000,
+                                   0xc1e0000000000000, 0x0000000080000000, 0xffffffff7fffffff,
+                                   0x0000000000000001};
+    if (column % 3 == 0 && event != column)
+        return is_real ? bits_of_real((double)event / (double)(1 + column % 4)) : event;
+    return odd[(column % 3 == 2 ? mix_bits(event) : column / 3) % LENGTH(odd)];
+}
+
+static void odd_values_survive_in_the_most_extras(void **state)
+{
+    (void)state;
+    static const size_t counts[] = {63, 64, 65, 8000};
+    static char names[TSB_MAX_EXTRAS][4], long_state[TSB_MAX_STATE + 1];
+    const char *listed[TSB_MAX_EXTRAS], *const states[] = {"", "1 2", "\x80\xe3 9", long_state};
+    tsb_type types[TSB_MAX_EXTRAS];
+    for (size_t extra = 0; extra < TSB_MAX_EXTRAS; extra++) {
+        sprintf(names[extra], "x%zu", extra);
+        listed[extra] = names[extra];
+        types[extra] = extra < 39 ? TSB_REAL : TSB_INTEGER;
+    }
+    memset(long_state, '7', TSB_MAX_STATE);
+    for (size_t test = 0; test < LENGTH(counts); test++) {
+        struct tape *tape = tape_new();
+        tsb_writer *writer = tape_record(tape, TSB_TRACES);
+        tsb_begin_run(writer, &(tsb_run){.columns = TSB_STATE,
+                                         .extras = {listed, TSB_MAX_EXTRAS},
+                                         .extra_types = types});
+        for (size_t i = 0; i < counts[test]; i++) {
+            tsb_value values[TSB_MAX_EXTRAS];
+            for (size_t extra = 0; extra < TSB_MAX_EXTRAS; extra++)
+                values[extra] =
+                    (tsb_value){.missing = extra == TSB_MAX_EXTRAS - 1,
+                                .integer = (int64_t)odd_bits(extra, i, types[extra] == TSB_REAL)};
+            tsb_write_event(writer, &(tsb_event){i > 0, .state = states[i == 7900 ? 3 : i % 3],
+                                                 .values = values});
+        }
+        tsb_end_run(writer, &(tsb_result){0});
+        tape_finish(tape);
+        tsb_reader_select(tape_play(tape), TSB_ALL_COLUMNS);
+        size_t read = 0;
+        for (tsb_item item; (item = tape_next(tape)).type != TSB_ITEM_END;) {
+            for (size_t i = 0; item.batch && i < item.batch->count; i++, read++) {
+                const tsb_vector *values = item.batch->values;
+                assert_string_equal(item.batch->state[i], states[read == 7900 ? 3 : read % 3]);
+                assert_true(values[TSB_MAX_EXTRAS - 1].missing[i]);
+                for (size_t extra = 0; extra < TSB_MAX_EXTRAS - 1; extra++) {
+                    const uint64_t bits = odd_bits(extra, read, types[extra] == TSB_REAL);
+                    assert_memory_equal(&values[extra].integers[i], &bits, sizeof bits);
+                }
+            }
+        }
+        assert_int_equal(read, counts[test]);
+        tape_free(tape);
+    }
+}
+
 /* Interval solvers change the rounding mode. Downwards, x - x is -0.0, and sums differ. */
 static void reals_survive_any_rounding_mode(void **state)
 {
@@ -345,6 +407,7 @@ int main(void)
         cmocka_unit_test(bytes_survive_any_instructions),
         cmocka_unit_test(blocks_survive_any_selection),
         cmocka_unit_test(what_follows_from_a_parent_takes_little),
+        cmocka_unit_test(odd_values_survive_in_the_most_extras),
         cmocka_unit_test(reals_survive_any_rounding_mode),
         cmocka_unit_test(lack_of_memory_never_changes_a_block),
     };
