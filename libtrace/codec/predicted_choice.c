@@ -140,8 +140,8 @@ static void enter_candidates(struct contest *contest, bool is_text)
     const bool follows_others = is_own || column == COLUMN_G || column == COLUMN_H;
     const enum source parent =
         column > COLUMN_PARENT && columns->words[COLUMN_PARENT] ? FROM_PARENT : FROM_ABOVE;
-    enter(contest, (struct prediction){FROM_NOTHING}, false);
-    enter(contest, (struct prediction){FROM_NOTHING}, true);
+    enter(contest, (struct prediction){.source = FROM_NOTHING}, false);
+    enter(contest, (struct prediction){.source = FROM_NOTHING}, true);
     if (column == COLUMN_PARENT)
         enter(contest, (struct prediction){FROM_SAME_EVENT, COLUMN_VISIT, false}, false);
     if (follows_others)
