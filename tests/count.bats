@@ -96,6 +96,10 @@ table() {
     refuses "no column h; the columns are run, iteration, visit, parent, depth, outcome" ts-count --by h run.tsb
     refuses "no column parent.x; the columns are x" ts-count --by parent.x table.csv
     refuses "is text, where a number" ts-count --mean outcome run.tsb
+    refuses "character 12: outcome is never 'gaol'; it is one of expanded, cutoff, leaf, duplicate, goal," \
+        ts-count --where "outcome == 'gaol'" run.tsb
+    refuses "outcome is never 'Goal'" ts-count --mean "'Goal' != parent.outcome" run.tsb
+    refuses "outcome is never 'solved'" ts-filter --where "depth > 0 and outcome == 'solved'" run.tsb
     refuses "given twice" ts-count --where 1 --where 1 run.tsb
     ts-view run.tsb -o run.jsonl
     refuses "this is JSON, not a table" ts-count run.jsonl

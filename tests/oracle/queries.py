@@ -48,7 +48,7 @@ def expression(dice, numbers, texts, depth):
     (a, left), (b, right) = (expression(dice, numbers, texts, dice.randrange(depth)) for _ in "ab")
     if roll < 0.1:
         name, sign = dice.choice(texts), dice.choice(list(COMPARISONS))
-        word = dice.choice(OUTCOMES + ["s5"])
+        word = dice.choice(OUTCOMES + ["goal" if name.endswith("outcome") else "s5"])
         return f"({name} {sign} '{word}')", lambda row: apply(BINARY[sign], row.get(name), word)
     if roll < 0.15:
         return f"missing({a})", lambda row: left(row) is None

@@ -150,12 +150,24 @@ static size_t place_of(struct event_expressions *set, const tsb_run *run, enum f
     return set->column_count++;
 }
 
+/* A misspelt outcome would otherwise match nothing, and pass for a count of 0. */
+static bool check_outcomes(const struct expression *expression,
+                           const struct expression_column *named)
+{
+    const char *outcomes[TSB_OUTCOME_COUNT + 1] = {0};
+    for (tsb_outcome outcome = 0; outcome < TSB_OUTCOME_COUNT; outcome++)
+        outcomes[outcome] = tsb_outcome_name(outcome);
+    return expression_check_words(expression, named, outcomes);
+}
+
 static bool bind_column(struct event_expressions *set, const tsb_run *run,
                         struct expression *expression, struct expression_column *named)
 {
     enum field field = find_field(run, named->name);
     if (field == NO_FIELD)
         return refuse_name(run, expression, named);
+    if (field == FIELD_OUTCOME && !check_outcomes(expression, named))
+        return false;
     size_t own = place_of(set, run, field, false);
     named->source = own != SIZE_MAX && named->of_parent ? place_of(set, run, field, true) : own;
     if (named->source == SIZE_MAX)

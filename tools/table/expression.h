@@ -60,6 +60,12 @@ MUST_CHECK bool expression_check(struct expression *expression);
 MUST_CHECK bool expression_lacks(const struct expression *expression,
                                  const struct expression_column *column, const char *known);
 
+/* For a column that can hold only these words, which end with NULL. Fails, listing them, if the
+ * expression tests whether it equals any other text. */
+MUST_CHECK bool expression_check_words(const struct expression *expression,
+                                       const struct expression_column *column,
+                                       const char *const *words);
+
 /* For up to TSB_BATCH_EVENTS rows. The result lasts until the next call, and no longer than the
  * columns' values. NULL after a failure: an integer overflows, or is compared with text. */
 MUST_CHECK const tsb_vector *expression_evaluate(struct expression *expression, size_t count);

@@ -91,6 +91,45 @@ bool expression_check(struct expression *expression)
            fail("`%.200s` is text, where a number or a condition is needed", expression->text);
 }
 
+/* Byte by byte, as == compares. */
+static bool is_listed(const char *text, const char *const *words)
+{
+    while (*words && strcmp(*words, text) != 0)
+        words++;
+    return *words != NULL;
+}
+
+static bool refuse_word(const struct expression *expression, const struct instruction *constant,
+                        const char *name, const char *const *words)
+{
+    struct buffer known = {0};
+    for (; *words; words++)
+        buffer_printf(&known, "%s%s", known.size ? ", " : "", *words);
+    bool done =
+        fail_at(expression->text, constant->position, "%s is never '%.80s'; it is one of %s", name,
+                constant->constant.text, buffer_text(&known));
+    buffer_free(&known);
+    return done;
+}
+
+bool expression_check_words(const struct expression *expression,
+                            const struct expression_column *column, const char *const *words)
+{
+    const struct instruction *all = expression->operations;
+    for (const struct instruction *test = all; test < all + expression->count; test++) {
+        if (test->kind != OP_EQUAL && test->kind != OP_UNEQUAL)
+            continue;
+        bool is_reversed = all[test->left].kind == OP_CONSTANT;
+        const struct instruction *named = &all[is_reversed ? test->right : test->left];
+        const struct instruction *word = &all[is_reversed ? test->left : test->right];
+        if (named->kind == OP_COLUMN && &expression->columns[named->left] == column &&
+            word->kind == OP_CONSTANT && word->result.type == TSB_TEXT &&
+            !is_listed(word->constant.text, words))
+            return refuse_word(expression, word, column->name, words);
+    }
+    return true;
+}
+
 /* ---- Operands ---- */
 
 #define EACH(statement)                    \
