@@ -473,6 +473,17 @@ EOF
     gnuplot --default-settings grid.gp | cmp - direct.png
 }
 
+@test "a character that no font has is replaced, since gnuplot would blot out the figure" {
+    unassigned=$(printf '\361\220\200\200') # U+50000
+    ts-plot --title "é${unassigned}x" "$IDA" -o missing.png 2>found
+    says "no installed font has $unassigned,"
+    ts-plot --title 'é�x' "$IDA" -o replaced.png 2>found
+    empty "$(cat found)"
+    cmp missing.png replaced.png
+    ts-plot --title "$unassigned" --format svg "$IDA" >kept.svg
+    grep -qF "$unassigned" kept.svg
+}
+
 @test "a missing or failing program is named, and leaves no file" {
     refuses 'install the package gnuplot' env PATH="$BUILD/bin" ts-plot "$IDA" -o f.png
     ts-filter --iteration 0 "$IDA" -o small.tsb

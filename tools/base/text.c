@@ -23,6 +23,14 @@ size_t printable_length(const char *text)
     return code >= least[length] && code <= 0x10ffff && !surrogate ? length : 0;
 }
 
+uint32_t code_point(const char *text, size_t size)
+{
+    uint32_t code = (unsigned char)*text & (0x7fU >> size);
+    for (size_t i = 1; i < size; i++)
+        code = code << 6 | ((unsigned char)text[i] & 0x3fU);
+    return code;
+}
+
 bool is_printable(const char *text)
 {
     size_t length;

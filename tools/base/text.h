@@ -4,8 +4,13 @@
 
 #include "base/buffer.h"
 
+#include <stdint.h>
+
 /* The bytes in the UTF-8 character at `text`, or 0 if it is malformed or a control character. */
 size_t printable_length(const char *text);
+
+/* The number of a character of two bytes or more, whose printable_length is `size`. */
+uint32_t code_point(const char *text, size_t size);
 
 /* Whether it is all UTF-8, with no control characters. */
 bool is_printable(const char *text);

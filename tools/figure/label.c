@@ -19,9 +19,7 @@ struct glyph {
  * would break a row where the layout does not expect it. */
 static bool is_drawable(const char *text, size_t size)
 {
-    uint32_t code = (unsigned char)*text & (0x7fU >> size);
-    for (size_t i = 1; i < size; i++)
-        code = code << 6 | ((unsigned char)text[i] & 0x3fU);
+    uint32_t code = code_point(text, size);
     return (code & 0xfffe) != 0xfffe && (code < 0xfdd0 || code > 0xfdef) && (code | 1) != 0x2029;
 }
 

@@ -1,6 +1,7 @@
 #include "plot/render.h"
 
 #include "cli/output.h"
+#include "plot/fonts.h"
 #include "plot/gif.h"
 
 #include <errno.h>
@@ -15,7 +16,7 @@ struct job {
     const char *const *command;
     const char *package;
     FILE *script, *complaints;
-    struct buffer picture;
+    struct buffer output;
 };
 
 static bool start(const struct job *job, int output, pid_t *child)
@@ -41,14 +42,14 @@ static bool collect(struct job *job, int input)
 {
     enum { CHUNK = 1 << 16 };
     for (;;) {
-        char *room = buffer_room(&job->picture, CHUNK);
+        char *room = buffer_room(&job->output, CHUNK);
         if (!room)
             return false;
         ssize_t size = read(input, room, CHUNK);
         if (size == 0)
             return true;
         if (size > 0)
-            job->picture.size += (size_t)size;
+            job->output.size += (size_t)size;
         else if (errno != EINTR)
             return fail("cannot read from %s: %s", job->command[0], strerror(errno));
     }
@@ -82,7 +83,25 @@ static bool run(struct job *job, const struct buffer *script)
     int status = 0;
     while (started && waitpid(child, &status, 0) < 0 && errno == EINTR)
         continue;
-    return collected && ((status == 0 && job->picture.size) || blame(job));
+    return collected && ((status == 0 && job->output.size) || blame(job));
+}
+
+static void job_free(struct job *job)
+{
+    if (job->script)
+        fclose(job->script);
+    if (job->complaints)
+        fclose(job->complaints);
+    buffer_free(&job->output);
+}
+
+static bool fit_to_fonts(const struct buffer *script, struct buffer *fitted)
+{
+    struct job job = {.command = LIST_CHARACTERS, .package = "fontconfig"};
+    bool done = run(&job, &(struct buffer){.bytes = script->bytes}) &&
+                replace_missing_characters(script, buffer_text(&job.output), fitted);
+    job_free(&job);
+    return done;
 }
 
 static bool output_trimmed(struct tool *tool, const char *text)
@@ -135,11 +154,13 @@ bool render(struct tool *tool, const struct page *page)
 
     struct job job = {.command = language == LANGUAGE_DOT ? dot : gnuplot,
                       .package = language == LANGUAGE_DOT ? "graphviz" : "gnuplot-nox or gnuplot"};
-    bool done = run(&job, script) && output_picture(tool, settings, &job.picture);
-    if (job.script)
-        fclose(job.script);
-    if (job.complaints)
-        fclose(job.complaints);
-    buffer_free(&job.picture);
+    struct buffer fitted = {0};
+    bool needs_fonts = language != LANGUAGE_DOT && settings->format != FORMAT_TEXT &&
+                       settings->format != FORMAT_SVG && !is_ascii(script);
+    bool done = (!needs_fonts || fit_to_fonts(script, &fitted)) &&
+                run(&job, needs_fonts ? &fitted : script) &&
+                output_picture(tool, settings, &job.output);
+    buffer_free(&fitted);
+    job_free(&job);
     return done;
 }
