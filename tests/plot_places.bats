@@ -171,6 +171,9 @@ for curve in map(points, bands):
     ts-plot --script --format gif --frames 2 t.tsb 2>found >script
     says '2 of 6 trials are shown'
     ts-gen maze --size 6x5 | ts-solve --lrta | svg | shows h visit
+    printf '%s\n' iteration,depth,g,outcome 0,0,0,expanded 0,1,2,goal 1,0,0,expanded 1,1,,goal 2,0,0,leaf |
+        ts-import -q | ts-plot -k trials --script --format svg 2>found >script
+    says '2 trials are left out, for lack of a goal with a recorded cost'
 }
 
 @test "local search is drawn as h against time, with its restarts and the best so far" {

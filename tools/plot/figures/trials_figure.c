@@ -99,8 +99,8 @@ static bool draw(void *state, struct page *page)
     if (!trials->dataset.count)
         return fail("no trial reached a goal at a known cost; try --kind climbs or time");
     if (trials->unfinished)
-        page_warn(page, "%zu trial%s reached no goal, and so %s no cost", trials->unfinished,
-                  plural(trials->unfinished), trials->unfinished == 1 ? "has" : "have");
+        page_warn(page, "%zu trial%s left out, for lack of a goal with a recorded cost",
+                  trials->unfinished, trials->unfinished == 1 ? " is" : "s are");
     page->x = (struct axis){.title = "trial", .whole = true};
     page->y = (struct axis){.title = "cost of the trial"};
     return draw_chart(&(struct chart){&trials->dataset, page, .arrangement = ONE_PANEL});
