@@ -132,7 +132,8 @@ rejects() {
     reads ts-view iteration,parent,depth,state,outcome "0:NA:NA:A:expanded 0:NA:NA:B:expanded 0:NA:NA:C:goal" \
         node,g,outcome/A,0,/B,1,/C,2,goal
     ts-view --header trace | holds -P 'tree\tunknown'
-    ts-view trace | ts-import -q | ts-view | cmp - <(ts-view trace)
+    ts-view trace | ts-import 2>found | ts-view | cmp - <(ts-view trace)
+    says "do not say a run's method or how it ended"
     same 2:NA "$(ts-stat trace | cells cost,length)"
 }
 

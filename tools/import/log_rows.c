@@ -103,6 +103,14 @@ static const char *parent_id(struct log_rows *rows, struct run_builder *builder,
 
 /* ---- Runs and iterations ---- */
 
+/* Whether the rows have all the columns with which ts-view begins its own. */
+static bool may_be_from_view(const struct log_fields *fields)
+{
+    return fields_have(fields, ROLE_RUN) && fields_have(fields, ROLE_ITERATION) &&
+           fields_have(fields, ROLE_VISIT) && fields_have(fields, ROLE_PARENT) &&
+           fields_have(fields, ROLE_DEPTH) && fields_have(fields, ROLE_OUTCOME);
+}
+
 static bool begin_run(struct log_rows *rows, const struct log_fields *fields,
                       struct run_builder *builder, const char *name)
 {
@@ -112,6 +120,9 @@ static bool begin_run(struct log_rows *rows, const struct log_fields *fields,
         return false;
     if (number < known)
         return fail("the rows of run '%.60s' are not together; sort them by run", name);
+    if (number == 0 && may_be_from_view(fields))
+        notice("rows as ts-view prints them do not say a run's method or how it ended, so all "
+               "count as one method, and any with a goal as solved; ts-filter keeps both");
     rows->run = dictionary_text(&rows->runs, number);
     rows->iteration = 0;
     rows->label.size = 0;
