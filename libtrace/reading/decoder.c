@@ -1,4 +1,6 @@
 /* Blocks taken out of their reader, so that another thread can decode them. */
+#include "reading/decoder.h"
+
 #include "reading/reader.h"
 
 #include <errno.h>
@@ -188,6 +190,11 @@ tsb_status tsb_decode(tsb_decoder *decoder, const tsb_batch **batch)
            has_unopened(decoder))
         open_next(decoder);
     return decoder->status;
+}
+
+size_t tsb_blocks_opened(const tsb_decoder *decoder)
+{
+    return decoder->opened;
 }
 
 size_t tsb_skip_visits(tsb_decoder *decoder, size_t most)

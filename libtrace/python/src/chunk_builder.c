@@ -2,6 +2,7 @@
 
 #include "vectorised.h"
 
+#include <endian.h>
 #include <float.h>
 #include <inttypes.h>
 #include <math.h>
@@ -70,6 +71,31 @@ static void set_missing(struct growing_column *column, size_t row)
     if (column->nulls++ == 0)
         memset(column->validity, 0xff, BITMAP_BYTES);
     column->validity[row / 8] &= (uint8_t) ~(1U << row % 8);
+}
+
+/* The rows from `row` on whose flags are set. They go eight at a time, since a branch on each could
+ * not be predicted. */
+VECTORISED static void set_missing_where(struct growing_column *column, size_t row,
+                                         const bool *flags, size_t count)
+{
+    const bool *first = memchr(flags, true, count);
+    if (!first)
+        return;
+    size_t i = (size_t)(first - flags), nulls = 0;
+    for (; i < count && (flags + i == first || (row + i) % 8); i++)
+        if (flags[i])
+            set_missing(column, row + i);
+    for (uint8_t *bits = column->validity + (row + i) / 8; i + 8 <= count; i += 8) {
+        uint64_t eight;
+        memcpy(&eight, flags + i, sizeof eight);
+        const uint8_t missing = (uint8_t)(le64toh(eight) * 0x0102040810204080U >> 56);
+        *bits++ = (uint8_t)~missing;
+        nulls += (size_t)__builtin_popcount(missing);
+    }
+    column->nulls += nulls;
+    for (; i < count; i++)
+        if (flags[i])
+            set_missing(column, row + i);
 }
 
 VECTORISED static void fill(void *values, enum value_format format, int64_t value, size_t count)
@@ -154,9 +180,12 @@ VECTORISED static void add_reals(struct growing_column *column, size_t row,
         any_nan |= isnan(out[i] = reals[i] + addends[i]) ? -1 : 0;
     for (size_t i = 0; !addends && i < count; i++)
         any_nan |= isnan(out[i] = reals[i]) ? -1 : 0;
-    for (size_t i = 0; any_nan && i < count; i++)
-        if (isnan(out[i]))
-            set_missing(column, row + i);
+    if (!any_nan)
+        return;
+    bool missing[TSB_BATCH_EVENTS];
+    for (size_t i = 0; i < count; i++)
+        missing[i] = isnan(out[i]);
+    set_missing_where(column, row, missing, count);
 }
 
 /* TSB_NO_VISIT and the clues of deferred_values.h are all negative. */
@@ -230,7 +259,7 @@ static size_t copy_as_utf8(char *out, const char *text)
     return size;
 }
 
-static bool is_ascii(const char *text, size_t first, size_t end)
+VECTORISED static bool is_ascii(const char *text, size_t first, size_t end)
 {
     uint8_t all_bits = 0;
     for (size_t i = first; i < end; i++)
@@ -261,9 +290,10 @@ static bool add_texts(struct growing_column *column, size_t row, const char *con
 {
     int32_t *ends = room_at(column, row);
     const size_t start = column->text_size;
+    bool missing[TSB_BATCH_EVENTS];
     for (size_t i = 0; i < count; i++)
-        if (!texts[i] || (empty_is_missing && !*texts[i]))
-            set_missing(column, row + i);
+        missing[i] = !texts[i] || (empty_is_missing && !*texts[i]);
+    set_missing_where(column, row, missing, count);
     if (!copy_texts(column, ends, texts, count, false))
         return false;
     if (is_ascii(column->text, start, column->text_size))
@@ -321,10 +351,8 @@ static bool add_vector(struct chunk_builder *builder, size_t position, const tsb
     const size_t row = builder->rows;
     if (vector->type == TSB_INTEGER && column->format == INT64) {
         memcpy(room_at(column, row), vector->integers, count * sizeof(int64_t));
-        const bool *missing = vector->missing;
-        for (size_t i = missing && memchr(missing, true, count) ? 0 : count; i < count; i++)
-            if (missing[i])
-                set_missing(column, row + i);
+        if (vector->missing)
+            set_missing_where(column, row, vector->missing, count);
     } else if (vector->type == TSB_REAL && column->format == FLOAT64) {
         add_reals(column, row, vector->reals, NULL, count);
     } else if (vector->type == TSB_TEXT && column->format == UTF8) {

@@ -1,32 +1,44 @@
 #include "chunk_loader.h"
 
 #include "deferred_values.h"
+#include "reading/decoder.h"
 
 #include <errno.h>
 #include <pthread.h>
+#include <semaphore.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-/* A block with fewer bytes and fewer visits than these is not worth a thread. */
-enum { LARGE_BLOCK_BYTES = 16 << 10, LARGE_BLOCK_VISITS = 16 << 10 };
+/* A job is full at either, so that it outweighs waking a thread. */
+enum { JOB_BYTES = 1 << 20, JOB_VISITS = MOST_CHUNK_ROWS / 2 };
 
 #define CHANGED "it has changed since tsb.read was called"
 
-/* A stretch of the input: small blocks, which the loader adds itself, and then at most one large
- * block, which a thread adds. */
+/* What a job must know of each block in its decoder. */
+struct block_origin {
+    const char *input_name;
+    const struct plan_part *part;
+    uint64_t iteration;
+    bool begins_run, wants_parents;
+};
+
+/* A stretch of the input: blocks of any number of runs, which the job's thread decodes; or rows of
+ * tables, which the loader adds itself. */
 struct job {
     struct chunk_builder builder;
     const char *input_name;
+
     pthread_t thread;
-    bool is_running;
+    sem_t start, finish; /* a start with no blocks ends the thread */
+    bool has_thread, is_running;
 
     tsb_decoder *decoder;
     tsb_status decoded;
-    const struct plan_part *part;
-    uint64_t iteration;
+    struct bytes origins;
+    size_t reached; /* how many of them */
+    size_t bytes, visits;
 
-    bool wants_parents;
     struct implied_parents stretch;
     uint64_t parents[TSB_BATCH_EVENTS];
 };
@@ -42,7 +54,7 @@ struct chunk_loader {
     FILE *file;
     tsb_reader *reader;
     tsb_item item;
-    bool at_end;
+    bool at_end, part_has_blocks;
     const struct plan_part *part;
     unsigned selection;
     struct deferred_values deferred;
@@ -108,7 +120,7 @@ static unsigned columns_to_decode(const struct read_plan *plan)
         [FROM_DEPTH] = TSB_DEPTH, [FROM_OUTCOME] = TSB_OUTCOME,
         [FROM_G] = TSB_G,         [FROM_H] = TSB_H,
         [FROM_F] = TSB_G | TSB_H, [FROM_ACTION] = TSB_ACTION,
-        [FROM_STATE] = TSB_STATE, [FROM_PART] = TSB_EXTRAS};
+        [FROM_STATE] = TSB_STATE, [FROM_PART] = TSB_EXTRAS | TSB_VALUES_ONLY};
     unsigned columns = 0;
     for (size_t i = 0; i < plan->column_count; i++)
         columns |= bits[plan->columns[i].origin];
@@ -161,61 +173,113 @@ static bool begin_part(struct chunk_loader *loader)
     if (!(columns & (TSB_VISIT | TSB_DEPTH)))
         columns |= TSB_OUTCOME;
     loader->selection = part->is_wanted ? columns | (plan->all_events ? TSB_ALL_EVENTS : 0) : 0;
+    loader->part_has_blocks = false;
     tsb_reader_select_extras(loader->reader, extras);
     return true;
 }
 
-/* ---- Jobs ---- */
+/* ---- Decoding a job's blocks ---- */
+
+/* Moves on until so many blocks have been reached, and returns the origin of the last. */
+static const struct block_origin *reach_block(struct job *job, size_t count)
+{
+    const struct block_origin *origins = ITEMS(struct block_origin, job->origins);
+    for (; job->reached < count; job->reached++) {
+        job->input_name = origins[job->reached].input_name;
+        if (origins[job->reached].begins_run)
+            forget_parents(&job->stretch, NULL, NULL);
+    }
+    return &origins[count - 1];
+}
 
 /* Stored parents are kept, but later blocks may still descend from these visits. */
 static bool add_batch(struct job *job, const tsb_batch *decoded)
 {
+    const struct block_origin *origin = reach_block(job, tsb_blocks_opened(job->decoder));
     tsb_batch batch = *decoded;
-    if (job->wants_parents &&
+    if (origin->wants_parents &&
         !tsb_imply_parents(&job->stretch, &batch, batch.parent ? NULL : job->parents))
         job->builder.status = TSB_ERR_MEMORY;
     batch.parent = batch.parent ? batch.parent : job->parents;
-    return builder_add_events(&job->builder, job->part, job->iteration, &batch);
+    return builder_add_events(&job->builder, origin->part, origin->iteration, &batch);
 }
 
-static void *decode_block(void *context)
+static void decode_blocks(struct job *job)
 {
-    struct job *job = context;
     const tsb_batch *batch;
+    job->builder.expected = job->builder.plan->all_events ? 0 : job->visits;
     while ((job->decoded = tsb_decode(job->decoder, &batch)) == TSB_OK && batch &&
            add_batch(job, batch))
         continue;
+    reach_block(job, tsb_blocks_opened(job->decoder));
     builder_seal(&job->builder);
+}
+
+static void wait_for(sem_t *semaphore)
+{
+    while (sem_wait(semaphore) != 0) /* a signal came */
+        continue;
+}
+
+static void *serve_job(void *context)
+{
+    struct job *job = context;
+    for (wait_for(&job->start); job->origins.size; wait_for(&job->start)) {
+        decode_blocks(job);
+        sem_post(&job->finish);
+    }
     return NULL;
 }
 
-static void hand_over_block(struct chunk_loader *loader, struct job *job, unsigned selection)
+static bool start_on_thread(struct job *job)
 {
-    select_in_reader(loader, 0);
-    if (!job->decoder && !(job->decoder = tsb_decoder_new()))
-        fail(loader, TSB_ERR_MEMORY, "");
-    else if (check_reader(loader, tsb_take_block(loader->reader, job->decoder, selection)) &&
-             !(job->is_running = pthread_create(&job->thread, NULL, decode_block, job) == 0))
-        decode_block(job);
+    if (!job->has_thread)
+        job->has_thread = sem_init(&job->start, 0, 0) == 0 && sem_init(&job->finish, 0, 0) == 0 &&
+                          pthread_create(&job->thread, NULL, serve_job, job) == 0;
+    return job->is_running = job->has_thread && sem_post(&job->start) == 0;
 }
+
+static void await_thread(struct job *job)
+{
+    if (job->is_running)
+        wait_for(&job->finish);
+    job->is_running = false;
+}
+
+static void end_thread(struct job *job)
+{
+    if (!job->has_thread)
+        return;
+    await_thread(job);
+    job->origins.size = 0;
+    sem_post(&job->start);
+    pthread_join(job->thread, NULL);
+    sem_destroy(&job->start);
+    sem_destroy(&job->finish);
+}
+
+/* ---- Filling jobs, and taking their chunks ---- */
 
 /* Whether the job can take more. */
 static bool add_block(struct chunk_loader *loader, struct job *job)
 {
     const tsb_stored_block *block = loader->item.block;
     const unsigned selection = loader->selection & ~(block->stores_parents ? 0U : TSB_PARENT);
-    const uint64_t visits = loader->item.run->columns & TSB_VISIT
-                                ? 0 /* There may be gaps in their numbers. */
-                                : block->last_visit + 1 - block->first_visit;
-    const bool is_large =
-        selection && (block->size >= LARGE_BLOCK_BYTES || visits >= LARGE_BLOCK_VISITS);
-    job->builder.expected = is_large && !loader->plan->all_events ? (size_t)visits : 0;
-    if (!is_large || loader->job_count == 1) {
-        select_in_reader(loader, selection);
+    const struct block_origin origin = {input_name(loader), loader->part, block->iteration,
+                                        !loader->part_has_blocks, loader->selection & TSB_PARENT};
+    const bool is_first = !job->origins.size;
+    select_in_reader(loader, 0);
+    if (!selection)
         return true;
-    }
-    hand_over_block(loader, job, selection);
-    return false;
+    loader->part_has_blocks = true;
+    job->bytes += block->size;
+    job->visits += block->visits;
+    tsb_put_bytes(&job->origins, &origin, sizeof origin);
+    if (job->origins.failed || (!job->decoder && !(job->decoder = tsb_decoder_new())))
+        return fail(loader, TSB_ERR_MEMORY, "");
+    return check_reader(loader, (is_first ? tsb_take_block : tsb_take_further_block)(
+                                    loader->reader, job->decoder, selection)) &&
+           job->bytes < JOB_BYTES && job->visits < JOB_VISITS;
 }
 
 /* Whether the job can take more. */
@@ -224,18 +288,12 @@ static bool add_item(struct chunk_loader *loader, struct job *job)
     const tsb_item *item = &loader->item;
     struct chunk_builder *builder = &job->builder;
     job->input_name = input_name(loader);
-    job->part = loader->part;
-    job->iteration = item->iteration ? item->iteration->index : 0;
-    job->wants_parents = loader->selection & TSB_PARENT;
     switch (item->type) {
     case TSB_ITEM_RUN:
     case TSB_ITEM_TABLE:
-        forget_parents(&job->stretch, NULL, NULL);
         return begin_part(loader);
     case TSB_ITEM_BLOCK:
         return add_block(loader, job);
-    case TSB_ITEM_EVENTS:
-        return add_batch(job, item->batch) && !builder->first;
     case TSB_ITEM_ROW:
         return builder_add_row(builder, loader->part, item->table, item->row) && !builder->first;
     case TSB_ITEM_RESULT:
@@ -257,21 +315,21 @@ static void begin_job(struct chunk_loader *loader)
     job->input_name = input_name(loader);
     if (!job->builder.plan && !builder_init(&job->builder, loader->plan))
         return;
-    if (loader->job_count > 1)
-        defer_parents(&job->stretch);
+    job->origins.size = job->reached = job->bytes = job->visits = 0;
+    defer_parents(&job->stretch);
     while (read_item(loader) && add_item(loader, job))
         continue;
-    /* A lone builder can carry its last few rows into the next job. */
-    if (!job->is_running && (loader->job_count > 1 || loader->at_end))
+    const bool is_alone = loader->job_count == 1 || (loader->at_end && loader->begun == 1);
+    if (!job->origins.size)
         builder_seal(&job->builder);
+    else if (loader->status == TSB_OK && (is_alone || !start_on_thread(job)))
+        decode_blocks(job);
 }
 
 static bool await_job(struct chunk_loader *loader, struct job *job)
 {
     const tsb_status *built = &job->builder.status;
-    if (job->is_running)
-        pthread_join(job->thread, NULL);
-    job->is_running = false;
+    await_thread(job);
     if (job->decoded != TSB_OK)
         return fail_in(loader, job->input_name, job->decoded,
                        job->decoded == TSB_ERR_TOO_NEW
@@ -287,7 +345,7 @@ static struct table_chunk *take_chunk(struct chunk_loader *loader, struct job *j
     struct table_chunk *chunk = builder_take(&job->builder);
     loader->ended += !chunk;
     if (chunk ? complete_chunk(&loader->deferred, loader->plan, chunk)
-              : loader->job_count == 1 || pass_stretch(&loader->deferred, &job->stretch))
+              : pass_stretch(&loader->deferred, &job->stretch))
         return chunk;
     chunk_free(chunk);
     fail(loader, TSB_ERR_MEMORY, "");
@@ -333,10 +391,10 @@ void loader_free(struct chunk_loader *loader)
     if (!loader || loader->process != getpid())
         return;
     for (struct job *job = loader->jobs; job < loader->jobs + loader->job_count; job++) {
-        if (job->is_running)
-            pthread_join(job->thread, NULL);
+        end_thread(job);
         builder_free(&job->builder);
         tsb_decoder_free(job->decoder);
+        free(job->origins.bytes);
         free(job->stretch.latest.bytes);
     }
     deferred_values_free(&loader->deferred);

@@ -1,6 +1,6 @@
 /* Reads a plan's inputs from start to end, and gives their rows as chunks, in order.
  *
- * Large blocks are decoded on threads, a few ahead of the caller, so memory does not grow with the
+ * Blocks are decoded on threads, a few ahead of the caller, so memory does not grow with the
  * input. Nothing here needs the GIL. A loader belongs to one thread at a time. */
 #ifndef PYTHON_CHUNK_LOADER_H
 #define PYTHON_CHUNK_LOADER_H
