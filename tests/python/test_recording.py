@@ -22,6 +22,22 @@ def rows(columns):
     return list(zip(*viewed(f"--all-events --columns {columns} run.tsb").values()))
 
 
+def test_a_search_that_maximises_is_not_held_to_the_rules_of_least_cost():
+    """A knapsack that holds one of two items, worth 5 and 3. h is the worth of those to come."""
+    with tsb.record("run.tsb", algorithm="bnb", objective="max") as trace, trace.enter(g=0, h=8):
+        with trace.enter(g=5, h=3), trace.enter(g=5, h=0):
+            trace.solve()
+        with trace.enter(g=0, h=3, outcome="cutoff"):
+            pass
+    shell("ts-check --binary run.tsb > check.tsb; ts-stat --heuristic --binary run.tsb > stat.tsb")
+    checks = {row["check"]: row for row in tsb.read("check.tsb").rows()}
+    assert {row["verdict"] for row in checks.values()} == {"unchecked"}
+    for name in "inconsistent", "inadmissible", "missed-cheaper":
+        assert "the run maximises" in checks[name]["detail"]
+    [stat] = tsb.read("stat.tsb").rows()
+    assert (stat["cost"], stat["before_last_layer"], stat["avoidable"]) == (5, None, None)
+
+
 def test_a_best_first_search():
     with tsb.record("run.tsb", algorithm="astar") as trace:
         trace.visit((0, 0), g=0, h=2, tries=3)

@@ -25,8 +25,10 @@ static void begin_run(struct heuristic_quality *quality, const tsb_run *run, dou
     *quality = (struct heuristic_quality){
         .h_start = NAN,
         .h_ratio = NAN,
-        /* A local search's g counts moves, and its cost may be something else. */
-        .has_layers = is_whole && !isnan(cost) && run->search != TSB_SEARCH_LOCAL,
+        /* A local search's g counts moves, and its cost may be something else. Layers of rising f
+         * mean nothing to a search that maximises. */
+        .has_layers =
+            is_whole && !isnan(cost) && run->search != TSB_SEARCH_LOCAL && !kind.maximises,
         .has_stalls = is_whole && run->columns & TSB_H,
         .kind = kind,
         .precision = {NAN, .is_printed = strcmp(run->problem.domain, "imported") == 0},

@@ -30,18 +30,19 @@ static size_t find_priority_column(const tsb_run *run)
 
 unsigned checker_begin(struct checker *checker, const tsb_run *run, struct check_settings settings)
 {
-    bool only_bounds = has_setting(run, "costs", "f");
+    struct search_kind declared = search_kind_of(run);
+    bool has_path_costs = !declared.only_bounds && !declared.maximises;
     bool wanders = run->search == TSB_SEARCH_LOCAL || run->search == TSB_SEARCH_LEARNING;
     bool is_imported = strcmp(run->problem.domain, "imported") == 0;
     bool by_depth = !(run->columns & TSB_PARENT);
 
     *checker = (struct checker){
         .run = run,
-        .kind = search_kind_of(run),
+        .kind = declared,
         .precision = {.tolerance = settings.tolerance, .is_printed = is_imported},
         .is_graph = run->search == TSB_SEARCH_GRAPH || (settings.graph && !wanders),
-        .uses_g = !only_bounds,
-        .uses_h = !only_bounds && !wanders,
+        .uses_g = has_path_costs,
+        .uses_h = has_path_costs && !wanders,
         .infers_leaves = has_setting(run, "outcomes", "inferred"),
         .priority_column = SIZE_MAX,
         .last_outcome = TSB_LEAF,

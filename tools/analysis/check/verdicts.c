@@ -58,8 +58,10 @@ static bool was_cut_short(const tsb_result *result)
 
 static const char *lacks_g(const struct checker *checker)
 {
-    if (!checker->uses_g)
+    if (checker->kind.only_bounds)
         return "the log has only bounds; record g and h";
+    if (checker->kind.maximises)
+        return "the run maximises, and this rule is for a search for the least cost";
     return checker->has_g ? NULL : "the run has no g; record it";
 }
 
