@@ -109,6 +109,9 @@ bool import_source(struct tool *tool, const struct import_settings *settings, st
                                             .problem = {.domain = "imported", .name = name},
                                             .search = settings->search}};
     bool ok = read_log(source, settings, &builder) && finish(&builder, source);
+    if (ok && builder.may_be_from_view)
+        notice("rows as ts-view prints them do not say a run's method or how it ended, so all "
+               "count as one method, and any with a goal as solved; ts-filter keeps both");
     builder_free(&builder);
     free(name);
     return ok;

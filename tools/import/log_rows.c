@@ -120,9 +120,7 @@ static bool begin_run(struct log_rows *rows, const struct log_fields *fields,
         return false;
     if (number < known)
         return fail("the rows of run '%.60s' are not together; sort them by run", name);
-    if (number == 0 && may_be_from_view(fields))
-        notice("rows as ts-view prints them do not say a run's method or how it ended, so all "
-               "count as one method, and any with a goal as solved; ts-filter keeps both");
+    builder->may_be_from_view |= may_be_from_view(fields);
     rows->run = dictionary_text(&rows->runs, number);
     rows->iteration = 0;
     rows->label.size = 0;

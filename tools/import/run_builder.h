@@ -77,6 +77,7 @@ struct run_builder {
     bool looks_back;           /* the reader will call builder_solve_at or builder_keep_only */
     bool maximises;            /* a greater cost is the better */
     bool keeps_every_solution; /* they have no costs to be compared by */
+    bool may_be_from_view;     /* the rows have ts-view's columns */
     uint64_t runs;
     struct run_in_progress run;
 };
