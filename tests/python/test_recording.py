@@ -163,6 +163,17 @@ def test_the_types_of_columns():
         (None, None, 2, None, None, None, "é")]
 
 
+def test_equal_states_are_one_however_many_there_are():
+    """Each tuple is made anew, so only its value can find it."""
+    dice = random.Random(1)
+    parents = [dice.choice([i, dice.randint(0, i)]) for i in range(200000)]
+    with tsb.record("run.tsb") as trace:
+        trace.visit((0, 0))
+        for i, parent in enumerate(parents, 1):
+            trace.visit(divmod(i, 7), divmod(parent, 7))
+    assert tsb.read("run.tsb", "parent").to_numpy()["parent"].tolist() == [None, *parents]
+
+
 def long_search(file, size=60000):
     """Its texts do not compress, so bytes reach the file long before it ends."""
     dice = random.Random(3)

@@ -117,7 +117,7 @@ static bool find_parent(struct recorder_object *self, const struct call_values *
     *id = TSB_NO_ID;
     if (!call->parent)
         return true;
-    if (!seek_state(&self->ids, call->parent, &parent) || !find_state(&self->ids, &parent))
+    if (!find_visited_state(&self->ids, call->parent, &parent))
         return false;
     if (parent.id != NOT_INDEXED && known_state(&self->ids, parent.id)->is_visited) {
         *id = parent.id;
@@ -152,7 +152,7 @@ static void note_event(struct recorder_object *self, uint32_t id, tsb_outcome ki
     self->latest_kind = kind;
     if (tsb_is_visit(kind)) {
         self->has_visits = known->is_visited = true;
-        self->ids.latest_visit = id;
+        note_visit(&self->ids, id);
         known->waiting -= known->waiting > 0;
     } else if (kind == TSB_QUEUED) {
         known->waiting += known->waiting < UINT32_MAX;

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
-enum { FIRST_SIZE = 16 << 10, HUGE_PAGE = 2 << 20, LARGEST_SIZE = 16 << 20 };
+enum { FIRST_SIZE = 16 << 10, LARGEST_SIZE = 16 << 20 };
 
 struct slab {
     atomic_size_t references;
@@ -35,15 +35,21 @@ static bool keep_spare(struct slab *slab)
     return false;
 }
 
+void *allocate_huge(size_t size)
+{
+    void *memory = aligned_alloc(HUGE_PAGE, size);
+    if (memory)
+        madvise(memory, size, MADV_HUGEPAGE);
+    return memory;
+}
+
 static struct slab *new_slab(size_t size)
 {
     size_t alignment = size < HUGE_PAGE ? padded(1) : HUGE_PAGE;
     size = (size + alignment - 1) & ~(alignment - 1);
     struct slab *slab = size == LARGEST_SIZE ? take_spare() : NULL;
-    if (!slab && !(slab = aligned_alloc(alignment, size)))
+    if (!slab && !(slab = size < HUGE_PAGE ? aligned_alloc(alignment, size) : allocate_huge(size)))
         return NULL;
-    if (alignment == HUGE_PAGE)
-        madvise(slab, size, MADV_HUGEPAGE);
     atomic_init(&slab->references, 1);
     slab->size = size;
     slab->used = padded(sizeof *slab);

@@ -7,6 +7,11 @@
 
 #include <stddef.h>
 
+enum { HUGE_PAGE = 2 << 20 };
+
+/* Whole huge pages, to be released with free. NULL when out of memory. */
+void *allocate_huge(size_t size);
+
 struct slab;
 
 /* Cuts `size` bytes from *current, which starts as NULL and is replaced when it is full. They last

@@ -14,12 +14,21 @@ struct known_state {
     uint32_t waiting; /* the recorder has at least so many of its nodes in the queue */
 };
 
+enum { RECENT_BITS = 12 };
+
 /* Start from {0}. */
 struct state_ids {
     struct bytes known;
     struct hash_index index;
+    /* Most states are new, and a large index is slow to say so. A small Bloom filter says it
+     * sooner; the newest state then joins the index later, once its slot has been fetched. */
+    uint32_t *filter;
+    size_t filter_words;
+    uint32_t newest_hash;
     uint64_t iteration;
-    uint32_t latest_visit; /* its state is the usual parent, and so is tried without hashing */
+    /* A parent is usually the very object of a recent visit, and so is tried without hashing. Each
+     * entry is only a guess at the id. */
+    uint32_t recent[1 << RECENT_BITS];
 };
 
 struct found_state {
@@ -31,7 +40,10 @@ struct found_state {
 /* A search takes these two steps, so that other work can hide the wait for memory between them.
  * They may run the state's own __hash__ and __eq__, which must not change the ids. */
 bool seek_state(const struct state_ids *ids, PyObject *state, struct found_state *found);
-bool find_state(const struct state_ids *ids, struct found_state *found);
+bool find_state(struct state_ids *ids, struct found_state *found);
+
+/* Both steps, for a state that was probably visited lately. */
+bool find_visited_state(struct state_ids *ids, PyObject *state, struct found_state *found);
 
 /* Gives an id to a state that was not found. */
 bool add_state(struct state_ids *ids, struct found_state *found);
@@ -43,6 +55,16 @@ static inline struct known_state *known_state(struct state_ids *ids, uint32_t id
     if (known->iteration != ids->iteration)
         *known = (struct known_state){known->state, .iteration = ids->iteration};
     return known;
+}
+
+static inline size_t recent_place(const PyObject *state)
+{
+    return (uintptr_t)state * UINT64_C(0x9e3779b97f4a7c15) >> (64 - RECENT_BITS);
+}
+
+static inline void note_visit(struct state_ids *ids, uint32_t id)
+{
+    ids->recent[recent_place(ITEMS(struct known_state, ids->known)[id].state)] = id;
 }
 
 /* For Python's collector of cycles. */
