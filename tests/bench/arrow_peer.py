@@ -1,7 +1,8 @@
 """arrow_peer.py TRACE TRIES [COLUMN...]: loads a trace into Arrow, and the same rows from Parquet.
 
-It prints the least wall seconds for the trace, for Parquet as pyarrow writes it by default, and for
-the fastest Parquet that it can find; then the size of the trace and of that file. It tries no
+It prints how many times faster the trace loads than Parquet with zstd or pyarrow's default,
+whichever is faster, by the clock and by CPU time. Then it prints the same by the clock for the
+fastest Parquet that it can find, and how many times larger that file is. For that it tries no
 compression, and each column in the narrowest type that holds it. Both sides use every core.
 """
 
@@ -17,13 +18,14 @@ import tsb
 
 
 def least_seconds(load, tries):
+    """By the clock, and of CPU."""
     seconds = []
     for _ in range(int(tries) + 1):
-        began = time.perf_counter()
+        wall, cpu = time.perf_counter(), time.process_time()
         table = load()
-        seconds.append(time.perf_counter() - began)
+        seconds.append((time.perf_counter() - wall, time.process_time() - cpu))
         del table
-    return min(seconds)
+    return tuple(map(min, zip(*seconds)))
 
 
 def narrowest(column):
@@ -42,24 +44,25 @@ def time_parquet(table, tries, **settings):
 
     pyarrow.parquet.write_table(table, "visits.parquet", **settings)
     assert load().shape == table.shape
-    return least_seconds(load, tries), os.path.getsize("visits.parquet")
+    return *least_seconds(load, tries), os.path.getsize("visits.parquet")
 
 
 def main(trace, tries, *columns):
     def load():
         return pyarrow.table(tsb.read(trace, columns or None))
 
-    ours = least_seconds(load, tries)
+    wall, cpu = least_seconds(load, tries)
     table = load().combine_chunks()
-    usual = time_parquet(table, tries)
+    usual = [time_parquet(table, tries), time_parquet(table, tries, compression="zstd")]
+    usual_wall, usual_cpu, _ = map(min, zip(*usual))
     narrow = pyarrow.table(list(map(narrowest, table.columns)), table.column_names)
     words = [field.name for field in table.schema if pyarrow.types.is_dictionary(field.type)]
     tuned = [time_parquet(each, tries, compression="none", use_dictionary=dictionaries,
                           row_group_size=rows)
              for each, dictionaries, rows
              in itertools.product([table, narrow], [True, words], [1 << 17, 1 << 20])]
-    seconds, size = min(usual, *tuned)
-    print(ours, usual[0], seconds, os.path.getsize(trace), size)
+    best_wall, _, size = min(usual + tuned)
+    print(usual_wall / wall, usual_cpu / cpu, best_wall / wall, size / os.path.getsize(trace))
 
 
 if __name__ == "__main__":

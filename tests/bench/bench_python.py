@@ -3,8 +3,8 @@
 import random
 from pathlib import Path
 
-from harness import BUILD, REPEAT, ROOT, figure, korf_problem, korf_trace, ratio, shell
-from shapes import peer_python
+from harness import BUILD, REPEAT, ROOT, cached, figure, ratio, shell
+from shapes import peer_python, shapes, small_boards, trace_of
 
 
 def nanoseconds(work):
@@ -29,19 +29,19 @@ def grid_trace(side=1500):
     return "ts-gen grid --map room.map --scen room.scen | ts-solve -q --ucs --record states"
 
 
+def into_arrow(name, trace, columns=""):
+    answer = shell(f"{peer_python()} '{ROOT}/tests/bench/arrow_peer.py' {trace} {REPEAT} {columns}")
+    usual, usual_cpu, best, larger = map(float, answer.split())
+    yield ratio(f"Into Arrow, {name}", usual, 2, "Parquet")
+    yield ratio("  by CPU time", usual_cpu, 2, "Parquet")
+    yield ratio(f"  against the fastest Parquet, {larger:.0f} times as large", best, of="Parquet")
+
+
 def bench_arrow():
-    shapes = {
-        "IDA*": (f"cat {korf_trace(2)}", ""),
-        "IDA*, depth and h": (f"cat {korf_trace(2)}", "depth h"),
-        "A*": (f"ts-solve -q --astar --max-nodes 3M {korf_problem(2)}", ""),
-        "a grid with states": (grid_trace(), ""),
-        "a game with own columns": ("ts-gen tictactoe | ts-evaltree --trace --prune none", ""),
-        "2,000 small runs": ("ts-gen tiles --size 3x3 --count 2000 | ts-solve -q --astar", ""),
-    }
-    for name, (command, columns) in shapes.items():
-        ours, usual, best, size, best_size = map(float, shell(
-            f"{command} > run.tsb; {peer_python()} "
-            f"'{ROOT}/tests/bench/arrow_peer.py' run.tsb {REPEAT} {columns}").split())
-        yield ratio(f"Into Arrow, {name}", usual / ours, 2, "default Parquet")
-        yield ratio(f"  against the fastest Parquet, {best_size / size:.0f} times as large",
-                    best / ours, 2, "pyarrow")
+    """Ten million visits take up to 1.3 GB as a table, and the comparison holds three."""
+    for shape in shapes():
+        yield from into_arrow(shape, trace_of(shape, most_millions=10))
+    yield from into_arrow("our IDA*, depth and h", trace_of("our IDA*", 10), "depth h")
+    yield from into_arrow("a grid with states", cached("room.tsb", grid_trace()))
+    yield from into_arrow("2,000 tiny runs",
+                          cached("tiny-runs.tsb", f"ts-solve -q --astar {small_boards(2000)}"))

@@ -17,19 +17,20 @@ def board():
     return cached("other-board.tsb", f"ts-gen tiles '{OTHER_BOARD}'")
 
 
-def small_boards():
-    return cached("small-boards.tsb", "ts-gen tiles --size 3x3 --count 10000 --seed 7")
+def small_boards(count=10000):
+    return cached(f"boards{count}.tsb", f"ts-gen tiles --size 3x3 --count {count} --seed 7")
 
 
-# The command that writes each, and whether its parents follow from its depths.
+# The command that writes about n million visits of each, the usual n, and whether its parents
+# follow from its depths.
 SHAPES = {
-    "our IDA*": (lambda: f"ts-solve -q --idastar --max-nodes 100M {korf_problem(1)}", True),
-    "depth-first": (lambda: f"outside_idastar 50000000 {OTHER_BOARD}", True),
-    "best-first": (lambda: f"ts-solve -q --astar --max-nodes 10M {board()}", False),
-    "with states": (lambda: f"ts-solve -q --astar --max-nodes 10M --record states {board()}",
-                    False),
-    "game tree": (lambda: "outside_othello 10000000 7", True),
-    "small runs": (lambda: f"ts-solve --idastar {small_boards()}", True),
+    "our IDA*": (lambda n: f"ts-solve -q --idastar --max-nodes {n}M {korf_problem(1)}", 100, True),
+    "depth-first": (lambda n: f"outside_idastar {n}000000 {OTHER_BOARD}", 50, True),
+    "best-first": (lambda n: f"ts-solve -q --astar --max-nodes {n}M {board()}", 10, False),
+    "with states": (lambda n: f"ts-solve -q --astar --max-nodes {n}M --record states {board()}",
+                    10, False),
+    "game tree": (lambda n: f"outside_othello {n}000000 7", 10, True),
+    "small runs": (lambda n: f"ts-solve --idastar {small_boards(n * 10000 // 35)}", 35, True),
 }
 
 
@@ -41,10 +42,12 @@ def shapes():
     return [*SHAPES, *given_traces()]
 
 
-def trace_of(shape):
+def trace_of(shape, most_millions=math.inf):
     if shape not in SHAPES:
         return given_traces()[shape]
-    return cached(f"shape{list(SHAPES).index(shape)}.tsb", SHAPES[shape][0]())
+    command, usual, _ = SHAPES[shape]
+    millions = min(usual, most_millions)
+    return cached(f"shape{list(SHAPES).index(shape)}-{millions}.tsb", command(millions))
 
 
 @functools.cache
@@ -62,7 +65,7 @@ def peers():
 def is_depth_first(shape):
     """Whether each parent follows from the depths, so that Parquet need not store it."""
     if shape in SHAPES:
-        return SHAPES[shape][1]
+        return SHAPES[shape][2]
     latest = {}
     for row in shell(f"ts-filter -q --visits :100k {trace_of(shape)} | "
                      "ts-view -q --columns visit,parent,depth").splitlines()[1:]:
