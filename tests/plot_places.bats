@@ -161,6 +161,11 @@ for curve in map(points, bands):
     refuses 'only to a GIF' ts-plot -k graph --frames 3 "$ROMANIA" -o f.png
 }
 
+@test "a GIF of a search with no problem to show it on names the kinds that move" {
+    printf 'id,parent\na,\nb,a\n' | ts-import -q | ts-plot --script --format gif 2>found >script
+    says 'this GIF is a still; --kind tree, graph or map'
+}
+
 @test "trials are frames, each with its own walk, and their costs are the default figure" {
     ts-gen maze --size 6x5 --loops 0.2 | ts-solve --lrta --trials 6 --record states -o t.tsb
     ts-stat --solutions t.tsb | cells cost | xargs -n 1 >costs

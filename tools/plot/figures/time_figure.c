@@ -273,6 +273,8 @@ static bool draw(void *state, struct page *page)
     const struct timelines *timelines = state;
     if (!timelines->count)
         return fail_for_no_visits();
+    if (page->settings->format == FORMAT_GIF)
+        notice("this GIF is a still; --kind tree, graph or map shows the search growing");
     page->x.title = "visit";
     page->y = (struct axis){.title = timelines->follows_h ? "h" : "depth", .whole = true};
     page->strips = true;
