@@ -102,7 +102,7 @@ $(SHARED_LIBRARY): $(call objects,$(LIBRARY_SOURCES)) $(EXPORTS)
 		-o $@ $(filter %.o,$^) $(TSB_LIBS)
 
 # FFTW is under the GPL, so it stays out of every other tool.
-$(BUILD)/bin/ts-fft: LDLIBS += -lfftw3
+$(BUILD)/bin/ts-fft: LDLIBS += -lfftw3 -lfftw3f
 $(BUILD)/bin/ts-explore: LDLIBS += -lmicrohttpd
 
 # Each program keeps only the libraries that it calls.

@@ -1,4 +1,5 @@
 #include "analysis/signal/fftw.h"
+#include "analysis/signal/segment_pairs.h"
 #include "analysis/signal/spectrum.h"
 #include "cli/analysis_driver.h"
 
@@ -26,6 +27,7 @@ static bool transform(struct tool *tool, struct settings settings)
     struct planner planner = {0};
     struct periodogram *periodogram = &settings.spectrum.periodogram;
     periodogram->transform = planner_transform;
+    periodogram->summer = &segment_pairs;
     periodogram->context = &planner;
     periodogram->segment = settings.segment;
     periodogram->fixed = settings.common.pool;

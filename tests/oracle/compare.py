@@ -37,7 +37,8 @@ def long_runs():
     rows, bins = table_of("ts-fft", "--raw", "--tsv", given=trace), [1, 14563, 32768]
     expected = [(run.label, j, j / 65536, 65536 / j, strength) for run in runs for j, strength
                 in zip(bins, naive.strengths([[v.depth for v in run.visits]], 65536, bins))]
-    agree("ts-fft", expected, [row for row in rows if row[1] in bins], 1e-10)
+    # The manual allows a long run an error of 1e-6 of its largest strength.
+    agree("ts-fft", expected, [row for row in rows if row[1] in bins], 1e-6)
 
 
 def check_spectra(runs, trace, options):

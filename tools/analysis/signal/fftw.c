@@ -14,9 +14,8 @@ static size_t largest_prime_factor(size_t number)
     return number;
 }
 
-/* FFTW aborts when it runs out of memory, so ask first for more than it will take. A large prime
- * factor is done as a convolution, in several complex arrays of twice its length. */
-static bool has_memory_for(size_t length)
+/* A large prime factor is done as a convolution, in several complex arrays of twice its length. */
+bool has_memory_to_plan(size_t length)
 {
     size_t bytes = ((size_t)4 << 20) + 32 * length + 192 * largest_prime_factor(length);
     void *volatile trial = bytes < installed_memory() ? malloc(bytes) : NULL;
@@ -39,7 +38,7 @@ static bool make_plan(struct planner *planner, struct plan *plan, double *sample
         if (old == plan || (old->length > DEFAULT_SEGMENT && length > DEFAULT_SEGMENT))
             forget(old);
     /* Measured plans would differ from run to run, and so would the last digits. */
-    if (has_memory_for(length))
+    if (has_memory_to_plan(length))
         plan->steps =
             fftw_plan_dft_r2c_1d((int)length, samples, (fftw_complex *)samples, FFTW_ESTIMATE);
     plan->length = plan->steps ? length : 0;

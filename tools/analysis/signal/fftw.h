@@ -14,6 +14,9 @@ struct planner {
 
 transform_function planner_transform;
 
+/* FFTW aborts when it runs out of memory, so ask first for more than it will take. */
+bool has_memory_to_plan(size_t length);
+
 void planner_free(struct planner *planner);
 
 #endif

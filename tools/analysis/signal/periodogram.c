@@ -1,6 +1,5 @@
 #include "analysis/signal/periodogram.h"
 
-#include "analysis/signal/segment_pairs.h"
 #include "base/compiler.h"
 #include "base/memory.h"
 
@@ -194,16 +193,16 @@ VECTORISED static void convert_depths(double *out, const uint32_t *depths, size_
 
 static bool is_pairing(const struct periodogram *periodogram)
 {
-    return periodogram->segment == PAIRED_SEGMENT && periodogram->window == WINDOW_NONE &&
-           periodogram->signal_depths >= EXACT_DEPTHS;
+    return periodogram->summer && periodogram->segment == DEFAULT_SEGMENT &&
+           periodogram->window == WINDOW_NONE && periodogram->signal_depths >= EXACT_DEPTHS;
 }
 
 static bool add_to_pairs(struct periodogram *periodogram, const uint32_t *depths, size_t count)
 {
-    if ((periodogram->filled && !take_segment(periodogram, PAIRED_SEGMENT)) ||
-        (!periodogram->pairs && !(periodogram->pairs = pairs_new())))
+    if ((periodogram->filled && !take_segment(periodogram, DEFAULT_SEGMENT)) ||
+        (!periodogram->pairs && !(periodogram->pairs = periodogram->summer->create())))
         return false;
-    pairs_add(periodogram->pairs, depths, count);
+    periodogram->summer->add(periodogram->pairs, depths, count);
     periodogram->total += count;
     periodogram->signal_depths += count;
     return true;
@@ -213,7 +212,7 @@ static bool add_to_pairs(struct periodogram *periodogram, const uint32_t *depths
 static void finish_pairs(struct periodogram *periodogram)
 {
     periodogram->filled =
-        pairs_finish(periodogram->pairs, periodogram->power, periodogram->samples);
+        periodogram->summer->finish(periodogram->pairs, periodogram->power, periodogram->samples);
     periodogram->total -= periodogram->filled;
 }
 
@@ -286,5 +285,6 @@ void periodogram_free(struct periodogram *periodogram)
         free(periodogram->short_power[bits]);
     free(periodogram->samples);
     free(periodogram->taper);
-    pairs_free(periodogram->pairs);
+    if (periodogram->pairs)
+        periodogram->summer->free(periodogram->pairs);
 }

@@ -16,6 +16,16 @@ enum { EXACT_DEPTHS = 4 * DEFAULT_SEGMENT };
  * 0 to length / 2 of their unscaled transform, as real and imaginary parts in turn. */
 typedef bool transform_function(void *context, double *samples, size_t length);
 
+/* A quicker way to the powers of many default segments of depths, in single precision. */
+struct power_summer {
+    struct summed_powers *(*create)(void); /* NULL on failure */
+    void (*add)(struct summed_powers *sums, const uint32_t *depths, size_t count);
+    /* Adds the powers of the whole segments to `power`, by bin, and starts afresh. The depths of an
+     * unfinished segment, less some constant, go to `rest`, and their number is returned. */
+    size_t (*finish)(struct summed_powers *sums, double *power, double *rest);
+    void (*free)(struct summed_powers *sums);
+};
+
 enum window { WINDOW_NONE, WINDOW_HANN };
 
 /* Set the first group of fields, and leave the rest zero. */
@@ -25,6 +35,7 @@ struct periodogram {
     size_t segment; /* 0 for one transform of the whole signal */
     bool fixed;     /* a lone short signal too is padded to a segment, so that others can join */
     enum window window;
+    const struct power_summer *summer; /* optional */
 
     size_t length;  /* of the transforms in `power`, or 0 before the first */
     uint64_t total; /* samples in `power` */
@@ -36,15 +47,15 @@ struct periodogram {
     double *taper;
     size_t taper_length;
     uint64_t short_signals, signal_depths; /* of the current signal, so far */
-    struct segment_pairs *pairs; /* takes a long signal's later depths, in place of `samples` */
+    struct summed_powers *pairs; /* takes a long signal's later depths, in place of `samples` */
     double *short_power[SEGMENT_BITS]; /* not yet in `power`; from transforms of length 2^index */
 };
 
 /* The samples must be finite. */
 MUST_CHECK bool periodogram_add(struct periodogram *periodogram, const double *samples,
                                 size_t count);
-/* The same, but quicker than converting first. With the default segment and no window, those after
- * the first EXACT_DEPTHS of a signal are transformed in single precision. */
+/* The same, but quicker than converting first. With a summer, the default segment and no window,
+ * those after the first EXACT_DEPTHS of a signal are transformed in single precision. */
 MUST_CHECK bool periodogram_add_depths(struct periodogram *periodogram, const uint32_t *depths,
                                        size_t count);
 

@@ -1,195 +1,138 @@
-/* The samples stand in rows of sixteen. Each column is transformed by steps of radix 4, a whole row
- * at a time, which the compiler turns into vectors. Then each square of sixteen rows is rotated in
- * phase and transposed, and two more such steps transform what were its rows. */
+/* FFTW's estimated plan for the whole length takes twice as long as its best, and a measured one
+ * would differ from run to run. So the samples stand as a matrix. FFTW transforms its columns, and
+ * then each row, once that has been rotated in phase. Such short plans are estimated well. */
 #include "analysis/signal/segment_pairs.h"
 
+#include "analysis/signal/fftw.h"
 #include "base/compiler.h"
 #include "base/platform.h"
 #include "vectorised.h"
 
+#include <fftw3.h>
 #include <math.h>
 #include <sys/mman.h>
 
 enum {
-    LENGTH = PAIRED_SEGMENT,
-    LANES = 16,
-    ROWS = LENGTH / LANES,
-    SQUARE = LANES * LANES,
-    SQUARES = LENGTH / SQUARE,
-    PAIRS_IN_SUM = 16, /* few enough that a float keeps their digits */
+    LENGTH = DEFAULT_SEGMENT,
+    ROWS = 64,
+    COLUMNS = LENGTH / ROWS,
+    STRIDE = COLUMNS + 8, /* so that a column's samples fall in different cache sets */
+    GROUP = 32,           /* columns; a rotation is its group's times its own within that */
+    PAIRS_IN_SUM = 16,    /* few enough that a float keeps their digits */
 };
 
-struct phase {
-    float re, im;
-};
+/* Complex numbers are pairs of floats, with the first segment in the real parts. */
+struct summed_powers {
+    float samples[ROWS][2 * STRIDE];
+    float rotated[2 * COLUMNS], bins[2 * COLUMNS];
+    float power[ROWS][COLUMNS]; /* of bin ROWS * column + row */
+    struct rotations {
+        float cosines[2 * GROUP], sines[2 * GROUP]; /* as twice each, and as minus and plus each */
+        float of_group[COLUMNS / GROUP][2];
+    } rotations[ROWS];
+    double earlier_power[ROWS][COLUMNS];
 
-struct row_phases {
-    float re[LANES], im[LANES];
-};
-
-struct segment_pairs {
-    /* The spare row keeps the two apart in the cache. */
-    float re[LENGTH + LANES], im[LENGTH];
-    float power[LENGTH]; /* in the order that the steps leave */
-    /* A sample's rotation between the two halves of the transform is the product of these. */
-    struct row_phases of_square[SQUARES], of_row[LANES];
-    struct phase roots[ROWS];
-    double earlier_power[LENGTH];
-
+    fftwf_plan of_columns, of_row;
     size_t filled, summed; /* samples of the pair, and pairs in `power` */
     int32_t origin[2];     /* each segment's first depth, which is taken from all of them */
-    int64_t sum[2];
-    void (*add)(struct segment_pairs *pairs, const uint32_t *depths, size_t count);
 };
 
 /* ---- The transform ---- */
 
-ALWAYS_INLINE struct phase times(struct phase a, struct phase b)
+VECTORISED static void rotate(const float *restrict row, const struct rotations *restrict by,
+                              float *restrict out)
 {
-    return (struct phase){a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
-}
-
-/* Transforms four rows, `gap` samples apart, and takes `excess` from their sum. With `roots`, it
- * then rotates the nth result by n times `angle`. */
-ALWAYS_INLINE void butterfly(float *restrict re, float *restrict im, size_t gap,
-                             struct phase excess, const struct phase *restrict roots, size_t angle)
-{
-    for (size_t lane = 0; lane < LANES; lane++) {
-        float *x = re + lane, *y = im + lane;
-        struct phase even_sum = {x[0] + x[2 * gap], y[0] + y[2 * gap]},
-                     even_step = {x[0] - x[2 * gap], y[0] - y[2 * gap]},
-                     odd_sum = {x[gap] + x[3 * gap], y[gap] + y[3 * gap]},
-                     odd_step = {x[gap] - x[3 * gap], y[gap] - y[3 * gap]};
-        struct phase out[] = {
-            {even_sum.re + odd_sum.re - excess.re, even_sum.im + odd_sum.im - excess.im},
-            {even_step.re + odd_step.im, even_step.im - odd_step.re},
-            {even_sum.re - odd_sum.re, even_sum.im - odd_sum.im},
-            {even_step.re - odd_step.im, even_step.im + odd_step.re}};
-#pragma GCC unroll 4
-        for (size_t n = 0; n < 4; n++) {
-            struct phase value = n && roots ? times(out[n], roots[n * angle]) : out[n];
-            x[n * gap] = value.re;
-            y[n * gap] = value.im;
+    for (size_t group = 0; group < COLUMNS / GROUP; group++, row += 2 * GROUP, out += 2 * GROUP) {
+        const float cosine = by->of_group[group][0], sine = by->of_group[group][1];
+        for (size_t i = 0; i < 2 * (size_t)GROUP; i += 2) {
+            float re = row[i] * by->cosines[i] + row[i + 1] * by->sines[i];
+            float im = row[i + 1] * by->cosines[i + 1] + row[i] * by->sines[i + 1];
+            out[i] = re * cosine + im * -sine;
+            out[i + 1] = im * cosine + re * sine;
         }
     }
 }
 
-/* Leaves four transforms of a quarter of the rows to do. `rows` must be a constant. */
-ALWAYS_INLINE void split(float *restrict re, float *restrict im, size_t rows, struct phase excess,
-                         const struct phase *restrict roots)
+VECTORISED static void add_power(float *restrict power, const float *restrict bins)
 {
-    const size_t gap = rows / 4 * LANES;
-    butterfly(re, im, gap, excess, NULL, 0);
-    for (size_t row = 1; row < rows / 4; row++)
-        butterfly(re + row * LANES, im + row * LANES, gap, excess, roots, row * (ROWS / rows));
+    for (size_t i = 0; i < COLUMNS; i++)
+        power[i] += bins[2 * i] * bins[2 * i] + bins[2 * i + 1] * bins[2 * i + 1];
 }
 
-static const struct phase no_excess = {0, 0};
-
-ALWAYS_INLINE void transform_columns(float *restrict re, float *restrict im,
-                                     const struct phase *restrict roots)
+/* The means reach bin 0 alone, but their rounding errors would reach others. */
+VECTORISED static void remove_means(float *restrict row)
 {
-    split(re, im, LANES, no_excess, roots);
-    for (size_t first = 0; first < SQUARE; first += SQUARE / 4)
-        split(re + first, im + first, 4, no_excess, roots);
+    enum { LANES = 16 };
+    float sums[LANES] = {0}, means[LANES];
+    for (size_t i = 0; i < 2 * (size_t)COLUMNS; i += LANES)
+        for (size_t lane = 0; lane < LANES; lane++)
+            sums[lane] += row[i + lane];
+    for (size_t lane = 2; lane < LANES; lane++)
+        sums[lane % 2] += sums[lane];
+    for (size_t lane = 0; lane < LANES; lane++)
+        means[lane] = roundf(sums[lane % 2] / COLUMNS);
+    for (size_t i = 0; i < 2 * (size_t)COLUMNS; i += LANES)
+        for (size_t lane = 0; lane < LANES; lane++)
+            row[i + lane] -= means[lane];
 }
 
-/* Deals a square's samples into four piles. Twice over, that transposes it. */
-ALWAYS_INLINE void deal(float *restrict to, const float *restrict from)
+static void transform_pair(struct summed_powers *pairs)
 {
-    for (size_t i = 0; i < SQUARE / 4; i++)
-#pragma GCC unroll 4
-        for (size_t pile = 0; pile < 4; pile++)
-            to[pile * SQUARE / 4 + i] = from[4 * i + pile];
-}
-
-ALWAYS_INLINE struct phase phase_at(const struct row_phases *phases, size_t lane)
-{
-    return (struct phase){phases->re[lane], phases->im[lane]};
-}
-
-ALWAYS_INLINE void finish_square(struct segment_pairs *restrict pairs, size_t square)
-{
-    _Alignas(64) float re[SQUARE], im[SQUARE], spare[2][SQUARE];
-    const size_t first = square * SQUARE;
-    transform_columns(pairs->re + first, pairs->im + first, pairs->roots);
-    for (size_t row = 0; row < LANES; row++)
-        for (size_t lane = 0; lane < LANES; lane++) {
-            size_t i = row * LANES + lane;
-            struct phase value = times((struct phase){pairs->re[first + i], pairs->im[first + i]},
-                                       times(phase_at(&pairs->of_square[square], lane),
-                                             phase_at(&pairs->of_row[row], lane)));
-            re[i] = value.re;
-            im[i] = value.im;
-        }
-    deal(spare[0], re);
-    deal(spare[1], im);
-    deal(re, spare[0]);
-    deal(im, spare[1]);
-    transform_columns(re, im, pairs->roots);
-    for (size_t i = 0; i < SQUARE; i++)
-        pairs->power[first + i] += re[i] * re[i] + im[i] * im[i];
-}
-
-/* The mean reaches bin 0 alone, but its rounding errors would reach others. */
-static float four_means(int64_t sum)
-{
-    return (float)round(4 * (double)sum / (double)LENGTH);
-}
-
-/* Depth-first, so that all but the first steps stay in the nearest cache. */
-ALWAYS_INLINE void transform_pair(struct segment_pairs *restrict pairs)
-{
-    struct phase excess = {four_means(pairs->sum[0]), four_means(pairs->sum[1])};
-    split(pairs->re, pairs->im, ROWS, excess, pairs->roots);
-    for (size_t first = 0; first < LENGTH; first += SQUARE) {
-        float *re = pairs->re + first, *im = pairs->im + first;
-        if (first % (LENGTH / 4) == 0)
-            split(re, im, ROWS / 4, no_excess, pairs->roots);
-        if (first % (LENGTH / 16) == 0)
-            split(re, im, ROWS / 16, no_excess, pairs->roots);
-        if (first % (LENGTH / 64) == 0)
-            split(re, im, ROWS / 64, no_excess, pairs->roots);
-        finish_square(pairs, first / SQUARE);
+    fftwf_execute(pairs->of_columns);
+    remove_means(pairs->samples[0]);
+    for (size_t row = 0; row < ROWS; row++) {
+        rotate(pairs->samples[row], &pairs->rotations[row], pairs->rotated);
+        fftwf_execute(pairs->of_row);
+        add_power(pairs->power[row], pairs->bins);
     }
 }
 
 /* ---- Samples in, powers out ---- */
 
-ALWAYS_INLINE void keep_power(struct segment_pairs *pairs)
+VECTORISED static void keep_power(struct summed_powers *pairs)
 {
-    for (size_t i = 0; i < LENGTH; i++) {
-        pairs->earlier_power[i] += pairs->power[i];
-        pairs->power[i] = 0;
-    }
+    for (size_t row = 0; row < ROWS; row++)
+        for (size_t column = 0; column < COLUMNS; column++)
+            pairs->earlier_power[row][column] += pairs->power[row][column];
+    memset(pairs->power, 0, sizeof pairs->power);
     pairs->summed = 0;
 }
 
-/* Returns their sum. */
-ALWAYS_INLINE int64_t convert(float *restrict samples, const uint32_t *restrict depths,
-                              size_t count, int32_t origin)
+VECTORISED static void convert(float *restrict samples, const uint32_t *restrict depths,
+                               size_t count, int32_t origin)
 {
-    int64_t sum = 0;
-    for (size_t i = 0; i < count; i++) {
-        int32_t sample = (int32_t)depths[i] - origin;
-        samples[i] = (float)sample;
-        sum += sample;
-    }
-    return sum;
+    for (size_t i = 0; i < count; i++)
+        samples[i] = (float)((int32_t)depths[i] - origin);
 }
 
-ALWAYS_INLINE void add(struct segment_pairs *pairs, const uint32_t *depths, size_t count)
+VECTORISED static void interleave(float *row)
+{
+    float parts[2 * COLUMNS];
+    memcpy(parts, row, sizeof parts);
+    for (size_t i = 0; i < COLUMNS; i++) {
+        row[2 * i] = parts[i];
+        row[2 * i + 1] = parts[COLUMNS + i];
+    }
+}
+
+/* Until a row is full, it has its real parts in one half and its imaginary ones in the other. */
+static float *half_row(struct summed_powers *pairs, size_t part, size_t place)
+{
+    return pairs->samples[place / COLUMNS] + part * COLUMNS;
+}
+
+static void add(struct summed_powers *pairs, const uint32_t *depths, size_t count)
 {
     for (size_t taken; count > 0; depths += taken, count -= taken) {
-        size_t half = pairs->filled / LENGTH, place = pairs->filled % LENGTH;
-        taken = count < LENGTH - place ? count : LENGTH - place;
-        if (place == 0) {
-            pairs->origin[half] = (int32_t)depths[0];
-            pairs->sum[half] = 0;
-        }
-        pairs->sum[half] +=
-            convert((half ? pairs->im : pairs->re) + place, depths, taken, pairs->origin[half]);
-        pairs->filled = (pairs->filled + taken) % (2 * LENGTH);
+        const size_t part = pairs->filled / LENGTH, place = pairs->filled % LENGTH;
+        const size_t column = place % COLUMNS;
+        taken = count < COLUMNS - column ? count : COLUMNS - column;
+        if (place == 0)
+            pairs->origin[part] = (int32_t)depths[0];
+        convert(half_row(pairs, part, place) + column, depths, taken, pairs->origin[part]);
+        if (part && column + taken == COLUMNS)
+            interleave(half_row(pairs, 0, place));
+        pairs->filled = (pairs->filled + taken) % (2 * (size_t)LENGTH);
         if (pairs->filled > 0)
             continue;
         transform_pair(pairs);
@@ -198,120 +141,80 @@ ALWAYS_INLINE void add(struct segment_pairs *pairs, const uint32_t *depths, size
     }
 }
 
-static void add_plainly(struct segment_pairs *pairs, const uint32_t *depths, size_t count)
-{
-    add(pairs, depths, count);
-}
-
-#ifdef __x86_64__
-
-WITH_AVX2 static void add_with_avx2(struct segment_pairs *pairs, const uint32_t *depths,
-                                    size_t count)
-{
-    add(pairs, depths, count);
-}
-
-WITH_AVX512 static void add_with_avx512(struct segment_pairs *pairs, const uint32_t *depths,
-                                        size_t count)
-{
-    add(pairs, depths, count);
-}
-
-#endif
-
-void pairs_add(struct segment_pairs *pairs, const uint32_t *depths, size_t count)
-{
-    pairs->add(pairs, depths, count);
-}
-
-/* Where a transform of `count` rows leaves each frequency: at its digits in base 4, reversed. */
-static size_t reversed(size_t position, size_t count)
-{
-    size_t frequency = 0;
-    for (; count > 1; count /= 4, position /= 4)
-        frequency = 4 * frequency + position % 4;
-    return frequency;
-}
-
 /* The two segments' powers at a bin are, together, the mean of the pair's at it and its mirror. */
-static void hand_over(struct segment_pairs *pairs, double *power)
+static void hand_over(struct summed_powers *pairs, double *power)
 {
-    size_t row_place[LANES];
-    for (size_t row = 0; row < LANES; row++)
-        row_place[row] = reversed(row, LANES) * LANES;
-    for (size_t low = 0; low < ROWS; low++) {
-        size_t place = reversed(low, ROWS);
-        const double *column = pairs->earlier_power + place / LANES * SQUARE + place % LANES;
-        for (size_t row = 0, bin = low; row < LANES; row++, bin += ROWS)
-            power[bin <= LENGTH / 2 ? bin : LENGTH - bin] +=
-                column[row_place[row]] * (bin == LENGTH / 2 ? 1 : 0.5);
-    }
+    for (size_t bin = 0; bin < LENGTH; bin++)
+        power[bin <= LENGTH / 2 ? bin : LENGTH - bin] +=
+            pairs->earlier_power[bin % ROWS][bin / ROWS] * (bin == LENGTH / 2 ? 1 : 0.5);
     memset(pairs->earlier_power, 0, sizeof pairs->earlier_power);
 }
 
-size_t pairs_finish(struct segment_pairs *pairs, double *power, double *rest)
+static size_t finish(struct summed_powers *pairs, double *power, double *rest)
 {
-    const bool has_lone_segment = pairs->filled >= LENGTH;
-    const size_t count = pairs->filled % LENGTH;
+    const size_t part = pairs->filled / LENGTH, count = pairs->filled % LENGTH;
+    const size_t full = part ? count - count % COLUMNS : 0; /* samples in interleaved rows */
     for (size_t i = 0; i < count; i++)
-        rest[i] = has_lone_segment ? pairs->im[i] : pairs->re[i];
+        rest[i] = i < full ? half_row(pairs, 0, i)[2 * (i % COLUMNS) + 1]
+                           : half_row(pairs, part, i)[i % COLUMNS];
+    for (size_t i = 0; i < full; i++)
+        half_row(pairs, 0, i)[i % COLUMNS] = half_row(pairs, 0, i)[2 * (i % COLUMNS)];
     pairs->filled -= count;
     /* A constant partner adds no power. */
-    for (const uint32_t zeros[SQUARE] = {0}; pairs->filled > 0;)
-        pairs_add(pairs, zeros, SQUARE);
+    for (const uint32_t zeros[COLUMNS] = {0}; pairs->filled > 0;)
+        add(pairs, zeros, COLUMNS);
     keep_power(pairs);
     hand_over(pairs, power);
     return count;
 }
 
-/* ---- Tables ---- */
+/* ---- Setting up ---- */
 
-static struct phase root(size_t numerator, size_t denominator)
+static void tabulate(struct rotations *rotations, size_t row)
 {
-    double angle = -2 * M_PI * (double)numerator / (double)denominator;
-    return (struct phase){(float)cos(angle), (float)sin(angle)};
-}
-
-static void set_phases(struct row_phases *phases, size_t frequency)
-{
-    for (size_t lane = 0; lane < LANES; lane++) {
-        struct phase phase = root(frequency * lane, LENGTH);
-        phases->re[lane] = phase.re;
-        phases->im[lane] = phase.im;
+    const double angle = -2 * M_PI * (double)row / LENGTH;
+    for (size_t i = 0; i < GROUP; i++) {
+        rotations->cosines[2 * i] = rotations->cosines[2 * i + 1] = (float)cos(angle * (double)i);
+        rotations->sines[2 * i + 1] = (float)sin(angle * (double)i);
+        rotations->sines[2 * i] = -rotations->sines[2 * i + 1];
     }
-}
-
-static void tabulate(struct segment_pairs *pairs)
-{
-    for (size_t row = 0; row < ROWS; row++)
-        pairs->roots[row] = root(row, ROWS);
-    for (size_t square = 0; square < SQUARES; square++)
-        set_phases(&pairs->of_square[square], reversed(square, SQUARES));
-    for (size_t row = 0; row < LANES; row++)
-        set_phases(&pairs->of_row[row], SQUARES * reversed(row, LANES));
+    for (size_t group = 0; group < COLUMNS / GROUP; group++) {
+        rotations->of_group[group][0] = (float)cos(angle * (double)(group * GROUP));
+        rotations->of_group[group][1] = (float)sin(angle * (double)(group * GROUP));
+    }
 }
 
 /* On one huge page it lies evenly in the cache, which it nearly fills. */
-_Static_assert(sizeof(struct segment_pairs) <= HUGE_PAGE, "one page");
+_Static_assert(sizeof(struct summed_powers) <= HUGE_PAGE, "one page");
 
-struct segment_pairs *pairs_new(void)
+static void free_pairs(struct summed_powers *pairs)
 {
-    struct segment_pairs *pairs = grow_pages(NULL, 0, HUGE_PAGE);
-    if (!pairs) {
+    fftwf_destroy_plan(pairs->of_columns);
+    fftwf_destroy_plan(pairs->of_row);
+    fftwf_cleanup();
+    munmap(pairs, HUGE_PAGE);
+}
+
+static struct summed_powers *create(void)
+{
+    struct summed_powers *pairs = grow_pages(NULL, 0, HUGE_PAGE);
+    if (pairs && has_memory_to_plan(COLUMNS)) {
+        fftwf_complex *samples = (void *)pairs->samples;
+        pairs->of_columns =
+            fftwf_plan_many_dft(1, &(int){ROWS}, COLUMNS, samples, NULL, STRIDE, 1, samples, NULL,
+                                STRIDE, 1, FFTW_FORWARD, FFTW_ESTIMATE);
+        pairs->of_row = fftwf_plan_dft_1d(COLUMNS, (void *)pairs->rotated, (void *)pairs->bins,
+                                          FFTW_FORWARD, FFTW_ESTIMATE);
+    }
+    if (!pairs || !pairs->of_columns || !pairs->of_row) {
+        if (pairs)
+            free_pairs(pairs);
         record_failure("out of memory");
         return NULL;
     }
-    tabulate(pairs);
-    pairs->add = add_plainly;
-#ifdef __x86_64__
-    if (usable_vectors() != VECTORS_NONE)
-        pairs->add = usable_vectors() == VECTORS_AVX512 ? add_with_avx512 : add_with_avx2;
-#endif
+    for (size_t row = 0; row < ROWS; row++)
+        tabulate(&pairs->rotations[row], row);
     return pairs;
 }
 
-void pairs_free(struct segment_pairs *pairs)
-{
-    if (pairs)
-        munmap(pairs, HUGE_PAGE);
-}
+const struct power_summer segment_pairs = {create, add, finish, free_pairs};
