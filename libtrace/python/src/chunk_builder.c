@@ -285,17 +285,18 @@ static bool copy_texts(struct growing_column *column, int32_t *ends, const char 
     return true;
 }
 
-static bool add_texts(struct growing_column *column, size_t row, const char *const *texts,
-                      size_t count, bool empty_is_missing)
+VECTORISED static bool add_texts(struct growing_column *column, size_t row,
+                                 const char *const *texts, size_t count, bool empty_is_missing)
 {
     int32_t *ends = room_at(column, row);
     const size_t start = column->text_size;
     bool missing[TSB_BATCH_EVENTS];
-    for (size_t i = 0; i < count; i++)
-        missing[i] = !texts[i] || (empty_is_missing && !*texts[i]);
-    set_missing_where(column, row, missing, count);
     if (!copy_texts(column, ends, texts, count, false))
         return false;
+    missing[0] = empty_is_missing ? ends[0] == (int32_t)start : !texts[0];
+    for (size_t i = 1; i < count; i++)
+        missing[i] = empty_is_missing ? ends[i] == ends[i - 1] : !texts[i];
+    set_missing_where(column, row, missing, count);
     if (is_ascii(column->text, start, column->text_size))
         return true;
     column->text_size = start;

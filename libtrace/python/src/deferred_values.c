@@ -10,7 +10,7 @@ static size_t next_missing(const struct chunk_column *column, size_t row, size_t
         while (row % 8 == 0 && row + 64 < rows &&
                memcmp(column->validity + row / 8, &(uint64_t){UINT64_MAX}, 8) == 0)
             row += 64;
-        unsigned missing = (uint8_t)~column->validity[row / 8] >> row % 8;
+        unsigned missing = (column->validity[row / 8] ^ 0xffU) >> row % 8;
         if (missing)
             return row + (size_t)__builtin_ctz(missing);
     }

@@ -14,7 +14,7 @@ struct slab {
 
 /* Freed slabs of the largest size, since clearing new pages takes a third of a load. The system may
  * take their pages back whenever it wants them. */
-enum { MOST_SPARES = 16 };
+enum { MOST_SPARES = 64 };
 static struct slab *_Atomic spares[MOST_SPARES];
 
 static struct slab *take_spare(void)
