@@ -6,11 +6,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Marks a function whose loops gain from wide vectors: it is compiled once more for AVX2, and
- * the loader picks the version. Sanitizers cannot yet run when the loader does. */
+/* Marks a function whose loops gain from wide vectors: it is compiled again for AVX2 and AVX-512,
+ * and the loader picks the version. Sanitizers cannot yet run when the loader does. */
 #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && \
     !defined(__SANITIZE_THREAD__) && !defined(__SANITIZE_ADDRESS__)
+#if __GNUC__ >= 12
+#define VECTORISED __attribute__((target_clones("arch=x86-64-v4", "avx2", "default")))
+#else
 #define VECTORISED __attribute__((target_clones("avx2", "default")))
+#endif
 #else
 #define VECTORISED
 #endif

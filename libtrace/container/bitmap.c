@@ -164,7 +164,7 @@ void tsb_merge_bytes(enum vectors vectors, const uint8_t *bitmap, const uint8_t 
     if (VECTORS_DO(merge_64, merge_8, bitmap, zeros, ones, count, merged))
         return;
     for (size_t i = 0, taken = 0; i < count; i++) {
-        unsigned bit = (unsigned)bitmap[i / 8] >> i % 8 & 1U;
+        const unsigned byte = bitmap[i / 8], bit = byte >> i % 8 & 1U;
         merged[i] = (uint8_t)((ones[taken] & -bit) | (zeros[i - taken] & (bit - 1)));
         taken += bit;
     }

@@ -22,6 +22,17 @@ def rows(columns):
     return list(zip(*viewed(f"--all-events --columns {columns} run.tsb").values()))
 
 
+def test_equal_sets_read_alike():
+    """Python prints these two in different orders, since 0 and 8 collide."""
+    states = [frozenset([0, 8]), frozenset([8, 0]), (1.5, (frozenset("cab"),), frozenset(), ())]
+    assert str(states[0]) != str(states[1])
+    with tsb.record("run.tsb") as trace:
+        for state in states:
+            trace.visit(state)
+    assert rows("state") == [("frozenset({0, 8})",)] * 2 + [
+        ("(1.5, (frozenset({'a', 'b', 'c'}),), frozenset(), ())",)]
+
+
 def test_a_search_that_maximises_is_not_held_to_the_rules_of_least_cost():
     """A knapsack that holds one of two items, worth 5 and 3. h is the worth of those to come."""
     with tsb.record("run.tsb", algorithm="bnb", objective="max") as trace, trace.enter(g=0, h=8):

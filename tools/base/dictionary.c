@@ -130,7 +130,7 @@ bool dictionary_add_batch(struct dictionary *dictionary, const char *const *text
         uint64_t slot = slots[hashes[i] & mask], next = slots[(hashes[i] + 1) & mask];
         slot = hash_in(next) == hashes[i] ? next : slot;
         likely[likely_count] = number_in(slot);
-        likely_count += (slot != 0) & (hash_in(slot) == hashes[i]);
+        likely_count += (size_t)(slot != 0) & (size_t)(hash_in(slot) == hashes[i]);
     }
     for (size_t i = 0; i < likely_count; i++)
         __builtin_prefetch(&dictionary->starts[likely[i]]);

@@ -332,8 +332,12 @@ static bool pick_rows(void *context, void *part, const struct ranked_batch *visi
     (void)part;
     struct picking *picking = context;
     const tsb_batch *batch = visits->batch;
-    const tsb_item item = {TSB_ITEM_EVENTS, TSB_TRACES, .run = picking->run, .batch = batch,
-                           .iteration = &(tsb_iteration){NAN, visits->block->iteration, 0}};
+    const tsb_iteration iteration = {NAN, visits->block->iteration, 0};
+    const tsb_item item = {.type = TSB_ITEM_EVENTS,
+                           .kind = TSB_TRACES,
+                           .run = picking->run,
+                           .batch = batch,
+                           .iteration = &iteration};
     for (; picking->passed < picking->count; picking->passed++) {
         uint64_t visit = picking->visits[picking->passed];
         size_t row = visits_before(batch->visit, batch->count, sizeof *batch->visit, visit);

@@ -160,6 +160,43 @@ static bool hold_text(struct call_value *value, PyObject *text, const char *name
     return (value->owner = text) && (value->value.text = take_text(text, name, size));
 }
 
+/* As repr, but a frozenset, alone or in tuples, lists its members in order. Python's own order
+ * differs between equal sets, and between processes. */
+/* NOLINTNEXTLINE(misc-no-recursion) */
+static PyObject *ordered_repr(PyObject *object)
+{
+    const bool is_set = PyFrozenSet_CheckExact(object) && PySet_GET_SIZE(object) > 0;
+    if (!is_set && !PyTuple_CheckExact(object))
+        return PyObject_Repr(object);
+    if (Py_EnterRecursiveCall(" in a state"))
+        return NULL;
+    PyObject *parts = PySequence_List(object), *text = NULL;
+    for (Py_ssize_t i = 0; parts && i < PyList_GET_SIZE(parts); i++) {
+        PyObject *part = ordered_repr(PyList_GET_ITEM(parts, i));
+        if (!part || PyList_SetItem(parts, i, part) < 0)
+            Py_CLEAR(parts);
+    }
+    Py_LeaveRecursiveCall();
+    PyObject *comma =
+        parts && !(is_set && PyList_Sort(parts) < 0) ? PyUnicode_FromString(", ") : NULL;
+    PyObject *joined = comma ? PyUnicode_Join(comma, parts) : NULL;
+    if (joined)
+        text = PyUnicode_FromFormat(is_set                        ? "frozenset({%U})"
+                                    : PyList_GET_SIZE(parts) == 1 ? "(%U,)"
+                                                                  : "(%U)",
+                                    joined);
+    Py_XDECREF(joined);
+    Py_XDECREF(comma);
+    Py_XDECREF(parts);
+    return text;
+}
+
+static PyObject *text_of(PyObject *object)
+{
+    return PyFrozenSet_CheckExact(object) || PyTuple_CheckExact(object) ? ordered_repr(object)
+                                                                        : PyObject_Str(object);
+}
+
 const char *quick_text(struct call_values *call, PyObject *object)
 {
     char *start = call->spelled + call->spelled_bytes;
@@ -176,7 +213,7 @@ static bool take_as_text(struct call_values *call, struct call_value *value, PyO
 {
     value->type = TSB_TEXT;
     return (value->value.text = quick_text(call, object)) ||
-           hold_text(value, PyObject_Str(object), name, &(size_t){0});
+           hold_text(value, text_of(object), name, &(size_t){0});
 }
 
 /* One beyond 64 bits, such as half of all Zobrist hashes, stays exact as text. */
@@ -273,7 +310,7 @@ bool name_state(struct call_values *call, const struct keywords *keywords, const
 {
     struct call_value *value = &call->values[call->count++];
     *value = (struct call_value){keywords->columns[KEY_STATE], TSB_TEXT, .value.text = text};
-    return text || hold_text(value, PyObject_Str(call->state), "state", &(size_t){0});
+    return text || hold_text(value, text_of(call->state), "state", &(size_t){0});
 }
 
 void send_values(const struct call_values *call, tsb_recorder *recorder, uint32_t up)
