@@ -118,7 +118,7 @@ bool fit_graph(struct graph_view *view, enum graph_detail detail, const struct p
         at = (struct position){view->width / 2 + scale * (at.x - (extent.left + extent.right) / 2),
                                view->height / 2 - scale * (at.y - (extent.low + extent.high) / 2)};
         view->nodes[i] = (struct node_view){0};
-        view->nodes[i].at = at;
+        view->nodes[i].position = at;
         view->nodes[i].label.middle = NO_POSITION;
         view->shown += is_in_view(view, at);
     }

@@ -178,7 +178,8 @@ static bool parse_row(const struct reader *reader, const struct row *whole_row,
     for (size_t i = 0; i < listing->name_count; i++)
         if (!*(names[i] = trimmed(cell_for(reader, row, i))))
             return EXPLAIN(cause, "the '%s' cell is missing", listing->roles[i].name);
-    if (listing->second_is_number && !decimal_parse_grouped(marks, line, names[1], &parsed->second))
+    if (listing->name_count > 1 && listing->second_is_number &&
+        !decimal_parse_grouped(marks, line, names[1], &parsed->second))
         return EXPLAIN(cause, "the %s '%.40s' is not a number", listing->roles[1].name, names[1]);
     if (*text == '{' && ends_with(text, "}")) {
         if (!find_attribute(reader, text, attribute))

@@ -70,6 +70,8 @@ static size_t gather(const struct dataset *dataset, struct forecast *forecasts, 
         for (const struct series *at = dataset->series; count < most && at < end; at++)
             if (at->run == total->run)
                 forecasts[count].of[at->measure] = at;
+        if (count < most)
+            forecasts[count].of[TOTAL] = total;
         count++;
     }
     return count;
@@ -106,7 +108,7 @@ static bool draw(struct dataset *dataset, struct page *page)
     page_note_omission(page, page->panel_count, count, "runs");
     if (!page_begin(page))
         return false;
-    for (size_t i = 0; i < page->panel_count; i++) {
+    for (size_t i = 0; i < count && i < most; i++) {
         page_panel(page);
         page_set(page, "marks",
                  3 * (double)forecasts[i].of[TOTAL]->count < page->box.width ? 0.3 : 0.1);
