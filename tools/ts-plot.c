@@ -4,7 +4,7 @@
 int main(int argc, char **argv)
 {
     struct plot_settings settings = {
-        .font = {"sans-serif", USUAL_FONT_SIZE}, .zoom = 2, .most_nodes = 1000};
+        .font = {.name = "sans-serif", .size = USUAL_FONT_SIZE}, .zoom = 2, .most_nodes = 1000};
     const struct option_spec options[] = {
         {"kind", "KIND", "the figure to draw (default: by the input)", option_figure_kind,
          &settings, .letter = 'k'},
