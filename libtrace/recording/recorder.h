@@ -10,6 +10,7 @@ enum { RECENT_NAMES = 128 };
 struct tsb_recorder {
     /* The search's own. */
     bool has_thread;
+    atomic_flag is_joined; /* by closing, or at the program's exit */
     pid_t process;
     pthread_t thread;
     struct recent_name {

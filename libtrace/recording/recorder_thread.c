@@ -73,6 +73,12 @@ static void ask_to_stop(tsb_recorder *recorder, const char *reason)
     tsb_ring_wake(&recorder->ring);
 }
 
+static void join_once(tsb_recorder *recorder)
+{
+    if (recorder->has_thread && !atomic_flag_test_and_set(&recorder->is_joined))
+        pthread_join(recorder->thread, NULL);
+}
+
 /* All are asked before any is waited for, so that they finish side by side. */
 static void interrupt_all(const char *reason, double patience)
 {
@@ -87,6 +93,8 @@ static void interrupt_all(const char *reason, double patience)
             ask_to_stop(recorder, reason);
             while (waiting && !recorder->is_finished && tsb_recording_clock() - start < patience)
                 pause_briefly();
+            if (waiting && patience == INFINITY) /* and so not in a signal handler */
+                join_once(recorder);
         }
     }
     walkers--;
@@ -335,7 +343,7 @@ tsb_status tsb_recorder_finish(tsb_recorder *recorder)
     if (tsb_recorder_is_live(recorder)) {
         recorder->is_closing = true;
         tsb_ring_wake(&recorder->ring);
-        pthread_join(recorder->thread, NULL);
+        join_once(recorder);
     } else if (recorder->has_thread) {
         fail(recorder, TSB_ERR_USAGE, "after fork, only the parent may use the recorder");
     }
