@@ -23,11 +23,16 @@ static void *remap(void *memory, size_t size)
     if (size > PTRDIFF_MAX)
         return NULL;
     size += sizeof(struct mapping);
+    /* Old pages move onto a new mapping, which unlike mremap alone ThreadSanitizer can follow. */
     struct mapping *mapping =
-        memory ? mremap(mapping_of(memory), mapping_of(memory)->size, size, MREMAP_MAYMOVE)
-               : mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (mapping == MAP_FAILED)
         return NULL;
+    if (memory && mremap(mapping_of(memory), mapping_of(memory)->size, size,
+                         MREMAP_MAYMOVE | MREMAP_FIXED, mapping) == MAP_FAILED) {
+        munmap(mapping, size);
+        return NULL;
+    }
     if (size >= 2 * HUGE_PAGE)
         madvise(mapping, size, MADV_HUGEPAGE);
     mapping->size = size;
