@@ -20,12 +20,12 @@ static void get_modes(struct cursor *cursor, struct mode_table *table)
 bool tsb_open_levels(struct cursor *cursor, struct levels_decoder *decoder, struct codec *codec,
                      bool ordered)
 {
-    enum { LARGEST_BODY = 16 << 20, CODE_SLACK = 8 };
+    enum { LARGEST_BODY = 16 << 20 };
     /* A level that claims too few visits makes more children than it keeps. */
     enum { MOST_NODES = MOST_SECTION_ITEMS + (TSB_MAX_SECTION_VISITS + 2) * TSB_MAX_MODE_MOVES };
     struct section *section = &decoder->section;
     section->changes =
-        tsb_get_scratch(cursor, &decoder->changes, TSB_MAX_SECTION_VISITS + CODE_SLACK, 1);
+        tsb_get_scratch(cursor, &decoder->changes, TSB_MAX_SECTION_VISITS + VECTOR_SLACK, 1);
     section->nodes = tsb_get_scratch(cursor, &decoder->nodes, MOST_NODES, sizeof(uint32_t));
     section->links = tsb_get_scratch(cursor, &decoder->links, MOST_SECTION_ITEMS, sizeof(uint32_t));
     if (!tsb_get_scratch(cursor, &decoder->visits, TSB_MAX_SECTION_VISITS, sizeof(uint32_t)) ||
@@ -80,7 +80,8 @@ VECTORISED static void split_codes(const uint8_t *bytes, size_t size, size_t wid
     }
 }
 
-VECTORISED static bool get_changes(struct cursor *cursor, struct section *section, bool wanted)
+VECTORISED static bool get_changes(struct cursor *cursor, struct section *section, bool wanted,
+                                   bool wide)
 {
     uint8_t least = (uint8_t)tsb_get_at_most(cursor, UINT8_MAX),
             stride = (uint8_t)tsb_get_at_most(cursor, UINT8_MAX);
@@ -90,6 +91,12 @@ VECTORISED static bool get_changes(struct cursor *cursor, struct section *sectio
     if (!cursor_require(cursor, !(width & (width - 1))) || !wanted)
         return cursor->status == TSB_OK;
     uint8_t *changes = section->changes;
+    if (width == 1 && wide) { /* the usual case, where the codes are a bitmap of two changes */
+        uint8_t *low = memset(section->links, least, count), *high = low + count;
+        memset(high, least + stride, count);
+        tsb_merge_bytes(VECTORS_AVX512, bytes, low, high, count, changes);
+        return true;
+    }
     if (width)
         split_codes(bytes, size, width, changes, (uint8_t *)section->links);
     else
@@ -106,7 +113,7 @@ static bool next_section(struct levels_decoder *decoder, size_t left, unsigned c
     uint32_t *visits = (void *)decoder->visits.bytes;
     bool needs_nodes = decoder->ordered || columns & (TSB_H | TSB_ACTION);
     if (!get_outline(cursor, &decoder->modes, section) ||
-        !get_changes(cursor, section, needs_nodes) || section->visits > left ||
+        !get_changes(cursor, section, needs_nodes, decoder->modes.wide) || section->visits > left ||
         (section->visits == left && cursor_left(cursor)) ||
         (needs_nodes && !tsb_grow_section(section, &decoder->modes)))
         return false;
@@ -161,7 +168,7 @@ bool tsb_find_section(struct levels_decoder *decoder, size_t before, uint32_t de
     struct cursor ahead = decoder->sections;
     *found = (struct stretch){0};
     for (size_t first = 0; first < before && get_outline(&ahead, &decoder->modes, section) &&
-                           get_changes(&ahead, section, false);
+                           get_changes(&ahead, section, false, false);
          first += section->visits) {
         size_t level = (size_t)depth - 1;
         if (depth == ANY_DEPTH || (level < section->level_count &&
@@ -181,8 +188,8 @@ size_t tsb_skip_sections(struct levels_decoder *decoder, size_t most)
         return most;
     }
     for (struct cursor ahead = decoder->sections;
-         get_outline(&ahead, &decoder->modes, section) && get_changes(&ahead, section, false) &&
-         section->visits <= most - skipped;
+         get_outline(&ahead, &decoder->modes, section) &&
+         get_changes(&ahead, section, false, false) && section->visits <= most - skipped;
          decoder->sections = ahead)
         skipped += section->visits;
     decoder->handed_out = section->visits = 0;

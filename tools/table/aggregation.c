@@ -295,7 +295,8 @@ VECTORISED static bool pack_addends(tsb_vector in, size_t count, uint64_t *restr
 {
     const uint64_t half = UINT64_C(1) << (SMALL_BITS - COUNT_BITS - 1);
     const uint64_t missing_addend = (1 << COUNT_BITS) + 1;
-    const uint8_t *missing = (const uint8_t *)in.missing;
+    static const uint8_t none_missing[ROWS];
+    const uint8_t *missing = in.missing ? (const uint8_t *)in.missing : none_missing;
     uint64_t doubts = 0;
     for (size_t i = 0; in.type == TSB_REAL && i < count; i++) {
         double shifted = in.reals[i] + ROUNDER;
@@ -306,7 +307,7 @@ VECTORISED static bool pack_addends(tsb_vector in, size_t count, uint64_t *restr
         addends[i] = ((whole << 2 * COUNT_BITS | 1) & ~absent) | (missing_addend & absent);
     }
     for (size_t i = 0; in.type != TSB_REAL && i < count; i++) {
-        uint64_t whole = (uint64_t)in.integers[i], absent = missing ? -(uint64_t)missing[i] : 0;
+        uint64_t whole = (uint64_t)in.integers[i], absent = -(uint64_t)missing[i];
         doubts |= (whole + half) / (2 * half) & ~absent;
         addends[i] = ((whole << 2 * COUNT_BITS | 1) & ~absent) | (missing_addend & absent);
     }
