@@ -98,8 +98,7 @@ VECTORISED static size_t get_missing(struct cursor *cursor, struct block *block,
     struct bytes *memory = &columns->missing_memory[column];
     const size_t count = columns->count, where = block->stored[column].where_missing;
     if (where == NONE_MISSING ||
-        (where == OWN_MISSING && !(tsb_get_packed(cursor, &block->space->codec, count, memory) &&
-                                   cursor_require(cursor, memory->size == count))))
+        (where == OWN_MISSING && !tsb_get_exactly(cursor, &block->space->codec, count, memory)))
         return 0;
     const uint8_t *missing = columns->missing[column] =
         where == OWN_MISSING ? memory->bytes : columns->missing[where - MISSING_AS_COLUMN];

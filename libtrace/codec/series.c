@@ -153,8 +153,7 @@ VECTORISED static bool get_flat(struct cursor *cursor, struct series_space *spac
     for (size_t i = 0; i < count; i++)
         values[i] = header.base;
     for (unsigned byte = 0; byte < header.width; byte++) {
-        if (!tsb_get_packed(cursor, &space->codec, count, &space->plane) ||
-            !cursor_require(cursor, space->plane.size == count))
+        if (!tsb_get_exactly(cursor, &space->codec, count, &space->plane))
             return false;
         const uint8_t *restrict plane = space->plane.bytes;
         for (size_t i = 0; i < count; i++)

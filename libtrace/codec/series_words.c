@@ -149,8 +149,7 @@ void tsb_put_words(struct bytes *out, struct series_space *space, uint32_t *word
 
 static const uint8_t *get_bytes(struct cursor *cursor, struct series_space *space, size_t count)
 {
-    return tsb_get_packed(cursor, &space->codec, count, &space->word_bytes) &&
-                   cursor_require(cursor, space->word_bytes.size == count)
+    return tsb_get_exactly(cursor, &space->codec, count, &space->word_bytes)
                ? space->word_bytes.bytes
                : NULL;
 }

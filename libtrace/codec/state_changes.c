@@ -204,8 +204,7 @@ static const uint8_t *get_rows(struct cursor *cursor, struct series_space *space
     struct bytes *bytes = &space->plane;
     uint8_t *bitmap = tsb_get_scratch(cursor, &space->slots, size / 8 + VECTOR_SLACK, 1);
     for (size_t word = 0; word < words; word++) {
-        if (!tsb_get_packed(cursor, &space->codec, count, bytes) ||
-            !cursor_require(cursor, bytes->size == count))
+        if (!tsb_get_exactly(cursor, &space->codec, count, bytes))
             return NULL;
         const uint8_t *restrict marks = bytes->bytes;
         for (size_t i = 0; i < count; i++)
@@ -214,8 +213,7 @@ static const uint8_t *get_rows(struct cursor *cursor, struct series_space *space
     const size_t changes = tsb_count_marks(bitmap, size);
     uint8_t *rows = tsb_get_scratch(cursor, &space->steps, size + VECTOR_SLACK, 1);
     uint8_t *zeros = tsb_get_scratch(cursor, &space->numbers, size + VECTOR_SLACK, 1);
-    if (!tsb_get_packed(cursor, &space->codec, changes, bytes) ||
-        !cursor_require(cursor, bytes->size == changes))
+    if (!tsb_get_exactly(cursor, &space->codec, changes, bytes))
         return NULL;
     memset(zeros, 0, size - changes);
     tsb_merge_bytes(codec_vectors(&space->codec), bitmap, zeros, bytes->bytes, size, rows);

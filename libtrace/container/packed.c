@@ -140,6 +140,11 @@ bool tsb_get_packed(struct cursor *cursor, struct codec *codec, size_t most, str
     return status == TSB_OK || cursor_fail(cursor, status);
 }
 
+bool tsb_get_exactly(struct cursor *cursor, struct codec *codec, size_t size, struct bytes *raw)
+{
+    return tsb_get_packed(cursor, codec, size, raw) && cursor_require(cursor, raw->size == size);
+}
+
 uint64_t tsb_skip_packed(struct cursor *cursor)
 {
     uint64_t size = tsb_get_uint(cursor);

@@ -35,6 +35,9 @@ void tsb_put_coded(struct bytes *out, struct codec *codec, const uint8_t *bytes,
 /* Unpacks at most `most` bytes into `raw`, replacing its contents. VECTOR_SLACK follows them. */
 bool tsb_get_packed(struct cursor *cursor, struct codec *codec, size_t most, struct bytes *raw);
 
+/* The same, but any other size is corrupt. */
+bool tsb_get_exactly(struct cursor *cursor, struct codec *codec, size_t size, struct bytes *raw);
+
 /* Returns the size that it would have had. */
 uint64_t tsb_skip_packed(struct cursor *cursor);
 

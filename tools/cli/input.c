@@ -151,12 +151,11 @@ static bool begin_file(struct input *input)
 
 static void close_file(struct input *input)
 {
-    scan_free(input->scan);
+    input_end_scan(input);
     tsb_reader_free(input->reader);
     if (input->text)
         input->request.text_reader->close(input->text);
     source_close(input->source);
-    input->scan = NULL;
     input->reader = NULL;
     input->text = NULL;
     input->source = NULL;
